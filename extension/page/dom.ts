@@ -1,0 +1,52 @@
+// The flat tree: the DOM as it is rendered, with shadow roots and slots in place.
+
+/** The element's shadow root, open or closed. */
+export function shadowOf(element: Element): ShadowRoot | null {
+  if (element.shadowRoot) return element.shadowRoot;
+  // Asking for a closed root is slow, and only these elements can have one.
+  if (!SHADOW_HOSTS.has(element.localName) && !element.localName.includes("-")) return null;
+  if (!(element instanceof HTMLElement)) return null;
+  const firefox = (element as { openOrClosedShadowRoot?: ShadowRoot | null }).openOrClosedShadowRoot;
+  return firefox ?? globalThis.chrome?.dom?.openOrClosedShadowRoot(element) ?? null;
+}
+
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+/** Calls visit for each rendered child, in order. */
+export function eachChild(element: Element, visit: (child: Node) => void): void {
+  if (element.localName === "slot") {
+    const assigned = (element as HTMLSlotElement).assignedNodes();
+    if (assigned.length > 0) {
+      assigned.forEach(visit);
+      return;
+    }
+  }
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** The rendered parent. `assignedSlot` hides slots in closed roots, so those are searched. */
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
+  for (const slot of slots) if (slot.assignedNodes().includes(node)) return slot;
+  return parent;
+}
+
+/** The nearest of the element and its rendered ancestors that passes the test. */
+export function closest(element: Element | null, test: (candidate: Element) => boolean): Element | null {
+  let at = element;
+  while (at && !test(at)) at = parentOf(at);
+  return at;
+}
+
+export function contains(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (at) => at === outer) !== null;
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
