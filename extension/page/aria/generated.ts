@@ -1,0 +1,106 @@
+// What CSS does to text: ::before, ::after and text-transform.
+// Asking for a pseudo-element's style resolves it afresh, so long runs first ask the style sheets who can have one.
+
+import { untilYield } from "./memo";
+
+/** Selectors of elements that may have generated text, by a class or tag that they require, or else by "*". */
+type Candidates = Map<string, string>;
+
+const LOOKUPS_BEFORE_INDEXING = 300;
+const PSEUDO = /::?(before|after)\b/;
+const STRING = /"(?:[^"\\]|\\.)*"/g;
+
+const runIn = untilYield((_: Document): { lookups: number; candidates?: Candidates | null } => ({ lookups: 0 }));
+
+export function mayHaveGeneratedText(element: Element): boolean {
+  const page = document;
+  const run = runIn(page);
+  if (++run.lookups === LOOKUPS_BEFORE_INDEXING) run.candidates = indexSheets(page);
+  const candidates = run.candidates;
+  // Shadow trees bring their own sheets, which also reach the host and its slotted children.
+  if (!candidates || element.getRootNode() !== page || element.assignedSlot || element.shadowRoot) return true;
+  const tag = element.localName;
+  if (tag === "q" || tag.includes("-")) return true;
+  if (isCandidate(element, candidates.get(tag)) || isCandidate(element, candidates.get("*"))) return true;
+  const classes = element.getAttribute("class");
+  return !!classes && classes.split(/\s+/).some((name) => isCandidate(element, candidates.get(`.${name}`)));
+}
+
+export function generatedText(element: Element, pseudo: "::before" | "::after"): string {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (content === "none" || style.display === "none" || style.visibility !== "visible") return "";
+  if (content.endsWith("-quote")) return content === "open-quote" ? "“" : content === "close-quote" ? "”" : "";
+  // Functions are matched whole, so that the string in a url() is not taken for text.
+  const tokens: string[] = content.match(/"(?:[^"\\]|\\.)*"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//g) ?? [];
+  const altAt = tokens.indexOf("/");
+  const text = tokens
+    .slice(altAt + 1)
+    .map((token) => tokenText(element, token))
+    .join("");
+  const cased = altAt < 0 ? inRenderedCase(text, style) : text;
+  return text && (altAt >= 0 || style.display !== "inline") ? ` ${cased} ` : cased;
+}
+
+export function inRenderedCase(text: string, { textTransform }: CSSStyleDeclaration): string {
+  if (textTransform === "uppercase") return text.toUpperCase();
+  if (textTransform === "lowercase") return text.toLowerCase();
+  if (textTransform !== "capitalize") return text;
+  return text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (initial) => initial.toUpperCase());
+}
+
+function tokenText(element: Element, token: string): string {
+  if (token.startsWith("attr(")) return element.getAttribute(token.slice(5, -1)) ?? "";
+  if (!token.startsWith('"')) return "";
+  // Computed strings use hex escapes for control characters only.
+  return token.slice(1, -1).replace(/\\(?:[\da-f]+ ?|(.))/g, (_, literal?: string) => literal ?? " ");
+}
+
+function isCandidate(element: Element, selector: string | undefined): boolean {
+  try {
+    return selector !== undefined && element.matches(selector);
+  } catch {
+    return true;
+  }
+}
+
+/** Null when a sheet is unreadable, as those from other origins are. */
+function indexSheets(page: Document): Candidates | null {
+  const candidates: Candidates = new Map();
+  try {
+    for (const sheet of [...page.styleSheets, ...page.adoptedStyleSheets]) indexRules(sheet.cssRules, "*", candidates);
+    return candidates;
+  } catch {
+    return null;
+  }
+}
+
+function indexRules(rules: CSSRuleList, outer: string, candidates: Candidates): void {
+  for (const rule of rules) {
+    const { selectorText, cssRules, styleSheet } = rule as Partial<CSSStyleRule & CSSImportRule>;
+    const selectors = selectorText?.replace(/&|:scope\b/g, () => `:is(${outer})`) ?? outer;
+    if (PSEUDO.test(selectors) && !/^(|none|normal|"")$/.test((rule as Partial<CSSStyleRule>).style?.content ?? "")) {
+      indexSelectors(selectors, candidates);
+    }
+    const inner = styleSheet?.cssRules ?? cssRules;
+    if (inner?.length) indexRules(inner, selectors, candidates);
+  }
+}
+
+function indexSelectors(list: string, candidates: Candidates): void {
+  // With arguments, strings and escapes masked, each comma and space that is left is a real separator.
+  const mask = (text: string) => "%".repeat(text.length);
+  let masked = list.replace(/\\[\da-f]+ ?|\\./g, mask).replace(STRING, mask);
+  for (let before = ""; before !== masked; ) {
+    before = masked;
+    masked = masked.replace(/(?<=[([])[^()[\]]*[)\]]/g, mask).replace(/[([]%/g, ":%");
+  }
+  for (const { 0: shape, index } of masked.matchAll(/[^,]+/g)) {
+    const end = shape.search(PSEUDO);
+    if (end < 0) continue;
+    const subject = shape.slice(0, end).split(" ").at(-1) ?? "";
+    const key = (subject.match(/\.[\w-]+(?=$|[.:#])/) ?? subject.match(/^[a-z\d]+(?=$|[.:#])/))?.[0] ?? "*";
+    const selector = list.slice(index, index + end) + (subject ? "" : "*");
+    candidates.set(key, candidates.has(key) ? `${candidates.get(key)},${selector}` : selector);
+  }
+}
