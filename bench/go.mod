@@ -1,0 +1,10 @@
+module github.com/tabwire/tabwire/bench
+
+go 1.26.0
+
+require (
+	github.com/coder/websocket v1.8.15
+	github.com/tiktoken-go/tokenizer v0.10.0
+)
+
+require github.com/dlclark/regexp2/v2 v2.5.1 // indirect

@@ -1,0 +1,32 @@
+package main
+
+import "testing"
+
+func TestCheckboxOfARow(t *testing.T) {
+	cases := []struct {
+		name, page, want string
+		dialect          dialect
+	}{
+		{"named by its row", "checkbox [e1]\nlistitem \"Tea\" [e2]\n  checkbox [e3] in \"Tea\"", "e3", tabwireDialect},
+		{"under its list item", "checkbox [e1]\nlistitem \"Tea\" [e2]\n  checkbox \"✔\" [e3]", "e3", tabwireDialect},
+		{"above its text", "uid=1_3 checkbox\nuid=1_4 checkbox\nuid=1_5 \"Tea\"", "1_4", devtoolsDialect},
+		{"above its label", "- checkbox [ref=e6]\n- LabelText\n  - StaticText \"Tea\"", "e6", agentBrowserDialect},
+		{"no such row", "- checkbox [ref=e6]", "", agentBrowserDialect},
+	}
+	for _, c := range cases {
+		known := seen{dialect: c.dialect}
+		known.add(c.page, true)
+		if got := known.find(checkboxOf("Tea"), 0); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestADiffVoidsOnlyWhatItRemoves(t *testing.T) {
+	known := seen{dialect: tabwireDialect}
+	known.add("button \"Save\" [e1]\nbutton \"Undo\" [e2]", true)
+	known.add("- button \"Save\" [e1]", false)
+	if save, undo := known.find(named("button", "Save"), 0), known.find(named("button", "Undo"), 0); save != "" || undo != "e2" {
+		t.Errorf("got Save %q and Undo %q, want none and e2", save, undo)
+	}
+}
