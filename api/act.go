@@ -1,0 +1,212 @@
+package api
+
+import "encoding/json"
+
+// Commands that act on a page.
+var (
+	Click = declare[ClickParams, ActionResult](Command{
+		Name: "click", Scope: ScopeAct, Args: []string{"ref"},
+		Summary: "Click an element, or the position x,y.",
+	})
+	Type = declare[TypeParams, TypeResult](Command{
+		Name: "type", Scope: ScopeAct, Args: []string{"ref", "text"},
+		Summary: "Type into an element, else the focused one. clear replaces its text; submit presses Enter.",
+	})
+	Press = declare[PressParams, ActionResult](Command{
+		Name: "press", Tool: "press_key", Scope: ScopeAct, Args: []string{"key"},
+		Summary: "Press a key or a chord, such as Enter or Control+a.",
+	})
+	Hover = declare[HoverParams, ActionResult](Command{
+		Name: "hover", Scope: ScopeAct, Args: []string{"ref"},
+		Summary: "Move the pointer over an element.",
+	})
+	Drag = declare[DragParams, ActionResult](Command{
+		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"},
+		Summary: "Drag an element onto another, or to a position.",
+	})
+	Scroll = declare[ScrollParams, ScrollResult](Command{
+		Name: "scroll", Scope: ScopeAct, Args: []string{"ref"},
+		Summary: "Bring an element into view, or scroll it or the page by dx,dy or to x,y.",
+	})
+	FormFill = declare[FormFillParams, FormFillResult](Command{
+		Name: "form.fill", Tool: "form_input", Scope: ScopeAct, Args: []string{"fields"},
+		Summary: "Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider.",
+	})
+	Select = declare[SelectParams, TypeResult](Command{
+		Name: "select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "value"},
+		Summary: "Choose an option of a select, list box or combo box.",
+	})
+	Check = declare[CheckParams, ActionResult](Command{
+		Name: "check", Group: "page", Scope: ScopeAct, Args: []string{"ref"},
+		Summary: "Turn a checkbox, radio button or switch on or off.",
+	})
+	FileSet = declare[FileSetParams, ActionResult](Command{
+		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"},
+		Summary: "Give files to a file input, its button or a drop zone.",
+	})
+	DialogHandle = declare[DialogHandleParams, ActionResult](Command{
+		Name: "dialog.handle", Tool: "handle_dialog", Scope: ScopeAct, Args: []string{"accept", "text"},
+		Summary: "Answer an alert, confirm, prompt or leave-page dialog.",
+	})
+	Batch = declare[BatchParams, BatchResult](Command{
+		Name: "batch", Args: []string{"steps"},
+		Summary: "Run several commands in order, stopping at the first failure.",
+	})
+)
+
+// ClickParams are the parameters of Click.
+type ClickParams struct {
+	Target
+	Button     string   `json:"button,omitempty" enum:"left,right,middle"`
+	ClickCount int      `json:"clickCount,omitempty" min:"1" max:"3" doc:"2 is a double click."`
+	Modifiers  []string `json:"modifiers,omitempty" doc:"Of Alt, Control, Meta and Shift."`
+	Page
+}
+
+// TypeParams are the parameters of Type.
+type TypeParams struct {
+	Target
+	Text   string `json:"text" empty:"ok" doc:"Added at the end of what the field holds. A line break never submits."`
+	Clear  bool   `json:"clear,omitempty" doc:"Replace what the field holds."`
+	Submit bool   `json:"submit,omitempty" doc:"Press Enter afterwards."`
+	Page
+}
+
+// TypeResult is the result of an action that sets a value.
+type TypeResult struct {
+	Value string `json:"value" doc:"What the field holds afterwards; (filled) for a secret."`
+	ActionResult
+}
+
+// PressParams are the parameters of Press.
+type PressParams struct {
+	Key       string   `json:"key"`
+	Modifiers []string `json:"modifiers,omitempty" mcp:"-" doc:"Of Alt, Control, Meta and Shift."`
+	Ref       string   `json:"ref,omitempty" doc:"Focus this element first."`
+	Selector  string   `json:"selector,omitempty" mcp:"-" doc:"Focus this element first."`
+	Page
+}
+
+// HoverParams are the parameters of Hover.
+type HoverParams struct {
+	Target
+	Page
+}
+
+// DragParams are the parameters of Drag.
+type DragParams struct {
+	Target
+	ToRef      string   `json:"toRef,omitempty"`
+	ToSelector string   `json:"toSelector,omitempty"`
+	ToX        *float64 `json:"toX,omitempty"`
+	ToY        *float64 `json:"toY,omitempty"`
+	Page
+}
+
+// ScrollParams are the parameters of Scroll.
+type ScrollParams struct {
+	Ref      string   `json:"ref,omitempty" doc:"The element to bring into view or, with a distance or position, to scroll within."`
+	Selector string   `json:"selector,omitempty" doc:"In place of ref."`
+	X        *float64 `json:"x,omitempty" doc:"The position to scroll to."`
+	Y        *float64 `json:"y,omitempty" doc:"The position to scroll to."`
+	DX       float64  `json:"dx,omitempty" doc:"Pixels to the right."`
+	DY       float64  `json:"dy,omitempty" doc:"Pixels down."`
+	Page
+}
+
+// ScrollResult is the result of Scroll.
+type ScrollResult struct {
+	X    int `json:"x"`
+	Y    int `json:"y"`
+	MaxX int `json:"maxX"`
+	MaxY int `json:"maxY"`
+	ActionResult
+}
+
+// FormFillParams are the parameters of FormFill.
+type FormFillParams struct {
+	Fields []Field `json:"fields" max:"200"`
+	Page
+}
+
+// Field is one field to fill, named by one of Ref, Selector and Label.
+type Field struct {
+	Ref      string `json:"ref,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	Label    string `json:"label,omitempty"`
+	Value    string `json:"value" empty:"ok" doc:"Text, an option's label or value, or true or false. A JSON array chooses several options."`
+}
+
+// FormFillResult is the result of FormFill.
+type FormFillResult struct {
+	Fields []FieldOutcome `json:"fields"`
+	ActionResult
+}
+
+// FieldOutcome is what became of one Field.
+type FieldOutcome struct {
+	Field string `json:"field" doc:"The ref, selector or label that was given."`
+	OK    bool   `json:"ok"`
+	Value string `json:"value" doc:"What the field holds afterwards; (filled) for a secret."`
+	Code  Code   `json:"code,omitempty"`
+	Error string `json:"error,omitempty"`
+}
+
+// SelectParams are the parameters of Select.
+type SelectParams struct {
+	Target
+	Value string `json:"value" empty:"ok" doc:"An option's label or value. A JSON array chooses several."`
+	Page
+}
+
+// CheckParams are the parameters of Check.
+type CheckParams struct {
+	Target
+	Checked *bool `json:"checked,omitempty" doc:"Default: true."`
+	Page
+}
+
+// FileSetParams are the parameters of FileSet.
+type FileSetParams struct {
+	Target
+	Paths []string `json:"paths,omitempty" doc:"Files on the caller's machine. Needs the files scope."`
+	Files []File   `json:"files,omitempty"`
+	Page
+}
+
+// File is a file's name and content.
+type File struct {
+	Name     string `json:"name"`
+	Data     []byte `json:"data" empty:"ok" doc:"Base64."`
+	MimeType string `json:"mimeType,omitempty" mcp:"-" doc:"Default: by the name's extension."`
+}
+
+// DialogHandleParams are the parameters of DialogHandle.
+type DialogHandleParams struct {
+	Accept bool    `json:"accept"`
+	Text   *string `json:"text,omitempty" doc:"The answer to a prompt. Default: the prompt's own."`
+	Page
+}
+
+// BatchParams are the parameters of Batch.
+type BatchParams struct {
+	Steps []Step `json:"steps" max:"200"`
+}
+
+// Step is one command of a batch.
+type Step struct {
+	Command string          `json:"command"`
+	Params  json.RawMessage `json:"params,omitempty" type:"object"`
+}
+
+// BatchResult is the result of Batch. When a step fails, the Error's Result holds the steps before it.
+type BatchResult struct {
+	Steps []StepResult `json:"steps"`
+}
+
+// StepResult is the outcome of one Step.
+type StepResult struct {
+	Command string          `json:"command"`
+	OK      bool            `json:"ok"`
+	Result  json.RawMessage `json:"result,omitempty"`
+}

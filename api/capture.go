@@ -1,0 +1,155 @@
+package api
+
+// Commands that capture what a page shows, logs and loads.
+var (
+	Screenshot = declare[ScreenshotParams, ScreenshotResult](Command{
+		Name: "screenshot", Scope: ScopeRead, ReadOnly: true, Args: []string{"ref"},
+		Summary: "Capture the viewport, an element or the full page. annotate draws refs on it.",
+	})
+	PagePDF = declare[PagePDFParams, Media](Command{
+		Name: "page.pdf", Group: "page", Scope: ScopeRead, ReadOnly: true,
+		Summary: "Print the page to a PDF.",
+	})
+	GIF = declare[GIFParams, GIFResult](Command{
+		Name: "gif", Tool: "gif_creator", Scope: ScopeRead, Args: []string{"action"},
+		Summary: "Record the actions in a tab as an animated GIF.",
+	})
+	ViewportSet = declare[ViewportSetParams, Viewport](Command{
+		Name: "viewport.set", Group: "page", Scope: ScopeAct, Args: []string{"width", "height"},
+		Summary: "Lay the tab out at a given size, without resizing the window. 0 by 0 undoes it.",
+	})
+	ConsoleRead = declare[ConsoleReadParams, ConsoleReadResult](Command{
+		Name: "console.read", Tool: "read_console_messages", Scope: ScopeRead, ReadOnly: true, Args: []string{"pattern"},
+		Summary: "Read console messages and uncaught errors.",
+	})
+	NetworkRead = declare[NetworkReadParams, NetworkReadResult](Command{
+		Name: "network.read", Tool: "read_network_requests", Scope: ScopeRead, ReadOnly: true, Args: []string{"pattern"},
+		Summary: "List the tab's requests; with id, one request's headers and bodies.",
+	})
+)
+
+// Media is an image or a document.
+type Media struct {
+	Data     []byte `json:"data,omitempty" doc:"Base64."`
+	MimeType string `json:"mimeType,omitempty"`
+}
+
+// ScreenshotParams are the parameters of Screenshot.
+type ScreenshotParams struct {
+	Target
+	FullPage bool   `json:"fullPage,omitempty"`
+	Format   string `json:"format,omitempty" enum:"png,jpeg" doc:"Default: png, or jpeg on MCP."`
+	Quality  int    `json:"quality,omitempty" min:"1" max:"100" mcp:"-" doc:"For JPEG. Default: 80."`
+	Annotate bool   `json:"annotate,omitempty" doc:"Outline and label the elements that have refs."`
+	MaxSide  int    `json:"maxSide,omitempty" min:"100" max:"16000" mcp:"-" doc:"The most pixels on either side. Default: 16000, or 2000 on MCP."`
+	Tile     int    `json:"tile,omitempty" min:"1" doc:"Which part of a capture that is too tall for one image."`
+	Page
+}
+
+// ScreenshotResult is the result of Screenshot.
+type ScreenshotResult struct {
+	Media
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Scale  float64 `json:"scale" doc:"Image pixels for each CSS pixel. To click, divide by it and add x and y."`
+	X      float64 `json:"x" doc:"Where the image's left edge is, from the viewport's."`
+	Y      float64 `json:"y" doc:"Where the image's top edge is, from the viewport's."`
+	Tile   int     `json:"tile"`
+	Tiles  int     `json:"tiles"`
+}
+
+// PagePDFParams are the parameters of PagePDF.
+type PagePDFParams struct {
+	Landscape bool   `json:"landscape,omitempty"`
+	Paper     string `json:"paper,omitempty" enum:"letter,a4"`
+	Page
+}
+
+// GIFParams are the parameters of GIF.
+type GIFParams struct {
+	Action string `json:"action" enum:"start,stop"`
+	Page
+}
+
+// GIFResult is the result of GIF. It holds the animation once the recording stops.
+type GIFResult struct {
+	Media
+	Recording bool `json:"recording"`
+	Frames    int  `json:"frames"`
+	Dropped   int  `json:"dropped,omitempty" doc:"Frames that could not be taken, or were past the limit of 200."`
+}
+
+// ViewportSetParams are the parameters of ViewportSet.
+type ViewportSetParams struct {
+	Width  int     `json:"width" min:"0" max:"10000"`
+	Height int     `json:"height" min:"0" max:"10000"`
+	Scale  float64 `json:"scale,omitempty" min:"0" max:"4" doc:"The device pixel ratio."`
+	Mobile bool    `json:"mobile,omitempty"`
+	Page
+}
+
+// Viewport is a tab's size as the page sees it.
+type Viewport struct {
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Scale  float64 `json:"scale"`
+}
+
+// ConsoleReadParams are the parameters of ConsoleRead.
+type ConsoleReadParams struct {
+	Level   string `json:"level,omitempty" enum:"debug,info,warning,error" doc:"This level and graver ones."`
+	Pattern string `json:"pattern,omitempty" doc:"A regular expression or plain text; letter case is ignored."`
+	Clear   bool   `json:"clear,omitempty" doc:"Empty the log after reading it."`
+	Limit   int    `json:"limit,omitempty" min:"1" max:"5000" mcp:"-" doc:"The newest so many. Default: 100."`
+	Page
+}
+
+// Capture says what part of a tab's history a log covers.
+type Capture struct {
+	Since   string `json:"since" doc:"When capture began, as RFC 3339."`
+	Omitted int    `json:"omitted,omitempty" doc:"Older entries past the limit or the buffer's size."`
+}
+
+// ConsoleReadResult is the result of ConsoleRead.
+type ConsoleReadResult struct {
+	Messages []ConsoleMessage `json:"messages"`
+	Capture
+}
+
+// ConsoleMessage is one console call, uncaught error or complaint of the browser's.
+type ConsoleMessage struct {
+	Level  string `json:"level" enum:"debug,info,warning,error"`
+	Text   string `json:"text"`
+	Source string `json:"source,omitempty" doc:"url:line:column."`
+	Time   int64  `json:"time" doc:"Unix milliseconds."`
+}
+
+// NetworkReadParams are the parameters of NetworkRead.
+type NetworkReadParams struct {
+	Pattern string `json:"pattern,omitempty" doc:"A regular expression or plain text, matched against method, status and URL."`
+	ID      int    `json:"id,omitempty" min:"1" doc:"One request from the list."`
+	Limit   int    `json:"limit,omitempty" min:"1" max:"5000" mcp:"-" doc:"The newest so many. Default: 100."`
+	Page
+}
+
+// NetworkReadResult is the result of NetworkRead.
+type NetworkReadResult struct {
+	Requests []NetworkRequest `json:"requests"`
+	Capture
+}
+
+// NetworkRequest is one request. Headers and bodies are given only when it is asked for by id.
+type NetworkRequest struct {
+	ID              int               `json:"id"`
+	Method          string            `json:"method"`
+	URL             string            `json:"url"`
+	Type            string            `json:"type"`
+	Status          int               `json:"status,omitempty"`
+	Error           string            `json:"error,omitempty"`
+	Duration        int               `json:"duration,omitempty" doc:"Milliseconds."`
+	RequestHeaders  map[string]string `json:"requestHeaders,omitempty"`
+	RequestBody     string            `json:"requestBody,omitempty"`
+	ResponseHeaders map[string]string `json:"responseHeaders,omitempty"`
+	ResponseBody    string            `json:"responseBody,omitempty"`
+	BodyNote        string            `json:"bodyNote,omitempty" doc:"Why the response body is cut or missing."`
+}

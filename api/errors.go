@@ -1,0 +1,109 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code says what kind of failure an Error is.
+type Code string
+
+// The error codes.
+const (
+	CodeBadRequest       Code = "bad_request"
+	CodeBadConfig        Code = "bad_config"
+	CodeUnauthorized     Code = "unauthorized"
+	CodeForbidden        Code = "forbidden"
+	CodeDenied           Code = "denied"
+	CodeUnknownCommand   Code = "unknown_command"
+	CodeTabBusy          Code = "tab_busy"
+	CodeDialogOpen       Code = "dialog_open"
+	CodeTooLarge         Code = "too_large"
+	CodeRateLimited      Code = "rate_limited"
+	CodeNoBrowser        Code = "no_browser"
+	CodeBrowserLost      Code = "browser_lost"
+	CodeTimeout          Code = "timeout"
+	CodeInternal         Code = "internal"
+	CodeNoTab            Code = "no_tab"
+	CodeNotFound         Code = "not_found"
+	CodeAmbiguous        Code = "ambiguous"
+	CodeStaleRef         Code = "stale_ref"
+	CodeNotActionable    Code = "not_actionable"
+	CodeNavigationFailed Code = "navigation_failed"
+	CodeScriptError      Code = "script_error"
+	CodeUnsupported      Code = "unsupported"
+)
+
+// HTTPStatus is the status with which REST reports the code.
+func (c Code) HTTPStatus() int {
+	switch c {
+	case CodeBadRequest:
+		return 400
+	case CodeUnauthorized:
+		return 401
+	case CodeForbidden, CodeDenied:
+		return 403
+	case CodeUnknownCommand:
+		return 404
+	case CodeTabBusy, CodeDialogOpen:
+		return 409
+	case CodeTooLarge:
+		return 413
+	case CodeRateLimited:
+		return 429
+	case CodeNoBrowser, CodeBrowserLost:
+		return 503
+	case CodeTimeout:
+		return 504
+	case CodeNoTab, CodeNotFound, CodeAmbiguous, CodeStaleRef, CodeNotActionable,
+		CodeNavigationFailed, CodeScriptError, CodeUnsupported:
+		return 422
+	default:
+		return 500
+	}
+}
+
+// Error is a failed call.
+type Error struct {
+	Code       Code     `json:"code"`
+	Message    string   `json:"message"`
+	Hint       string   `json:"hint,omitempty" doc:"What to do next."`
+	RetryAfter int      `json:"retryAfter,omitempty" doc:"Seconds until a rate-limited call may be sent again."`
+	Result     *Partial `json:"result,omitempty" doc:"What was done before the failure."`
+}
+
+// Partial is the part of a failed call that did happen.
+type Partial struct {
+	Effects
+	Fields []FieldOutcome `json:"fields,omitempty"`
+	Steps  []StepResult   `json:"steps,omitempty"`
+}
+
+// Errorf makes an Error.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint sets the hint and returns the same Error.
+func (e *Error) WithHint(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.Hint == "" {
+		return string(e.Code) + ": " + e.Message
+	}
+	return string(e.Code) + ": " + e.Message + "\n" + e.Hint
+}
+
+// AsError returns the Error in err's chain, or err as an internal Error. It returns nil for nil.
+func AsError(err error) *Error {
+	if err == nil {
+		return nil
+	}
+	if found, ok := errors.AsType[*Error](err); ok {
+		return found
+	}
+	return &Error{Code: CodeInternal, Message: err.Error()}
+}

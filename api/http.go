@@ -1,0 +1,63 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Request is the body of POST /api/v1/command.
+type Request struct {
+	Command    string          `json:"command" doc:"A command's name or its MCP tool name."`
+	Params     json.RawMessage `json:"params,omitempty"`
+	Session    string          `json:"session,omitempty" doc:"Gives the caller a current tab of its own, and leases on the tabs it acts on."`
+	Browser    string          `json:"browser,omitempty" doc:"A name from browser.list."`
+	WorkingDir string          `json:"workingDir,omitempty" doc:"The folder that relative paths start from. The local agent may read files in it."`
+}
+
+// Response is the reply to a Request.
+type Response struct {
+	ID       string          `json:"id"`
+	OK       bool            `json:"ok"`
+	Result   json.RawMessage `json:"result,omitempty"`
+	Error    *Error          `json:"error,omitempty"`
+	Duration int64           `json:"duration" doc:"Milliseconds."`
+}
+
+// Status is the reply to GET /api/v1/status.
+type Status struct {
+	Connected bool      `json:"connected" doc:"Whether a browser answered just now."`
+	Browsers  []Browser `json:"browsers"`
+	Tabs      int       `json:"tabs" doc:"Open tabs, in all browsers."`
+	Version   string    `json:"version"`
+}
+
+// KeyRequest is the body of POST /api/v1/keys.
+type KeyRequest struct {
+	Action  string   `json:"action" enum:"generate,list,revoke"`
+	Name    string   `json:"name,omitempty"`
+	Scopes  []Scope  `json:"scopes,omitempty" doc:"Default: read, act, evaluate, cookies, clipboard, downloads."`
+	AllowIP []string `json:"allowIp,omitempty" doc:"Addresses or CIDR ranges that may use the key. Default: any."`
+	Files   []string `json:"files,omitempty" doc:"Folders whose files the key may upload and open."`
+	Rate    *int     `json:"rate,omitempty" min:"0" doc:"Calls a minute; 0 is no limit. Default: 60."`
+	Expires string   `json:"expires,omitempty" doc:"A lifetime such as 12h or 30d. Default: never."`
+}
+
+// KeyResponse is the reply to a KeyRequest.
+type KeyResponse struct {
+	OK   bool   `json:"ok"`
+	Key  string `json:"key,omitempty" doc:"The new key. It is stored hashed, so it is shown only here."`
+	Keys []Key  `json:"keys" doc:"The key that was generated or revoked, or all keys."`
+}
+
+// Key describes an API key without revealing it.
+type Key struct {
+	Name     string    `json:"name"`
+	Scopes   []Scope   `json:"scopes"`
+	AllowIP  []string  `json:"allowIp,omitempty"`
+	Files    []string  `json:"files,omitempty"`
+	Rate     int       `json:"rate"`
+	Created  time.Time `json:"created"`
+	LastUsed time.Time `json:"lastUsed,omitzero"`
+	Expires  time.Time `json:"expires,omitzero"`
+	Revoked  time.Time `json:"revoked,omitzero"`
+}

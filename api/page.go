@@ -1,0 +1,61 @@
+package api
+
+// Page holds the parameters that every command on a page takes.
+type Page struct {
+	TabID    int  `json:"tabId,omitempty" min:"0" doc:"Default: the session's current tab, else the active tab."`
+	Timeout  int  `json:"timeout,omitempty" min:"0" max:"600000" mcp:"-" doc:"Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000."`
+	Takeover bool `json:"takeover,omitempty" mcp:"-" doc:"Take the tab although another session has leased it."`
+}
+
+// Target names an element in one way: by ref, by selector, by role and name, or by position.
+type Target struct {
+	Ref      string   `json:"ref,omitempty" doc:"A ref from a snapshot, such as e12."`
+	Selector string   `json:"selector,omitempty" doc:"CSS, matched through shadow roots and frames. The first visible match counts."`
+	Role     string   `json:"role,omitempty" mcp:"-" doc:"An ARIA role, with name."`
+	Name     string   `json:"name,omitempty" mcp:"-" doc:"An accessible name or, without role, any visible text."`
+	X        *float64 `json:"x,omitempty" mcp:"click" doc:"CSS pixels from the viewport's left edge, with y."`
+	Y        *float64 `json:"y,omitempty" mcp:"click" doc:"CSS pixels from the viewport's top edge, with x."`
+}
+
+// Effects is what an action caused, and whatever else happened in its tab since the last reply.
+type Effects struct {
+	Changes        string      `json:"changes,omitempty" doc:"Snapshot lines that were added (+), removed (-) or changed (~)."`
+	Navigation     *Navigation `json:"navigation,omitempty"`
+	Snapshot       string      `json:"snapshot,omitempty" doc:"A short snapshot of a newly loaded page."`
+	NewTabs        []Tab       `json:"newTabs,omitempty"`
+	Dialog         *Dialog     `json:"dialog,omitempty" doc:"Blocks the tab until dialog.handle answers it."`
+	Downloads      []Download  `json:"downloads,omitempty"`
+	ConsoleErrors  []string    `json:"consoleErrors,omitempty"`
+	FailedRequests []string    `json:"failedRequests,omitempty"`
+	Notes          []string    `json:"notes,omitempty" doc:"Such as requests that are still running."`
+}
+
+// Navigation is where a tab went.
+type Navigation struct {
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	Status int    `json:"status,omitempty" doc:"The HTTP status, where there is one."`
+}
+
+// Dialog is an open alert, confirm, prompt or leave-page question.
+type Dialog struct {
+	Type    string `json:"type" enum:"alert,confirm,prompt,beforeunload"`
+	Message string `json:"message"`
+	Default string `json:"default,omitempty"`
+}
+
+// ActionResult is the reply to an action that was carried out.
+type ActionResult struct {
+	Success bool `json:"success"`
+	Trusted bool `json:"trusted" doc:"Whether the page got real input events, not scripted ones."`
+	TabID   int  `json:"tabId"`
+	Effects
+}
+
+// Done is the result of a command that has nothing more to say.
+type Done struct {
+	Success bool `json:"success"`
+}
+
+// None is the parameters of a command that takes none.
+type None struct{}

@@ -1,0 +1,158 @@
+package api
+
+// Commands for tabs, windows, browsers and sessions.
+var (
+	TabList = declare[None, TabListResult](Command{
+		Name: "tab.list", Tool: "get_tabs", Scope: ScopeRead, ReadOnly: true,
+		Summary: "List the open tabs.",
+	})
+	TabCreate = declare[TabCreateParams, TabCreateResult](Command{
+		Name: "tab.create", Tool: "tabs_create", Scope: ScopeAct, Args: []string{"url"},
+		Summary: "Open a tab, in the background unless active, and make it current.",
+	})
+	TabClose = declare[TabParams, Done](Command{
+		Name: "tab.close", Tool: "tabs_close", Scope: ScopeAct, Args: []string{"tabId"},
+		Summary: "Close a tab.",
+	})
+	TabGet = declare[TabParams, Tab](Command{
+		Name: "tab.get", Group: "tabs", Scope: ScopeRead, ReadOnly: true, Args: []string{"tabId"},
+		Summary: "Describe a tab. Naming it makes it the session's current tab.",
+	})
+	TabUpdate = declare[TabUpdateParams, Tab](Command{
+		Name: "tab.update", Group: "tabs", Scope: ScopeAct, Args: []string{"tabId"},
+		Summary: "Load a URL in a tab, or pin, mute or show it.",
+	})
+	TabActivate = declare[TabParams, Tab](Command{
+		Name: "tab.activate", Group: "tabs", Scope: ScopeAct, Args: []string{"tabId"},
+		Summary: "Show a tab to the person.",
+	})
+	TabRelease = declare[TabParams, Done](Command{
+		Name: "tab.release", Group: "tabs", Scope: ScopeAct, Args: []string{"tabId"},
+		Summary: "Give up the session's lease on a tab, and leave the tab open.",
+	})
+	SessionEnd = declare[None, SessionEndResult](Command{
+		Name: "session.end", Group: "tabs", Scope: ScopeAct,
+		Summary: "Give up the session's leases. Close the tabs it opened, except those that were shown or typed in.",
+	})
+	WindowCreate = declare[WindowCreateParams, Window](Command{
+		Name: "window.create", Group: "tabs", Scope: ScopeAct, Args: []string{"url"},
+		Summary: "Open a window and make its tab current.",
+	})
+	WindowList = declare[None, WindowListResult](Command{
+		Name: "window.list", Group: "tabs", Scope: ScopeRead, ReadOnly: true,
+		Summary: "List the windows and their tabs.",
+	})
+	WindowClose = declare[WindowParams, Done](Command{
+		Name: "window.close", Group: "tabs", Scope: ScopeAct, Args: []string{"windowId"},
+		Summary: "Close a window and its tabs.",
+	})
+	WindowFocus = declare[WindowParams, Window](Command{
+		Name: "window.focus", Group: "tabs", Scope: ScopeAct, Args: []string{"windowId"},
+		Summary: "Bring a window to the front.",
+	})
+	BrowserList = declare[None, BrowserListResult](Command{
+		Name: "browser.list", Group: "tabs", Scope: ScopeRead, ReadOnly: true,
+		Summary: "List the connected browsers.",
+	})
+	BrowserUse = declare[BrowserUseParams, Browser](Command{
+		Name: "browser.use", Group: "tabs", Scope: ScopeRead, Args: []string{"name"},
+		Summary: "Choose the session's browser.",
+	})
+)
+
+// Tab is a browser tab.
+type Tab struct {
+	ID       int    `json:"id"`
+	URL      string `json:"url"`
+	Title    string `json:"title"`
+	Active   bool   `json:"active"`
+	WindowID int    `json:"windowId"`
+	Status   string `json:"status" enum:"loading,complete,unloaded"`
+	Pinned   bool   `json:"pinned,omitempty"`
+	Muted    bool   `json:"muted,omitempty"`
+	Current  bool   `json:"current,omitempty" doc:"It is the calling session's current tab."`
+	Session  string `json:"session,omitempty" doc:"The session that has leased it."`
+}
+
+// TabParams name a tab.
+type TabParams struct{ Page }
+
+// TabListResult is the result of TabList.
+type TabListResult struct {
+	Tabs []Tab `json:"tabs"`
+}
+
+// TabCreateParams are the parameters of TabCreate.
+type TabCreateParams struct {
+	URL      string `json:"url,omitempty"`
+	Active   bool   `json:"active,omitempty"`
+	WindowID int    `json:"windowId,omitempty" mcp:"-"`
+	Timeout  int    `json:"timeout,omitempty" min:"0" max:"600000" mcp:"-" doc:"Milliseconds. Default: 30000."`
+}
+
+// TabCreateResult is the result of TabCreate.
+type TabCreateResult struct {
+	Tab
+	Effects
+}
+
+// TabUpdateParams are the parameters of TabUpdate.
+type TabUpdateParams struct {
+	URL    string `json:"url,omitempty"`
+	Active bool   `json:"active,omitempty"`
+	Pinned *bool  `json:"pinned,omitempty"`
+	Muted  *bool  `json:"muted,omitempty"`
+	Page
+}
+
+// SessionEndResult is the result of SessionEnd.
+type SessionEndResult struct {
+	Closed []int `json:"closed"`
+	Kept   []int `json:"kept"`
+}
+
+// Window is a browser window.
+type Window struct {
+	ID      int    `json:"id"`
+	Focused bool   `json:"focused"`
+	State   string `json:"state"`
+	Width   int    `json:"width"`
+	Height  int    `json:"height"`
+	Tabs    []Tab  `json:"tabs"`
+}
+
+// WindowParams name a window.
+type WindowParams struct {
+	WindowID int `json:"windowId" min:"1"`
+}
+
+// WindowCreateParams are the parameters of WindowCreate.
+type WindowCreateParams struct {
+	URL     string `json:"url,omitempty"`
+	Focused bool   `json:"focused,omitempty"`
+	Width   int    `json:"width,omitempty" min:"100" max:"10000"`
+	Height  int    `json:"height,omitempty" min:"100" max:"10000"`
+}
+
+// WindowListResult is the result of WindowList.
+type WindowListResult struct {
+	Windows []Window `json:"windows"`
+}
+
+// Browser is a connected browser profile.
+type Browser struct {
+	Name    string `json:"name"`
+	Product string `json:"product" doc:"Such as Chromium 156."`
+	Managed bool   `json:"managed" doc:"Tabwire started it, with a profile of its own."`
+	Current bool   `json:"current,omitempty" doc:"The calling session uses it."`
+}
+
+// BrowserListResult is the result of BrowserList.
+type BrowserListResult struct {
+	Browsers []Browser `json:"browsers"`
+}
+
+// BrowserUseParams are the parameters of BrowserUse.
+type BrowserUseParams struct {
+	Name string `json:"name"`
+}

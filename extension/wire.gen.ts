@@ -1,0 +1,622 @@
+// Code generated from internal/wire by `go generate ./...`. DO NOT EDIT.
+
+export const PROTOCOL = 1;
+export const HEARTBEAT_SECONDS = 10;
+
+export interface Ops {
+  navigate: { params: NavigateParams; result: Report };
+  walk: { params: WalkParams; result: View };
+  markup: { params: MarkupParams; result: Markup };
+  query: { params: QueryParams; result: QueryResult };
+  wait: { params: WaitParams; result: Report };
+  evaluate: { params: EvaluateParams; result: EvaluateResult };
+  click: { params: ClickParams; result: Report };
+  hover: { params: Target; result: Report };
+  drag: { params: DragParams; result: Report };
+  scroll: { params: ScrollParams; result: Report };
+  type: { params: TypeParams; result: Report };
+  press: { params: PressParams; result: Report };
+  fill: { params: FillParams; result: Report };
+  upload: { params: UploadParams; result: Report };
+  answerDialog: { params: DialogHandleParams; result: Report };
+  screenshot: { params: ScreenshotParams; result: ScreenshotResult };
+  pdf: { params: PagePDFParams; result: Media };
+  setViewport: { params: ViewportSetParams; result: Viewport };
+  readConsole: { params: ConsoleReadParams; result: ConsoleReadResult };
+  readNetwork: { params: NetworkReadParams; result: NetworkReadResult };
+  listWindows: { params: None; result: WindowListResult };
+  createWindow: { params: WindowCreateParams; result: Window };
+  closeWindow: { params: WindowParams; result: Done };
+  focusWindow: { params: WindowParams; result: Window };
+  getTab: { params: None; result: Tab };
+  createTab: { params: CreateTabParams; result: Tab };
+  updateTab: { params: TabUpdateParams; result: Tab };
+  closeTab: { params: None; result: Done };
+  tidyTabs: { params: TidyParams; result: SessionEndResult };
+  getCookies: { params: CookieGetParams; result: CookiesResult };
+  setCookie: { params: CookieSetParams; result: CookiesResult };
+  searchHistory: { params: SearchParams; result: HistorySearchResult };
+  listVisits: { params: HistoryVisitsParams; result: HistoryVisitsResult };
+  searchBookmarks: { params: SearchParams; result: BookmarksResult };
+  getBookmark: { params: BookmarkGetParams; result: Bookmark };
+  createBookmark: { params: BookmarkCreateParams; result: Bookmark };
+  searchDownloads: { params: SearchParams; result: DownloadsResult };
+  startDownload: { params: DownloadStartParams; result: Download };
+}
+
+export interface Bookmark {
+  id: string;
+  parentId?: string;
+  title: string;
+  url?: string;
+}
+
+export interface BookmarkCreateParams {
+  url: string;
+  title?: string;
+  parentId?: string;
+}
+
+export interface BookmarkGetParams {
+  id: string;
+}
+
+export interface BookmarksResult {
+  bookmarks: Bookmark[];
+}
+
+export interface Challenge {
+  protocol: number;
+  nonce: string;
+}
+
+export interface Change {
+  before: Line[];
+  after: Line[];
+}
+
+export interface ClickParams {
+  target: Target;
+  button: "left" | "right" | "middle";
+  count: number;
+  modifiers: number;
+}
+
+export interface ConsoleMessage {
+  level: "debug" | "info" | "warning" | "error";
+  text: string;
+  source?: string;
+  time: number;
+}
+
+export interface ConsoleReadParams {
+  level?: "debug" | "info" | "warning" | "error";
+  pattern?: string;
+  clear?: boolean;
+  limit?: number;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface ConsoleReadResult {
+  messages: ConsoleMessage[];
+  since: string;
+  omitted?: number;
+}
+
+export interface Cookie {
+  name: string;
+  value: string;
+  url?: string;
+  domain?: string;
+  path?: string;
+  secure?: boolean;
+  httpOnly?: boolean;
+  sameSite?: "lax" | "strict" | "none";
+  expirationDate?: number;
+}
+
+export interface CookieGetParams {
+  url?: string;
+  name?: string;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface CookieSetParams {
+  cookie: Cookie;
+  url?: string;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface CookiesResult {
+  cookies: Cookie[];
+}
+
+export interface CreateTabParams {
+  active: boolean;
+  windowId?: number;
+  group?: string;
+}
+
+export interface Dialog {
+  type: "alert" | "confirm" | "prompt" | "beforeunload";
+  message: string;
+  default?: string;
+}
+
+export interface DialogHandleParams {
+  accept: boolean;
+  text?: string;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface Done {
+  success: boolean;
+}
+
+export interface Download {
+  id: number;
+  url: string;
+  path: string;
+  size: number;
+  state: "in_progress" | "complete" | "interrupted";
+  error?: string;
+}
+
+export interface DownloadStartParams {
+  url: string;
+  filename?: string;
+  timeout?: number;
+}
+
+export interface DownloadsResult {
+  downloads: Download[];
+}
+
+export interface DragParams {
+  from: Target;
+  to: Target;
+}
+
+export interface Element {
+  ref: string;
+  tag: string;
+  text: string;
+  visible: boolean;
+  attrs: Record<string, string>;
+}
+
+export interface EvaluateParams {
+  expression: string;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface EvaluateResult {
+  value: unknown;
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+  hint?: string;
+  candidates?: Line[];
+  file?: string;
+  report?: Report;
+}
+
+export interface FieldOutcome {
+  field: string;
+  ok: boolean;
+  value: string;
+  code?: string;
+  error?: string;
+}
+
+export interface FileData {
+  name: string;
+  mimeType: string;
+  data: string;
+}
+
+export interface FillField {
+  label: string;
+  target: Target;
+  value: string;
+  keys: Key[];
+  expect?: "choice" | "toggle";
+}
+
+export interface FillParams {
+  fields: FillField[];
+}
+
+export interface Hello {
+  protocol: number;
+  nonce: string;
+  proof: string;
+  profile: string;
+  run: string;
+  product: string;
+  managed: boolean;
+  tabs: number[];
+}
+
+export interface HistoryItem {
+  url: string;
+  title: string;
+  lastVisit: string;
+  visitCount: number;
+}
+
+export interface HistorySearchResult {
+  items: HistoryItem[];
+}
+
+export interface HistoryVisitsParams {
+  url: string;
+}
+
+export interface HistoryVisitsResult {
+  visits: Visit[];
+}
+
+export interface Key {
+  key: string;
+  code: string;
+  keyCode: number;
+  text?: string;
+  modifiers?: number;
+}
+
+export interface Line {
+  depth: number;
+  role?: string;
+  name?: string;
+  ref?: number;
+  value?: string;
+  states?: string[];
+  options?: string[];
+  url?: string;
+  context?: string;
+  hints?: string;
+  screen?: number;
+}
+
+export interface Markup {
+  url: string;
+  title: string;
+  status?: number;
+  html: string;
+  unseen?: number;
+}
+
+export interface MarkupParams {
+  target?: Target;
+}
+
+export interface Media {
+  data?: string;
+  mimeType?: string;
+}
+
+export interface Message {
+  id?: number;
+  result?: unknown;
+  error?: Failure;
+  url?: string;
+  closedTab?: number;
+  popup?: Popup;
+}
+
+export interface NavigateParams {
+  url: string;
+  waitUntil?: "load" | "domcontentloaded" | "commit" | "networkidle";
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface Navigation {
+  url: string;
+  title: string;
+  status?: number;
+}
+
+export interface NetworkReadParams {
+  pattern?: string;
+  id?: number;
+  limit?: number;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface NetworkReadResult {
+  requests: NetworkRequest[];
+  since: string;
+  omitted?: number;
+}
+
+export interface NetworkRequest {
+  id: number;
+  method: string;
+  url: string;
+  type: string;
+  status?: number;
+  error?: string;
+  duration?: number;
+  requestHeaders?: Record<string, string>;
+  requestBody?: string;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  bodyNote?: string;
+}
+
+export interface None {
+}
+
+export interface PagePDFParams {
+  landscape?: boolean;
+  paper?: "letter" | "a4";
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Popup {
+  tabId: number;
+  openerId: number;
+}
+
+export interface PressParams {
+  target?: Target;
+  key: Key;
+}
+
+export interface QueryParams {
+  selector: string;
+  attrs?: string[];
+  limit?: number;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface QueryResult {
+  elements: Element[];
+  total: number;
+}
+
+export interface Report {
+  changes?: string;
+  navigation?: Navigation;
+  snapshot?: string;
+  newTabs?: Tab[];
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  notes?: string[];
+  regions?: Change[];
+  view?: View;
+  trusted: boolean;
+  value?: string;
+  fields?: FieldOutcome[];
+  point?: Point;
+  scroll?: ScrollPosition;
+  matched?: Line;
+}
+
+export interface Request {
+  id?: number;
+  cancel?: boolean;
+  op?: string;
+  tabId?: number;
+  timeout?: number;
+  files?: string[];
+  params?: unknown;
+}
+
+export interface ScreenshotParams {
+  ref?: string;
+  selector?: string;
+  role?: string;
+  name?: string;
+  x?: number;
+  y?: number;
+  fullPage?: boolean;
+  format?: "png" | "jpeg";
+  quality?: number;
+  annotate?: boolean;
+  maxSide?: number;
+  tile?: number;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface ScreenshotResult {
+  data?: string;
+  mimeType?: string;
+  width: number;
+  height: number;
+  scale: number;
+  x: number;
+  y: number;
+  tile: number;
+  tiles: number;
+}
+
+export interface ScrollParams {
+  ref?: string;
+  selector?: string;
+  x?: number;
+  y?: number;
+  dx?: number;
+  dy?: number;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface ScrollPosition {
+  x: number;
+  y: number;
+  maxX: number;
+  maxY: number;
+}
+
+export interface SearchParams {
+  query?: string;
+  limit?: number;
+}
+
+export interface SessionEndResult {
+  closed: number[];
+  kept: number[];
+}
+
+export interface Tab {
+  id: number;
+  url: string;
+  title: string;
+  active: boolean;
+  windowId: number;
+  status: "loading" | "complete" | "unloaded";
+  pinned?: boolean;
+  muted?: boolean;
+  current?: boolean;
+  session?: string;
+}
+
+export interface TabUpdateParams {
+  url?: string;
+  active?: boolean;
+  pinned?: boolean;
+  muted?: boolean;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface Target {
+  ref?: string;
+  selector?: string;
+  role?: string;
+  name?: string;
+  x?: number;
+  y?: number;
+}
+
+export interface TidyParams {
+  tabs: number[];
+}
+
+export interface TypeParams {
+  target?: Target;
+  text: string;
+  keys: Key[];
+  clear: boolean;
+  submit: boolean;
+}
+
+export interface UploadParams {
+  target: Target;
+  files: FileData[];
+}
+
+export interface View {
+  url: string;
+  title: string;
+  status?: number;
+  lines: Line[];
+  partial?: boolean;
+  outline?: Line[];
+  unseen?: number;
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+  scale: number;
+}
+
+export interface ViewportSetParams {
+  width: number;
+  height: number;
+  scale?: number;
+  mobile?: boolean;
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface Visit {
+  time: string;
+  transition: string;
+}
+
+export interface WaitParams {
+  selector?: string;
+  text?: string;
+  url?: string;
+  state?: "visible" | "hidden" | "attached" | "detached";
+  tabId?: number;
+  timeout?: number;
+  takeover?: boolean;
+}
+
+export interface WalkParams {
+  target?: Target;
+  limit: number;
+  screens?: number;
+  windowed?: boolean;
+  interactive?: boolean;
+  includeHidden?: boolean;
+  urls?: boolean;
+  search?: boolean;
+}
+
+export interface Welcome {
+  proof?: string;
+  name?: string;
+  refusal?: string;
+}
+
+export interface Window {
+  id: number;
+  focused: boolean;
+  state: string;
+  width: number;
+  height: number;
+  tabs: Tab[];
+}
+
+export interface WindowCreateParams {
+  url?: string;
+  focused?: boolean;
+  width?: number;
+  height?: number;
+}
+
+export interface WindowListResult {
+  windows: Window[];
+}
+
+export interface WindowParams {
+  windowId: number;
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/wire"
+)
+
+// interfaces collects the TypeScript declaration of each struct that it meets.
+type interfaces map[string]string
+
+func wireTypes() string {
+	found := interfaces{}
+	for _, root := range []any{wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}} {
+		found.typeOf(schema.Of(reflect.TypeOf(root)))
+	}
+	var out strings.Builder
+	out.WriteString("// Code generated from internal/wire by `go generate ./...`. DO NOT EDIT.\n\n")
+	fmt.Fprintf(&out, "export const PROTOCOL = %d;\nexport const HEARTBEAT_SECONDS = %d;\n\n", wire.Protocol, wire.HeartbeatSeconds)
+	out.WriteString("export interface Ops {\n")
+	for _, op := range wire.Signatures {
+		fmt.Fprintf(&out, "  %s: { params: %s; result: %s };\n", op.Name, found.typeOf(schema.Of(op.Params)), found.typeOf(schema.Of(op.Result)))
+	}
+	out.WriteString("}\n")
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		fmt.Fprintf(&out, "\nexport interface %s {\n%s}\n", name, found[name])
+	}
+	return out.String()
+}
+
+func (found interfaces) typeOf(s *schema.Schema) string {
+	switch {
+	case s.Enum != nil:
+		return `"` + strings.Join(s.Enum, `" | "`) + `"`
+	case s.Type == "":
+		return "unknown"
+	case s.Type == "integer":
+		return "number"
+	case s.Type == "array":
+		return found.typeOf(s.Items) + "[]"
+	case s.Type != "object":
+		return s.Type
+	case s.Items != nil:
+		return "Record<string, " + found.typeOf(s.Items) + ">"
+	}
+	var body strings.Builder
+	for _, f := range s.Fields {
+		optional := "?"
+		if f.Required {
+			optional = ""
+		}
+		fmt.Fprintf(&body, "  %s%s: %s;\n", f.Name, optional, found.typeOf(f.Schema))
+	}
+	found[s.Go.Name()] = body.String()
+	return s.Go.Name()
+}

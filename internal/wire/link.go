@@ -1,0 +1,85 @@
+// Package wire defines what the daemon and the extension say to each other.
+// extension/wire.gen.ts is generated from it.
+package wire
+
+import (
+	"encoding/json"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// Protocol changes whenever an older peer could misread a message.
+const Protocol = 1
+
+// HeartbeatSeconds is how often the extension sends a Message. Either side drops a link that has
+// been silent for three beats. Chromium ends an extension's worker after 30 s without messages.
+const HeartbeatSeconds = 10
+
+// Challenge opens a link.
+type Challenge struct {
+	Protocol int    `json:"protocol"`
+	Nonce    string `json:"nonce"`
+}
+
+// Hello is the extension's answer to a Challenge.
+type Hello struct {
+	Protocol int    `json:"protocol"`
+	Nonce    string `json:"nonce"`
+	Proof    string `json:"proof"`
+	// Profile is stable for a browser profile. Run changes when the browser restarts, and tab ids with it.
+	Profile string `json:"profile"`
+	Run     string `json:"run"`
+	Product string `json:"product"`
+	Managed bool   `json:"managed"`
+	Tabs    []int  `json:"tabs"`
+}
+
+// Welcome ends the handshake, with the daemon's own proof or a refusal.
+type Welcome struct {
+	Proof   string `json:"proof,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// Request asks the extension to run an operation, or to cancel the one with this ID.
+// One without an ID answers a heartbeat.
+type Request struct {
+	ID      int64  `json:"id,omitempty"`
+	Cancel  bool   `json:"cancel,omitempty"`
+	Op      string `json:"op,omitempty"`
+	TabID   int    `json:"tabId,omitempty"`
+	Timeout int    `json:"timeout,omitempty"`
+	// Files lists the file: URLs that the operation may touch.
+	Files  []string `json:"files,omitempty"`
+	Params any      `json:"params,omitempty"`
+}
+
+// Message is a reply, an event or, when empty, a heartbeat.
+type Message struct {
+	ID     int64           `json:"id,omitempty"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *Failure        `json:"error,omitempty"`
+	// URL is where the tab was when the operation began.
+	URL       string `json:"url,omitempty"`
+	ClosedTab int    `json:"closedTab,omitempty"`
+	Popup     *Popup `json:"popup,omitempty"`
+}
+
+// Failure is a failed operation.
+type Failure struct {
+	Code    api.Code `json:"code"`
+	Message string   `json:"message"`
+	Hint    string   `json:"hint,omitempty"`
+	// Candidates are elements that the caller may have meant.
+	Candidates []Line `json:"candidates,omitempty"`
+	// File is a file: URL that was not in the request's Files. Nothing was done.
+	File string `json:"file,omitempty"`
+	// Report is what happened although the action failed.
+	Report *Report `json:"report,omitempty"`
+}
+
+// Popup says that a page opened a tab.
+type Popup struct {
+	TabID    int `json:"tabId"`
+	OpenerID int `json:"openerId"`
+}

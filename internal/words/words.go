@@ -1,0 +1,50 @@
+// Package words helps to word messages about what a caller sent.
+package words
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Clip cuts text to at most limit characters, ending in an ellipsis if it was longer.
+func Clip(text string, limit int) string {
+	count, cut := 0, 0
+	for at := range text {
+		if count++; count == limit {
+			cut = at
+		} else if count > limit {
+			return text[:cut] + "…"
+		}
+	}
+	return text
+}
+
+// Quote quotes a caller's input, cut short so that a reply never echoes a long one.
+func Quote(text string) string { return strconv.Quote(Clip(text, 80)) }
+
+// Nearest returns the known word that is most like word, or "" if none is known.
+func Nearest(word string, known []string) string {
+	word = strings.ToLower(Clip(word, 40))
+	nearest, least := "", 0
+	for _, candidate := range known {
+		lower := strings.ToLower(candidate)
+		distance := 2 * levenshtein.ComputeDistance(word, lower)
+		if len(lower) > 2 && len(word) > 2 && (strings.Contains(lower, word) || strings.Contains(word, lower)) {
+			distance = min(distance, 3)
+		}
+		if nearest == "" || distance < least {
+			nearest, least = candidate, distance
+		}
+	}
+	return nearest
+}
+
+// Count writes "1 line" or "2 lines".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
