@@ -50,3 +50,40 @@ export function contains(outer: Element, inner: Element | null): boolean {
 export function squeeze(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
+
+/** The focused element of this document, inside shadow roots too. */
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+  return focused;
+}
+
+/** The topmost element at a point of the viewport, inside shadow roots too. */
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
+    // Slotted text belongs to the host, so what lies under it is asked for as well.
+    const inner = root.elementsFromPoint(x, y).find((element) => element !== hit);
+    if (!inner || inner.getRootNode() !== root) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/** Every element of the document, inside shadow roots too. */
+export function* allElements(root: ParentNode = document): Generator<Element> {
+  for (const element of root.querySelectorAll("*")) {
+    yield element;
+    const shadow = shadowOf(element);
+    if (shadow) yield* allElements(shadow);
+  }
+}
+
+export function isFrame(element: Element | null): element is HTMLIFrameElement {
+  return element?.localName === "iframe" || element?.localName === "frame";
+}
+
+/** Whether the element has at most so many descendants. Costs no more than counting to the limit. */
+export function isSmall(element: Element, limit: number): boolean {
+  return element.getElementsByTagName("*")[limit] === undefined;
+}

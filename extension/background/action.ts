@@ -1,0 +1,208 @@
+// The second half of every action: wait for what it caused, and report it.
+
+import { isRefusal, Refusal } from "../failure";
+import { clip } from "../text";
+import type { Report, WalkParams } from "../wire.gen";
+import { downloadsFrom } from "./downloads";
+import type { Frame } from "./frame";
+import type { Job } from "./job";
+import { walk, withFrames } from "./read";
+import { News } from "./tab";
+import { noteInput } from "./tabs";
+import { describeTab } from "./windows";
+
+const REQUEST_CAP_MS = 1000;
+const SETTLE_CAP_MS = 1200;
+/** How long the browser may take to confirm what the page has announced: a navigation or a new tab. */
+const CONFIRMATION_MS = 500;
+/** Time for the reply, kept back from the deadline once input has been given. */
+const REPORT_MS = 1500;
+const SHORT_VIEW: WalkParams = { limit: 4000, screens: 2 };
+
+export class Action {
+  readonly report: Report = { trusted: true };
+  /** The frame that got the input. Until it is set, the action has done nothing. */
+  private frame: Frame | undefined;
+  private hasActed = false;
+  private firstRequest = 0;
+  private readonly cleanups: (() => void)[] = [];
+
+  constructor(readonly job: Job) {}
+
+  /** To be called right before input is given. */
+  begin(frame?: Frame): void {
+    const { tab, deadline } = this.job;
+    deadline.extend(REQUEST_CAP_MS + SETTLE_CAP_MS + REPORT_MS);
+    this.frame = frame;
+    if (!this.hasActed) this.firstRequest = tab.requests.lastId + 1;
+    this.hasActed = true;
+    noteInput(tab);
+  }
+
+  /** Runs once the action is over, however it ends. */
+  afterwards(cleanup: () => void): void {
+    this.cleanups.push(cleanup);
+  }
+
+  note(text: string): void {
+    this.report.notes = [...(this.report.notes ?? []), text];
+  }
+
+  /** Runs the input and reports its effects. If it fails midway, the error carries the report. */
+  async perform(input: (action: Action) => Promise<void>): Promise<Report> {
+    try {
+      await input(this);
+      await this.settle();
+      return await this.finish();
+    } catch (error) {
+      if (!this.hasActed || !(error instanceof Refusal)) throw error;
+      if (isRefusal(error, "dialog_open")) return this.takeNews();
+      if (isRefusal(error, "no_tab") && !this.job.tab.hasCrashed) {
+        this.note("The tab closed.");
+        return this.takeNews();
+      }
+      if (isRefusal(error, "timeout"))
+        error.failure.message = `The input was sent, but its outcome is unknown. ${error.message}`;
+      else if (!this.job.deadline.reason) error.failure.report = await this.finish();
+      throw error;
+    } finally {
+      for (const cleanup of this.cleanups) cleanup();
+    }
+  }
+
+  /** Waits for the render, then for the requests that the input started, and so on in turn. */
+  async settle(): Promise<void> {
+    const { job } = this;
+    const { tab } = job;
+    const giveUpAt = performance.now() + REQUEST_CAP_MS;
+    const own = new Set<string>();
+    const isLeaving = (): boolean => tab.leaving !== "" || tab.news.moved === "document";
+    for (let from = this.firstRequest; !isLeaving(); from = tab.requests.lastId + 1) {
+      const frame = this.frame?.isGone ? tab.frames.connected().find(({ id }) => id === 0) : this.frame;
+      // The page runtime of a hung page never answers, and that is the action's outcome.
+      const rendered =
+        frame && job.tryAsk(frame.parent ? SETTLE_CAP_MS : job.deadline.remaining + 100, frame, "settled");
+      const flushed = Promise.resolve(rendered).then(() => job.drive((driver) => driver.flush()));
+      await this.unless(isLeaving, flushed);
+      for (const [key, id] of tab.requests.awaited) if (id >= from) own.add(key);
+      const running = (): string[] => [...own].filter((key) => tab.requests.awaited.has(key));
+      if (!tab.requests.heldUpSince(from)) break;
+      if (
+        !(await job.until(() => running().length === 0 || isLeaving(), giveUpAt - performance.now())) ||
+        performance.now() > giveUpAt
+      ) {
+        const urls = running().map((key) => clip(tab.requests.get(key)?.url ?? "", 120));
+        if (urls.length > 0) this.note(`Still loading: ${urls.slice(0, 3).join(", ")}`);
+        break;
+      }
+    }
+    if (isLeaving()) await this.arrive("load");
+    await job.until(() => tab.news.newTabs.length >= tab.news.expectedTabs, CONFIRMATION_MS);
+  }
+
+  /** Waits for the work, unless the condition comes true first. */
+  private async unless(condition: () => boolean, work: Promise<unknown>): Promise<void> {
+    let isDone = false;
+    const done = work.finally(() => {
+      isDone = true;
+      this.job.tab.signal.notify();
+    });
+    await Promise.race([done, this.job.until(() => isDone || condition())]);
+    if (isDone) await done;
+  }
+
+  /** Follows the top frame's navigation, through redirects, as far as the deadline allows. */
+  async arrive(waitUntil: string): Promise<void> {
+    const { job } = this;
+    const { tab } = job;
+    const patience = (): number => Math.max(job.deadline.remaining - REPORT_MS / 2, 0);
+    for (;;) {
+      // The page can still call off what it has announced.
+      if (!(await job.until(() => tab.leaving !== "expected", CONFIRMATION_MS))) tab.leaving = "";
+      if (!(await job.until(() => !tab.leaving, patience()))) return this.note("The next page is still loading.");
+      if (tab.news.moved !== "document" || tab.news.failure || tab.url === "about:blank") return;
+      const top = await job.acrossNavigations(() => job.top());
+      const complete = await job.tryAsk(patience(), top, "loaded", waitUntil);
+      if (top.isGone || tab.leaving) continue;
+      if (!complete) return this.note("Parts of the page are still loading.");
+      if (waitUntil !== "load" && waitUntil !== "networkidle") return;
+      // An app fetches its content once it has loaded.
+      await this.unless(
+        () => tab.leaving !== "",
+        job.drive((driver) => driver.flush()),
+      );
+      const own = [...tab.requests.awaited].filter(([, id]) => id >= this.firstRequest).map(([key]) => key);
+      const isAnswered = (): boolean =>
+        waitUntil === "load" ? own.every((key) => !tab.requests.awaited.has(key)) : tab.requests.awaited.size === 0;
+      if (!isAnswered()) {
+        await job.until(() => isAnswered() || tab.leaving, waitUntil === "load" ? REQUEST_CAP_MS : patience());
+        await job.tryAsk(SETTLE_CAP_MS, top, "settled");
+      }
+      if (!top.isGone && !tab.leaving) return;
+    }
+  }
+
+  /** Adds how the page has changed, and all else that has happened. */
+  async finish(): Promise<Report> {
+    const { job, report } = this;
+    const { tab } = job;
+    const { failure, moved } = tab.news;
+    const showsError = failure && !/ABORTED/.test(failure.error);
+    job.deadline.extend(REPORT_MS);
+    if (showsError) this.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}`);
+    else if (moved === "document") {
+      report.view = await walk(job, SHORT_VIEW);
+      const { url, title, status } = report.view;
+      report.navigation = { url, title, status };
+    } else await this.addChanges();
+    if (tab.news.downloadURLs.length > 0)
+      report.downloads = await job.deadline.race(() => downloadsFrom(tab.news.downloadURLs, tab.news.since));
+    return this.takeNews();
+  }
+
+  private async addChanges(): Promise<void> {
+    const { job, report } = this;
+    const { tab } = job;
+    const acted = new Set<Frame>();
+    for (let frame = this.frame; frame; frame = frame.parent) acted.add(frame);
+    report.regions = [];
+    for (const frame of tab.frames.connected()) {
+      if (frame.id !== 0 && !acted.has(frame) && !frame.isDirty) continue;
+      frame.isDirty = false;
+      for (const { before, after } of (await job.tryAsk(REPORT_MS / 2, frame, "takeChanges")) ?? []) {
+        report.regions.push({
+          before,
+          after: before.some(({ role }) => role === "iframe") ? after : await withFrames(job, frame, after, SHORT_VIEW),
+        });
+      }
+      if (frame.id === 0 && tab.news.moved) report.navigation = await job.tryAsk(REPORT_MS / 2, frame, "whereabouts");
+    }
+    // A form in a frame leads to a new page in that frame.
+    if (this.frame?.isGone && this.frame.parent && !this.frame.parent.isGone) {
+      const next = (await job.childrenOf(this.frame.parent)).find(({ id }) => id === this.frame?.id);
+      if (next) await job.tryAsk(REPORT_MS / 3, next, "loaded", "domcontentloaded");
+      const view = next && (await job.tryAsk(REPORT_MS / 2, next, "walk", SHORT_VIEW, null));
+      if (view) report.regions.push({ before: [], after: view.lines });
+    }
+  }
+
+  private async takeNews(): Promise<Report> {
+    const { tab, trusted } = this.job;
+    const { newTabs, consoleErrors, failedRequests, chooser } = tab.news;
+    tab.news = new News();
+    if (chooser) this.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
+    if (!trusted && !tab.driver) {
+      this.note(
+        `The debugger is unavailable (${tab.driverLoss}), so the input was scripted, and dialogs and requests went unseen.`,
+      );
+    }
+    const opened = await Promise.all(newTabs.map(({ id, url }) => describeOpened(id, url)));
+    return { ...this.report, trusted, dialog: tab.openDialog, newTabs: opened, consoleErrors, failedRequests };
+  }
+}
+
+async function describeOpened(id: number, url: string): Promise<NonNullable<Report["newTabs"]>[number]> {
+  const tab = await chrome.tabs.get(id).then(describeTab, () => undefined);
+  if (!tab) return { id, url, title: "(closed again)", active: false, windowId: 0, status: "unloaded" };
+  return tab.url === "about:blank" ? { ...tab, url } : tab;
+}

@@ -1,0 +1,87 @@
+// Operations that use the driver and give no input.
+
+import { isRefusal, refusal } from "../failure";
+import type {
+  DialogHandleParams,
+  EvaluateParams,
+  EvaluateResult,
+  NetworkReadParams,
+  NetworkReadResult,
+  Viewport,
+  ViewportSetParams,
+} from "../wire.gen";
+import type { Action } from "./action";
+import type { Job } from "./job";
+import { remember } from "./memory";
+import { checkURL } from "./policy";
+import { within } from "./time";
+
+const ALIVE_MS = 100;
+
+export async function evaluate(job: Job, { expression }: EvaluateParams): Promise<EvaluateResult> {
+  // A page without an origin of its own, such as a sandboxed one, is judged by its address.
+  const check = (origin: string): void =>
+    checkURL(/^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin, job.files);
+  try {
+    return { value: await job.mustDrive("evaluate", (driver) => driver.evaluate(expression, check)) };
+  } catch (error) {
+    const { driver } = job.tab;
+    if (!driver || !isRefusal(error, "timeout")) throw error;
+    const isAlive = await within(
+      ALIVE_MS,
+      driver.flush().then(() => true),
+    );
+    if (!isAlive) void driver.interrupt();
+    const outcome = isAlive ? "Its promise has not settled" : "The running script was stopped";
+    throw refusal(
+      "timeout",
+      `The script gave no value within ${job.deadline.timeout} ms. ${outcome}.`,
+      "Raise timeout if it needs longer.",
+    );
+  }
+}
+
+export async function answerDialog(action: Action, { accept, text }: DialogHandleParams): Promise<void> {
+  const { job } = action;
+  const { tab } = job;
+  const dialog = tab.openDialog;
+  if (!dialog)
+    throw refusal(
+      "not_found",
+      "No dialog is open in this tab.",
+      "A dialog that the page draws itself is in the snapshot: click its button.",
+    );
+  action.begin(tab.frames.connected().find(({ id }) => id === 0));
+  if (dialog.type === "beforeunload") tab.leaving = accept ? "expected" : "";
+  await job.mustDrive("Answering a dialog", (driver) => driver.answerDialog(accept, text ?? dialog.default));
+  await job.until(() => tab.openDialog !== dialog);
+}
+
+export async function setViewport(job: Job, params: ViewportSetParams): Promise<Viewport> {
+  await job.mustDrive("viewport.set", (driver) => driver.setViewport(params));
+  job.tab.memory.viewport = params.width > 0 ? params : undefined;
+  remember();
+  if (job.tab.url === "about:blank") return { width: params.width, height: params.height, scale: params.scale ?? 1 };
+  const top = await job.top();
+  await job.ask(top, "nextFrame");
+  const { width, height, scale } = await job.ask(top, "viewport");
+  return { width, height, scale };
+}
+
+export async function readNetwork(job: Job, params: NetworkReadParams): Promise<NetworkReadResult> {
+  const { requests } = job.tab;
+  if (!params.id) return requests.list(params);
+  const entry = requests.byId(params.id);
+  if (!entry)
+    throw refusal(
+      "not_found",
+      `The log has no request ${params.id}.`,
+      "List the requests, and use an id from the list.",
+    );
+  const { request, key } = entry;
+  let body = {};
+  if (request.responseBody === undefined && !request.bodyNote && !job.tab.openDialog) {
+    await job.drive(async (driver) => (body = await driver.responseBody(key)));
+  }
+  return { since: requests.list({ limit: 1 }).since, requests: [{ ...request, ...body }] };
+}

@@ -1,0 +1,179 @@
+// Typing and pressing keys, with the field read back afterwards.
+
+import { Refusal, refusal } from "../failure";
+import { quote } from "../text";
+import type { Key, PressParams, TypeParams } from "../wire.gen";
+import type { Action } from "./action";
+import type { Result } from "./frame";
+import type { Job } from "./job";
+import { locate, locateFocus, type Spot } from "./locate";
+import { click, LEFT_CLICK } from "./pointer";
+
+const CONTROL = 2;
+const FRAME_MS = 300;
+
+export function namedKey(key: string, keyCode: number, more: Partial<Key> = {}): Key {
+  return { key, code: key, keyCode, ...more };
+}
+
+const ENTER = namedKey("Enter", 13, { text: "\r" });
+const BACKSPACE = namedKey("Backspace", 8);
+
+/** Text that goes in at once, as from an input method. */
+export function insertion(text: string): Key[] {
+  return text ? [{ key: "", code: "", keyCode: 0, text }] : [];
+}
+
+/** Throws KeysLost if the driver is lost midway, when some of the keys may have arrived. */
+export async function sendKeys(job: Job, spot: Spot, keys: Key[]): Promise<void> {
+  const hadDriver = job.tab.driver !== undefined;
+  if (await job.drive((driver) => driver.keys(keys))) return;
+  job.trusted = false;
+  if (!hadDriver) await job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticPress", keys);
+  else throw new KeysLost();
+}
+
+class KeysLost extends Refusal {
+  constructor() {
+    super({
+      code: "not_actionable",
+      message: "The browser detached the debugger while keys were being sent.",
+      hint: "Take a snapshot to see what arrived.",
+    });
+  }
+}
+
+export async function press(action: Action, { target, key }: PressParams): Promise<void> {
+  const { job } = action;
+  const spot = target ? await locate(job, target, "show") : await locateFocus(job);
+  if (target && !(await job.ask(spot.frame, "focus", "keep")))
+    throw refusal("not_actionable", `${spot.mention} does not take the focus.`);
+  action.begin(spot.frame);
+  const { driver } = job.tab;
+  if (key.key === "Enter" || key.key === " ") {
+    action.afterwards(() => void driver?.catchFileChoosers(false));
+    await job.drive((hands) => hands.catchFileChoosers(true));
+  }
+  await sendKeys(job, spot, [key]);
+}
+
+export async function type(action: Action, { target, text, keys, clear, submit }: TypeParams): Promise<void> {
+  const { job } = action;
+  if (target?.x !== undefined) await click(action, { target, ...LEFT_CLICK });
+  const named = target && target.x === undefined;
+  const spot = named ? await locate(job, target, "edit") : await locateFocus(job);
+  if (spot.kind === "direct" || spot.kind === "select") action.report.value = await setWhole(action, spot, text);
+  else
+    action.report.value = await enterText(action, spot, { text, keys, caret: clear ? "all" : named ? "end" : "keep" });
+  if (submit) await sendKeys(job, spot, [ENTER]);
+}
+
+/** Sets a field that takes no keystrokes, and returns what it shows. */
+export async function setWhole(action: Action, spot: Spot, value: string): Promise<string> {
+  const { job } = action;
+  action.begin(spot.frame);
+  job.tab.keep();
+  job.trusted = false;
+  const expected = await job.ask(spot.frame, "setValue", value);
+  const after = await readBack(job, spot);
+  if (after?.isConnected && after.value !== expected) throw rejected(spot, after);
+  return after?.shown ?? expected;
+}
+
+export interface Entry {
+  text: string;
+  keys: Key[];
+  caret: "keep" | "end" | "all";
+}
+
+/** Enters text into a field or an editor, and returns what it shows. */
+export async function enterText(action: Action, aimed: Spot, { text, keys, caret }: Entry): Promise<string> {
+  const { job } = action;
+  const spot = await focusField(action, aimed, caret);
+  const before = await job.ask(spot.frame, "read");
+  if (!before.isMultiline && text.includes("\n")) {
+    throw refusal(
+      "bad_request",
+      `${spot.mention} holds one line, and the text has a line break.`,
+      "To press Enter afterwards, set submit.",
+    );
+  }
+  action.begin(spot.frame);
+  job.tab.keep();
+  const isEditor = spot.kind === "editor";
+  try {
+    if (isEditor) await placeCaret(job, spot, caret, before.value);
+    const emptying = caret === "all" && text === "" && before.value !== "" ? [BACKSPACE] : [];
+    // Editors answer keys with indentation and closing brackets, and Enter often sends a message.
+    await sendKeys(job, spot, [...emptying, ...(isEditor && text.includes("\n") ? insertion(text) : keys)]);
+  } catch (error) {
+    if (!(error instanceof KeysLost)) throw error;
+    await job.ask(spot.frame, "focus", "all");
+    await sendKeys(job, spot, insertion(caret === "all" ? text : before.value + text));
+  }
+  const after = await readBack(job, spot);
+  if (!after?.isConnected) return "";
+  const hasChanged = caret === "all" || after.value !== before.value;
+  const isExact = caret === "all" ? after.value === text : text === "" || (hasChanged && after.value.includes(text));
+  if (isExact) return after.shown;
+  // Code boxes hand the focus on, and the rest of the text with it.
+  if (!after.hasFocus && after.value !== before.value)
+    action.note("The page moved the focus on while the text was typed.");
+  else if (hasChanged && isReformatted(text, after.value)) action.note("The field reformatted the text.");
+  else throw rejected(spot, after);
+  return after.shown;
+}
+
+/** Some widgets put the focus on a field of their own, and some open one only when clicked. */
+async function focusField(action: Action, spot: Spot, caret: Entry["caret"]): Promise<Spot> {
+  const { job } = action;
+  const takesText = ({ kind }: Spot): boolean => kind === "text" || kind === "editor";
+  if (takesText(spot) && (await job.ask(spot.frame, "focus", caret))) return spot;
+  if (takesText(spot) || spot.kind === "choice" || spot.role === "textbox") {
+    await click(action, { target: { ref: await job.ask(spot.frame, "subjectRef") }, ...LEFT_CLICK });
+    await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
+    const focused = await locateFocus(job);
+    if (takesText(focused) && (await job.ask(focused.frame, "focus", caret))) return focused;
+  }
+  throw refusal(
+    "not_actionable",
+    `${spot.mention} does not take text.`,
+    "Name a text field or an editor. For a single key, use press (press_key).",
+  );
+}
+
+// An editor keeps a selection of its own, and shows only a part of a long text, so it is asked by key.
+async function placeCaret(job: Job, spot: Spot, caret: Entry["caret"], value: string): Promise<void> {
+  if (caret === "keep") return;
+  const isMac = navigator.platform.startsWith("Mac");
+  const modifiers = isMac ? 4 : CONTROL;
+  const toEnd = isMac ? namedKey("ArrowDown", 40, { modifiers }) : namedKey("End", 35, { modifiers });
+  await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
+  if (value === "") return;
+  await sendKeys(
+    job,
+    spot,
+    caret === "all" ? [{ key: "a", code: "KeyA", keyCode: 65, modifiers }, BACKSPACE] : [toEnd],
+  );
+  await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
+}
+
+/** The field once the page has rendered again. Nothing if the input sent the page away. */
+export function readBack(job: Job, { frame }: Spot): Promise<Result<"read"> | undefined> {
+  return job.tryAsk(job.deadline.remaining + 100, frame, "readRendered");
+}
+
+/** A mask adds and drops punctuation and changes letter case, but keeps every letter and digit in order. */
+function isReformatted(text: string, value: string): boolean {
+  const core = (from: string): string => from.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return core(text) === "" ? text === "" && core(value) === "" : core(value).includes(core(text));
+}
+
+export function rejected(spot: Spot, { shown }: Result<"read">): Error {
+  const holds = shown.length > 80 ? `${shown.length} characters, ending in ${quote(shown.slice(-60))}` : quote(shown);
+  return refusal(
+    "not_actionable",
+    `${spot.mention} did not keep the value. It now holds ${holds}.`,
+    "The field may limit the length or the characters.",
+  );
+}

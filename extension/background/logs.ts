@@ -1,0 +1,143 @@
+// A tab's console messages and requests, in buffers that are capped in size and outlast navigation.
+
+import type {
+  ConsoleMessage,
+  ConsoleReadParams,
+  ConsoleReadResult,
+  NetworkReadParams,
+  NetworkReadResult,
+  NetworkRequest,
+} from "../wire.gen";
+
+const LEVELS = ["debug", "info", "warning", "error"];
+
+/** Drops its oldest entries once they exceed so many characters as JSON. */
+class Buffer<T> {
+  private readonly sizes = new Map<T, number>();
+  private total = 0;
+  private dropped = 0;
+  private since = new Date().toISOString();
+
+  constructor(
+    private readonly capacity: number,
+    private readonly onDrop: (entry: T) => void = () => {},
+  ) {}
+
+  /** Adds the entry, or counts it again after it has grown. */
+  put(entry: T): void {
+    const size = JSON.stringify(entry).length;
+    this.total += size - (this.sizes.get(entry) ?? 0);
+    this.sizes.set(entry, size);
+    for (const [oldest, oldSize] of this.sizes) {
+      if (this.total <= this.capacity) break;
+      this.sizes.delete(oldest);
+      this.total -= oldSize;
+      this.dropped++;
+      this.onDrop(oldest);
+    }
+  }
+
+  newest(limit: number, keep: (entry: T) => boolean): { entries: T[]; since: string; omitted: number } {
+    const kept = [...this.sizes.keys()].filter(keep);
+    return { entries: kept.slice(-limit), since: this.since, omitted: this.dropped + Math.max(0, kept.length - limit) };
+  }
+
+  clear(): void {
+    this.sizes.clear();
+    this.total = this.dropped = 0;
+    this.since = new Date().toISOString();
+  }
+}
+
+function matcher(pattern = ""): (text: string) => boolean {
+  let expression: RegExp | undefined;
+  try {
+    expression = new RegExp(pattern, "i");
+  } catch {
+    // It is plain text.
+  }
+  return (text) => text.toLowerCase().includes(pattern.toLowerCase()) || (expression?.test(text) ?? false);
+}
+
+export class ConsoleLog {
+  private readonly buffer = new Buffer<ConsoleMessage>(1_000_000);
+
+  add(message: ConsoleMessage): void {
+    this.buffer.put(message);
+  }
+
+  read({ level = "debug", pattern, clear, limit = 0 }: ConsoleReadParams): ConsoleReadResult {
+    const matches = matcher(pattern);
+    const wanted = (message: ConsoleMessage): boolean =>
+      LEVELS.indexOf(message.level) >= LEVELS.indexOf(level) && matches(message.text);
+    const { entries, ...capture } = this.buffer.newest(limit, wanted);
+    if (clear) this.buffer.clear();
+    return { messages: entries, ...capture };
+  }
+}
+
+interface Entry {
+  key: string;
+  request: NetworkRequest;
+}
+
+export class NetworkLog {
+  /** Requests that the page is waiting for, with their ids. */
+  readonly awaited = new Map<string, number>();
+  lastId = 0;
+  private lastHoldingId = 0;
+  private readonly byKey = new Map<string, Entry>();
+  private readonly buffer = new Buffer<Entry>(4_000_000, (entry) => {
+    if (this.byKey.get(entry.key) !== entry) return;
+    this.byKey.delete(entry.key);
+    this.awaited.delete(entry.key);
+  });
+
+  /** A redirect begins a new request under the same key. */
+  begin(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean): void {
+    const entry = { key, request: { ...request, id: ++this.lastId } };
+    this.byKey.set(key, entry);
+    this.buffer.put(entry);
+    if (!holdsUp || this.awaited.has(key)) return;
+    this.awaited.set(key, this.lastId);
+    this.lastHoldingId = this.lastId;
+  }
+
+  /** Whether the page has waited for any request from this id on. */
+  heldUpSince(id: number): boolean {
+    return this.lastHoldingId >= id;
+  }
+
+  change(key: string, change: Partial<NetworkRequest>): NetworkRequest | undefined {
+    const entry = this.byKey.get(key);
+    if (!entry) return undefined;
+    Object.assign(entry.request, change);
+    this.buffer.put(entry);
+    return entry.request;
+  }
+
+  get(key: string): NetworkRequest | undefined {
+    return this.byKey.get(key)?.request;
+  }
+
+  byId(id: number): Entry | undefined {
+    return this.buffer.newest(1, ({ request }) => request.id === id).entries[0];
+  }
+
+  list({ pattern, limit = 0 }: NetworkReadParams): NetworkReadResult {
+    const matches = matcher(pattern);
+    const { entries, ...capture } = this.buffer.newest(limit, ({ request }) =>
+      matches(`${request.method} ${request.status ?? request.error} ${request.url}`),
+    );
+    const requests = entries.map(({ request: { id, method, url, type, status, error, duration } }) => ({
+      id,
+      method,
+      url,
+      type,
+      status,
+      error,
+      duration,
+    }));
+    return { requests, ...capture };
+  }
+}

@@ -1,0 +1,27 @@
+// What must survive the worker's end. storage.session lasts as long as tab ids do.
+
+import type { ViewportSetParams } from "../wire.gen";
+
+export interface TabMemory {
+  /** No ref from here on has been handed out. */
+  refsFrom: number;
+  /** The person has looked at the tab, or it holds typed input, so it is not closed as litter. */
+  keep?: boolean;
+  viewport?: ViewportSetParams;
+}
+
+interface Memory {
+  tabs: Record<number, TabMemory>;
+  /** The person cancelled the debugger, and has not resumed. */
+  stopped: boolean;
+}
+
+export const memory: Memory = { tabs: {}, stopped: false };
+
+export const remembered = chrome.storage.session
+  .get<{ memory?: Memory }>("memory")
+  .then((stored) => void Object.assign(memory, stored.memory));
+
+export function remember(): void {
+  void chrome.storage.session.set({ memory });
+}

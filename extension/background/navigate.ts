@@ -1,0 +1,84 @@
+import { refusal } from "../failure";
+import { clip } from "../text";
+import type { NavigateParams, Report } from "../wire.gen";
+import { Action } from "./action";
+import type { Job } from "./job";
+import { checkURL } from "./policy";
+import { dialogRefusal, News } from "./tab";
+import { within } from "./time";
+
+const STEPS: Record<string, number> = { back: -1, forward: 1 };
+/** A page that gives no sign of life for this long, while it is being left, is interrupted. */
+const HUNG_MS = 1000;
+const DOWNLOAD_NOTICE_MS = 500;
+
+export async function navigate(job: Job, { url, waitUntil = "load" }: NavigateParams): Promise<Report> {
+  const { tab } = job;
+  const action = new Action(job);
+  const from = tab.url;
+  tab.news = new News();
+  tab.leaving = "expected";
+  try {
+    action.begin();
+    await start(job, url);
+    await leave(job, url);
+  } catch (error) {
+    tab.leaving = "";
+    throw error;
+  }
+  await action.arrive(waitUntil);
+  const { failure } = tab.news;
+  if (failure) {
+    const mayDownload = /ABORTED/.test(failure.error);
+    if (!mayDownload || !(await job.until(() => tab.news.downloadURLs.length > 0, DOWNLOAD_NOTICE_MS))) {
+      tab.news = new News();
+      const hint = mayDownload
+        ? `The server sent no page, or the navigation was stopped. The tab still shows ${clip(from, 200)}.`
+        : "Check the address, and that the server is running.";
+      throw refusal("navigation_failed", `${clip(failure.url, 200)} did not load: ${failure.error}.`, hint);
+    }
+  }
+  const report = await action.finish();
+  if (report.dialog) throw dialogRefusal(report.dialog);
+  const top = report.navigation || tab.url === "about:blank" ? undefined : await job.acrossNavigations(() => job.top());
+  return {
+    ...report,
+    navigation: report.navigation ?? (top ? await job.ask(top, "whereabouts") : { url: tab.url, title: "" }),
+  };
+}
+
+async function start(job: Job, url: string): Promise<void> {
+  const { id } = job.tab;
+  const step = STEPS[url];
+  if (url === "reload") return chrome.tabs.reload(id);
+  if (!step) return void (await chrome.tabs.update(id, { url }));
+  let moved = true;
+  const driven = await job.drive(async (driver) => {
+    moved = await driver.traverse(step, (entry) => checkURL(entry, job.files));
+  });
+  if (!driven)
+    moved = await (step < 0 ? chrome.tabs.goBack(id) : chrome.tabs.goForward(id)).then(
+      () => true,
+      () => false,
+    );
+  if (!moved) throw refusal("navigation_failed", `This tab has no page to go ${url} to.`);
+}
+
+/** Waits until the browser has left the page, which a script in an endless loop would prevent. */
+async function leave(job: Job, url: string): Promise<void> {
+  const { tab } = job;
+  const hasLeft = (): boolean => tab.leaving === "";
+  const old = tab.frames.connected().find(({ id }) => id === 0);
+  while (!(await job.until(hasLeft, HUNG_MS))) {
+    if (job.deadline.remaining < 2 * HUNG_MS) {
+      if (await job.until(hasLeft, job.deadline.remaining - 50)) return;
+      throw refusal(
+        "timeout",
+        `${clip(url, 200)} did not answer within ${job.deadline.timeout} ms.`,
+        "Raise timeout, or check the server.",
+      );
+    }
+    const isAlive = old && (await job.tryAsk(HUNG_MS, old, "whereabouts"));
+    if (!isAlive && !hasLeft()) await job.drive((driver) => within(HUNG_MS, driver.interrupt()));
+  }
+}

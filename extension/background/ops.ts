@@ -1,0 +1,164 @@
+// Every operation that the daemon can ask for, and how one is run.
+
+import { failureOf, refusal } from "../failure";
+import type { Message, Ops, Report, Request } from "../wire.gen";
+import { Action } from "./action";
+import { searchDownloads, startDownload } from "./downloads";
+import { fill } from "./form";
+import { FrameGone } from "./frame";
+import { answerDialog, evaluate, readNetwork, setViewport } from "./inspect";
+import { Deadline, Job } from "./job";
+import { press, type } from "./keyboard";
+import { memory, remembered } from "./memory";
+import { navigate } from "./navigate";
+import { click, drag, hover, scroll } from "./pointer";
+import { checkURL, isOpenToAgents } from "./policy";
+import * as profile from "./profile";
+import { markup, query, walk } from "./read";
+import { screenshot } from "./screenshot";
+import { crashRefusal, dialogRefusal, stoppedByPerson, type Tab } from "./tab";
+import { browserTab, tabById } from "./tabs";
+import { within } from "./time";
+import { upload } from "./upload";
+import { wait } from "./wait";
+import * as windows from "./windows";
+
+type Handlers<Names extends keyof Ops, Subject> = {
+  [N in Names]: (subject: Subject, params: Ops[N]["params"]) => Promise<Ops[N]["result"]>;
+};
+
+function acting<P>(input: (action: Action, params: P) => Promise<unknown>): (job: Job, params: P) => Promise<Report> {
+  return (job, params) => new Action(job).perform(async (action) => void (await input(action, params)));
+}
+
+const pageOps = {
+  navigate,
+  walk,
+  markup,
+  query,
+  wait,
+  evaluate,
+  screenshot,
+  setViewport,
+  readNetwork,
+  click: acting(click),
+  hover: acting(hover),
+  drag: acting(drag),
+  scroll: acting(scroll),
+  type: acting(type),
+  press: acting(press),
+  fill: acting(fill),
+  upload: acting(upload),
+  answerDialog: acting(answerDialog),
+  readConsole: async ({ tab }, params) => tab.messages.read(params),
+  pdf: async (job, params) => ({
+    data: await job.mustDrive("page.pdf", (driver) => driver.pdf(params)),
+    mimeType: "application/pdf",
+  }),
+} satisfies Partial<Handlers<keyof Ops, Job>>;
+
+const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, number> = {
+  getTab: windows.getTab,
+  updateTab: windows.updateTab,
+  closeTab: windows.closeTab,
+  listWindows: windows.listWindows,
+  createTab: (_, params) => windows.createTab(params),
+  tidyTabs: (_, params) => windows.tidyTabs(params),
+  createWindow: (_, params) => windows.createWindow(params),
+  closeWindow: (_, params) => windows.closeWindow(params),
+  focusWindow: (_, params) => windows.focusWindow(params),
+  getCookies: (_, params) => profile.getCookies(params),
+  setCookie: (_, params) => profile.setCookie(params),
+  searchHistory: (_, params) => profile.searchHistory(params),
+  listVisits: (_, params) => profile.listVisits(params),
+  searchBookmarks: (_, params) => profile.searchBookmarks(params),
+  getBookmark: (_, params) => profile.getBookmark(params),
+  createBookmark: (_, params) => profile.createBookmark(params),
+  searchDownloads: (_, params) => searchDownloads(params),
+  startDownload: (_, params) => startDownload(params),
+};
+
+/** Operations that need nothing of the page, so they work while it shows a dialog, hangs or has crashed. */
+const PAGELESS = new Set(["answerDialog", "readConsole", "readNetwork"]);
+const SETUP_PATIENCE_MS = 1000;
+
+const running = new Map<number, Deadline>();
+
+export function cancelAll(): void {
+  for (const deadline of running.values()) deadline.end(refusal("browser_lost", "The link was lost."));
+}
+
+export async function handle(request: Request, reply: (message: Message) => void): Promise<void> {
+  const { id, op = "", tabId = 0, timeout = 0 } = request;
+  if (id === undefined) return;
+  if (request.cancel) return running.get(id)?.end(refusal("timeout", "The caller gave up."));
+  const deadline = new Deadline(timeout);
+  running.set(id, deadline);
+  const answer: Message = { id };
+  try {
+    await remembered;
+    if (memory.stopped && op !== "listWindows") throw stoppedByPerson();
+    if (Object.hasOwn(browserOps, op)) {
+      answer.result = await browserOps[op as keyof typeof browserOps](tabId, request.params as never);
+    } else {
+      const tab = await tabById(tabId);
+      const turn = tab.enqueue(() => runOnPage(new Job(tab, deadline, request.files ?? []), request, answer));
+      // Until its turn comes, only the deadline can end it.
+      await deadline
+        .race(() => tab.signal.until(() => answer.url !== undefined, timeout + 1000))
+        .catch((error) => {
+          if (answer.url === undefined) throw error;
+        });
+      answer.result = await turn;
+    }
+  } catch (error) {
+    answer.error =
+      error instanceof FrameGone
+        ? { code: "stale_ref", message: "The page navigated while this was being done.", hint: "Take a new snapshot." }
+        : failureOf(error);
+  }
+  deadline.dispose();
+  running.delete(id);
+  reply(answer);
+}
+
+async function runOnPage(job: Job, { op = "", params }: Request, answer: Message): Promise<unknown> {
+  const { tab, deadline } = job;
+  if (deadline.reason) return undefined;
+  answer.url = tab.url;
+  tab.signal.notify();
+  const handler = pageOps[op as keyof typeof pageOps];
+  if (!handler)
+    throw refusal(
+      "unsupported",
+      `The extension does not know the operation ${op}.`,
+      "Reload the extension from the folder that tabwire serve prints.",
+    );
+  // Leaving a local file needs no right to it.
+  if (op !== "navigate" || !isOpenToAgents(tab.url)) checkURL(tab.url, job.files);
+  if (tab.openDialog && !PAGELESS.has(op)) throw dialogRefusal(tab.openDialog);
+  if (tab.hasCrashed && !PAGELESS.has(op) && op !== "navigate") throw crashRefusal();
+  tab.interrupt = (why) => deadline.end(why);
+  try {
+    if (!tab.driver) await takeControl(job, op !== "navigate");
+    return await handler(job, params as never);
+  } finally {
+    tab.interrupt = undefined;
+  }
+}
+
+async function takeControl({ tab, deadline }: Job, needsPage: boolean): Promise<void> {
+  if (needsPage) await deadline.race(() => wake(tab));
+  await deadline.race(() => tab.attach());
+  const { driver } = tab;
+  if (driver) await deadline.race(() => (needsPage ? driver.ready : within(SETUP_PATIENCE_MS, driver.ready)));
+}
+
+/** The browser unloads tabs that have not been used for long. */
+async function wake(tab: Tab): Promise<void> {
+  if ((await browserTab(tab.id)).status !== "unloaded") return;
+  tab.leaving = "begun";
+  await chrome.tabs.reload(tab.id);
+  await tab.signal.until(() => !tab.leaving, 30_000);
+  await (await tab.frames.get(0)).ask("loaded", "load");
+}

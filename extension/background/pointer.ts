@@ -1,0 +1,106 @@
+// Clicking, hovering, dragging and scrolling.
+
+import { refusal } from "../failure";
+import type { MouseStep } from "../platform/platform";
+import type { ClickParams, DragParams, ScrollParams, Target } from "../wire.gen";
+import type { Action } from "./action";
+import type { Frame } from "./frame";
+import type { Job } from "./job";
+import { locate, type Spot } from "./locate";
+
+const MAX_MISSES = 4;
+const MAX_APPROACHES = 10;
+const FRAME_PATIENCE_MS = 500;
+
+export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
+
+export async function click(action: Action, { target, ...press }: ClickParams): Promise<Spot> {
+  const { job } = action;
+  for (let misses = 1; ; misses++) {
+    const spot = await locate(job, target, "press");
+    const { frame, outer } = spot;
+    await approach(job, spot);
+    action.begin(frame);
+    action.report.point = outer;
+    const steps: MouseStep[] = [{ type: "move", ...outer, modifiers: press.modifiers }];
+    for (let count = 1; count <= press.count; count++)
+      steps.push({ ...press, ...outer, count, type: "down" }, { ...press, ...outer, count, type: "up" });
+    const { driver } = job.tab;
+    action.afterwards(() => void driver?.catchFileChoosers(false));
+    const driven = await job.drive((hands) => Promise.all([hands.catchFileChoosers(true), hands.mouse(steps)]));
+    const verdict = await verdictOf(job, frame);
+    if (!driven && !verdict.arrived) {
+      job.trusted = false;
+      await job.tryAsk(job.deadline.remaining + 100, frame, "syntheticClick", spot.point, press);
+      return spot;
+    }
+    if (!verdict.miss && (verdict.arrived || spot.isFrame)) return spot;
+    // Only a press that the guard stopped is known to have done nothing, and may be repeated.
+    if (!verdict.miss)
+      throw refusal(
+        "not_actionable",
+        `The click did not reach ${spot.mention}.`,
+        "Take a snapshot to see what happened.",
+      );
+    if (misses === MAX_MISSES)
+      throw refusal("not_actionable", `${spot.mention} ${verdict.miss}.`, "Take a snapshot, and try again.");
+  }
+}
+
+/** A document that has gone was sent away by the click, which therefore arrived. */
+async function verdictOf(job: Job, frame: Frame): Promise<{ arrived: boolean; miss?: string }> {
+  const chain: Frame[] = [];
+  for (let at: Frame | undefined = frame; at; at = at.parent) chain.push(at);
+  const verdicts = await Promise.all(chain.map((at) => job.tryAsk(job.deadline.remaining + 100, at, "disarm")));
+  return { arrived: verdicts[0]?.arrived ?? true, miss: verdicts.find((verdict) => verdict?.miss)?.miss };
+}
+
+/** The browser routes input to frames by the last picture it drew, so the pointer goes first to see. */
+async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
+  for (let tries = 0; frame.parent && tries < MAX_APPROACHES; tries++) {
+    if (!(await job.drive((driver) => driver.mouse([{ type: "move", ...outer }])))) return;
+    if (await job.tryAsk(FRAME_PATIENCE_MS, frame, "hasArrived")) return;
+  }
+}
+
+export async function hover(action: Action, target: Target): Promise<void> {
+  const { job } = action;
+  const spot = await locate(job, target, "point");
+  await approach(job, spot);
+  action.begin(spot.frame);
+  if (!(await job.drive((driver) => driver.mouse([{ type: "move", ...spot.outer }])))) {
+    job.trusted = false;
+    await job.ask(spot.frame, "syntheticMove", spot.point);
+  }
+  const { arrived } = await verdictOf(job, spot.frame);
+  if (!arrived && job.trusted && !spot.isFrame)
+    throw refusal("not_actionable", `The pointer did not reach ${spot.mention}.`);
+}
+
+export async function drag(action: Action, { from, to }: DragParams): Promise<void> {
+  const { job } = action;
+  const destination = await locate(job, to, "exist");
+  const source = await locate(job, from, "press");
+  await approach(job, source);
+  action.begin(source.frame);
+  action.report.point = source.outer;
+  // What is being dragged lies over the destination, so that is scrolled to but not hit-tested.
+  const aimAtDestination = (): Promise<Spot> => locate(job, to, "show");
+  if (await job.drive((driver) => driver.drag(source.outer, async () => (await aimAtDestination()).outer))) {
+    const { miss } = await verdictOf(job, source.frame);
+    if (miss) throw refusal("not_actionable", `${source.mention} ${miss}.`, "Take a snapshot, and try again.");
+    return;
+  }
+  if (destination.frame !== source.frame) await job.mustDrive("Dragging between frames", () => Promise.resolve());
+  job.trusted = false;
+  await job.ask(source.frame, "syntheticDrag", source.point, (await aimAtDestination()).point);
+}
+
+export async function scroll(action: Action, params: ScrollParams): Promise<void> {
+  const { job } = action;
+  const { ref, selector } = params;
+  const spot = ref || selector ? await locate(job, { ref, selector }, "exist") : undefined;
+  const frame = spot?.frame ?? (await job.top());
+  action.begin(frame);
+  action.report.scroll = await job.ask(frame, "scroll", spot !== undefined, params);
+}

@@ -1,0 +1,207 @@
+// One tab that an agent has touched: its driver, its frames, its logs, and what has happened in it.
+
+import { platform } from "#platform";
+import { type Refusal, refusal } from "../failure";
+import { type Driver, DriverLost, type FileChooser, type TabEvents } from "../platform/platform";
+import { clip } from "../text";
+import type { ConsoleMessage, Dialog, NetworkRequest } from "../wire.gen";
+import { Frames } from "./frames";
+import { ConsoleLog, NetworkLog } from "./logs";
+import { memory, remember, type TabMemory } from "./memory";
+import { Signal } from "./time";
+
+const IDLE_DETACH_MS = 120_000;
+const REF_BLOCK = 100;
+const MAX_NEWS = 5;
+
+/** What has happened since the last reply. */
+export class News {
+  readonly since = Date.now();
+  newTabs: { id: number; url: string }[] = [];
+  expectedTabs = 0;
+  downloadURLs: string[] = [];
+  consoleErrors: string[] = [];
+  failedRequests: string[] = [];
+  chooser: FileChooser | undefined;
+  /** Why the top frame's last navigation failed. */
+  failure: { url: string; error: string } | undefined;
+  /** "document" if the top frame has a new one, "url" if only its address changed. */
+  moved: "" | "url" | "document" = "";
+}
+
+export class Tab implements TabEvents {
+  readonly frames: Frames;
+  readonly messages = new ConsoleLog();
+  readonly requests = new NetworkLog();
+  readonly signal = new Signal();
+  readonly memory: TabMemory;
+  news = new News();
+  nextRef: number;
+  driver: Driver | undefined;
+  /** Why there is no driver. */
+  driverLoss = "";
+  openDialog: Dialog | undefined;
+  hasCrashed = false;
+  /** A navigation of the top frame that the page has asked for, or that the browser has begun. */
+  leaving: "" | "expected" | "begun" = "";
+  /** Ends the operation that is running. */
+  interrupt: ((why: Refusal) => void) | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+  private idle: ReturnType<typeof setTimeout> | undefined;
+  private attachedAt = 0;
+  private detachedAt = 0;
+
+  constructor(
+    readonly id: number,
+    public url: string,
+  ) {
+    this.memory = memory.tabs[id] ??= { refsFrom: 1 };
+    this.nextRef = this.memory.refsFrom;
+    this.frames = new Frames(id, this);
+  }
+
+  /** Runs work after all earlier work on this tab. */
+  enqueue<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(() => {
+      clearTimeout(this.idle);
+      return work();
+    });
+    this.queue = result.then(
+      () => this.restartIdle(),
+      () => this.restartIdle(),
+    );
+    return result;
+  }
+
+  private restartIdle(): void {
+    clearTimeout(this.idle);
+    // Without the debugger, an open dialog could not be answered.
+    this.idle = setTimeout(
+      () => void (this.openDialog || this.enqueue(() => this.release()).then(() => clearTimeout(this.idle))),
+      IDLE_DETACH_MS,
+    );
+  }
+
+  /** Takes control if the browser allows it. One try for each operation. */
+  async attach(): Promise<void> {
+    if (this.driver) return;
+    try {
+      this.attachedAt = Date.now();
+      this.driver = await platform.attach(this.id, this);
+      if (this.memory.viewport) void this.driver.setViewport(this.memory.viewport).catch(() => undefined);
+    } catch (error) {
+      if (!(error instanceof DriverLost)) throw error;
+      this.driverLoss = error.message;
+    }
+  }
+
+  async release(why = "it was idle"): Promise<void> {
+    const { driver } = this;
+    this.lose(why);
+    await driver?.detach();
+  }
+
+  private lose(why: string): void {
+    if (this.driver) this.detachedAt = Date.now();
+    this.driver = this.openDialog = undefined;
+    this.driverLoss = why;
+    this.requests.awaited.clear();
+    this.signal.notify();
+  }
+
+  refsUsed(next: number): void {
+    this.nextRef = Math.max(this.nextRef, next);
+    if (this.nextRef <= this.memory.refsFrom) return;
+    this.memory.refsFrom = this.nextRef + REF_BLOCK;
+    remember();
+  }
+
+  keep(): void {
+    if (this.memory.keep) return;
+    this.memory.keep = true;
+    remember();
+  }
+
+  detached(byPerson: boolean): void {
+    this.lose("the browser detached the debugger");
+    if (!byPerson) return;
+    memory.stopped = true;
+    remember();
+    this.interrupt?.(stoppedByPerson());
+  }
+
+  crashed(): void {
+    this.hasCrashed = true;
+    this.frames.forget(0);
+    this.interrupt?.(crashRefusal());
+  }
+
+  dialog(dialog: Dialog | undefined): void {
+    this.openDialog = dialog && { ...dialog, message: clip(dialog.message, 1000) };
+    if (this.openDialog) this.interrupt?.(dialogRefusal(this.openDialog));
+    this.signal.notify();
+  }
+
+  expects(what: "navigation" | "tab" | "download", url: string): void {
+    if (what === "tab") this.news.expectedTabs++;
+    else if (what === "download") this.news.downloadURLs.push(url);
+    else if (/^(https?|file|about|blob):/.test(url)) this.leaving ||= "expected";
+    this.signal.notify();
+  }
+
+  fileChooser(chooser: FileChooser): void {
+    this.news.chooser = chooser;
+    this.signal.notify();
+  }
+
+  // Attaching replays a page's earlier messages. They are no news, and may be in the log already.
+  console(message: ConsoleMessage, isAboutRequest: boolean): void {
+    if (message.time <= this.detachedAt) return;
+    this.messages.add(message);
+    if (message.level !== "error" || isAboutRequest || message.time < this.attachedAt) return;
+    addNews(
+      this.news.consoleErrors,
+      clip(message.text.split("\n")[0] ?? "", 200) + (message.source ? ` (${message.source})` : ""),
+    );
+  }
+
+  requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean): void {
+    this.requests.begin(key, request, holdsUp);
+  }
+
+  requestChanged(key: string, change: Partial<NetworkRequest>): void {
+    const request = this.requests.change(key, change);
+    const failure = (change.status ?? 0) >= 400 ? change.status : change.error;
+    if (!request || !failure || failure === "cancelled" || request.url.endsWith("/favicon.ico")) return;
+    addNews(this.news.failedRequests, `${request.method} ${failure} ${clip(request.url, 200)}`);
+  }
+
+  requestAnswered(key: string): void {
+    this.requests.awaited.delete(key);
+    this.signal.notify();
+  }
+}
+
+function addNews(list: string[], item: string): void {
+  if (list.length < MAX_NEWS && !list.includes(item)) list.push(item);
+}
+
+export function dialogRefusal({ type, message }: Dialog): Refusal {
+  const what =
+    type === "beforeunload"
+      ? "asks whether to leave it, as it may hold unsaved changes"
+      : `shows a dialog (${type}): ${JSON.stringify(message)}`;
+  return refusal("dialog_open", `The page ${what}.`, "Answer it with dialog.handle (handle_dialog).");
+}
+
+export function crashRefusal(): Refusal {
+  return refusal("no_tab", "The tab has crashed.", 'Navigate to "reload" or to a URL, or close it.');
+}
+
+export function stoppedByPerson(): Refusal {
+  return refusal(
+    "denied",
+    "The person has cancelled control of this browser.",
+    "Stop, and ask them. They can press Resume in the Tabwire popup.",
+  );
+}

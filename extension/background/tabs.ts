@@ -1,0 +1,125 @@
+// The tabs that agents have touched, kept current from the browser's events.
+
+import { type Refusal, refusal } from "../failure";
+import type { Message } from "../wire.gen";
+import { memory, remember } from "./memory";
+import { Tab } from "./tab";
+
+/** A popup that appears this soon after an agent's input is the agent's. */
+const POPUP_WINDOW_MS = 3000;
+
+const known = new Map<number, Tab>();
+const finding = new Map<number, Promise<Tab>>();
+
+/** Where the person was looking when an agent last gave input to each tab. */
+const lastInput = new Map<number, { at: number; front: Promise<chrome.tabs.Tab[]> }>();
+
+export function noTab(tabId: number): Refusal {
+  return refusal(
+    "no_tab",
+    `There is no tab ${tabId}. It may have been closed.`,
+    "List the tabs with tab.list (get_tabs), or open one with navigate.",
+  );
+}
+
+export function browserTab(tabId: number): Promise<chrome.tabs.Tab> {
+  return chrome.tabs.get(tabId).catch(() => Promise.reject(noTab(tabId)));
+}
+
+/** Calls for one tab get the same promise, so they keep their order. */
+export function tabById(tabId: number): Promise<Tab> {
+  let found = finding.get(tabId);
+  if (found) return found;
+  found = browserTab(tabId).then(({ url, pendingUrl }) => {
+    const tab = new Tab(tabId, url || "about:blank");
+    if (pendingUrl) tab.leaving = "begun";
+    known.set(tabId, tab);
+    return tab;
+  });
+  finding.set(tabId, found);
+  found.catch(() => finding.delete(tabId));
+  return found;
+}
+
+export function knownTabs(): Tab[] {
+  return [...known.values()];
+}
+
+export function noteInput(tab: Tab): void {
+  lastInput.set(tab.id, { at: Date.now(), front: chrome.tabs.query({ active: true, lastFocusedWindow: true }) });
+}
+
+export function watchTabs(send: (message: Message) => void): void {
+  const { webNavigation, tabs } = chrome;
+  const onTop =
+    <D extends { tabId: number; frameId: number }>(update: (tab: Tab, details: D) => void) =>
+    (details: D): void => {
+      const tab = known.get(details.tabId);
+      if (!tab || details.frameId !== 0) return;
+      update(tab, details);
+      tab.signal.notify();
+    };
+  const movedWithin = onTop<chrome.webNavigation.WebNavigationTransitionCallbackDetails>((tab, { url }) => {
+    if (url !== tab.url) tab.news.moved ||= "url";
+    tab.url = url;
+    if (tab.leaving === "expected") tab.leaving = "";
+  });
+  webNavigation.onHistoryStateUpdated.addListener(movedWithin);
+  webNavigation.onReferenceFragmentUpdated.addListener(movedWithin);
+  webNavigation.onBeforeNavigate.addListener(
+    onTop((tab) => {
+      tab.leaving = "begun";
+    }),
+  );
+  webNavigation.onCommitted.addListener(({ tabId, frameId }) => known.get(tabId)?.frames.forget(frameId));
+  webNavigation.onCommitted.addListener(
+    onTop((tab, { url }) => {
+      Object.assign(tab, { url, leaving: "", hasCrashed: false });
+      Object.assign(tab.news, { moved: "document", failure: undefined });
+    }),
+  );
+  webNavigation.onErrorOccurred.addListener(onTop((tab, { url, error }) => void failed(tab, url, error)));
+
+  webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    const opener = known.get(sourceTabId);
+    const input = lastInput.get(sourceTabId);
+    if (!opener || !input || (!opener.interrupt && Date.now() - input.at > POPUP_WINDOW_MS)) return;
+    send({ popup: { tabId, openerId: sourceTabId } });
+    opener.news.newTabs.push({ id: tabId, url });
+    opener.signal.notify();
+    void giveFocusBack(sourceTabId, tabId, input.front);
+  });
+
+  tabs.onActivated.addListener(({ tabId }) => known.get(tabId)?.keep());
+  tabs.onRemoved.addListener((tabId) => {
+    known.get(tabId)?.interrupt?.(noTab(tabId));
+    for (const map of [known, finding, lastInput]) map.delete(tabId);
+    if (memory.tabs[tabId] && delete memory.tabs[tabId]) remember();
+    send({ closedTab: tabId });
+  });
+}
+
+async function failed(tab: Tab, url: string, error: string): Promise<void> {
+  const isAborted = /ABORTED/.test(error);
+  // A navigation is also aborted by the one that replaces it, and so is a page that is still loading.
+  if (isAborted && (!tab.leaving || (await chrome.tabs.get(tab.id).catch(() => undefined))?.pendingUrl || !tab.leaving))
+    return;
+  if (!isAborted) {
+    tab.url = url;
+    tab.frames.forget(0);
+  }
+  tab.leaving = "";
+  tab.news.failure = { url, error };
+  tab.signal.notify();
+}
+
+async function giveFocusBack(openerId: number, popupId: number, front: Promise<chrome.tabs.Tab[]>): Promise<void> {
+  const [before] = await front;
+  if (before?.id === undefined || before.id === openerId) return;
+  try {
+    const [popup] = await Promise.all([chrome.tabs.get(popupId), chrome.tabs.update(before.id, { active: true })]);
+    if (popup.windowId !== before.windowId) await chrome.windows.update(before.windowId, { focused: true });
+  } catch {
+    // One of the two has closed already.
+  }
+}

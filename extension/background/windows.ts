@@ -1,0 +1,166 @@
+// Tabs and windows as such, apart from their pages.
+
+import { messageOf, refusal } from "../failure";
+import type {
+  CreateTabParams,
+  Done,
+  SessionEndResult,
+  Tab,
+  TabUpdateParams,
+  TidyParams,
+  Window,
+  WindowCreateParams,
+  WindowListResult,
+  WindowParams,
+} from "../wire.gen";
+import { memory } from "./memory";
+import { checkURL, isOpenToAgents } from "./policy";
+import { dialogRefusal } from "./tab";
+import { browserTab, tabById } from "./tabs";
+
+const CLOSE_WAIT_MS = 8000;
+
+export function describeTab(tab: chrome.tabs.Tab): Tab {
+  const { id = 0, title = "", active, windowId, pinned } = tab;
+  const status = tab.discarded ? "unloaded" : tab.status === "loading" ? "loading" : "complete";
+  return {
+    id,
+    url: tab.url || tab.pendingUrl || "about:blank",
+    title,
+    active,
+    windowId,
+    status,
+    pinned,
+    muted: tab.mutedInfo?.muted,
+  };
+}
+
+function describeWindow({
+  id = 0,
+  focused,
+  state = "normal",
+  width = 0,
+  height = 0,
+  tabs = [],
+}: chrome.windows.Window): Window {
+  return { id, focused, state, width, height, tabs: tabs.map(describeTab).filter(({ url }) => isOpenToAgents(url)) };
+}
+
+/** Tab 0 is the active tab. */
+export async function getTab(tabId: number): Promise<Tab> {
+  const found = tabId ? await browserTab(tabId) : await activeTab();
+  const tab = describeTab(found);
+  if (!isOpenToAgents(tab.url)) checkURL(tab.url, []);
+  return tab;
+}
+
+async function activeTab(): Promise<chrome.tabs.Tab> {
+  const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  const found = tab ?? (await chrome.tabs.query({ active: true }))[0];
+  if (!found)
+    throw refusal("no_tab", "The browser has no open tab.", "Open one with navigate or tab.create (tabs_create).");
+  return found;
+}
+
+export async function createTab({ active, windowId, group }: CreateTabParams): Promise<Tab> {
+  if (windowId) await getWindow(windowId);
+  const hasWindow = windowId || (await chrome.windows.getAll({ windowTypes: ["normal"] })).length > 0;
+  const created = hasWindow
+    ? await chrome.tabs.create({ url: "about:blank", active, windowId })
+    : (await chrome.windows.create({ url: "about:blank", focused: active }))?.tabs?.[0];
+  if (created?.id === undefined) throw refusal("internal", "The browser opened no tab.");
+  if (group && !active) void addToGroup(created, group);
+  const tab = await tabById(created.id);
+  if (active) tab.keep();
+  // The blank page's own navigation must not be taken for the next one.
+  await tab.signal.until(() => !tab.leaving, 1000);
+  return describeTab(created);
+}
+
+let grouping: Promise<unknown> = Promise.resolve();
+
+/** Groups only show the person whose tabs are whose. A window that has none is no failure. */
+function addToGroup({ id = 0, windowId }: chrome.tabs.Tab, title: string): Promise<unknown> {
+  grouping = grouping
+    .then(async () => {
+      const existing = (await chrome.tabGroups.query({ windowId })).find((group) => group.title === title);
+      const groupId = await chrome.tabs.group(
+        existing ? { tabIds: id, groupId: existing.id } : { tabIds: id, createProperties: { windowId } },
+      );
+      if (!existing) await chrome.tabGroups.update(groupId, { title, color: "purple" });
+    })
+    .catch(() => undefined);
+  return grouping;
+}
+
+export async function updateTab(tabId: number, { active, pinned, muted }: TabUpdateParams): Promise<Tab> {
+  await getTab(tabId);
+  await chrome.tabs.update(tabId, { active: active || undefined, pinned, muted });
+  return getTab(tabId);
+}
+
+export async function closeTab(tabId: number): Promise<Done> {
+  await getTab(tabId);
+  const tab = await tabById(tabId);
+  // With the debugger, a leave-page question is seen and can be answered.
+  if ((await browserTab(tabId)).status !== "unloaded") await tab.attach();
+  let outcome: boolean | Error | undefined;
+  const end = (result: boolean | Error): void => {
+    outcome = result;
+    tab.signal.notify();
+  };
+  chrome.tabs.remove(tabId).then(
+    () => end(true),
+    (error) => end(new Error(messageOf(error))),
+  );
+  await tab.signal.until(() => outcome !== undefined || tab.openDialog?.type === "beforeunload", CLOSE_WAIT_MS);
+  if (outcome === true) return { success: true };
+  if (tab.openDialog) throw dialogRefusal(tab.openDialog);
+  throw (
+    outcome ?? refusal("timeout", "The tab did not close.", "It may be asking the person whether to leave the page.")
+  );
+}
+
+export async function tidyTabs({ tabs }: TidyParams): Promise<SessionEndResult> {
+  const result: SessionEndResult = { closed: [], kept: [] };
+  for (const id of tabs) {
+    const tab = await chrome.tabs.get(id).catch(() => undefined);
+    if (!tab) continue;
+    const closed = !tab.active && !memory.tabs[id]?.keep && (await closeTab(id).catch(() => undefined));
+    result[closed ? "closed" : "kept"].push(id);
+  }
+  return result;
+}
+
+export async function listWindows(): Promise<WindowListResult> {
+  return { windows: (await chrome.windows.getAll({ populate: true })).map(describeWindow) };
+}
+
+async function getWindow(windowId: number): Promise<chrome.windows.Window> {
+  const missing = refusal("not_found", `There is no window ${windowId}.`, "List the windows with window.list.");
+  return chrome.windows.get(windowId, { populate: true }).catch(() => Promise.reject(missing));
+}
+
+export async function createWindow({ focused = false, width, height }: WindowCreateParams): Promise<Window> {
+  const created = await chrome.windows.create({ url: "about:blank", focused, width, height }).catch((error) => {
+    throw refusal("bad_request", `The browser refused the window: ${messageOf(error)}`);
+  });
+  const tabId = created?.tabs?.[0]?.id;
+  if (!created || tabId === undefined) throw refusal("internal", "The browser opened no window.");
+  const tab = await tabById(tabId);
+  await tab.signal.until(() => !tab.leaving, 1000);
+  return describeWindow(created);
+}
+
+export async function closeWindow({ windowId }: WindowParams): Promise<Done> {
+  for (const { url } of ((await getWindow(windowId)).tabs ?? []).map(describeTab))
+    if (!isOpenToAgents(url)) checkURL(url, []);
+  for (const { id } of describeWindow(await getWindow(windowId)).tabs) await closeTab(id);
+  return { success: true };
+}
+
+export async function focusWindow({ windowId }: WindowParams): Promise<Window> {
+  await getWindow(windowId);
+  await chrome.windows.update(windowId, { focused: true });
+  return describeWindow(await getWindow(windowId));
+}

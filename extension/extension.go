@@ -1,0 +1,10 @@
+// Package extension holds the browser extension's source.
+// It is a part of the tabwire binary, and no API for other programs.
+package extension
+
+import "embed"
+
+// Source is the extension's TypeScript, markup and styles.
+//
+//go:embed *.ts background page platform ui
+var Source embed.FS

@@ -1,0 +1,24 @@
+import type { Failure } from "./wire.gen";
+
+/** A failure that the caller is told about, as opposed to a bug. */
+export class Refusal extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+}
+
+export function refusal(code: string, message: string, hint?: string, more?: Partial<Failure>): Refusal {
+  return new Refusal({ code, message, hint, ...more });
+}
+
+export function isRefusal(error: unknown, code: string): boolean {
+  return error instanceof Refusal && error.failure.code === code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function failureOf(error: unknown): Failure {
+  return error instanceof Refusal ? error.failure : { code: "internal", message: messageOf(error) };
+}

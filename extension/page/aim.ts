@@ -1,0 +1,150 @@
+// Brings an element to where a person could point at it, and finds the point.
+
+import type { Point } from "../wire.gen";
+import { isControl, roleOf } from "./aria/role";
+import { mention } from "./describe";
+import { closest, contains, elementAt, isSmall, parentOf } from "./dom";
+import { mutations } from "./mutations";
+import { nextFrame } from "./settle";
+import { sightOf } from "./sight";
+import { kindOf } from "./values";
+
+/** Why an element cannot be acted on yet. */
+export interface Miss {
+  miss: string;
+}
+
+const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.06, 0.5],
+  [0.94, 0.5],
+  [0.1, 0.1],
+  [0.9, 0.9],
+] as const;
+const RECENT_MS = 40;
+
+export function boxesOf(element: Element): DOMRect[] {
+  const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0) return own;
+  // display: contents, or a box that its floating or positioned content has left empty.
+  const content = document.createRange();
+  content.selectNodeContents(element);
+  return [...content.getClientRects()].filter(hasArea).slice(0, 4);
+}
+
+function isPointable(element: Element): boolean {
+  const { gone, invisible, clip } = sightOf(element);
+  return !gone && !invisible && !clip && boxesOf(element).some((box) => box.width > 2 && box.height > 2);
+}
+
+/** What a person points at to operate the element: itself or, for a hidden field, its label or drawing. */
+export function surfaceOf(element: Element): Element | undefined {
+  if (isPointable(element)) return element;
+  const labels = "labels" in element ? (element.labels as NodeListOf<HTMLLabelElement> | null) : null;
+  const label = [...(labels ?? [])].find(isPointable);
+  if (label && /toggle|radio|file/.test(kindOf(element))) return label;
+  const { gone, invisible, clip } = sightOf(element);
+  if (gone || invisible || clip === "shut") return undefined;
+  const wrapper = wrapperOf(element);
+  if (wrapper && isPointable(wrapper)) return closest(parentOf(element), isPointable) ?? undefined;
+  return boxesOf(element).length > 0 ? element : undefined;
+}
+
+/** The widget that a field is the only field of. Its placeholder and decorations may lie over the field. */
+function wrapperOf(field: Element): Element | undefined {
+  if (!kindOf(field)) return undefined;
+  let wrapper: Element | undefined;
+  for (let at = parentOf(field), climbed = 0; at && climbed < 3; at = parentOf(at), climbed++) {
+    if (at.matches("body,html,form,main,dialog,fieldset,[role=dialog]") || !isSmall(at, 2000)) break;
+    if (at.querySelectorAll("input:not([type=hidden],[aria-hidden]),select,textarea:not([aria-hidden])").length > 1)
+      break;
+    const { width, height } = at.getBoundingClientRect();
+    if (kindOf(field) !== "editor" && !(field instanceof HTMLTextAreaElement) && height > 120 && width > 0) break;
+    wrapper = at;
+  }
+  return wrapper;
+}
+
+/** Whether input that lands on hit operates the element. */
+export function reaches(element: Element, hit: Element | null): boolean {
+  if (!hit) return false;
+  if (contains(element, hit)) return true;
+  const control = closest(hit, (at) => at instanceof HTMLLabelElement || isControl(roleOf(at)));
+  if (control instanceof HTMLLabelElement) return control.control === element;
+  const wrapper = wrapperOf(element);
+  if (!wrapper || !contains(wrapper, hit) || (control && !contains(control, element))) return false;
+  return closest(hit, (at) => at === wrapper || getComputedStyle(at).position === "fixed") === wrapper;
+}
+
+/** A point that reaches the element, scrolling as needed. The first attempt scrolls only if it must. */
+export function findPoint(element: Element, surface: Element, attempt: number): Point | Miss {
+  const alignments = [...ALIGNMENTS.slice(attempt % 3), ...ALIGNMENTS.slice(0, attempt % 3)];
+  // What hides an element in a frame may be outside the frame, and only another scroll can tell.
+  let result = attempt > 0 && window !== top ? undefined : probe(element, surface);
+  for (const block of alignments) {
+    if (result && !("miss" in result)) break;
+    surface.scrollIntoView({ block, inline: block, behavior: "instant" });
+    result = probe(element, surface);
+  }
+  return result ?? { miss: "is outside the viewport" };
+}
+
+function probe(element: Element, surface: Element): Point | Miss {
+  let cover: Element | null = null;
+  let onInnerControl: Point | undefined;
+  const boxes = boxesOf(surface).slice(0, 4);
+  for (const [across, down] of SPOTS) {
+    for (const box of boxes) {
+      const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+      const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+      if (right <= left || bottom <= top) continue;
+      const point = { x: left + (right - left) * across, y: top + (bottom - top) * down };
+      const hit = elementAt(point.x, point.y);
+      if (!reaches(element, hit)) cover ??= hit;
+      // A click on a row must not press the button that happens to be in its middle.
+      else if (closest(hit, (at) => at === surface || isControl(roleOf(at))) === surface || !contains(surface, hit))
+        return point;
+      else onInnerControl ??= point;
+    }
+  }
+  return onInnerControl ?? { miss: cover ? coveredBy(element, cover) : "is outside the viewport" };
+}
+
+export function coveredBy(element: Element, cover: Element): string {
+  if (getComputedStyle(element).pointerEvents === "none" && contains(cover, element))
+    return "does not take pointer events";
+  const layer = closest(
+    cover,
+    (at) => /fixed|sticky|absolute/.test(getComputedStyle(at).position) && !contains(at, element),
+  );
+  return `is covered by ${mention(layer ?? cover)}`;
+}
+
+/** Whether the element is on its way somewhere. A frame is waited for only when something is animated. */
+export async function isMoving(element: Element): Promise<boolean> {
+  const isAnimated = document.getAnimations().some(({ effect, playState }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
+      return false;
+    const moves = Object.keys(effect.getKeyframes()[0] ?? {}).some((name) =>
+      /transform|translate|scale|left|top|right|bottom|margin|height|width/i.test(name),
+    );
+    return moves && contains(effect.target, element);
+  });
+  const isScripted = performance.now() - mutations.lastAt < RECENT_MS && closest(element, isPlacedByScript) !== null;
+  if (!isAnimated && !isScripted) return false;
+  const before = element.getBoundingClientRect();
+  await nextFrame();
+  await nextFrame();
+  const after = element.getBoundingClientRect();
+  return Math.abs(before.x - after.x) + Math.abs(before.y - after.y) + Math.abs(before.height - after.height) > 0.5;
+}
+
+function isPlacedByScript(element: Element): boolean {
+  return /transform|translate|left|top|margin/.test(element.getAttribute("style") ?? "");
+}

@@ -1,0 +1,99 @@
+// One element as a snapshot line.
+
+import { clip, hasWords, quote } from "../text";
+import type { Line } from "../wire.gen";
+import { nameOf } from "./aria/name";
+import { isControl, roleOf } from "./aria/role";
+import { statesOf } from "./aria/states";
+import { focusedElement, squeeze } from "./dom";
+import { Ink } from "./ink";
+import { refOf } from "./refs";
+import { Rows, textNodesOf } from "./rows";
+import { isSecret } from "./secrets";
+import { isReadable, readableText } from "./sight";
+import { fieldValue } from "./values";
+
+const MAX_VALUE = 500;
+const MAX_OPTIONS = 12;
+const MAX_CONTEXT = 80;
+const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
+
+/** Describes elements, sharing what it learns of rows and colours while the DOM stands still. */
+export class Describer {
+  readonly rows = new Rows();
+  readonly ink = new Ink();
+  private readonly focused = focusedElement();
+
+  /** whole lifts the limits on a value's length and on the number of options. */
+  control(element: Element, role: string, whole = false): Line {
+    const name = nameOf(element, role);
+    const line: Line = { depth: 0, role, name, ref: refOf(element, this.rows, role, name) };
+    const states = statesOf(element, role);
+    if (role === "link" || (role === "button" && !(element instanceof HTMLInputElement))) {
+      // The label that an author gave may leave out what the control shows, such as a chosen date.
+      const shown = element.hasAttribute("aria-label") ? readableText(element, MAX_CONTEXT, this.ink) : "";
+      if (shown.length > 1 && hasWords(shown) && !name.includes(shown)) line.value = clip(shown, MAX_CONTEXT);
+    } else if (isSecret(element)) {
+      states.push(fieldValue(element) ? "filled" : "empty");
+    } else if (!/^(checkbox|radio|switch)$/.test(role)) {
+      line.value = clip(fieldValue(element), whole ? Infinity : MAX_VALUE) || undefined;
+    }
+    if (element instanceof HTMLInputElement && FORMATTED_INPUTS.test(element.type)) states.push(`type=${element.type}`);
+    if (element instanceof HTMLSelectElement) line.options = optionsOf(element, whole ? Infinity : MAX_OPTIONS);
+    if (element === this.focused && /box$/.test(role) && role !== "checkbox") states.push("focused");
+    if (states.length > 0) line.states = states;
+    if (!hasWords(name) && role !== "link") line.context = this.context(element);
+    return line;
+  }
+
+  /** Any element, with its context. */
+  line(element: Element): Line {
+    const role = roleOf(element);
+    const line: Line = isControl(role)
+      ? this.control(element, role)
+      : {
+          depth: 0,
+          role: role || "text",
+          name: nameOf(element, role) || clip(readableText(element, MAX_CONTEXT, this.ink), MAX_CONTEXT),
+          ref: refOf(element, this.rows, role),
+        };
+    const context = this.context(element);
+    return { ...line, context: context === line.name ? undefined : context };
+  }
+
+  /** The text of the element's row or card, else of the few things around it. */
+  context(element: Element): string | undefined {
+    const parent = element.parentElement;
+    const near = parent !== document.body && parent && parent.childElementCount <= 3 ? parent : undefined;
+    const row = this.rows.around(element)?.row ?? near;
+    const nodes = row ? textNodesOf(row).filter((node) => isReadable(node, this.ink)) : [];
+    return clip(squeeze(nodes.map((node) => node.data).join(" ")), MAX_CONTEXT) || undefined;
+  }
+}
+
+function optionsOf(select: HTMLSelectElement, limit: number): string[] {
+  const labels = [...select.options]
+    .filter((option) => !option.disabled && !option.hidden)
+    .map((option) => option.label);
+  return labels.length > limit ? [...labels.slice(0, limit - 2), `… ${labels.length - limit + 2} more`] : labels;
+}
+
+/** Words that say what an element is for although no person sees them. */
+export function hintsOf(element: Element): string {
+  const own = ["type", "name", "id", "placeholder", "autocomplete", "title", "data-testid"].map((name) =>
+    element.getAttribute(name),
+  );
+  const icon = hasWords(element.textContent)
+    ? []
+    : [element.classList.value, element.firstElementChild?.classList.value];
+  return clip(squeeze([...own, ...icon].join(" ")), 200);
+}
+
+/** A few words on an element, for a message. */
+export function mention(element: Element): string {
+  const role = roleOf(element);
+  const text = (role && nameOf(element, role)) || readableText(element, MAX_CONTEXT);
+  const mark = element.id ? `#${element.id}` : element.classList[0] ? `.${element.classList[0]}` : "";
+  const what = role || `<${element.localName}${clip(mark, 40).replace(/[^\w#.…-]/g, "")}>`;
+  return `${what}${text ? ` ${quote(text)}` : ""} [e${refOf(element, new Rows())}]`;
+}

@@ -1,0 +1,79 @@
+// Which iframe element holds which of the browser's frames, and where a point in it lies.
+
+import type { Point } from "../wire.gen";
+import { allElements, isFrame, parentOf } from "./dom";
+
+/** How a child frame makes itself known to its parent. */
+export type Badge = { index: number } | { nonce: string };
+
+const NONCE_PREFIX = "tabwire-frame:";
+const NONCE_WAIT_MS = 1000;
+
+const frameIds = new WeakMap<object, number>();
+const awaited = new Map<string, (source: MessageEventSource | null) => void>();
+
+/** Frames inside shadow roots have no index, so those are matched by a message. */
+export function badge(): Badge {
+  for (let index = 0; index < parent.length; index++) if (parent[index] === window) return { index };
+  return { nonce: NONCE_PREFIX + crypto.getRandomValues(new Uint32Array(4)).join("-") };
+}
+
+export function showBadge(nonce: string): void {
+  parent.postMessage(nonce, "*");
+}
+
+export async function adopt(frameId: number, shown: Badge): Promise<void> {
+  const child = "index" in shown ? window[shown.index] : await sourceOf(shown.nonce);
+  if (child) frameIds.set(child, frameId);
+}
+
+function sourceOf(nonce: string): Promise<MessageEventSource | null> {
+  addEventListener("message", onMessage, true);
+  return new Promise<MessageEventSource | null>((resolve) => {
+    awaited.set(nonce, resolve);
+    setTimeout(resolve, NONCE_WAIT_MS, null);
+  }).finally(() => awaited.delete(nonce));
+}
+
+function onMessage(event: MessageEvent): void {
+  const resolve = event.isTrusted ? awaited.get(event.data) : undefined;
+  if (!resolve) return;
+  event.stopImmediatePropagation();
+  resolve(event.source);
+}
+
+export function frameIdOf(element: Element | null | undefined): number | undefined {
+  return element && isFrame(element) && element.contentWindow ? frameIds.get(element.contentWindow) : undefined;
+}
+
+export function ownerOf(frameId: number): Element | undefined {
+  const owns = (element: Element): boolean => frameIdOf(element) === frameId;
+  return [...document.querySelectorAll("iframe,frame")].find(owns) ?? [...allElements()].find(owns);
+}
+
+/** A point of a child frame's viewport, in this frame's. */
+export function outward(owner: Element, { x, y }: Point): Point {
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = owner as HTMLElement;
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  // However a box is turned or scaled, its centre is the centre of its bounding box.
+  const offset = linearTransformOf(owner).transformPoint({
+    x: x + clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2,
+    y: y + clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2,
+  });
+  const box = owner.getBoundingClientRect();
+  return { x: box.x + box.width / 2 + offset.x, y: box.y + box.height / 2 + offset.y };
+}
+
+function linearTransformOf(element: Element): DOMMatrix {
+  let total = new DOMMatrix();
+  for (let at: Element | null = element; at; at = parentOf(at)) {
+    const { transform, rotate, scale, zoom } = getComputedStyle(at);
+    const turn = /^\S+deg$/.test(rotate) ? `rotate(${rotate})` : "";
+    const stretch = scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2).join(",")})`;
+    const { a, b, c, d } = new DOMMatrix(
+      `scale(${zoom || 1}) ${turn} ${stretch} ${transform === "none" ? "" : transform}`,
+    );
+    total = new DOMMatrix([a, b, c, d, 0, 0]).multiply(total);
+  }
+  return total;
+}

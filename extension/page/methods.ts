@@ -1,0 +1,209 @@
+// What the background can ask of a frame. An action aims at an element, which then is the subject
+// of the calls that follow; a tab runs one operation at a time.
+
+import { refusal } from "../failure";
+import type { FileData, Point, ScrollParams, Target, WalkParams } from "../wire.gen";
+import { boxesOf, coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
+import { isControl, roleOf } from "./aria/role";
+import { isDisabled } from "./aria/states";
+import { rememberAround, takeChanges } from "./changes";
+import { mention } from "./describe";
+import { closest, contains, elementAt, focusedElement, isFrame } from "./dom";
+import { type Caret, focus, radioFor, setValue } from "./fields";
+import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
+import { arm, disarm, hasArrived } from "./guard";
+import { backdropBehind, embedder } from "./ink";
+import { markup } from "./markup";
+import { nextMutation } from "./mutations";
+import { present, query } from "./query";
+import { identityOf, refOf } from "./refs";
+import { Rows } from "./rows";
+import { scroll } from "./scroll";
+import { loaded, nextFrame, settled } from "./settle";
+import * as synthetic from "./synthetic";
+import { resolve } from "./target";
+import { dropFiles, fileInputOf, setFiles } from "./upload";
+import { type FieldKind, fieldOf, fieldValue, kindOf, shownValue } from "./values";
+import { view, whereabouts } from "./view";
+
+/** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
+export type Need = "exist" | "show" | "point" | "press" | "edit";
+
+export interface Aim {
+  point: Point;
+  mention: string;
+  kind: FieldKind;
+  role: string;
+  /** The element is a frame, so input that lands there is not seen here. */
+  isFrame: boolean;
+}
+
+const MAX_MOVING_ATTEMPTS = 20;
+
+let subject: Element = document.documentElement;
+let aimedAt = 0;
+
+function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
+  subject = element;
+  aimedAt = performance.now();
+  rememberAround(element);
+  return { point, mention: mention(element), kind: kindOf(element), role: roleOf(element), isFrame: isFrame(element) };
+}
+
+async function aim(target: Target, need: Need, attempt: number): Promise<Aim | Miss | null> {
+  const found = resolve(target);
+  if (!found) return null;
+  const element = need === "edit" ? fieldOf(found) : found;
+  if (need === "exist") return take(element);
+  const miss = (why: string): Miss => ({ miss: `${mention(element)} ${why}` });
+  const control = closest(element, (at) => isControl(roleOf(at))) ?? element;
+  if ((need === "press" || need === "edit") && isDisabled(control)) return miss("is disabled");
+  if (
+    need === "edit" &&
+    kindOf(element) !== "choice" &&
+    (element.matches("[readonly]") || element.ariaReadOnly === "true")
+  ) {
+    // Fields that ward off autofill drop the attribute once they have the focus.
+    focus(element, "keep");
+    if (element.matches("[readonly]") || element.ariaReadOnly === "true") return miss("is read-only");
+  }
+  let point: Point | Miss = { x: target.x ?? 0, y: target.y ?? 0 };
+  if (target.x === undefined) {
+    const surface = surfaceOf(element);
+    if (!surface) return miss("is not visible");
+    if (need === "show") return take(element, centreInView(surface));
+    if (attempt < MAX_MOVING_ATTEMPTS && (await isMoving(surface))) return miss("keeps moving");
+    point = findPoint(element, surface, attempt);
+    if ("miss" in point) return miss(point.miss);
+  }
+  if (need === "press" || need === "point") arm(element, point);
+  return take(element, point);
+}
+
+function centreInView(element: Element): Point {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  const isInside = top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
+  element.scrollIntoView({ block: isInside ? "nearest" : "center", inline: "nearest", behavior: "instant" });
+  const box = boxesOf(element)[0] ?? element.getBoundingClientRect();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** Takes a point of a child frame into this frame, if the child can be reached there. */
+function passOut(frameId: number, inner: Point, need: Need): Point | Miss {
+  const owner = ownerOf(frameId);
+  if (!owner) return { miss: "is in a frame that is not shown" };
+  rememberAround(owner);
+  const point = outward(owner, inner);
+  if (need === "exist" || need === "show") return point;
+  const hit = elementAt(point.x, point.y);
+  if (hit !== owner) return { miss: hit ? coveredBy(owner, hit) : "is outside the viewport" };
+  if (need === "press") arm(undefined, point);
+  return point;
+}
+
+function read() {
+  return {
+    value: fieldValue(subject),
+    shown: shownValue(subject),
+    hasFocus: contains(subject, focusedElement()),
+    isConnected: subject.isConnected,
+    isExpanded: subject.ariaExpanded === "true",
+    number: Number(subject.ariaValueNow ?? Number.NaN),
+    isMultiline: !(subject instanceof HTMLInputElement),
+  };
+}
+
+function cornersOf(element: Element | undefined): Point[] {
+  const { left, top, right, bottom } = element?.getBoundingClientRect() ?? new DOMRect();
+  return [
+    { x: left, y: top },
+    { x: right, y: top },
+    { x: right, y: bottom },
+    { x: left, y: bottom },
+  ];
+}
+
+export const methods = {
+  // Reading
+  walk(params: WalkParams, backdrop: typeof embedder.backdrop) {
+    embedder.backdrop = backdrop;
+    return view(params, params.target ? subject : undefined);
+  },
+  markup: (ofSubject: boolean) => markup(ofSubject ? subject : document.documentElement),
+  query,
+  present,
+  whereabouts,
+  /** The corners of the refs' elements, or of the subject's. */
+  corners: (refs?: number[]) =>
+    refs ? refs.map((ref) => cornersOf(identityOf(ref)?.element.deref())) : [cornersOf(subject)],
+  viewport() {
+    const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+    return {
+      width: innerWidth,
+      height: innerHeight,
+      scale: devicePixelRatio,
+      scrollX,
+      scrollY,
+      scrollWidth,
+      scrollHeight,
+    };
+  },
+
+  // Frames
+  badge,
+  showBadge,
+  adopt,
+  passOut,
+  frameAt(ref: number) {
+    const owner = identityOf(ref)?.element.deref();
+    return { frameId: frameIdOf(owner), backdrop: owner ? backdropBehind(owner) : null };
+  },
+  pointsOut(frameId: number, points: Point[]) {
+    const owner = ownerOf(frameId);
+    return owner ? points.map((point) => outward(owner, point)) : [];
+  },
+
+  // Waiting
+  loaded,
+  nextFrame,
+  nextMutation,
+  settled: () => settled(aimedAt),
+
+  // Acting
+  aim,
+  /** Takes the focused element as the subject, unless it is a frame, whose ref is returned. */
+  aimAtFocus(): Aim | number {
+    const focused = focusedElement() ?? document.documentElement;
+    const aimed = take(focused);
+    return aimed.isFrame ? refOf(focused, new Rows()) : aimed;
+  },
+  hasArrived,
+  disarm,
+  takeChanges,
+  focus: (caret: Caret) => focus(subject, caret),
+  blur() {
+    if (subject instanceof HTMLElement) subject.blur();
+  },
+  read,
+  readRendered: () => nextFrame().then(read),
+  setValue: (value: string) => setValue(subject, value),
+  radioFor: (value: string) => `e${refOf(radioFor(subject, value), new Rows())}`,
+  subjectRef: () => `e${refOf(subject, new Rows())}`,
+  scroll(ofSubject: boolean, params: ScrollParams) {
+    if (!ofSubject) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
+    return scroll(ofSubject ? subject : undefined, params);
+  },
+  hasFileInput: () => fileInputOf(subject) !== undefined,
+  setFiles(files: FileData[]) {
+    const input = fileInputOf(subject);
+    if (!input) throw refusal("not_actionable", `${mention(subject)} has no file input.`);
+    setFiles(input, files);
+  },
+  dropFiles: (files: FileData[]) => dropFiles(subject, files),
+  syntheticMove: (point: Point) => void synthetic.move(point),
+  syntheticClick: synthetic.click,
+  syntheticDrag: synthetic.drag,
+  syntheticPress: synthetic.press,
+};
+
+export type Methods = typeof methods;

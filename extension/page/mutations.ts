@@ -1,0 +1,46 @@
+// Watches the DOM, for waiting on it and for telling what changed.
+
+import { markSecret } from "./secrets";
+
+const MAX_RECORDS = 500;
+const OPTIONS = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+
+let records: MutationRecord[] = [];
+let waiters: (() => void)[] = [];
+const watched = new WeakSet<Node>();
+
+export const mutations = { count: 0, lastAt: Number.NEGATIVE_INFINITY, onFirst: (): void => {} };
+
+const observer = new MutationObserver((batch) => {
+  for (const record of batch) {
+    if (record.oldValue === "password" && record.attributeName === "type") markSecret(record.target as Element);
+  }
+  if (records.length === 0) mutations.onFirst();
+  records.push(...batch.slice(0, MAX_RECORDS - records.length));
+  mutations.count++;
+  mutations.lastAt = performance.now();
+  for (const wake of waiters) wake();
+  waiters = [];
+});
+
+/** Watches the document or shadow root that holds the node. */
+export function watchRootOf(node: Node): void {
+  const root = node.getRootNode();
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer.observe(root, OPTIONS);
+}
+
+export function takeRecords(): MutationRecord[] {
+  const taken = records;
+  records = [];
+  return taken;
+}
+
+/** Resolves on the next mutation, or after the cap: style and layout also change without one. */
+export function nextMutation(capMs: number): Promise<void> {
+  return new Promise((resolve) => {
+    waiters.push(resolve);
+    setTimeout(resolve, capMs);
+  });
+}

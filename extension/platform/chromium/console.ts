@@ -1,0 +1,66 @@
+import { clip } from "../../text";
+import type { ConsoleMessage } from "../../wire.gen";
+import type { TabEvents } from "../platform";
+import type { CallFrame, Connection, RemoteObject } from "./cdp";
+
+const LEVELS: Record<string, ConsoleMessage["level"]> = {
+  error: "error",
+  assert: "error",
+  warning: "warning",
+  debug: "debug",
+  verbose: "debug",
+};
+const MAX_TEXT = 4000;
+
+export function watchConsole(cdp: Connection, events: TabEvents): void {
+  const log = (
+    level: string,
+    text: string,
+    time: number,
+    at: Partial<CallFrame> | undefined,
+    isAboutRequest = false,
+  ): void => {
+    if (at?.url?.startsWith("chrome-extension:")) return;
+    const position = [at?.lineNumber, at?.columnNumber].flatMap((n) => (n === undefined ? [] : [n + 1]));
+    const source = at?.url ? [clip(at.url, 300), ...position].join(":") : undefined;
+    events.console(
+      { level: LEVELS[level] ?? "info", text: clip(text, MAX_TEXT), source, time: Math.round(time) },
+      isAboutRequest,
+    );
+  };
+  cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, stackTrace }) => {
+    if (type !== "endGroup" && type !== "clear") log(type, format(args), timestamp, stackTrace?.callFrames[0]);
+  });
+  cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }) => {
+    const text = details.exception
+      ? `${details.text.replace(/ [A-Z]\w*Error.*/s, "")} ${show(details.exception)}`
+      : details.text;
+    log("error", text, timestamp, details.stackTrace?.callFrames[0] ?? details);
+  });
+  cdp.on("Log.entryAdded", ({ entry }) =>
+    log(entry.level, entry.text, entry.timestamp, entry, entry.source === "network"),
+  );
+}
+
+/** Applies the console's %s substitutions, and drops its %c styles. */
+function format(args: RemoteObject[]): string {
+  const [first = "", ...rest] = args.map(show);
+  const head =
+    args[0]?.type === "string"
+      ? first.replace(
+          /%[sdifoOc]/g,
+          (mark) => (rest.length === 0 ? mark : mark === "%c" ? rest.shift()?.slice(0, 0) : rest.shift()) ?? "",
+        )
+      : first;
+  return [head, ...rest].join(" ");
+}
+
+function show({ type, subtype, value, description, preview }: RemoteObject): string {
+  if (type !== "object" || !preview || (subtype && subtype !== "array")) return description ?? String(value);
+  const parts = preview.properties.map((property) => {
+    const shown = property.type === "string" ? JSON.stringify(property.value) : property.value;
+    return subtype === "array" ? shown : `${property.name}: ${shown}`;
+  });
+  const list = [...parts, ...(preview.overflow ? ["…"] : [])].join(", ");
+  return subtype === "array" ? `[${list}]` : `{${list}}`;
+}

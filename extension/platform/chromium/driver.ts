@@ -1,0 +1,161 @@
+import { messageOf, refusal } from "../../failure";
+import type { FileData } from "../../wire.gen";
+import type { Driver, ShotOptions, TabEvents } from "../platform";
+import { Connection, type Evaluated, type RemoteObject } from "./cdp";
+import { watchConsole } from "./console";
+import { input } from "./input";
+import { watchNetwork } from "./network";
+import { Scripts } from "./scripts";
+
+const PAPER_INCHES = { letter: [8.5, 11], a4: [8.27, 11.69] };
+
+export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
+  const cdp = await Connection.open(tabId, (byPerson) => events.detached(byPerson));
+  const scripts = new Scripts(cdp);
+  const sessions = new Set<string | undefined>([undefined]);
+  const responseBody = watchNetwork(cdp, events, (frameId) => frameId === scripts.topFrameId);
+  watchConsole(cdp, events);
+  watchPage(cdp, events, scripts);
+  cdp.on("Target.attachedToTarget", ({ sessionId }) => {
+    sessions.add(sessionId);
+    void enable(cdp, sessionId);
+  });
+  cdp.on("Target.detachedFromTarget", ({ sessionId }) => sessions.delete(sessionId));
+
+  const ready = Promise.all([
+    scripts.findTopFrame(),
+    enable(cdp),
+    // A background tab drops input, stops rendering and never answers a screenshot. Together these
+    // two make it behave as if it were in front. The screencast's frames need no acknowledgement.
+    cdp.tell("Emulation.setFocusEmulationEnabled", { enabled: true }),
+    cdp.tell("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 }),
+  ]).then(() => scripts.probesInstalled());
+
+  return {
+    ready,
+    responseBody,
+    ...input(cdp),
+    evaluate: (expression, check) => scripts.evaluate(expression, check),
+    async catchFileChoosers(enabled) {
+      // Only the top frame is waited for: an advertisement's may be hung.
+      const [top] = [...sessions].map((session) =>
+        cdp.tell("Page.setInterceptFileChooserDialog", { enabled }, session),
+      );
+      await top;
+    },
+    flush: async () => void (await cdp.tell("Runtime.getIsolateId")),
+    answerDialog: async (accept, promptText) =>
+      void (await cdp.send("Page.handleJavaScriptDialog", { accept, promptText })),
+    interrupt: async () => void (await cdp.tell("Runtime.terminateExecution")),
+    // tabs.goBack skips pages on which no person has clicked.
+    async traverse(step, check) {
+      const history = await cdp.send<{ currentIndex: number; entries: { id: number; url: string }[] }>(
+        "Page.getNavigationHistory",
+      );
+      const entry = history.entries[history.currentIndex + step];
+      if (!entry) return false;
+      check(entry.url);
+      await cdp.send("Page.navigateToHistoryEntry", { entryId: entry.id });
+      return true;
+    },
+    screenshot: (options) => screenshot(cdp, options),
+    async pdf({ landscape, paper = "letter" }) {
+      const [paperWidth, paperHeight] = PAPER_INCHES[paper];
+      const printed = cdp.send<{ data: string }>("Page.printToPDF", {
+        landscape,
+        paperWidth,
+        paperHeight,
+        printBackground: true,
+      });
+      return (
+        await printed.catch((error) =>
+          Promise.reject(refusal("unsupported", `This page cannot be printed: ${messageOf(error)}`)),
+        )
+      ).data;
+    },
+    async setViewport({ width, height, scale = 0, mobile = false }) {
+      if (width === 0) await cdp.send("Emulation.clearDeviceMetricsOverride");
+      else await cdp.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: scale, mobile });
+    },
+    detach: () => cdp.close(),
+  };
+}
+
+function enable(cdp: Connection, session?: string): Promise<unknown> {
+  const filter = [{ type: "iframe" }, { type: "worker" }];
+  return Promise.all([
+    ...["Inspector", "Page", "Runtime", "Log"].map((domain) => cdp.tell(`${domain}.enable`, {}, session)),
+    cdp.tell(
+      "Network.enable",
+      { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 5_000_000, maxPostDataSize: 65_536 },
+      session,
+    ),
+    // Frames are never held for the debugger: if the worker died, they would stay held.
+    cdp.tell(
+      "Target.setAutoAttach",
+      { autoAttach: true, flatten: true, waitForDebuggerOnStart: false, filter },
+      session,
+    ),
+  ]);
+}
+
+function watchPage(cdp: Connection, events: TabEvents, scripts: Scripts): void {
+  cdp.on("Inspector.targetCrashed", (_, session) => session ?? events.crashed());
+  cdp.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) =>
+    events.dialog({ type, message, default: defaultPrompt }),
+  );
+  cdp.on("Page.javascriptDialogClosed", () => events.dialog(undefined));
+  cdp.on("Page.windowOpen", ({ url }) => events.expects("tab", url));
+  cdp.on("Page.downloadWillBegin", ({ url }) => events.expects("download", url));
+  cdp.on("Page.frameRequestedNavigation", ({ frameId, url, disposition }) => {
+    if (disposition === "newTab" || disposition === "newWindow") events.expects("tab", url);
+    else if (disposition === "currentTab" && frameId === scripts.topFrameId) events.expects("navigation", url);
+  });
+  cdp.on("Page.fileChooserOpened", ({ backendNodeId, mode }, session) => {
+    events.fileChooser({
+      multiple: mode === "selectMultiple",
+      async choose(files) {
+        if (!backendNodeId)
+          throw refusal("unsupported", "The page opened a system file picker, which has no input to fill.");
+        const { object } = await cdp.send<{ object: RemoteObject }>("DOM.resolveNode", { backendNodeId }, session);
+        const call = {
+          objectId: object.objectId,
+          functionDeclaration: String(receiveFiles),
+          arguments: [{ value: files }],
+        };
+        const { exceptionDetails } = await cdp.send<Evaluated>("Runtime.callFunctionOn", call, session);
+        if (exceptionDetails) throw refusal("not_actionable", "The page's file input did not take the files.");
+      },
+    });
+  });
+}
+
+/** Runs in the page: the input may be attached to no document, where the page runtime cannot reach it. */
+function receiveFiles(this: HTMLInputElement, files: FileData[]): void {
+  const transfer = new DataTransfer();
+  for (const { name, data, mimeType } of files) {
+    transfer.items.add(new File([Uint8Array.from(atob(data), (char) => char.charCodeAt(0))], name, { type: mimeType }));
+  }
+  this.files = transfer.files;
+  for (const type of ["input", "change"]) this.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
+async function screenshot(cdp: Connection, { format, quality, area, shrink = 1 }: ShotOptions): Promise<string> {
+  let beyond = {};
+  if (area) {
+    // A clip is measured before the browser's zoom.
+    const { zoom = 1 } = (await cdp.send<{ cssVisualViewport: { zoom?: number } }>("Page.getLayoutMetrics"))
+      .cssVisualViewport;
+    const clip = {
+      x: area.x * zoom,
+      y: area.y * zoom,
+      width: area.width * zoom,
+      height: area.height * zoom,
+      scale: shrink,
+    };
+    beyond = { clip, captureBeyondViewport: true };
+  }
+  return (
+    await cdp.send<{ data: string }>("Page.captureScreenshot", { format, quality, optimizeForSpeed: true, ...beyond })
+  ).data;
+}

@@ -1,0 +1,91 @@
+import { clip, fromBase64 } from "../../text";
+import type { Driver, TabEvents } from "../platform";
+import type { Connection } from "./cdp";
+
+const MAX_BODY = 100_000;
+const MAX_OPEN = 2000;
+/** The end of a body that the page does not read is never reported. */
+const UNREAD_BODY_MS = 60;
+
+export function watchNetwork(
+  cdp: Connection,
+  events: TabEvents,
+  isTop: (frameId?: string) => boolean,
+): Driver["responseBody"] {
+  const open = new Map<string, { began: number; isData: boolean; session: string | undefined }>();
+
+  async function responseBody(requestId: string, session?: string): ReturnType<Driver["responseBody"]> {
+    const got = await cdp
+      .send<{ body: string; base64Encoded: boolean }>("Network.getResponseBody", { requestId }, session)
+      .catch(() => undefined);
+    if (!got)
+      return {
+        bodyNote: "The browser does not hold this body: it is too large, unread, unfinished or from an earlier page.",
+      };
+    const body = got.base64Encoded ? new TextDecoder().decode(fromBase64(got.body)) : got.body;
+    if (got.base64Encoded && /[\0\ufffd]/.test(body))
+      return { bodyNote: `Binary, about ${Math.round(got.body.length * 0.75)} bytes.` };
+    return {
+      responseBody: clip(body, MAX_BODY),
+      bodyNote: body.length > MAX_BODY ? `Cut from ${body.length} characters.` : undefined,
+    };
+  }
+
+  const durationOf = (requestId: string, now: number): number =>
+    Math.round((now - (open.get(requestId)?.began ?? now)) * 1000);
+
+  cdp.on(
+    "Network.requestWillBeSent",
+    ({ requestId, request, type = "Other", frameId, timestamp, redirectResponse }, session) => {
+      if (!/^(https?|file):/.test(request.url)) return;
+      if (redirectResponse) {
+        const { status, headers } = redirectResponse;
+        events.requestChanged(requestId, {
+          status,
+          responseHeaders: headers,
+          duration: durationOf(requestId, timestamp),
+          bodyNote: "A redirect.",
+        });
+      }
+      if (open.size >= MAX_OPEN) open.delete(open.keys().next().value ?? "");
+      const isData = type === "XHR" || type === "Fetch";
+      open.set(requestId, { began: timestamp, isData, session });
+      const { url, method, headers, postData } = request;
+      const holdsUp = isData || type === "Script" || type === "Stylesheet" || (type === "Document" && !isTop(frameId));
+      events.requestBegan(
+        requestId,
+        { url: clip(url, 2000), method, type: type.toLowerCase(), requestHeaders: headers, requestBody: postData },
+        holdsUp,
+      );
+    },
+  );
+
+  cdp.on("Network.responseReceived", ({ requestId, type, timestamp, response: { status, headers, mimeType } }) => {
+    events.requestChanged(requestId, { status, responseHeaders: headers, duration: durationOf(requestId, timestamp) });
+    const length = Object.entries(headers).find(([name]) => name.toLowerCase() === "content-length")?.[1];
+    if (length === "0" || status === 204 || mimeType === "text/event-stream") events.requestAnswered(requestId);
+    else if ((type === "Fetch" && Number(length) < MAX_BODY) || type === "Document") {
+      setTimeout(() => events.requestAnswered(requestId), UNREAD_BODY_MS);
+    }
+  });
+
+  cdp.on("Network.loadingFinished", ({ requestId, timestamp }, session) => {
+    events.requestChanged(requestId, { duration: durationOf(requestId, timestamp) });
+    events.requestAnswered(requestId);
+    // The browser forgets bodies when the tab navigates, and an app's own data is what gets asked for.
+    if (open.get(requestId)?.isData)
+      void responseBody(requestId, session).then((body) => events.requestChanged(requestId, body));
+    open.delete(requestId);
+  });
+
+  cdp.on("Network.loadingFailed", ({ requestId, errorText, canceled, timestamp }) => {
+    events.requestChanged(requestId, {
+      error: canceled ? "cancelled" : errorText,
+      duration: durationOf(requestId, timestamp),
+    });
+    events.requestAnswered(requestId);
+    open.delete(requestId);
+  });
+
+  return responseBody;
+}

@@ -1,0 +1,121 @@
+// Scripts in the page's own world.
+
+import { messageOf, refusal } from "../../failure";
+import { clip } from "../../text";
+import { LISTENER_PROBE } from "../probe";
+import { serialize } from "../serialize";
+import type { Connection, Context, Evaluated } from "./cdp";
+
+declare function getEventListeners(target: EventTarget): Record<string, unknown>;
+
+const GROUP = "tabwire";
+const FUNCTION_LITERAL = /^\s*(async\s*)?(function\b|(\([^()]*\)|\w+)\s*=>)/;
+
+export class Scripts {
+  topFrameId: string | undefined;
+  private readonly contexts = new Map<string | undefined, Context>();
+  private lastProbe: Promise<unknown> = Promise.resolve();
+  private onContext: (() => void) | undefined;
+
+  constructor(private readonly cdp: Connection) {
+    cdp.on("Runtime.executionContextCreated", ({ context }, session) => {
+      if (!context.auxData?.isDefault) return;
+      const expression = `(${answerProbes})(${JSON.stringify(LISTENER_PROBE)}, getEventListeners)`;
+      const installed = cdp.tell(
+        "Runtime.evaluate",
+        { expression, contextId: context.id, includeCommandLineAPI: true, silent: true },
+        session,
+      );
+      if (session) return;
+      this.lastProbe = installed;
+      if (!this.topFrameId || context.auxData.frameId === this.topFrameId)
+        this.contexts.set(context.auxData.frameId, context);
+      this.onContext?.();
+    });
+    cdp.on("Runtime.executionContextsCleared", (_, session) => session ?? this.contexts.clear());
+  }
+
+  async findTopFrame(): Promise<void> {
+    const tree = await this.cdp
+      .send<{ frameTree: { frame: { id: string } } }>("Page.getFrameTree")
+      .catch(() => undefined);
+    this.topFrameId = tree?.frameTree.frame.id;
+  }
+
+  async probesInstalled(): Promise<void> {
+    await this.lastProbe;
+  }
+
+  async evaluate(source: string, check: (origin: string) => void): Promise<unknown> {
+    const context = await this.topContext();
+    check(context.origin);
+    // The context's id ties the script to the document that was checked, should the tab move on.
+    const options = { uniqueContextId: context.uniqueId, replMode: true, awaitPromise: true, objectGroup: GROUP };
+    const run = (expression: string): Promise<Evaluated> =>
+      this.cdp.send("Runtime.evaluate", { expression, ...options });
+    const isObjectLiteral = /^\s*\{\s*(["']?[\w$ -]*["']?\s*[:,}]|\.\.\.)[\s\S]*\}\s*$/.test(source);
+    const isFunction = FUNCTION_LITERAL.test(source) && !/^\s*(async\s+)?function\s+\w/.test(source);
+    try {
+      let outcome = await run(isObjectLiteral ? `(${source})` : isFunction ? `(${source}\n)()` : source);
+      // The parser refuses this before anything runs, so nothing runs twice.
+      if (/^SyntaxError: Illegal return/.test(outcome.exceptionDetails?.exception?.description ?? "")) {
+        outcome = await run(`(async () => {${source}\n})()`);
+      }
+      const { objectId } = outcome.result;
+      if (objectId && !outcome.exceptionDetails) {
+        const functionDeclaration = `async function () { return (${serialize})(await this) }`;
+        outcome = await this.cdp.send("Runtime.callFunctionOn", {
+          objectId,
+          functionDeclaration,
+          awaitPromise: true,
+          returnByValue: true,
+        });
+      }
+      if (objectId) void this.cdp.tell("Runtime.releaseObjectGroup", { objectGroup: GROUP });
+      return resultOf(outcome);
+    } catch (error) {
+      if (!/context|navigated or closed|collected/i.test(messageOf(error))) throw error;
+      throw refusal("script_error", "The page navigated before the script gave its value.");
+    }
+  }
+
+  private async topContext(): Promise<Context> {
+    for (;;) {
+      const context = this.contexts.get(this.topFrameId);
+      if (context) return context;
+      await new Promise<void>((resolve) => {
+        this.onContext = resolve;
+      });
+    }
+  }
+}
+
+function resultOf({ result, exceptionDetails }: Evaluated): unknown {
+  if (!exceptionDetails) return result.value ?? result.unserializableValue ?? null;
+  const thrown =
+    exceptionDetails.exception?.description ?? String(exceptionDetails.exception?.value ?? exceptionDetails.text);
+  throw refusal("script_error", clip(thrown, 1000));
+}
+
+/** Runs in the page. The debugger's getEventListeners stays in this closure, out of the page's reach. */
+function answerProbes(type: string, listenersOf: typeof getEventListeners): void {
+  const answer = (event: Event): void => {
+    event.stopImmediatePropagation();
+    const target = (event as FocusEvent).relatedTarget ?? event.composedPath()[0];
+    // A closed shadow root shows only its host, whose listeners are not the ones asked about.
+    if (!target) return;
+    const found = listenersOf(target);
+    if (
+      found.click ||
+      found.dblclick ||
+      found.mousedown ||
+      found.mouseup ||
+      found.pointerdown ||
+      found.contextmenu ||
+      found.drop
+    ) {
+      event.preventDefault();
+    }
+  };
+  addEventListener(type, answer, true);
+}

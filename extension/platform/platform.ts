@@ -1,0 +1,93 @@
+// What differs between browsers. The bundler points "#platform" at one browser's folder.
+
+import type {
+  ConsoleMessage,
+  Dialog,
+  FileData,
+  Key,
+  NetworkRequest,
+  PagePDFParams,
+  Point,
+  ViewportSetParams,
+} from "../wire.gen";
+
+export interface Platform {
+  /** Such as "Chromium 156". */
+  product(): string;
+  /** Sees to it that the background is started again if the browser ends it. */
+  keepRunning(): Promise<void>;
+  /** Takes control of a tab. Throws DriverLost where the browser will not allow it. */
+  attach(tabId: number, events: TabEvents): Promise<Driver>;
+}
+
+/** The browser has taken control of the tab away, or never gave it. The page runtime may still work. */
+export class DriverLost extends Error {}
+
+export interface TabEvents {
+  detached(byPerson: boolean): void;
+  crashed(): void;
+  dialog(dialog: Dialog | undefined): void;
+  /** The page means to navigate, to open a tab or to download. The browser's own events follow. */
+  expects(what: "navigation" | "tab" | "download", url: string): void;
+  fileChooser(chooser: FileChooser): void;
+  console(message: ConsoleMessage, isAboutRequest: boolean): void;
+  /** holdsUp says that the page is likely to render something once the request ends. */
+  requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean): void;
+  requestChanged(key: string, change: Partial<NetworkRequest>): void;
+  /** The page has what it was waiting for, although the request may go on. */
+  requestAnswered(key: string): void;
+}
+
+export interface FileChooser {
+  multiple: boolean;
+  choose(files: FileData[]): Promise<void>;
+}
+
+export interface MouseStep extends Point {
+  type: "move" | "down" | "up";
+  button?: "left" | "right" | "middle";
+  count?: number;
+  modifiers?: number;
+}
+
+/** A part of the page, in CSS pixels from the document's corner. */
+export interface Area extends Point {
+  width: number;
+  height: number;
+}
+
+export interface ShotOptions {
+  format: "png" | "jpeg";
+  quality: number;
+  /** Default: the viewport, in device pixels. */
+  area?: Area;
+  /** Image pixels for each device pixel of the area. */
+  shrink?: number;
+}
+
+/** Real input to one tab, and the other things that only the browser can do to it. */
+export interface Driver {
+  /** Resolves once the page has been set up. A hung page never is. */
+  readonly ready: Promise<void>;
+  mouse(steps: MouseStep[]): Promise<void>;
+  /** Presses at from, and releases at the point that to gives once the drag has begun. */
+  drag(from: Point, to: () => Promise<Point>): Promise<void>;
+  keys(keys: Key[]): Promise<void>;
+  /** While on, a file chooser is reported and not shown to the person. */
+  catchFileChoosers(on: boolean): Promise<void>;
+  /** Resolves after the events for everything that the page has done so far. */
+  flush(): Promise<void>;
+  answerDialog(accept: boolean, text: string | undefined): Promise<void>;
+  /** check is given the origin that the script is about to run in, and throws to prevent it. */
+  evaluate(expression: string, check: (origin: string) => void): Promise<unknown>;
+  /** Stops a script that does not end. */
+  interrupt(): Promise<void>;
+  /** Steps through history. False if there is no such entry. */
+  traverse(step: number, check: (url: string) => void): Promise<boolean>;
+  /** Base64. */
+  screenshot(options: ShotOptions): Promise<string>;
+  pdf(params: PagePDFParams): Promise<string>;
+  setViewport(params: ViewportSetParams): Promise<void>;
+  responseBody(key: string): Promise<Pick<NetworkRequest, "responseBody" | "bodyNote">>;
+  detach(): Promise<void>;
+}

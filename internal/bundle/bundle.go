@@ -1,0 +1,114 @@
+// Package bundle writes the extension out as a folder that a browser can load.
+package bundle
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/tabwire/tabwire/extension"
+)
+
+var scripts = map[string]string{
+	"background": "background/main.ts",
+	"page":       "page/main.ts",
+	"popup":      "ui/popup.ts",
+	"watchdog":   "platform/chromium/watchdog.ts",
+}
+
+var assets = []string{"ui/popup.html", "ui/popup.css", "platform/chromium/watchdog.html"}
+
+// Write puts the extension in dir. A folder that holds this build already is left alone.
+func Write(dir string) error {
+	build, err := buildNumber()
+	if err != nil {
+		return err
+	}
+	manifestJSON, err := json.MarshalIndent(manifest(build), "", "  ")
+	if err != nil {
+		return err
+	}
+	manifestPath := filepath.Join(dir, "manifest.json")
+	if written, _ := os.ReadFile(manifestPath); string(written) == string(manifestJSON) {
+		return nil
+	}
+	files, err := compile()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+			return err
+		}
+	}
+	// The manifest comes last, since it marks the folder as complete.
+	return os.WriteFile(manifestPath, manifestJSON, 0o600)
+}
+
+// buildNumber changes with the source.
+func buildNumber() (uint32, error) {
+	sum := crc32.NewIEEE()
+	err := fs.WalkDir(extension.Source, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := extension.Source.ReadFile(name)
+		sum.Write(content)
+		return err
+	})
+	return sum.Sum32(), err
+}
+
+func compile() (map[string][]byte, error) {
+	options := esbuild.BuildOptions{
+		Bundle: true, Format: esbuild.FormatIIFE, Target: esbuild.ES2023, Outdir: "out",
+		MinifyWhitespace: true, LineLimit: 160, Plugins: []esbuild.Plugin{embedded},
+	}
+	for name, source := range scripts {
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, esbuild.EntryPoint{InputPath: source, OutputPath: name})
+	}
+	result := esbuild.Build(options)
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("bundling the extension: %s", esbuild.FormatMessages(result.Errors, esbuild.FormatMessagesOptions{}))
+	}
+	files := map[string][]byte{}
+	for _, file := range result.OutputFiles {
+		files[filepath.Base(file.Path)] = file.Contents
+	}
+	// An injected script's last expression is its result: the address of the document that it is in.
+	files["page.js"] = append(files["page.js"], "location.href;\n"...)
+	for _, name := range assets {
+		content, err := extension.Source.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		files[path.Base(name)] = content
+	}
+	return files, nil
+}
+
+// embedded resolves imports inside the embedded source.
+var embedded = esbuild.Plugin{Name: "embedded", Setup: func(build esbuild.PluginBuild) {
+	build.OnResolve(esbuild.OnResolveOptions{Filter: "."}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
+		name := path.Join(path.Dir(args.Importer), args.Path) + ".ts"
+		if args.Kind == esbuild.ResolveEntryPoint {
+			name = args.Path
+		} else if args.Path == "#platform" {
+			name = "platform/chromium/index.ts"
+		}
+		return esbuild.OnResolveResult{Path: name, Namespace: "tabwire"}, nil
+	})
+	build.OnLoad(esbuild.OnLoadOptions{Filter: "."}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
+		content, err := extension.Source.ReadFile(args.Path)
+		return esbuild.OnLoadResult{Contents: new(string(content)), Loader: esbuild.LoaderTS}, err
+	})
+}}

@@ -1,0 +1,27 @@
+package bundle
+
+import (
+	"fmt"
+
+	"github.com/tabwire/tabwire/internal/version"
+)
+
+func manifest(build uint32) map[string]any {
+	return map[string]any{
+		"manifest_version": 3,
+		"name":             "Tabwire",
+		"description":      "Lets AI agents use this browser while you keep browsing and stay in charge.",
+		// The browser keeps running a cached worker until the version changes.
+		"version":      fmt.Sprintf("%s.%d", version.Number, build%65535),
+		"version_name": fmt.Sprintf("%s (%08x)", version.Number, build),
+		// Debugger sessions for frames in other processes arrived in 125, URL.parse in 126.
+		"minimum_chrome_version": "126",
+		"background":             map[string]any{"service_worker": "background.js"},
+		"action":                 map[string]any{"default_popup": "popup.html"},
+		"host_permissions":       []string{"<all_urls>"},
+		"permissions": []string{
+			"alarms", "bookmarks", "cookies", "debugger", "downloads", "history", "offscreen",
+			"scripting", "storage", "tabGroups", "tabs", "webNavigation",
+		},
+	}
+}
