@@ -1,0 +1,207 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+const (
+	// reconnectGrace is how long after losing a link, or after starting, calls wait for the browser.
+	reconnectGrace = 5 * time.Second
+	launchLimit    = 45 * time.Second
+)
+
+// Launcher starts the managed browser.
+type Launcher interface {
+	// Ensure starts the browser unless it runs. The channel closes when it exits.
+	Ensure(ctx context.Context) (exited <-chan struct{}, err error)
+}
+
+// Hub knows the browsers, and decides which one a call goes to.
+type Hub struct {
+	*Sessions
+	// Launcher is nil where no browser may be started.
+	Launcher Launcher
+	// PreferManaged makes the managed browser the default, although the person has paired their own.
+	PreferManaged bool
+
+	store *store.Store
+	log   *slog.Logger
+
+	mu     sync.Mutex
+	paired []store.Browser
+	links  map[string]*Link
+	lostAt map[string]time.Time
+	// joined closes, and is replaced, whenever a browser connects.
+	joined chan struct{}
+}
+
+// NewHub loads the pairings and sessions of earlier runs.
+func NewHub(ctx context.Context, db *store.Store, log *slog.Logger) (*Hub, error) {
+	paired, err := db.Browsers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := loadSessions(ctx, db, log)
+	hub := &Hub{Sessions: sessions, store: db, log: log, paired: paired, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{})}
+	for _, browser := range paired {
+		hub.lostAt[browser.Profile] = time.Now()
+	}
+	return hub, err
+}
+
+// Serve runs a link until it is lost.
+func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
+	name, err := h.pair(ctx, handshake.hello)
+	if err == nil {
+		err = writeJSON(ctx, handshake.conn, wire.Welcome{Proof: handshake.proof, Name: name})
+	}
+	if err != nil {
+		return err
+	}
+	link := newLink(handshake.conn, handshake.hello, name)
+	h.resync(link)
+	h.mu.Lock()
+	if old := h.links[link.Profile]; old != nil {
+		go old.conn.Close()
+	}
+	h.links[link.Profile] = link
+	close(h.joined)
+	h.joined = make(chan struct{})
+	h.mu.Unlock()
+	h.log.Info("browser connected", "name", name, "product", link.Product)
+
+	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.
+	defer close(link.lost)
+	err = link.serve(ctx, func(event wire.Message) { h.apply(link, event) })
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.links[link.Profile] == link {
+		delete(h.links, link.Profile)
+		h.lostAt[link.Profile] = time.Now()
+	}
+	h.log.Info("browser disconnected", "name", name, "cause", err)
+	return nil
+}
+
+// pair returns the profile's name, giving it one on its first visit.
+func (h *Hub) pair(ctx context.Context, hello wire.Hello) (string, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if at := slices.IndexFunc(h.paired, func(b store.Browser) bool { return b.Profile == hello.Profile }); at >= 0 {
+		return h.paired[at].Name, nil
+	}
+	base, _, _ := strings.Cut(strings.ToLower(hello.Product), " ")
+	if hello.Managed {
+		base += "-managed"
+	}
+	browser := store.Browser{Profile: hello.Profile, Name: base, Managed: hello.Managed}
+	for n := 2; slices.ContainsFunc(h.paired, func(b store.Browser) bool { return b.Name == browser.Name }); n++ {
+		browser.Name = fmt.Sprintf("%s-%d", base, n)
+	}
+	if err := h.store.AddBrowser(ctx, browser); err != nil {
+		return "", err
+	}
+	h.paired = append(h.paired, browser)
+	return browser.Name, nil
+}
+
+// Connected lists the links, in the order of pairing.
+func (h *Hub) Connected() (links []*Link) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, browser := range h.paired {
+		if link := h.links[browser.Profile]; link != nil {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// Link returns the browser with that name, else the session's, else the default one. It waits for
+// one that is reconnecting or starting, and never puts another profile in its place.
+func (h *Hub) Link(ctx context.Context, session SessionID, name string) (*Link, error) {
+	profile := h.profileOf(session)
+	var exited <-chan struct{}
+	for giveUp := (<-chan time.Time)(nil); ; {
+		h.mu.Lock()
+		wanted, err := h.choose(profile, name)
+		link, joined, patience := h.linkOf(wanted), h.joined, reconnectGrace-time.Since(h.lostAt[wanted.Profile])
+		h.mu.Unlock()
+		if link != nil || err != nil {
+			return link, err
+		}
+		if wanted.Managed && h.Launcher != nil && exited == nil {
+			if exited, err = h.Launcher.Ensure(ctx); err != nil {
+				return nil, err
+			}
+			patience = launchLimit
+		}
+		if giveUp == nil {
+			giveUp = time.After(patience)
+		}
+		select {
+		case <-joined:
+		case <-exited:
+			exited = nil
+		case <-giveUp:
+			return nil, h.absent(wanted)
+		case <-ctx.Done():
+			return nil, gaveUp()
+		}
+	}
+}
+
+// choose names the browser that a call means. One without a profile is whichever managed one runs.
+func (h *Hub) choose(profile, name string) (store.Browser, error) {
+	var names []string
+	var newestOwn store.Browser
+	for _, browser := range h.paired {
+		if strings.EqualFold(browser.Name, name) || name == "" && browser.Profile == profile && !browser.Managed {
+			return browser, nil
+		}
+		if names = append(names, browser.Name); !browser.Managed {
+			newestOwn = browser
+		}
+	}
+	switch {
+	case name != "":
+		return store.Browser{}, api.Errorf(api.CodeNoBrowser, "No browser is named %s.", words.Quote(name)).WithHint("The names are: %s.", strings.Join(names, ", "))
+	case h.links[profile] != nil:
+		return store.Browser{Profile: profile}, nil
+	case newestOwn.Profile != "" && !h.PreferManaged:
+		return newestOwn, nil
+	}
+	return store.Browser{Managed: true}, nil
+}
+
+func (h *Hub) linkOf(wanted store.Browser) *Link {
+	for _, link := range h.links {
+		if link.Profile == wanted.Profile || wanted.Profile == "" && link.Managed {
+			return link
+		}
+	}
+	return nil
+}
+
+func (h *Hub) absent(wanted store.Browser) error {
+	if wanted.Name == "" {
+		return api.Errorf(api.CodeNoBrowser, "No browser is connected.").
+			WithHint("Pair the extension with the address and token that tabwire serve prints, or run tabwire stop and then tabwire up.")
+	}
+	hint := "Open it, and see that its Tabwire popup says Connected."
+	for _, link := range h.Connected() {
+		hint += fmt.Sprintf(" To use %q instead, call browser.use.", link.Name)
+	}
+	return api.Errorf(api.CodeNoBrowser, "The browser %q is not connected.", wanted.Name).WithHint("%s", hint)
+}

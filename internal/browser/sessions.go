@@ -1,0 +1,262 @@
+package browser
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/wire"
+)
+
+const (
+	leaseIdle = 2 * time.Minute
+	// SessionIdle is how long a session may go unused before it is ended.
+	SessionIdle = 12 * time.Hour
+	maxSessions = 10_000
+)
+
+// SessionID names a session. Names belong to a key, so no key can enter another's session.
+// An empty Name is a call without a session.
+type SessionID struct{ Key, Name string }
+
+// TabKey names a tab in one run of one browser.
+type TabKey struct {
+	Run string
+	ID  int
+}
+
+type session struct {
+	store.Session
+	// read is the active tab that it last read while it had no tab of its own.
+	read int
+	used time.Time
+}
+
+type lease struct {
+	holder SessionID
+	used   time.Time
+}
+
+// Sessions keeps each session's current tab, and who has leased which tab.
+type Sessions struct {
+	store *store.Store
+	log   *slog.Logger
+
+	mu     sync.Mutex
+	all    map[SessionID]*session
+	leases map[TabKey]lease
+}
+
+func loadSessions(ctx context.Context, db *store.Store, log *slog.Logger) (*Sessions, error) {
+	s := &Sessions{store: db, log: log, all: map[SessionID]*session{}, leases: map[TabKey]lease{}}
+	saved, err := db.Sessions(ctx)
+	for _, one := range saved {
+		id := SessionID{one.Key, one.Name}
+		s.all[id] = &session{Session: one, used: time.Now()}
+		s.leases[TabKey{one.Run, one.Current}] = lease{id, time.Now()}
+	}
+	return s, err
+}
+
+// edit changes a session as it stands in the link's browser, and saves it if that changed what is kept.
+func (s *Sessions) edit(id SessionID, link *Link, change func(*session)) {
+	if id.Name == "" {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := s.all[id]
+	if found == nil {
+		s.makeRoom()
+		found = &session{}
+		s.all[id] = found
+	}
+	before := found.Session
+	if found.Run != link.Run {
+		*found = session{Session: store.Session{Key: id.Key, Name: id.Name, Profile: link.Profile, Run: link.Run}}
+	}
+	found.used = time.Now()
+	change(found)
+	if found.Run != before.Run || found.Current != before.Current || len(found.Opened) != len(before.Opened) {
+		if err := s.store.SaveSession(found.Session); err != nil {
+			s.log.Error("session not saved", "session", id.Name, "error", err)
+		}
+	}
+}
+
+func (s *Sessions) makeRoom() {
+	if len(s.all) < maxSessions {
+		return
+	}
+	var oldest SessionID
+	for id, one := range s.all {
+		if oldest.Name == "" || one.used.Before(s.all[oldest].used) {
+			oldest = id
+		}
+	}
+	s.forget(oldest)
+}
+
+func (s *Sessions) profileOf(id SessionID) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if found := s.all[id]; found != nil {
+		return found.Profile
+	}
+	return ""
+}
+
+// Use makes the link's browser the session's.
+func (s *Sessions) Use(id SessionID, link *Link) { s.edit(id, link, func(*session) {}) }
+
+// Tabs returns the session's current tab and, failing that, the active tab that it last read.
+// Either may have been closed since.
+func (s *Sessions) Tabs(id SessionID, link *Link) (current, read int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if found := s.all[id]; found != nil && found.Run == link.Run {
+		found.used = time.Now()
+		return found.Current, found.read
+	}
+	return 0, 0
+}
+
+// SetCurrent makes a tab the session's current one.
+func (s *Sessions) SetCurrent(id SessionID, link *Link, tabID int) {
+	s.edit(id, link, func(one *session) { one.Current = tabID })
+}
+
+// SetRead notes which active tab the session read, so that its refs are not used in another.
+func (s *Sessions) SetRead(id SessionID, link *Link, tabID int) {
+	s.edit(id, link, func(one *session) { one.read = tabID })
+}
+
+// Opened notes that the session opened a tab, and leases it.
+func (s *Sessions) Opened(id SessionID, link *Link, tabID int) {
+	s.edit(id, link, func(one *session) {
+		one.Opened = append(one.Opened, tabID)
+		s.leases[TabKey{link.Run, tabID}] = lease{id, time.Now()}
+	})
+}
+
+// Lease takes or renews the session's lease on a tab. A call without a session takes none, and is
+// stopped by none.
+func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) error {
+	if id.Name == "" {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := TabKey{link.Run, tabID}
+	if held := s.leases[key]; held.holder != id && time.Since(held.used) < leaseIdle && !takeover {
+		return api.Errorf(api.CodeTabBusy, "The session %q is working in tab %d.", held.holder.Name, tabID).
+			WithHint("Open a tab of your own with tab.create (tabs_create), or pass takeover: true. A lease ends after %.0f idle minutes.", leaseIdle.Minutes())
+	}
+	s.leases[key] = lease{id, time.Now()}
+	return nil
+}
+
+// Renew keeps the session's lease on a tab, if it has one, from going idle.
+func (s *Sessions) Renew(id SessionID, link *Link, tabID int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if key := (TabKey{link.Run, tabID}); id.Name != "" && s.leases[key].holder == id {
+		s.leases[key] = lease{id, time.Now()}
+	}
+}
+
+// Holder names the session that has leased a tab, or is empty.
+func (s *Sessions) Holder(link *Link, tabID int) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if held := s.leases[TabKey{link.Run, tabID}]; time.Since(held.used) < leaseIdle {
+		return held.holder.Name
+	}
+	return ""
+}
+
+// Release ends the session's lease on a tab, which then is no longer its to close.
+func (s *Sessions) Release(id SessionID, link *Link, tabID int) {
+	s.edit(id, link, func(one *session) {
+		one.Opened = slices.DeleteFunc(one.Opened, func(opened int) bool { return opened == tabID })
+		if key := (TabKey{link.Run, tabID}); s.leases[key].holder == id {
+			delete(s.leases, key)
+		}
+	})
+}
+
+// End forgets a session. It returns the tabs that it opened and no other session has taken over.
+func (s *Sessions) End(id SessionID) (run string, own []int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if found := s.all[id]; found != nil {
+		run = found.Run
+		own = slices.DeleteFunc(found.Opened, func(tabID int) bool {
+			held, isLeased := s.leases[TabKey{run, tabID}]
+			return isLeased && held.holder != id
+		})
+	}
+	s.forget(id)
+	return run, own
+}
+
+func (s *Sessions) forget(id SessionID) {
+	delete(s.all, id)
+	for key, held := range s.leases {
+		if held.holder == id {
+			delete(s.leases, key)
+		}
+	}
+	if err := s.store.DeleteSession(id.Key, id.Name); err != nil {
+		s.log.Error("session not deleted", "session", id.Name, "error", err)
+	}
+}
+
+// Idle lists the sessions that have gone unused for SessionIdle.
+func (s *Sessions) Idle(now time.Time) (idle []SessionID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for id, one := range s.all {
+		if now.Sub(one.used) >= SessionIdle {
+			idle = append(idle, id)
+		}
+	}
+	return idle
+}
+
+// apply takes in an event from a browser.
+func (s *Sessions) apply(link *Link, event wire.Message) {
+	if event.Popup == nil {
+		s.closed(link, func(tabID int) bool { return tabID == event.ClosedTab })
+		return
+	}
+	s.mu.Lock()
+	opener := s.leases[TabKey{link.Run, event.Popup.OpenerID}].holder
+	s.mu.Unlock()
+	s.Opened(opener, link, event.Popup.TabID)
+}
+
+// resync catches up with the tabs that closed while the link was down.
+func (s *Sessions) resync(link *Link) {
+	s.closed(link, func(tabID int) bool { return !slices.Contains(link.Hello.Tabs, tabID) })
+}
+
+// A closed tab stays current: falling back to the active tab would hand the person's page to the agent.
+func (s *Sessions) closed(link *Link, isClosed func(tabID int) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key := range s.leases {
+		if key.Run == link.Run && isClosed(key.ID) {
+			delete(s.leases, key)
+		}
+	}
+	for _, one := range s.all {
+		if one.Run == link.Run {
+			one.Opened = slices.DeleteFunc(one.Opened, isClosed)
+		}
+	}
+}

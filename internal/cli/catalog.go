@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/reply"
+	"github.com/tabwire/tabwire/internal/schema"
+)
+
+// callOptions are the flags that every browser command has.
+type callOptions struct {
+	connection
+	session, browser, output string
+	asJSON                   bool
+}
+
+func (o *callOptions) register(cmd *cobra.Command) {
+	session := os.Getenv("TABWIRE_SESSION")
+	if session == "" {
+		session = "cli"
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.session, "session", session, "Work as this session, with a current tab of its own. Also $TABWIRE_SESSION.")
+	flags.StringVar(&o.browser, "browser", "", "Use the browser with this name.")
+	flags.BoolVar(&o.asJSON, "json", false, "Print the response as REST gives it.")
+	flags.BoolVar(&o.asOwner, "owner", false, "Use the owner's key.")
+}
+
+// addCatalog adds a subcommand for each command. Only the one that args name gets its flags, since
+// deriving them all would slow every call.
+func addCatalog(root *cobra.Command, args []string) {
+	root.AddCommand(callCommand())
+	parents := map[string]*cobra.Command{}
+	for _, c := range api.Commands() {
+		family, verb, isNested := strings.Cut(c.Name, ".")
+		cmd := &cobra.Command{Use: family, Short: c.Summary, GroupID: groupBrowser, Run: func(*cobra.Command, []string) {}}
+		if slices.Contains(args, family) {
+			bind(cmd, c)
+		}
+		if !isNested {
+			parents[family] = cmd
+			root.AddCommand(cmd)
+			continue
+		}
+		if parents[family] == nil {
+			parents[family] = familyCommand(family)
+			root.AddCommand(parents[family])
+		}
+		cmd.Use, cmd.GroupID = verb+strings.TrimPrefix(cmd.Use, family), ""
+		if parent := parents[family]; parent.Annotations != nil {
+			parent.Short = strings.TrimPrefix(parent.Short+", "+verb, ", ")
+		}
+		parents[family].AddCommand(cmd)
+	}
+}
+
+func familyCommand(name string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, GroupID: groupBrowser, Annotations: map[string]string{"family": name}, Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return api.Errorf(api.CodeUnknownCommand, "tabwire %s takes one of: %s.", name, cmd.Short)
+		},
+	}
+}
+
+func bind(cmd *cobra.Command, c api.Command) {
+	var options callOptions
+	options.register(cmd)
+	if _, hasMedia := schema.Of(c.Result).Field("mimeType"); hasMedia {
+		cmd.Flags().StringVarP(&options.output, "output", "o", "", "The file to write. Default: a new one in the temp folder.")
+	}
+	params := addParams(cmd, c)
+	cmd.Args, cmd.Run = cobra.ArbitraryArgs, nil
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		values, err := params.collect(args)
+		if err != nil {
+			return err
+		}
+		encoded, err := json.Marshal(values)
+		if err != nil {
+			return err
+		}
+		return options.call(cmd, api.Request{Command: c.Name, Params: encoded})
+	}
+}
+
+func callCommand() *cobra.Command {
+	var options callOptions
+	cmd := &cobra.Command{
+		Use: "call NAME [JSON]", Short: "Run any command with its parameters as JSON; - reads them from standard input.",
+		GroupID: groupBrowser, Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			params, err := orStdin(append(args, "{}")[1])
+			if err != nil {
+				return err
+			}
+			var checked json.RawMessage
+			if err := schema.Decode([]byte(params), &checked); err != nil {
+				return err
+			}
+			return options.call(cmd, api.Request{Command: args[0], Params: checked})
+		},
+	}
+	options.register(cmd)
+	return cmd
+}
+
+func (o *callOptions) call(cmd *cobra.Command, request api.Request) error {
+	request.Session, request.Browser = o.session, o.browser
+	if extension := strings.ToLower(filepath.Ext(o.output)); extension == ".jpg" || extension == ".jpeg" {
+		_ = command.Rewrite(&request, api.Screenshot, func(p *api.ScreenshotParams) error { // the edit cannot fail
+			p.Format = "jpeg"
+			return nil
+		})
+	}
+	response := o.send(cmd.Context(), request)
+	worded := reply.Of(request.Command, response)
+	for _, media := range worded.Media {
+		if o.asJSON && o.output == "" {
+			break
+		}
+		path, err := reply.Save(media, o.output)
+		if err != nil {
+			return err
+		}
+		worded.Text = strings.TrimPrefix(worded.Text+"\nSaved as "+path, "\n")
+	}
+	switch {
+	case o.asJSON:
+		if err := printJSON(response); err != nil {
+			return err
+		}
+	case response.OK:
+		fmt.Println(worded.Text)
+	default:
+		fmt.Fprintln(os.Stderr, worded.Text)
+	}
+	if !response.OK {
+		return errReported
+	}
+	return nil
+}

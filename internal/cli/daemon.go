@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/daemon"
+	"github.com/tabwire/tabwire/internal/door/rest"
+	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+const onDemandName = "daemon"
+
+func runDaemon(cmd *cobra.Command, options daemon.Options) (err error) {
+	if options.Home, err = home.Find(); err != nil {
+		return err
+	}
+	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return daemon.Run(untilSignal(cmd), options)
+}
+
+func onDemandCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: onDemandName, Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := runDaemon(cmd, daemon.Options{Mode: daemon.OnDemand, Ready: func(string) error { return nil }})
+			if errors.Is(err, home.ErrDaemonRunning) {
+				return nil
+			}
+			return err
+		},
+	}
+}
+
+func upCommand() *cobra.Command {
+	options := daemon.Options{Mode: daemon.Up}
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "up", Short: "Run the daemon and a browser of its own, until interrupted.", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Listen.Address = withHost(options.Listen.Address, "127.0.0.1")
+			options.Ready = func(url string) error {
+				warnIfExposed(url)
+				if asJSON {
+					return printReady(url, map[string]string{})
+				}
+				fmt.Printf("Tabwire is up at %s. Ctrl-C ends it and its browser.\n\n  Try it:       tabwire navigate example.com\n  Add an agent: claude mcp add tabwire -- tabwire mcp\n", url)
+				return nil
+			}
+			err := runDaemon(cmd, options)
+			if errors.Is(err, home.ErrDaemonRunning) {
+				return fmt.Errorf("%w. Use it as it is, or end it first with: tabwire stop", err)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&options.Browser, "browser", "", "chromium, chrome, edge or brave. Default: the first that is installed.")
+	cmd.Flags().BoolVar(&options.Headless, "headless", false, "Show no window. This is automatic where there is no display.")
+	cmd.Flags().StringVar(&options.Listen.Address, "listen", "", "The address; port 0 picks a free one. Default: the last one used, at first 127.0.0.1:7891.")
+	cmd.Flags().BoolVar(&asJSON, "json", false, `Print {"url","key"} when ready. The key is the owner's.`)
+	return cmd
+}
+
+// withHost completes an address that is only a port.
+func withHost(address, host string) string {
+	if port := strings.TrimPrefix(address, ":"); port != "" && strings.Trim(port, "0123456789") == "" {
+		return host + ":" + port
+	}
+	return address
+}
+
+func printReady(url string, fields map[string]string) error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	if fields["key"], err = dir.OwnerKey(); err != nil {
+		return err
+	}
+	fields["url"] = strings.Replace(strings.Replace(url, "//0.0.0.0:", "//127.0.0.1:", 1), "//[::]:", "//127.0.0.1:", 1)
+	return printJSON(fields)
+}
+
+// control sends the running daemon a request as its owner.
+func control(ctx context.Context, dir home.Dir, url string, request rest.ControlRequest) (result rest.ControlResponse, err error) {
+	key, err := dir.OwnerKey()
+	if err != nil {
+		return result, err
+	}
+	body, err := json.Marshal(request)
+	if err != nil {
+		return result, err
+	}
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, url+rest.ControlPath, bytes.NewReader(body))
+	if err != nil {
+		return result, err
+	}
+	post.Header.Set("Authorization", "Bearer "+key)
+	response, err := http.DefaultClient.Do(post)
+	if err != nil {
+		return result, err
+	}
+	defer response.Body.Close()
+	var reply struct {
+		rest.ControlResponse
+		Error *api.Error
+	}
+	if err = json.NewDecoder(response.Body).Decode(&reply); err == nil && reply.Error != nil {
+		err = reply.Error
+	}
+	return reply.ControlResponse, err
+}
+
+func stopCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "stop", Short: "End the daemon, and the browser if the daemon started it.", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := home.Find()
+			if err != nil {
+				return err
+			}
+			running, isRunning := dir.Running()
+			if !isRunning {
+				fmt.Println("Tabwire is not running.")
+				return nil
+			}
+			if _, err := control(cmd.Context(), dir, running.URL, rest.ControlRequest{Action: "stop"}); err != nil {
+				return fmt.Errorf("the daemon (process %d) did not take the request: %w", running.PID, err)
+			}
+			if err := poll(cmd.Context(), func() (bool, error) {
+				next, isNext := dir.Running()
+				return !dir.Claimed() || isNext && next.PID != running.PID, nil
+			}); err != nil {
+				return fmt.Errorf("the daemon (process %d) is still running: %w", running.PID, err)
+			}
+			fmt.Println("Stopped.")
+			return nil
+		},
+	}
+}
+
+func statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "status", Short: "Say whether the daemon runs, and which browsers answer.", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			running, err := connection{}.client()
+			if errors.Is(err, client.ErrNoDaemon) {
+				return errors.New("not running. It starts with the first browser command, or with: tabwire up")
+			} else if err != nil {
+				return err
+			}
+			status, err := running.Status(cmd.Context())
+			if err != nil {
+				return unreachable(err)
+			}
+			if asJSON {
+				return printJSON(status)
+			}
+			fmt.Printf("Tabwire %s is running at %s.\n", status.Version, running.URL)
+			for _, browser := range status.Browsers {
+				fmt.Printf("Connected: %s (%s)\n", browser.Name, browser.Product)
+			}
+			if status.Connected {
+				fmt.Println(words.Count(status.Tabs, "open tab"))
+			} else {
+				fmt.Println("No browser is connected.")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "Print it as JSON.")
+	return cmd
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// params gathers a command's parameters from flags and arguments. They stay strings: the daemon
+// converts and checks them as it does for every door.
+type params struct {
+	command api.Command
+	fields  *schema.Schema
+	values  map[string]any
+}
+
+// param is one parameter as a flag.
+type param struct {
+	schema.Field
+	values map[string]any
+}
+
+func (p param) String() string { return "" }
+
+func (p param) Type() string {
+	if p.Enum != nil {
+		return strings.Join(p.Enum, "|")
+	}
+	return map[string]string{"boolean": "bool", "integer": "int", "number": "number", "string": "string", "array": "list", "object": "json"}[p.Schema.Type]
+}
+
+func (p param) Set(text string) (err error) {
+	isJSON := p.Schema.Type == "object" || p.Schema.Type == "array" && (p.Items.Type == "object" || strings.HasPrefix(text, "["))
+	if isJSON || p.Name == "expression" {
+		if text, err = orStdin(text); err != nil {
+			return err
+		}
+	}
+	if p.Schema.Type == "array" && !strings.HasPrefix(strings.TrimSpace(text), "[") {
+		earlier, _ := p.values[p.Name].([]string)
+		p.values[p.Name] = append(earlier, text)
+	} else {
+		p.values[p.Name] = text
+	}
+	return nil
+}
+
+func orStdin(text string) (string, error) {
+	if text != "-" {
+		return text, nil
+	}
+	content, err := io.ReadAll(os.Stdin)
+	return strings.TrimPrefix(string(content), "\ufeff"), err
+}
+
+func addParams(cmd *cobra.Command, c api.Command) *params {
+	p := &params{c, schema.Of(c.Params), map[string]any{}}
+	for _, name := range c.Args {
+		if field, _ := p.fields.Field(name); field.Required {
+			cmd.Use += " " + strings.ToUpper(kebab(name))
+		} else {
+			cmd.Use += " [" + strings.ToUpper(kebab(name)) + "]"
+		}
+	}
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(kebab(name)) })
+	for _, field := range p.fields.Fields {
+		flag := cmd.Flags().VarPF(param{field, p.values}, field.Name, "", field.Doc)
+		if field.Type == "boolean" {
+			flag.NoOptDefVal = "true"
+		}
+	}
+	return p
+}
+
+func kebab(name string) string {
+	var out strings.Builder
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			out.WriteByte('-')
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
+}
+
+func (p *params) has(name string) bool { return p.values[name] != nil }
+
+func (p *params) collect(args []string) (map[string]any, error) {
+	open := slices.DeleteFunc(slices.Clone(p.command.Args), p.has)
+	// "type TEXT" and "type --selector S TEXT" have no ref.
+	if len(open) > 0 && open[0] == "ref" {
+		last, _ := p.fields.Field(open[len(open)-1])
+		if last.Required && len(args) < len(open) || slices.ContainsFunc([]string{"selector", "role", "name", "x"}, p.has) && p.command.Name != api.Scroll.Name {
+			open = open[1:]
+		}
+	}
+	for i, arg := range args {
+		var field schema.Field
+		if len(open) > 0 {
+			field, _ = p.fields.Field(open[min(i, len(open)-1)])
+		}
+		if len(open) == 0 || i >= len(open) && field.Type != "array" {
+			return nil, api.Errorf(api.CodeBadRequest, "The argument %s is one too many.", words.Quote(arg)).
+				WithHint("Put text with spaces in quotes, and give a flag's true or false as --flag=false. See --help.")
+		}
+		if err := (param{p.reinterpret(field, arg), p.values}).Set(arg); err != nil {
+			return nil, err
+		}
+	}
+	return p.values, nil
+}
+
+// reinterpret lets a selector, or a name such as "Sign in", stand where a ref is expected.
+func (p *params) reinterpret(field schema.Field, arg string) schema.Field {
+	digits := strings.TrimPrefix(strings.Trim(arg, "[]@"), "e")
+	prefix, isRef := strings.CutSuffix(strings.ToLower(field.Name), "ref")
+	if !isRef || arg == "" || digits != "" && strings.Trim(digits, "0123456789") == "" {
+		return field
+	}
+	name := map[string]string{"": "selector", "to": "toSelector"}[prefix]
+	if first := []rune(arg)[0]; prefix == "" && unicode.IsLetter(first) && !unicode.IsLower(first) && !strings.ContainsAny(arg, "#[>") {
+		name = "name"
+	}
+	if other, exists := p.fields.Field(name); exists {
+		return other
+	}
+	return field
+}
+
+// explainFlag names the flag that a mistyped one is most like.
+func explainFlag(cmd *cobra.Command, err error) error {
+	failure := api.Errorf(api.CodeBadRequest, "%v.", err)
+	if given, isUnknown := strings.CutPrefix(err.Error(), "unknown flag: --"); isUnknown {
+		var known []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, flag.Name) })
+		failure.Message += " Did you mean --" + words.Nearest(given, known) + "?"
+	}
+	return failure.WithHint("See: %s --help. Text that begins with a dash goes after --.", cmd.CommandPath())
+}

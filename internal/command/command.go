@@ -1,0 +1,71 @@
+// Package command holds what doors, the gate and handlers share: a call, and the catalog.
+package command
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// Call is one command on its way from a door to its handler.
+type Call struct {
+	api.Request
+	Principal access.Principal
+	// Depth counts the calls that this one is a step of.
+	Depth int
+	// URL is set by the handler, for the audit record: the page that the call concerned.
+	URL string
+}
+
+// Step is a call that this one makes, with the same rights.
+func (c *Call) Step(command string, params json.RawMessage) *Call {
+	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1}
+	step.Command, step.Params = command, params
+	return step
+}
+
+// Dispatcher runs calls. The gate is the only one.
+type Dispatcher interface {
+	Dispatch(ctx context.Context, call *Call) api.Response
+}
+
+// Run carries out a call whose parameters have been decoded.
+type Run func(ctx context.Context) (any, error)
+
+// Entry is a command with its handler.
+type Entry struct {
+	api.Command
+	Decode func(call *Call) (Run, error)
+}
+
+// Catalog maps names and tool names to commands. It is filled at start-up, and only read afterwards.
+type Catalog map[string]Entry
+
+// Handle adds a command.
+func Handle[P, R any](catalog Catalog, def api.Def[P, R], handler func(context.Context, *Call, P) (R, error)) {
+	entry := Entry{def.Command, func(call *Call) (Run, error) {
+		var params P
+		if err := schema.Decode(call.Params, &params); err != nil {
+			return nil, err
+		}
+		return func(ctx context.Context) (any, error) { return handler(ctx, call, params) }, nil
+	}}
+	catalog[def.Name], catalog[def.Tool] = entry, entry
+}
+
+// Find looks a command up.
+func (c Catalog) Find(name string) (Entry, error) {
+	if entry, ok := c[name]; ok {
+		return entry, nil
+	}
+	var names []string
+	for _, known := range api.Commands() {
+		names = append(names, known.Name, known.Tool)
+	}
+	return Entry{}, api.Errorf(api.CodeUnknownCommand, "There is no command %s. Did you mean %q?", words.Quote(name), words.Nearest(name, names)).
+		WithHint("tabwire --help and /api/v1/openapi.json list them.")
+}

@@ -1,0 +1,42 @@
+package command
+
+import (
+	"encoding/json"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/schema"
+)
+
+// Rewrite lets a door edit the parameters of one command in a request, also where it is a step of
+// a batch. Parameters that do not decode are left for the gate to refuse.
+func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) error) (err error) {
+	var edited any
+	switch found, _ := api.Lookup(request.Command); found.Name {
+	case def.Name:
+		var params P
+		if schema.Decode(request.Params, &params) != nil {
+			return nil
+		}
+		if err := edit(&params); err != nil {
+			return err
+		}
+		edited = params
+	case api.Batch.Name:
+		var batch api.BatchParams
+		if schema.Decode(request.Params, &batch) != nil {
+			return nil
+		}
+		for i, step := range batch.Steps {
+			inner := api.Request{Command: step.Command, Params: step.Params}
+			if err := Rewrite(&inner, def, edit); err != nil {
+				return err
+			}
+			batch.Steps[i].Params = inner.Params
+		}
+		edited = batch
+	default:
+		return nil
+	}
+	request.Params, err = json.Marshal(edited)
+	return err
+}

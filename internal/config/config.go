@@ -1,0 +1,121 @@
+// Package config reads config.toml.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// Config is the owner's settings.
+type Config struct {
+	Safety struct {
+		Evaluate bool `toml:"evaluate"`
+	} `toml:"safety"`
+	Browser struct {
+		Name     string   `toml:"name"`
+		Path     string   `toml:"path"`
+		Headless bool     `toml:"headless"`
+		Args     []string `toml:"args"`
+	} `toml:"browser"`
+	Server struct {
+		Hosts []string `toml:"hosts"`
+	} `toml:"server"`
+
+	// Ignored lists the reserved settings that the file has and this release does not act on.
+	Ignored []string `toml:"-"`
+}
+
+var reserved = []string{"safety.confirm", "safety.trusted_sites", "features", "providers", "fleet"}
+
+// Load reads the file. A missing one gives the defaults.
+func Load(path string) (Config, error) {
+	content, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Config{}, broken(path, 0, err.Error())
+	}
+	return parse(path, content)
+}
+
+func parse(path string, content []byte) (Config, error) {
+	var config Config
+	config.Safety.Evaluate = true
+	// Windows editors add a byte order mark, and PowerShell writes UTF-16.
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return config, broken(path, 0, err.Error())
+	}
+	err = toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&config)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		return config, config.sortOut(path, unknown.Errors)
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return config, broken(path, line, explain(syntax))
+	}
+	if err != nil {
+		return config, broken(path, 0, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	return config, nil
+}
+
+// sortOut refuses unknown settings: a misspelt "evaluate = false" must not pass for a safeguard.
+func (c *Config) sortOut(path string, unknown []toml.DecodeError) error {
+	for _, entry := range unknown {
+		name := strings.ToLower(strings.Join(entry.Key(), "."))
+		if slices.ContainsFunc(reserved, func(r string) bool { return name == r || strings.HasPrefix(name, r+".") }) {
+			c.Ignored = append(c.Ignored, name)
+			continue
+		}
+		line, _ := entry.Position()
+		names, _ := settings()
+		return broken(path, line, fmt.Sprintf("there is no setting %s; did you mean %q?", words.Quote(name), words.Nearest(name, names)))
+	}
+	return nil
+}
+
+func explain(err *toml.DecodeError) string {
+	_, kinds := settings()
+	name := strings.ToLower(strings.Join(err.Key(), "."))
+	if kind, known := kinds[name]; known && strings.Contains(err.Error(), "cannot") {
+		forms := map[reflect.Kind]string{
+			reflect.Bool: "true or false, without quotes", reflect.String: "text in quotes", reflect.Slice: `a list such as ["a", "b"]`,
+		}
+		return name + " must be " + forms[kind]
+	}
+	return strings.TrimPrefix(err.Error(), "toml: ")
+}
+
+func settings() (names []string, kinds map[string]reflect.Kind) {
+	kinds = map[string]reflect.Kind{}
+	for section := range reflect.TypeFor[Config]().Fields() {
+		if section.Type.Kind() != reflect.Struct {
+			continue
+		}
+		for field := range section.Type.Fields() {
+			name := section.Tag.Get("toml") + "." + field.Tag.Get("toml")
+			names, kinds[name] = append(names, name), field.Type.Kind()
+		}
+	}
+	return names, kinds
+}
+
+func broken(path string, line int, why string) error {
+	if line > 0 {
+		path = fmt.Sprintf("%s, line %d", path, line)
+	}
+	return api.Errorf(api.CodeBadConfig, "%s: %s", path, why).
+		WithHint("Correct the file, or move it away to use the defaults. A Windows path needs 'single quotes'.")
+}

@@ -1,0 +1,167 @@
+// Package daemon wires the parts together, and starts and stops them.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/bundle"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/door/extension"
+	"github.com/tabwire/tabwire/internal/door/mcp"
+	"github.com/tabwire/tabwire/internal/door/rest"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/launch"
+	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/tools"
+)
+
+// Mode says when the daemon starts a browser.
+type Mode int
+
+// The modes.
+const (
+	// OnDemand starts one when a call needs it, unless the person has paired their own.
+	OnDemand Mode = iota
+	// Up starts one at once, and makes it the default.
+	Up
+	// Relay starts none.
+	Relay
+)
+
+// Options say how to run.
+type Options struct {
+	Home home.Dir
+	Mode Mode
+	// Listen is an address to listen on. A plain loopback listener is added unless this is one.
+	Listen   rest.ControlRequest
+	Browser  string
+	Headless bool
+	Log      *slog.Logger
+	// Ready is called with the URL of Listen, else of the loopback listener, once calls can be made.
+	Ready func(url string) error
+}
+
+// Run serves until the context ends or the daemon is told to stop.
+func Run(ctx context.Context, options Options) error {
+	settings, err := config.Load(options.Home.Config())
+	if err != nil {
+		return err
+	}
+	for _, name := range settings.Ignored {
+		options.Log.Warn("this release does not act on a setting in config.toml", "setting", name)
+	}
+	claim, err := options.Home.Claim(ctx)
+	if err != nil {
+		return err
+	}
+	defer claim.Release()
+	db, err := store.Open(ctx, options.Home.Database())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	d := &daemon{Options: options, settings: settings, db: db, stop: stop}
+	if err := d.wire(ctx); err != nil {
+		return err
+	}
+	defer d.listeners.close()
+	url, err := d.listeners.start(ctx, options.Listen)
+	if err != nil {
+		return err
+	}
+	d.managed.Address = d.listeners.loopback
+	defer d.managed.Stop()
+	defer claim.Withdraw()
+	if err := claim.Announce("http://" + d.listeners.loopback); err != nil {
+		return err
+	}
+	if options.Mode == Up {
+		if _, err := d.hub.Link(ctx, browser.SessionID{}, ""); err != nil {
+			return err
+		}
+	}
+	if err := options.Ready(url); err != nil {
+		return err
+	}
+	d.housekeep(ctx)
+	options.Log.Info("stopping")
+	return nil
+}
+
+type daemon struct {
+	Options
+	settings  config.Config
+	db        *store.Store
+	stop      func()
+	hub       *browser.Hub
+	managed   *launch.Managed
+	tools     *tools.Tools
+	listeners *listeners
+}
+
+func (d *daemon) wire(ctx context.Context) (err error) {
+	authenticator := &access.Authenticator{Store: d.db}
+	if authenticator.OwnerKey, err = d.Home.OwnerKey(); err != nil {
+		return err
+	}
+	if authenticator.LocalKey, err = d.Home.LocalKey(); err != nil {
+		return err
+	}
+	token, err := d.Home.PairingToken()
+	if err != nil {
+		return err
+	}
+	if d.hub, err = browser.NewHub(ctx, d.db, d.Log); err != nil {
+		return err
+	}
+	chosen := d.settings.Browser
+	if d.Browser != "" && chosen.Name != "" && d.Browser != chosen.Name {
+		chosen.Path = ""
+	}
+	d.managed = &launch.Managed{
+		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
+		Token: token, WriteExtension: bundle.Write, Log: d.Log,
+	}
+	if d.hub.PreferManaged = d.Mode == Up; d.Mode != Relay {
+		d.hub.Launcher = d.managed
+	}
+	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Log: d.Log}
+	d.tools = tools.Register(theGate.Catalog, d.hub, d.Home, theGate)
+	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
+		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control,
+		MCP: mcp.HTTP(theGate, rest.MaxBody), Link: extension.Handler(d.hub, token, d.Log),
+	})
+	return nil
+}
+
+func (d *daemon) control(ctx context.Context, request rest.ControlRequest) (response rest.ControlResponse, err error) {
+	if request.Action == "stop" {
+		d.stop()
+		return response, nil
+	}
+	response.URL, err = d.listeners.add(ctx, request)
+	return response, err
+}
+
+func (d *daemon) housekeep(ctx context.Context) {
+	for tick := time.Tick(time.Minute); ; {
+		// A daemon is idle for most of its life, and Go would keep what one large page needed.
+		debug.FreeOSMemory()
+		select {
+		case now := <-tick:
+			d.tools.Tidy(ctx, now)
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/command"
+)
+
+// firstStateless is the revision from which a client keeps no session with the server.
+const firstStateless = "2026-07-28"
+
+// HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools.
+func HTTP(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
+	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
+		id := call.Session.ID()
+		if id != "" {
+			id = "-" + id[:8]
+		}
+		request.Session = cmp.Or(request.Session, "mcp"+id)
+		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
+	}}
+	var servers sync.Map
+	serverFor := func(r *http.Request) *sdk.Server {
+		tools, _ := Tools(r.URL.Query().Get("tools")) // checked below
+		var key string
+		for _, tool := range tools {
+			key += tool.Tool + " "
+		}
+		server, built := servers.Load(key)
+		if !built {
+			server, _ = servers.LoadOrStore(key, remote.newServer(tools))
+		}
+		return server.(*sdk.Server)
+	}
+	// The SDK's stateful handler stops before the 2026 revision, and its stateless one cannot tell
+	// older clients apart. Host and Origin have been checked by the caller.
+	options := sdk.StreamableHTTPOptions{JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBody, SessionTimeout: browser.SessionIdle}
+	stateful := sdk.NewStreamableHTTPHandler(serverFor, new(options))
+	options.Stateless, options.PropagateRequestCancellation = true, true
+	stateless := sdk.NewStreamableHTTPHandler(serverFor, &options)
+
+	return func(w http.ResponseWriter, r *http.Request, principal access.Principal) {
+		if _, err := Tools(r.URL.Query().Get("tools")); err != nil {
+			http.Error(w, fmt.Sprint(err), http.StatusBadRequest)
+			return
+		}
+		handler := stateful
+		if r.Header.Get("Mcp-Protocol-Version") >= firstStateless {
+			handler = stateless
+		}
+		// The SDK ties a session to the UserID, so one key cannot use another's.
+		identify := func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {
+			return &auth.TokenInfo{UserID: principal.Name, Expiration: time.Now().Add(time.Hour), Extra: map[string]any{"principal": principal}}, nil
+		}
+		auth.RequireBearerToken(identify, nil)(handler).ServeHTTP(w, r)
+	}
+}

@@ -1,0 +1,75 @@
+package rest
+
+import (
+	"net/http"
+	"reflect"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/version"
+)
+
+type object = map[string]any
+
+func serveOpenAPI(w http.ResponseWriter, _ *http.Request, _ access.Principal) {
+	writeJSON(w, http.StatusOK, openAPI())
+}
+
+func schemaFor[T any]() object { return schema.Of(reflect.TypeFor[T]()).JSON() }
+
+func ref(name string) object { return object{"$ref": "#/components/schemas/" + name} }
+
+func jsonBody(description string, of object) object {
+	return object{"description": description, "content": object{"application/json": object{"schema": of}}}
+}
+
+func openAPI() object {
+	schemas := object{"Response": schemaFor[api.Response]()}
+	var requests, results []object
+	for _, c := range api.Commands() {
+		request := schemaFor[api.Request]()
+		properties := request["properties"].(object)
+		properties["command"] = object{"type": "string", "enum": namesOf(c)}
+		properties["params"] = ref(c.Name + ".params")
+		request["title"], request["description"], request["x-scope"] = c.Name, c.Summary, c.Scope
+		schemas[c.Name+".request"], schemas[c.Name+".params"], schemas[c.Name+".result"] = request, schema.Of(c.Params).JSON(), schema.Of(c.Result).JSON()
+		requests, results = append(requests, ref(c.Name+".request")), append(results, ref(c.Name+".result"))
+	}
+	success := schemaFor[api.Response]()
+	success["properties"].(object)["result"] = object{"anyOf": results, "description": "The schema named after the command."}
+
+	operation := func(id, summary string, request, response object) object {
+		described := object{"operationId": id, "summary": summary, "responses": object{
+			"200": jsonBody("Done.", response), "default": jsonBody("A failure. error.code says which.", ref("Response")),
+		}}
+		if request != nil {
+			body := jsonBody("At most 32 MiB.", request)
+			body["required"], described["requestBody"] = true, body
+		}
+		return described
+	}
+	run := operation("command", "Run a command.", object{"oneOf": requests}, success)
+	run["parameters"] = []object{{
+		"name": "Idempotency-Key", "in": "header", "schema": object{"type": "string"},
+		"description": "A repeated key gets the first reply, and the command runs once.",
+	}}
+	return object{
+		"openapi":  "3.1.0",
+		"info":     object{"title": "Tabwire", "version": version.Number},
+		"security": []object{{"key": []string{}}},
+		"paths": object{
+			"/api/v1/command": object{"post": run},
+			"/api/v1/status":  object{"get": operation("status", "Ask the browsers whether they are there.", nil, schemaFor[api.Status]())},
+			"/api/v1/keys":    object{"post": operation("keys", "Generate, list or revoke keys. Loopback and admin only.", schemaFor[api.KeyRequest](), schemaFor[api.KeyResponse]())},
+		},
+		"components": object{"schemas": schemas, "securitySchemes": object{"key": object{"type": "http", "scheme": "bearer"}}},
+	}
+}
+
+func namesOf(c api.Command) []string {
+	if c.Tool == c.Name {
+		return []string{c.Name}
+	}
+	return []string{c.Name, c.Tool}
+}

@@ -1,0 +1,90 @@
+package rest
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/command"
+)
+
+const (
+	replayLifetime = time.Hour
+	maxReplayBytes = 32 << 20
+	replayOverhead = 512
+)
+
+type digest = [sha256.Size]byte
+
+type replay struct {
+	key, request digest
+	at           time.Time
+	size         int
+	done         chan struct{}
+	response     api.Response
+}
+
+// replays keeps the replies to calls that had an Idempotency-Key, so that a retry repeats nothing.
+type replays struct {
+	mu    sync.Mutex
+	byKey map[digest]*replay
+	// finished is oldest first.
+	finished []*replay
+	bytes    int
+}
+
+func (r *replays) once(ctx context.Context, key string, call *command.Call, dispatch func() api.Response) api.Response {
+	own := &replay{
+		key:     sha256.Sum256(fmt.Appendf(nil, "%q %q", call.Principal.Name, key)),
+		request: sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", call.Command, call.Session, call.Browser, call.Params)),
+		done:    make(chan struct{}),
+	}
+	first := r.claim(own)
+	if first == own {
+		own.response = dispatch()
+		r.finish(own)
+	}
+	if first.request != own.request {
+		return api.Response{Error: api.Errorf(api.CodeBadRequest, "This Idempotency-Key was used for a different call.").WithHint("Use a new key for each call.")}
+	}
+	select {
+	case <-first.done:
+		return first.response
+	case <-ctx.Done():
+		return api.Response{Error: api.Errorf(api.CodeTimeout, "The call was cancelled.")}
+	}
+}
+
+func (r *replays) claim(own *replay) *replay {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for len(r.finished) > 0 && (r.bytes > maxReplayBytes || time.Since(r.finished[0].at) > replayLifetime) {
+		r.bytes -= r.finished[0].size
+		delete(r.byKey, r.finished[0].key)
+		r.finished[0], r.finished = nil, r.finished[1:]
+	}
+	if first := r.byKey[own.key]; first != nil {
+		return first
+	}
+	if r.byKey == nil {
+		r.byKey = map[digest]*replay{}
+	}
+	r.byKey[own.key] = own
+	return own
+}
+
+func (r *replays) finish(own *replay) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer close(own.done)
+	// A call that was put off did nothing, and is meant to be sent again.
+	if failure := own.response.Error; failure != nil && failure.Code == api.CodeRateLimited && failure.Result == nil {
+		delete(r.byKey, own.key)
+		return
+	}
+	own.at, own.size = time.Now(), len(own.response.Result)+replayOverhead
+	r.finished, r.bytes = append(r.finished, own), r.bytes+own.size
+}

@@ -1,0 +1,90 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tabwire/tabwire/internal/wire"
+)
+
+const (
+	outlineShare   = 6
+	outlineHeading = "(Elsewhere on the page. Take a snapshot of a ref to read that part.)"
+)
+
+// Fits reports whether all the lines fit the budget.
+func Fits(lines []string, budget int) bool { return fitting(lines, budget) == len(lines) }
+
+// Nearest returns the lines that fit the budget, those in the viewport first and then those below
+// it. They stay in reading order.
+func Nearest(lines []wire.Line, budget int) []string {
+	rendered := Render(lines)
+	order := make([]int, len(lines))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lines[a].Screen, lines[b].Screen) })
+	chosen := make([]bool, len(lines))
+	for left, i := budget, 0; i < len(order); i++ {
+		cost := lineTokens(rendered[order[i]] + "\n")
+		if cost <= left {
+			chosen[order[i]], left = true, left-cost
+		} else if left < budget/2 {
+			break
+		}
+	}
+	shown := rendered[:0]
+	for i, line := range rendered {
+		if chosen[i] {
+			shown = append(shown, line)
+		}
+	}
+	return shown
+}
+
+// Outline lists a page's headings and landmarks in a share of the budget, dropping the lesser ones first.
+func Outline(parts []wire.Line, budget int) []string {
+	budget = budget/outlineShare - Tokens(outlineHeading+"\n")
+	lines := Render(parts)
+	if !Fits(lines, budget) {
+		lines = Render(slices.DeleteFunc(slices.Clone(parts), func(part wire.Line) bool { return part.Depth > 0 }))
+	}
+	if lines = lines[:fitting(lines, budget)]; len(lines) == 0 {
+		return nil
+	}
+	return append([]string{outlineHeading}, lines...)
+}
+
+// Remainder is all that the shown lines left out: what follows them, and then what came before.
+// If the page has changed since, a line may come twice, but none is lost.
+func Remainder(shown, all []string) string {
+	isShown := make([]bool, len(all))
+	shared := align(shown, all)
+	for _, p := range shared {
+		isShown[p.after] = true
+	}
+	// Fixed banners are shown from anywhere in the page, so the longest shown run marks the place.
+	start := 0
+	for at, run, longest := 0, 0, 0; at < len(all); at++ {
+		if run++; !isShown[at] {
+			run = 0
+		} else if run >= longest {
+			start, longest = at+1, run
+		}
+	}
+	var rest strings.Builder
+	note := "(From the top of the page:)\n"
+	for i := range all {
+		at := (start + i) % len(all)
+		if isShown[at] {
+			continue
+		}
+		if at < start {
+			rest.WriteString(note)
+			note = ""
+		}
+		rest.WriteString(all[at] + "\n")
+	}
+	return rest.String()
+}

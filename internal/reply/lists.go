@@ -1,0 +1,125 @@
+package reply
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/page"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// maxBody is how much of a body is shown as text. The JSON result has more.
+const maxBody = 8000
+
+func (w *writer) listResult(result any) bool {
+	before := len(w.lines)
+	switch r := result.(type) {
+	case api.Tab:
+		w.tabs("", r)
+	case api.TabCreateResult:
+		w.tabs("", r.Tab)
+		w.effects(r.Effects)
+	case api.TabListResult:
+		w.tabs("", r.Tabs...)
+	case api.Window:
+		w.windows(r)
+	case api.WindowListResult:
+		w.windows(r.Windows...)
+	case api.Browser:
+		w.browsers(r)
+	case api.BrowserListResult:
+		w.browsers(r.Browsers...)
+	case api.QueryResult:
+		w.elements(r)
+	case api.ConsoleReadResult:
+		for _, message := range r.Messages {
+			w.line("%s %s%s", message.Level, page.Quote(message.Text), flag(message.Source != "", page.Visible(message.Source)))
+		}
+		w.capture(len(r.Messages), r.Capture)
+	case api.NetworkReadResult:
+		for _, request := range r.Requests {
+			w.request(request)
+		}
+		w.capture(len(r.Requests), r.Capture)
+	case api.Download:
+		w.line("%s", describeDownload(r))
+	case api.DownloadsResult:
+		for _, download := range r.Downloads {
+			w.line("%s from %s", describeDownload(download), download.URL)
+		}
+	default:
+		return false
+	}
+	if len(w.lines) == before {
+		w.line("(none)")
+	}
+	return true
+}
+
+func flag(isSet bool, text string) string {
+	if isSet {
+		return " " + text
+	}
+	return ""
+}
+
+func (w *writer) tabs(indent string, tabs ...api.Tab) {
+	for _, tab := range tabs {
+		w.line("%s%s%s%s%s%s", indent, page.Header(tab.ID, api.Navigation{URL: tab.URL, Title: tab.Title}), flag(tab.Active, "active"),
+			flag(tab.Status != "complete", tab.Status), flag(tab.Current, "current"), flag(tab.Session != "" && !tab.Current, "leased to "+strconv.Quote(tab.Session)))
+	}
+}
+
+func (w *writer) windows(windows ...api.Window) {
+	for _, window := range windows {
+		w.line("window %d %dx%d %s%s", window.ID, window.Width, window.Height, window.State, flag(window.Focused, "focused"))
+		w.tabs("  ", window.Tabs...)
+	}
+}
+
+func (w *writer) browsers(browsers ...api.Browser) {
+	for _, browser := range browsers {
+		w.line("%s (%s)%s", browser.Name, browser.Product, flag(browser.Current, "current"))
+	}
+}
+
+func (w *writer) elements(r api.QueryResult) {
+	for _, element := range r.Elements {
+		text := fmt.Sprintf("<%s>%s [%s]%s", element.Tag, flag(element.Text != "", page.Quote(element.Text)), element.Ref, flag(!element.Visible, "hidden"))
+		for _, name := range slices.Sorted(maps.Keys(element.Attrs)) {
+			text += fmt.Sprintf(" %s=%s", name, page.Quote(words.Clip(element.Attrs[name], 300)))
+		}
+		w.line("%s", text)
+	}
+	if more := r.Total - len(r.Elements); more > 0 {
+		w.line("(%d more: raise limit)", more)
+	}
+}
+
+func (w *writer) request(r api.NetworkRequest) {
+	outcome := cmp.Or(r.Error, "pending")
+	if r.Status != 0 {
+		outcome = strconv.Itoa(r.Status) + flag(r.Error != "", r.Error)
+	}
+	w.line("id=%d %s %s %s %s %dms", r.ID, r.Method, outcome, words.Clip(r.URL, 300), r.Type, r.Duration)
+	w.message(">", r.RequestHeaders, r.RequestBody)
+	w.message("<", r.ResponseHeaders, r.ResponseBody)
+	w.line("%s", r.BodyNote)
+}
+
+func (w *writer) message(mark string, headers map[string]string, body string) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		w.line("%s %s: %s", mark, name, words.Clip(page.Visible(headers[name]), 500))
+	}
+	if body != "" {
+		w.line("%s body: %s", mark, words.Clip(page.Visible(body), maxBody))
+	}
+}
+
+func (w *writer) capture(shown int, capture api.Capture) {
+	w.line("(%d shown%s; capture began %s)", shown, flag(capture.Omitted > 0, fmt.Sprintf("and %d older left out", capture.Omitted)), capture.Since)
+}

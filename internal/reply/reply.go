@@ -1,0 +1,199 @@
+// Package reply words results for a model or a terminal. MCP and the CLI share it.
+package reply
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/page"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// Reply is a result as text, with any images and documents apart from it.
+type Reply struct {
+	Text  string
+	Media []api.Media
+}
+
+type writer struct {
+	lines []string
+	media []api.Media
+}
+
+func (w *writer) line(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); text != "" {
+		w.lines = append(w.lines, text)
+	}
+}
+
+// Of words the response to a command.
+func Of(command string, response api.Response) Reply {
+	var w writer
+	if response.Error != nil {
+		w.failure(response.Error)
+	} else {
+		w.result(command, response.Result)
+	}
+	return Reply{strings.Join(w.lines, "\n"), w.media}
+}
+
+func (w *writer) failure(err *api.Error) {
+	if err.Result != nil {
+		w.steps(err.Result.Steps)
+	}
+	w.line("%s", err.Error())
+	if err.Result != nil {
+		w.fields(err.Result.Fields)
+		w.effects(err.Result.Effects)
+	}
+}
+
+func (w *writer) steps(steps []api.StepResult) {
+	for i, step := range steps {
+		if step.OK {
+			w.line("# %d %s", i+1, step.Command)
+			w.result(step.Command, step.Result)
+		}
+	}
+}
+
+func (w *writer) result(command string, encoded json.RawMessage) {
+	declared, known := api.Lookup(command)
+	var result any
+	if known {
+		if decoded := reflect.New(declared.Result); json.Unmarshal(encoded, decoded.Interface()) == nil {
+			result = decoded.Elem().Interface()
+		}
+	}
+	if declared.Name == api.QueryText.Name && result != nil {
+		w.line("%s", result.(api.TextResult).Text)
+	} else if !w.pageResult(result) && !w.listResult(result) {
+		w.line("%s", encoded)
+	}
+}
+
+func (w *writer) pageResult(result any) bool {
+	switch r := result.(type) {
+	case api.BatchResult:
+		w.steps(r.Steps)
+	case api.NavigateResult:
+		w.line("%s", page.Header(r.TabID, r.Navigation))
+		w.effects(r.Effects)
+	case api.TextResult:
+		w.line("%s", page.Header(r.TabID, api.Navigation{URL: r.URL, Title: r.Title}))
+		w.line("%s", r.Text)
+	case api.FindResult:
+		w.line("%s", r.Text)
+	case api.WaitResult:
+		w.line("%s", strings.TrimSpace("ok "+r.Matched))
+		w.effects(r.Effects)
+	case api.EvaluateResult:
+		w.line("%s", r.Value)
+	case api.ActionResult:
+		w.action(r, "")
+	case api.TypeResult:
+		w.action(r.ActionResult, valueUnlessShown(r))
+	case api.ScrollResult:
+		w.action(r.ActionResult, fmt.Sprintf("at x=%d of %d, y=%d of %d", r.X, r.MaxX, r.Y, r.MaxY))
+	case api.FormFillResult:
+		w.fields(r.Fields)
+		w.effects(r.Effects)
+	case api.ScreenshotResult:
+		w.screenshot(r)
+	case api.Media:
+		w.media = append(w.media, r)
+	case api.GIFResult:
+		w.recording(r)
+	case api.Done:
+		w.line("ok")
+	default:
+		return false
+	}
+	return true
+}
+
+func valueUnlessShown(r api.TypeResult) string {
+	value := "value=" + page.Quote(r.Value)
+	if strings.Contains(r.Changes, value) {
+		return ""
+	}
+	return value
+}
+
+func (w *writer) action(r api.ActionResult, detail string) {
+	if !r.Trusted {
+		detail += " (trusted: false)"
+	}
+	if detail == "" && reflect.ValueOf(r.Effects).IsZero() {
+		detail = "(no visible change)"
+	}
+	w.line("%s", strings.TrimSpace("ok "+strings.TrimSpace(detail)))
+	w.effects(r.Effects)
+}
+
+func (w *writer) fields(fields []api.FieldOutcome) {
+	for _, field := range fields {
+		if field.OK {
+			w.line("ok %s = %s", field.Field, page.Quote(field.Value))
+		} else {
+			w.line("failed %s; later fields were not tried", field.Field)
+		}
+	}
+}
+
+func (w *writer) effects(e api.Effects) {
+	if e.Navigation != nil {
+		w.line("navigated: %s", page.Place(*e.Navigation))
+	}
+	if e.Dialog != nil {
+		w.line("dialog: %s %s (answer it with handle_dialog / dialog handle)", e.Dialog.Type, page.Quote(e.Dialog.Message))
+	}
+	for _, tab := range e.NewTabs {
+		w.line("opened %s (pass its tabId to use it)", page.Header(tab.ID, api.Navigation{URL: tab.URL, Title: tab.Title}))
+	}
+	for _, download := range e.Downloads {
+		w.line("download: %s", describeDownload(download))
+	}
+	for _, message := range e.ConsoleErrors {
+		w.line("console error: %s", page.Quote(message))
+	}
+	for _, request := range e.FailedRequests {
+		w.line("request failed: %s", request)
+	}
+	for _, note := range e.Notes {
+		w.line("note: %s", note)
+	}
+	w.line("%s", e.Changes)
+	w.line("%s", e.Snapshot)
+}
+
+func describeDownload(d api.Download) string {
+	return strings.TrimSpace(fmt.Sprintf("%s, %d bytes, %s %s", page.Quote(d.Path), d.Size, d.State, d.Error))
+}
+
+func (w *writer) screenshot(r api.ScreenshotResult) {
+	w.media = append(w.media, r.Media)
+	text := fmt.Sprintf("%dx%d", r.Width, r.Height)
+	if r.Tiles > 1 {
+		text += fmt.Sprintf(", tile %d of %d (pass tile for the others)", r.Tile, r.Tiles)
+	}
+	if r.Scale != 1 || r.X != 0 || r.Y != 0 {
+		text += fmt.Sprintf(", scale %.4g: to click a pixel, divide by the scale and add %.0f,%.0f", r.Scale, r.X, r.Y)
+	}
+	w.line("%s", text)
+}
+
+func (w *writer) recording(r api.GIFResult) {
+	if r.Recording {
+		w.line("Recording. Each action in this tab adds a frame.")
+		return
+	}
+	w.media = append(w.media, r.Media)
+	w.line("%s", words.Count(r.Frames, "frame"))
+	if r.Dropped > 0 {
+		w.line("%d more could not be recorded", r.Dropped)
+	}
+}

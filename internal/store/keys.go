@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+const keyColumns = "name, scopes, allow_ip, files, rate, created, expires, last_used, revoked"
+
+// AddKey stores a key under its hash. It reports false if a key that is not revoked has the name.
+func (s *Store) AddKey(ctx context.Context, hash []byte, key api.Key) (bool, error) {
+	result, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO keys (hash, "+keyColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0)",
+		hash, key.Name, jsonText(key.Scopes), jsonText(key.AllowIP), jsonText(key.Files), key.Rate, toMillis(key.Created), toMillis(key.Expires))
+	if err != nil {
+		return false, err
+	}
+	added, err := result.RowsAffected()
+	return added == 1, err
+}
+
+// KeyByHash returns the key with that hash, if there is one.
+func (s *Store) KeyByHash(ctx context.Context, hash []byte) (api.Key, bool, error) {
+	keys, err := collect(ctx, s.db, scanKey, "SELECT "+keyColumns+" FROM keys WHERE hash = ?", hash)
+	if len(keys) == 0 {
+		return api.Key{}, false, err
+	}
+	return keys[0], true, nil
+}
+
+// Keys lists the keys that are not revoked.
+func (s *Store) Keys(ctx context.Context) ([]api.Key, error) {
+	return collect(ctx, s.db, scanKey, "SELECT "+keyColumns+" FROM keys WHERE revoked = 0 ORDER BY created")
+}
+
+// RevokeKey revokes the key with that name and returns it, or nothing if there is none.
+func (s *Store) RevokeKey(ctx context.Context, name string, now time.Time) ([]api.Key, error) {
+	return collect(ctx, s.db, scanKey, "UPDATE keys SET revoked = ? WHERE name = ? AND revoked = 0 RETURNING "+keyColumns, toMillis(now), name)
+}
+
+// TouchKey records a key's use.
+func (s *Store) TouchKey(ctx context.Context, hash []byte, now time.Time) error {
+	_, err := s.db.ExecContext(ctx, "UPDATE keys SET last_used = ? WHERE hash = ?", toMillis(now), hash)
+	return err
+}
+
+func scanKey(rows *sql.Rows) (key api.Key, err error) {
+	var scopes, allowIP, files []byte
+	var created, expires, lastUsed, revoked int64
+	if err := rows.Scan(&key.Name, &scopes, &allowIP, &files, &key.Rate, &created, &expires, &lastUsed, &revoked); err != nil {
+		return key, err
+	}
+	key.Created, key.Expires, key.LastUsed, key.Revoked = fromMillis(created), fromMillis(expires), fromMillis(lastUsed), fromMillis(revoked)
+	return key, errors.Join(json.Unmarshal(scopes, &key.Scopes), json.Unmarshal(allowIP, &key.AllowIP), json.Unmarshal(files, &key.Files))
+}
+
+func jsonText[T ~string | int](list []T) string {
+	text, _ := json.Marshal(append([]T{}, list...)) // strings and numbers always encode
+	return string(text)
+}

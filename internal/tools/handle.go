@@ -1,0 +1,143 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/page"
+	"github.com/tabwire/tabwire/internal/wire"
+)
+
+// Timeouts, in milliseconds.
+const (
+	actionTimeout = 5000
+	longTimeout   = 30_000
+	// overtime covers what the extension adds to a deadline, to report on input that it has given.
+	overtime = 10_000
+)
+
+// handle is one call's hold on a browser, and on one of its tabs unless tabID is 0.
+type handle struct {
+	tools   *Tools
+	call    *command.Call
+	link    *browser.Link
+	tabID   int
+	timeout int
+	// rounds is how many times over the operation may use its timeout.
+	rounds int
+	// isNamed says that the caller named the tab, which becomes current once it is known to exist.
+	isNamed bool
+	files   []string
+}
+
+// use says how a call treats its tab.
+type use int
+
+const (
+	toRead use = iota
+	toAct
+)
+
+func sessionOf(call *command.Call) browser.SessionID {
+	return browser.SessionID{Key: call.Principal.Name, Name: call.Session}
+}
+
+func (t *Tools) browser(ctx context.Context, call *command.Call) (*handle, error) {
+	link, err := t.hub.Link(ctx, sessionOf(call), call.Browser)
+	return &handle{tools: t, call: call, link: link, timeout: actionTimeout}, err
+}
+
+// tab finds the tab that a call means, and leases it for an action.
+func (t *Tools) tab(ctx context.Context, call *command.Call, p api.Page, how use, defaultTimeout int) (*handle, error) {
+	h, err := t.browser(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	session := sessionOf(call)
+	current, read := t.hub.Tabs(session, h.link)
+	// An action goes to the active tab that the session read, even if the person has switched tabs since.
+	if how == toRead {
+		read = 0
+	}
+	if h.tabID, h.isNamed = cmp.Or(p.TabID, current, read), p.TabID != 0; h.tabID == 0 {
+		active, err := run(ctx, h, wire.GetTab, api.None{})
+		if err != nil {
+			return nil, err
+		}
+		h.tabID = active.ID
+		t.hub.SetRead(session, h.link, active.ID)
+	}
+	h.timeout = cmp.Or(p.Timeout, defaultTimeout)
+	if how == toAct {
+		return h, t.hub.Lease(session, h.link, h.tabID, p.Takeover)
+	}
+	t.hub.Renew(session, h.link, h.tabID)
+	return h, nil
+}
+
+func (h *handle) key() browser.TabKey { return browser.TabKey{Run: h.link.Run, ID: h.tabID} }
+
+// run has the extension carry out an operation.
+func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (result R, err error) {
+	patience := time.Duration(h.timeout*max(h.rounds, 1)+overtime) * time.Millisecond
+	for {
+		request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params}
+		reply, err := h.link.Call(ctx, request, patience)
+		if err != nil {
+			return result, err
+		}
+		h.call.URL = cmp.Or(h.call.URL, reply.URL)
+		if h.isNamed && (reply.Error == nil || reply.Error.Code != api.CodeNoTab && reply.Error.Code != api.CodeForbidden) {
+			h.tools.hub.SetCurrent(sessionOf(h.call), h.link, h.tabID)
+		}
+		switch {
+		case reply.Error == nil:
+			err = json.Unmarshal(reply.Result, &result)
+			return result, err
+		case reply.Error.File != "" && len(h.files) < 3:
+			// The extension stopped at a local file before doing anything, and asks whether it may go on.
+			if err := h.allowFile(reply.Error.File); err != nil {
+				return result, err
+			}
+		default:
+			return result, errorOf(reply.Error)
+		}
+	}
+}
+
+func errorOf(failure *wire.Failure) error {
+	err := &api.Error{Code: failure.Code, Message: page.Visible(failure.Message), Hint: page.Visible(failure.Hint)}
+	if len(failure.Candidates) > 0 {
+		err.Hint += "\n" + strings.Join(page.Render(failure.Candidates), "\n")
+	}
+	if failure.Report != nil {
+		err.Result = &api.Partial{Effects: effectsOf(*failure.Report), Fields: failure.Report.Fields}
+	}
+	return err
+}
+
+// onTab runs one operation on the tab that a call means.
+func onTab[P, R any](ctx context.Context, t *Tools, call *command.Call, p api.Page, how use, op wire.Op[P, R], params P) (result R, err error) {
+	h, err := t.tab(ctx, call, p, how, actionTimeout)
+	if err != nil {
+		return result, err
+	}
+	return run(ctx, h, op, params)
+}
+
+// direct is the handler of a command that is one operation on the browser.
+func direct[P, R any](t *Tools, op wire.Op[P, R]) func(context.Context, *command.Call, P) (R, error) {
+	return func(ctx context.Context, call *command.Call, params P) (result R, err error) {
+		h, err := t.browser(ctx, call)
+		if err != nil {
+			return result, err
+		}
+		return run(ctx, h, op, params)
+	}
+}

@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"context"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/wire"
+)
+
+func describeBrowser(link *browser.Link) api.Browser {
+	return api.Browser{Name: link.Name, Product: link.Product, Managed: link.Managed}
+}
+
+func (t *Tools) listBrowsers(ctx context.Context, call *command.Call, _ api.None) (api.BrowserListResult, error) {
+	// The session's own browser may be closed, and the list is how it finds another.
+	own, err := t.hub.Link(ctx, sessionOf(call), call.Browser)
+	if err != nil && !isCode(err, api.CodeNoBrowser) {
+		return api.BrowserListResult{}, err
+	}
+	browsers := []api.Browser{}
+	for _, link := range t.hub.Connected() {
+		described := describeBrowser(link)
+		described.Current = link == own
+		browsers = append(browsers, described)
+	}
+	return api.BrowserListResult{Browsers: browsers}, nil
+}
+
+func (t *Tools) useBrowser(ctx context.Context, call *command.Call, p api.BrowserUseParams) (api.Browser, error) {
+	if call.Session == "" {
+		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Only a session can keep a choice of browser.").WithHint(`Send "session" with the request, or "browser" with each one.`)
+	}
+	link, err := t.hub.Link(ctx, sessionOf(call), p.Name)
+	if err != nil {
+		return api.Browser{}, err
+	}
+	t.hub.Use(sessionOf(call), link)
+	described := describeBrowser(link)
+	described.Current = true
+	return described, nil
+}
+
+func (t *Tools) endSession(ctx context.Context, call *command.Call, _ api.None) (api.SessionEndResult, error) {
+	return t.end(ctx, sessionOf(call))
+}
+
+func (t *Tools) end(ctx context.Context, session browser.SessionID) (api.SessionEndResult, error) {
+	browserRun, tabs := t.hub.End(session)
+	for _, link := range t.hub.Connected() {
+		if link.Run == browserRun && len(tabs) > 0 {
+			return run(ctx, t.own(link), wire.TidyTabs, wire.TidyParams{Tabs: tabs})
+		}
+	}
+	return api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}, nil
+}
+
+// own is a handle for what the daemon does on its own account.
+func (t *Tools) own(link *browser.Link) *handle {
+	return &handle{tools: t, call: &command.Call{}, link: link, timeout: actionTimeout}
+}
+
+// Tidy ends the sessions whose agents went away without a word, and drops what nobody came back for.
+func (t *Tools) Tidy(ctx context.Context, now time.Time) {
+	for _, session := range t.hub.Idle(now) {
+		_, _ = t.end(ctx, session) // a tab that cannot be closed is left to the person
+	}
+	t.readings.expire(now)
+	t.baselines.expire(now)
+	t.recordings.expire(now)
+}
+
+// Status asks each browser for its tabs, so it lists only those that answer now.
+func (t *Tools) Status(ctx context.Context) api.Status {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	status := api.Status{Browsers: []api.Browser{}, Version: version.Number}
+	for _, link := range t.hub.Connected() {
+		if result, err := run(ctx, t.own(link), wire.ListWindows, api.None{}); err == nil {
+			status.Connected, status.Browsers = true, append(status.Browsers, describeBrowser(link))
+			for _, window := range result.Windows {
+				status.Tabs += len(window.Tabs)
+			}
+		}
+	}
+	return status
+}
