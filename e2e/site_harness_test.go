@@ -80,7 +80,9 @@ func (s *site) path(html string, headers ...string) string {
 	return path
 }
 
-func (s *site) page(html string, headers ...string) string { return s.origin + s.path(html, headers...) }
+func (s *site) page(html string, headers ...string) string {
+	return s.origin + s.path(html, headers...)
+}
 
 func (s *site) otherPage(html string) string { return s.otherOrigin + s.path(html) }
 

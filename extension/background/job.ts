@@ -5,6 +5,7 @@ import { type Refusal, refusal } from "../failure";
 import type { Methods } from "../page/methods";
 import { type Driver, DriverLost } from "../platform/platform";
 import { type Frame, FrameClosed, FrameGone, type Result } from "./frame";
+import { CHILD_PATIENCE_MS } from "./frames";
 import { checkURL } from "./policy";
 import type { Tab } from "./tab";
 import { within } from "./time";
@@ -149,6 +150,15 @@ export class Job {
       await this.tab.release(error.message);
       return false;
     }
+  }
+
+  /** Whether the page runtime has just learnt of listeners that it did not know. */
+  async pointOutListeners(inFrames: boolean): Promise<boolean> {
+    let found: boolean | undefined;
+    await this.drive(async (driver) => {
+      found = await within(CHILD_PATIENCE_MS, driver.pointOutListeners(inFrames));
+    });
+    return found ?? false;
   }
 
   /** For what only the driver can do. */

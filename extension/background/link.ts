@@ -10,7 +10,7 @@ import {
   type Request,
   type Welcome,
 } from "../wire.gen";
-import { loadSettings, type Settings } from "./settings";
+import { loadSettings, reloadIfUpgraded, type Settings } from "./settings";
 
 export interface LinkState {
   connected: boolean;
@@ -99,6 +99,7 @@ export class Link {
     } catch {
       return this.retryLater(`Nothing answers at ${address}. Is Tabwire running?`);
     }
+    await reloadIfUpgraded();
     const socket = new WebSocket(`ws://${address}/link`);
     this.socket = socket;
     try {

@@ -23,7 +23,12 @@ async function reading<T>(job: Job, blank: T, work: () => Promise<T>): Promise<T
 export function walk(job: Job, params: WalkParams): Promise<View> {
   return reading(job, { ...BLANK, lines: [] }, async () => {
     const frame = params.target ? (await locate(job, params.target, "exist")).frame : await job.top();
-    const view = await job.ask(frame, "walk", params, null);
+    // Nearly always no listener is new, so the walk does not wait to hear that.
+    const [first, isOutdated] = await Promise.all([
+      job.ask(frame, "walk", params, null),
+      job.pointOutListeners(frame.parent !== undefined),
+    ]);
+    const view = isOutdated ? await job.ask(frame, "walk", params, null) : first;
     view.lines = await withFrames(job, frame, view.lines, params, view);
     return frame.parent ? { ...view, ...(await job.ask(await job.top(), "whereabouts")) } : view;
   });
@@ -39,6 +44,7 @@ export async function withFrames(
 ): Promise<Line[]> {
   if (!lines.some(({ role }) => role === "iframe")) return lines;
   const children = await job.childrenOf(parent);
+  await job.pointOutListeners(true);
   const merged: Line[] = [];
   let limit = params.limit;
   for (const line of lines) {

@@ -14,7 +14,7 @@ export interface Settings extends Partial<Pairing> {
 
 export async function loadSettings(): Promise<Settings> {
   const written = await fetch(chrome.runtime.getURL("pairing.json")).then(
-    (response) => response.json() as Promise<Pairing>,
+    (response) => response.json() as Promise<Pairing & { profile: string }>,
     () => undefined,
   );
   const { pairing } = await chrome.storage.local.get<{ pairing?: Pairing }>("pairing");
@@ -22,7 +22,17 @@ export async function loadSettings(): Promise<Settings> {
     idIn(chrome.storage.local, "profile"),
     idIn(chrome.storage.session, "run"),
   ]);
-  return { ...(written ?? pairing), managed: written !== undefined, profile, run };
+  return { profile, ...(written ?? pairing), managed: written !== undefined, run };
+}
+
+/** The manifest's version_name when this code was bundled. */
+declare const VERSION_NAME: string;
+
+/** A newer Tabwire rewrites the extension's folder, while the browser keeps running the old worker. */
+export async function reloadIfUpgraded(): Promise<void> {
+  const response = await fetch(chrome.runtime.getURL("manifest.json")).catch(() => undefined);
+  const manifest = (await response?.json().catch(() => undefined)) as chrome.runtime.Manifest | undefined;
+  if (manifest && manifest.version_name !== VERSION_NAME) chrome.runtime.reload();
 }
 
 export async function savePairing(pairing: Pairing): Promise<void> {

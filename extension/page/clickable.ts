@@ -1,6 +1,7 @@
 // Elements that take clicks without having a role that says so.
 
-import { LISTENER_PROBE } from "../platform/probe";
+import { LISTENS } from "../platform/listens";
+import { shadowOf } from "./dom";
 
 /**
  * "styled" elements show that they take clicks. "listening" ones only have a handler, which on a
@@ -10,18 +11,32 @@ export type Clickability = "" | "styled" | "listening";
 
 const POINTER_CURSORS = /^(pointer|grab|move|zoom-in|col-resize|row-resize)$/;
 
-export function clickabilityOf(element: Element, cursor: string, outerCursor: string, probe: boolean): Clickability {
+export function clickabilityOf(element: Element, cursor: string, outerCursor: string): Clickability {
   if (element === document.body || element === document.documentElement) return "";
   if (cursor !== outerCursor && POINTER_CURSORS.test(cursor)) return "styled";
   if (element.getAttribute("draggable") === "true") return "styled";
   if (element.hasAttribute("onclick") || element.getAttribute("tabindex") === "0") return "listening";
-  return probe && hasPointerListener(element) ? "listening" : "";
+  return listening.has(element) ? "listening" : "";
 }
 
-// A content script cannot see the page's listeners. The platform may answer for it, by cancelling.
-function hasPointerListener(element: Element): boolean {
-  if (element.getRootNode() !== document) {
-    return !element.dispatchEvent(new Event(LISTENER_PROBE, { cancelable: true, composed: true }));
-  }
-  return !window.dispatchEvent(new FocusEvent(LISTENER_PROBE, { cancelable: true, relatedTarget: element }));
+const listening = new WeakSet<EventTarget>();
+
+/** Takes the platform's word on which elements have listeners. Cancelling the event acknowledges it. */
+export function hearListeners(): void {
+  addEventListener(LISTENS, hear, true);
+}
+
+function hear(event: Event): void {
+  const [target] = event.composedPath();
+  if (!(target instanceof Element)) return;
+  event.preventDefault();
+  const wasListening = listening.has(target);
+  listening.add(target);
+  // From outside a closed shadow root, all that is in it looks like its host.
+  const hearInside = (inner: Event): void => {
+    if (inner !== event || event.composedPath()[0] === target) return;
+    if (!wasListening) listening.delete(target);
+    hear(event);
+  };
+  shadowOf(target)?.addEventListener(LISTENS, hearInside, { capture: true, once: true });
 }

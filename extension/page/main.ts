@@ -2,6 +2,7 @@
 
 import { failureOf } from "../failure";
 import type { Failure } from "../wire.gen";
+import { hearListeners } from "./clickable";
 import { type Methods, methods } from "./methods";
 import { mutations, watchRootOf } from "./mutations";
 import { counter } from "./refs";
@@ -51,4 +52,5 @@ if (typeof world.tabwireIsLive !== "function" || !world.tabwireIsLive()) {
   const { runtime } = chrome;
   world.tabwireIsLive = () => runtime.id !== undefined;
   runtime.onConnect.addListener(serve);
+  hearListeners();
 }

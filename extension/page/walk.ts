@@ -122,8 +122,7 @@ export class Walker {
       return;
     }
     if (element instanceof HTMLLabelElement && this.label(element, style, isBlock, flow, context)) return;
-    const probe = !outer.preformatted && !outer.named;
-    let click = showsText(sight) && !outer.named ? clickabilityOf(element, context.cursor, outer.cursor, probe) : "";
+    let click = showsText(sight) && !outer.named ? clickabilityOf(element, context.cursor, outer.cursor) : "";
     if (outer.delegated && (role === "listitem" || role === "row")) click ||= "listening";
     context.delegated = /^(ul|ol|table|tbody)$/.test(tag) && (outer.delegated || click === "listening");
     if (isFrame(element) || role === "img" || MEDIA_TAGS.test(tag)) {

@@ -77,6 +77,8 @@ export interface Driver {
   catchFileChoosers(on: boolean): Promise<void>;
   /** Resolves after the events for everything that the page has done so far. */
   flush(): Promise<void>;
+  /** Tells the page runtime which elements have pointer listeners. False if it knew them all. */
+  pointOutListeners(inFrames: boolean): Promise<boolean>;
   answerDialog(accept: boolean, text: string | undefined): Promise<void>;
   /** check is given the origin that the script is about to run in, and throws to prevent it. */
   evaluate(expression: string, check: (origin: string) => void): Promise<unknown>;

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
 
@@ -26,10 +27,7 @@ var assets = []string{"ui/popup.html", "ui/popup.css", "platform/chromium/watchd
 
 // Write puts the extension in dir. A folder that holds this build already is left alone.
 func Write(dir string) error {
-	build, err := buildNumber()
-	if err != nil {
-		return err
-	}
+	build := Build()
 	manifestJSON, err := json.MarshalIndent(manifest(build), "", "  ")
 	if err != nil {
 		return err
@@ -38,7 +36,7 @@ func Write(dir string) error {
 	if written, _ := os.ReadFile(manifestPath); string(written) == string(manifestJSON) {
 		return nil
 	}
-	files, err := compile()
+	files, err := compile(build)
 	if err != nil {
 		return err
 	}
@@ -54,24 +52,23 @@ func Write(dir string) error {
 	return os.WriteFile(manifestPath, manifestJSON, 0o600)
 }
 
-// buildNumber changes with the source.
-func buildNumber() (uint32, error) {
+// Build names this version of the extension's source.
+func Build() string {
 	sum := crc32.NewIEEE()
-	err := fs.WalkDir(extension.Source, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := extension.Source.ReadFile(name)
-		sum.Write(content)
+	// Reading what is embedded cannot fail.
+	_ = fs.WalkDir(extension.Source, ".", func(name string, _ fs.DirEntry, _ error) error {
+		content, _ := extension.Source.ReadFile(name)
+		_, err := sum.Write(content)
 		return err
 	})
-	return sum.Sum32(), err
+	return fmt.Sprintf("%08x", sum.Sum32())
 }
 
-func compile() (map[string][]byte, error) {
+func compile(build string) (map[string][]byte, error) {
 	options := esbuild.BuildOptions{
 		Bundle: true, Format: esbuild.FormatIIFE, Target: esbuild.ES2023, Outdir: "out",
 		MinifyWhitespace: true, LineLimit: 160, Plugins: []esbuild.Plugin{embedded},
+		Define: map[string]string{"VERSION_NAME": strconv.Quote(versionName(build))},
 	}
 	for name, source := range scripts {
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, esbuild.EntryPoint{InputPath: source, OutputPath: name})

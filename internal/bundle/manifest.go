@@ -1,19 +1,18 @@
 package bundle
 
 import (
-	"fmt"
-
 	"github.com/tabwire/tabwire/internal/version"
 )
 
-func manifest(build uint32) map[string]any {
+func versionName(build string) string { return version.Number + " (" + build + ")" }
+
+func manifest(build string) map[string]any {
 	return map[string]any{
 		"manifest_version": 3,
 		"name":             "Tabwire",
 		"description":      "Lets AI agents use this browser while you keep browsing and stay in charge.",
-		// The browser keeps running a cached worker until the version changes.
-		"version":      fmt.Sprintf("%s.%d", version.Number, build%65535),
-		"version_name": fmt.Sprintf("%s (%08x)", version.Number, build),
+		"version":          version.Number,
+		"version_name":     versionName(build),
 		// Debugger sessions for frames in other processes arrived in 125, URL.parse in 126.
 		"minimum_chrome_version": "126",
 		"background":             map[string]any{"service_worker": "background.js"},

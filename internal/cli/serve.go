@@ -39,6 +39,9 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := bundle.Write(dir.Extension()); err != nil {
+				return err
+			}
 			listen.Address = withHost(listen.Address, "0.0.0.0")
 			for _, path := range []*string{&listen.TLSCert, &listen.TLSKey} {
 				if absolute, err := filepath.Abs(*path); err == nil && *path != "" {
@@ -71,10 +74,7 @@ func serveCommand() *cobra.Command {
 }
 
 func printRelay(dir home.Dir, url string, asJSON bool) error {
-	folder := dir.Path("extension")
-	if err := bundle.Write(folder); err != nil {
-		return err
-	}
+	folder := dir.Extension()
 	token, err := dir.PairingToken()
 	if err != nil {
 		return err

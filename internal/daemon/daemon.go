@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"os"
 	"runtime/debug"
 	"time"
 
@@ -63,6 +64,12 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer claim.Release()
+	// An extension that the person has loaded follows an upgrade of the binary.
+	if _, err := os.Stat(options.Home.Extension()); err == nil {
+		if err := bundle.Write(options.Home.Extension()); err != nil {
+			return err
+		}
+	}
 	db, err := store.Open(ctx, options.Home.Database())
 	if err != nil {
 		return err
@@ -130,7 +137,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	}
 	d.managed = &launch.Managed{
 		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
-		Token: token, WriteExtension: bundle.Write, Log: d.Log,
+		Token: token, Log: d.Log,
 	}
 	if d.hub.PreferManaged = d.Mode == Up; d.Mode != Relay {
 		d.hub.Launcher = d.managed

@@ -46,6 +46,9 @@ func (d Dir) Config() string { return d.Path("config.toml") }
 // Database is the path of the SQLite database.
 func (d Dir) Database() string { return d.Path("tabwire.db") }
 
+// Extension is the folder that the person loads into their own browser.
+func (d Dir) Extension() string { return d.Path("extension") }
+
 // Log is where a daemon that was started on demand writes its log.
 func (d Dir) Log() string { return d.Path("daemon.log") }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/bundle"
 	"github.com/tabwire/tabwire/internal/home"
 )
 
@@ -23,8 +24,6 @@ type Managed struct {
 	Args       []string
 	// Address and Token pair the extension.
 	Address, Token string
-	// WriteExtension puts the extension in a folder.
-	WriteExtension func(dir string) error
 	Log            *slog.Logger
 
 	mu      sync.Mutex
@@ -59,20 +58,34 @@ func (m *Managed) start(ctx context.Context) (started *process, err error) {
 	} else if name == "." || name == ".." {
 		name = "chromium"
 	}
-	extension := m.Home.Path("profiles", name+"-extension")
-	if err := m.WriteExtension(extension); err != nil {
-		return nil, err
-	}
-	pairing, err := json.Marshal(map[string]string{"address": m.Address, "token": m.Token})
-	if err == nil {
-		err = os.WriteFile(filepath.Join(extension, "pairing.json"), pairing, 0o600)
-	}
+	extension, err := m.writeExtension(name)
 	if err != nil {
 		return nil, err
 	}
 	headless := m.Headless || !host.hasDisplay()
 	m.Log.Info("starting browser", "path", executable, "headless", headless)
 	return startChromium(ctx, executable, append(flags(m.Home.Path("profiles", name), headless), m.Args...), extension)
+}
+
+// writeExtension gives each build a folder of its own, which makes it a new extension to the browser.
+// Under one name, the browser would go on running the worker that it has cached.
+func (m *Managed) writeExtension(browser string) (string, error) {
+	parent, build := m.Home.Path("profiles", browser+"-extension"), bundle.Build()
+	earlier, _ := os.ReadDir(parent) // at first there is none
+	for _, entry := range earlier {
+		if entry.Name() != build {
+			_ = os.RemoveAll(filepath.Join(parent, entry.Name())) // one that stays is unused
+		}
+	}
+	dir := filepath.Join(parent, build)
+	if err := bundle.Write(dir); err != nil {
+		return "", err
+	}
+	pairing, err := json.Marshal(map[string]string{"address": m.Address, "token": m.Token, "profile": "managed " + browser})
+	if err != nil {
+		return "", err
+	}
+	return dir, os.WriteFile(filepath.Join(dir, "pairing.json"), pairing, 0o600)
 }
 
 func flags(profile string, headless bool) []string {

@@ -6,6 +6,7 @@ import { DriverLost } from "../platform";
 export interface RemoteObject {
   type: string;
   subtype?: string;
+  className?: string;
   value?: unknown;
   unserializableValue?: string;
   description?: string;

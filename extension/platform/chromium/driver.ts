@@ -4,20 +4,24 @@ import type { Driver, ShotOptions, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
 import { watchConsole } from "./console";
 import { input } from "./input";
+import { Listeners } from "./listeners";
 import { watchNetwork } from "./network";
 import { Scripts } from "./scripts";
 
+const CHEAP_MS = 15;
 const PAPER_INCHES = { letter: [8.5, 11], a4: [8.27, 11.69] };
 
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
   const cdp = await Connection.open(tabId, (byPerson) => events.detached(byPerson));
   const scripts = new Scripts(cdp);
-  const sessions = new Set<string | undefined>([undefined]);
+  const top = new Listeners(cdp, undefined);
+  const sessions = new Map<string | undefined, Listeners>([[undefined, top]]);
+  cdp.on("Runtime.executionContextsCleared", (_, session) => sessions.get(session)?.reset());
   const responseBody = watchNetwork(cdp, events, (frameId) => frameId === scripts.topFrameId);
   watchConsole(cdp, events);
   watchPage(cdp, events, scripts);
   cdp.on("Target.attachedToTarget", ({ sessionId }) => {
-    sessions.add(sessionId);
+    sessions.set(sessionId, new Listeners(cdp, sessionId));
     void enable(cdp, sessionId);
   });
   cdp.on("Target.detachedFromTarget", ({ sessionId }) => sessions.delete(sessionId));
@@ -29,7 +33,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     // two make it behave as if it were in front. The screencast's frames need no acknowledgement.
     cdp.tell("Emulation.setFocusEmulationEnabled", { enabled: true }),
     cdp.tell("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 }),
-  ]).then(() => scripts.probesInstalled());
+  ]).then(() => undefined);
 
   return {
     ready,
@@ -38,12 +42,21 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     evaluate: (expression, check) => scripts.evaluate(expression, check),
     async catchFileChoosers(enabled) {
       // Only the top frame is waited for: an advertisement's may be hung.
-      const [top] = [...sessions].map((session) =>
+      const [first] = [...sessions.keys()].map((session) =>
         cdp.tell("Page.setInterceptFileChooserDialog", { enabled }, session),
       );
-      await top;
+      await first;
     },
-    flush: async () => void (await cdp.tell("Runtime.getIsolateId")),
+    async flush() {
+      // Where it is cheap, the same round trip finds the listeners on what has just appeared.
+      await (top.cost < CHEAP_MS ? top.point() : cdp.tell("Runtime.getIsolateId"));
+    },
+    async pointOutListeners(inFrames) {
+      const found = await Promise.all(
+        (inFrames ? [...sessions.values()] : [top]).map((listeners) => listeners.point()),
+      );
+      return found.includes(true);
+    },
     answerDialog: async (accept, promptText) =>
       void (await cdp.send("Page.handleJavaScriptDialog", { accept, promptText })),
     interrupt: async () => void (await cdp.tell("Runtime.terminateExecution")),

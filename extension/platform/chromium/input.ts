@@ -56,15 +56,15 @@ export function input(cdp: Connection): Pick<Driver, "mouse" | "drag" | "keys"> 
 
   async function drag(from: Point, destination: () => Promise<Point>): Promise<void> {
     let at = from;
+    let isCarrying = false;
     const carry = (type: string): Promise<unknown> =>
       cdp.send("Input.dispatchDragEvent", { type, ...at, data: dragData });
     const moveTo = async (point: Point): Promise<void> => {
       at = point;
-      if (dragData) await carry("dragOver");
-      else {
-        await step({ type: "move", ...at, button: "left" });
-        if (dragData) await carry("dragEnter");
-      }
+      if (!dragData) await step({ type: "move", ...at, button: "left" });
+      if (!dragData) return;
+      await carry(isCarrying ? "dragOver" : "dragEnter");
+      isCarrying = true;
     };
     dragData = undefined;
     await cdp.send("Input.setInterceptDrags", { enabled: true });

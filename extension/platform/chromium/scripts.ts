@@ -2,11 +2,8 @@
 
 import { messageOf, refusal } from "../../failure";
 import { clip } from "../../text";
-import { LISTENER_PROBE } from "../probe";
 import { serialize } from "../serialize";
 import type { Connection, Context, Evaluated } from "./cdp";
-
-declare function getEventListeners(target: EventTarget): Record<string, unknown>;
 
 const GROUP = "tabwire";
 const FUNCTION_LITERAL = /^\s*(async\s*)?(function\b|(\([^()]*\)|\w+)\s*=>)/;
@@ -14,20 +11,11 @@ const FUNCTION_LITERAL = /^\s*(async\s*)?(function\b|(\([^()]*\)|\w+)\s*=>)/;
 export class Scripts {
   topFrameId: string | undefined;
   private readonly contexts = new Map<string | undefined, Context>();
-  private lastProbe: Promise<unknown> = Promise.resolve();
   private onContext: (() => void) | undefined;
 
   constructor(private readonly cdp: Connection) {
     cdp.on("Runtime.executionContextCreated", ({ context }, session) => {
-      if (!context.auxData?.isDefault) return;
-      const expression = `(${answerProbes})(${JSON.stringify(LISTENER_PROBE)}, getEventListeners)`;
-      const installed = cdp.tell(
-        "Runtime.evaluate",
-        { expression, contextId: context.id, includeCommandLineAPI: true, silent: true },
-        session,
-      );
-      if (session) return;
-      this.lastProbe = installed;
+      if (session || !context.auxData?.isDefault) return;
       if (!this.topFrameId || context.auxData.frameId === this.topFrameId)
         this.contexts.set(context.auxData.frameId, context);
       this.onContext?.();
@@ -40,10 +28,6 @@ export class Scripts {
       .send<{ frameTree: { frame: { id: string } } }>("Page.getFrameTree")
       .catch(() => undefined);
     this.topFrameId = tree?.frameTree.frame.id;
-  }
-
-  async probesInstalled(): Promise<void> {
-    await this.lastProbe;
   }
 
   async evaluate(source: string, check: (origin: string) => void): Promise<unknown> {
@@ -95,27 +79,4 @@ function resultOf({ result, exceptionDetails }: Evaluated): unknown {
   const thrown =
     exceptionDetails.exception?.description ?? String(exceptionDetails.exception?.value ?? exceptionDetails.text);
   throw refusal("script_error", clip(thrown, 1000));
-}
-
-/** Runs in the page. The debugger's getEventListeners stays in this closure, out of the page's reach. */
-function answerProbes(type: string, listenersOf: typeof getEventListeners): void {
-  const answer = (event: Event): void => {
-    event.stopImmediatePropagation();
-    const target = (event as FocusEvent).relatedTarget ?? event.composedPath()[0];
-    // A closed shadow root shows only its host, whose listeners are not the ones asked about.
-    if (!target) return;
-    const found = listenersOf(target);
-    if (
-      found.click ||
-      found.dblclick ||
-      found.mousedown ||
-      found.mouseup ||
-      found.pointerdown ||
-      found.contextmenu ||
-      found.drop
-    ) {
-      event.preventDefault();
-    }
-  };
-  addEventListener(type, answer, true);
 }

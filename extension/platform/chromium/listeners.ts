@@ -1,0 +1,73 @@
+// Finds the elements that have pointer listeners, which a content script cannot see for itself.
+
+import { LISTENS } from "../listens";
+import type { Connection, Evaluated, RemoteObject } from "./cdp";
+
+const POINTER_EVENTS = /^(click|dblclick|mousedown|mouseup|pointerdown|contextmenu|drop)$/;
+const NATIVE_CONTROLS = /^HTML(Button|Input|Select|TextArea|Body|Html|Document)/;
+/** Each element costs two round trips, so a page with thousands is covered over several reads. */
+const MAX_AT_ONCE = 300;
+const GROUP = "tabwire-listeners";
+
+/** The listeners of one process's frames. */
+export class Listeners {
+  /** How long the last search took, in milliseconds. */
+  cost = 0;
+  private document: Promise<string | undefined> | undefined;
+  private readonly told = new Set<number>();
+
+  constructor(
+    private readonly cdp: Connection,
+    private readonly session: string | undefined,
+  ) {}
+
+  reset(): void {
+    this.document = undefined;
+    this.told.clear();
+    this.cost = 0;
+  }
+
+  /** Tells the page runtime of the elements that are new to it. False if there were none. */
+  async point(): Promise<boolean> {
+    this.document ??= this.ask<Evaluated>("Runtime.evaluate", { expression: "document" }).then(
+      (got) => got?.result.objectId,
+    );
+    const query = { objectId: await this.document, depth: -1, pierce: true };
+    const began = performance.now();
+    const found = await this.ask<{ listeners: { type: string; backendNodeId: number }[] }>(
+      "DOMDebugger.getEventListeners",
+      query,
+    );
+    this.cost = performance.now() - began;
+    if (!found) this.document = undefined;
+    const nodes = found?.listeners
+      .filter(({ type }) => POINTER_EVENTS.test(type))
+      .map(({ backendNodeId }) => backendNodeId);
+    const fresh = [...new Set(nodes)].filter((node) => !this.told.has(node)).slice(0, MAX_AT_ONCE);
+    if (fresh.length === 0) return false;
+    const outcomes = await Promise.all(fresh.map((node) => this.pointAt(node)));
+    void this.ask("Runtime.releaseObjectGroup", { objectGroup: GROUP });
+    return outcomes.includes(true);
+  }
+
+  private async pointAt(backendNodeId: number): Promise<boolean> {
+    const resolved = await this.ask<{ object: RemoteObject }>("DOM.resolveNode", { backendNodeId, objectGroup: GROUP });
+    if (!resolved || NATIVE_CONTROLS.test(resolved.object.className ?? "")) {
+      this.told.add(backendNodeId);
+      return false;
+    }
+    const functionDeclaration = `function () { return !this.dispatchEvent(new Event("${LISTENS}", { composed: true, cancelable: true })) }`;
+    const heard = await this.ask<Evaluated>("Runtime.callFunctionOn", {
+      objectId: resolved.object.objectId,
+      functionDeclaration,
+      silent: true,
+    });
+    // A frame that has no page runtime yet is told again later.
+    if (heard?.result.value !== false) this.told.add(backendNodeId);
+    return heard?.result.value === true;
+  }
+
+  private ask<R>(method: string, params: object): Promise<R | undefined> {
+    return this.cdp.tell(method, params, this.session) as Promise<R | undefined>;
+  }
+}
