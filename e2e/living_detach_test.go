@@ -1,0 +1,72 @@
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const loginForm = `<form onsubmit="did(user.value + '/' + city.value + '/' + stay.checked); return false">
+	<label>User <input id=user class=login></label> <label>City <input id=city></label>
+	<label><input id=stay type=checkbox> Stay</label> <button>Enter</button></form>
+	<button onclick="did('trusted ' + event.isTrusted)">Probe</button>`
+
+// agentBesideIntruder has a browser with a second extension, whose frame costs Tabwire the debugger.
+func agentBesideIntruder(t *testing.T) *agent {
+	t.Helper()
+	intruder, err := filepath.Abs(filepath.Join("testdata", "intruder"))
+	must(t, err)
+	config := fmt.Sprintf("[browser]\nargs = [\"--disable-gpu\", %q]\n", "--load-extension="+intruder)
+	return newMachine(t, config).start(t, upHeadless...).agent(t)
+}
+
+func TestWorkGoesOnBesideAnotherExtensionsFrame(t *testing.T) {
+	t.Parallel()
+	a := agentBesideIntruder(t)
+	a.open(loginForm + `<button onclick="intruder.remove()">Dismiss</button>`)
+	const long = "a name that is long enough for the frame to arrive in the middle of it"
+	has(t, a.call("type", args{"selector": "#user", "text": long}), long)
+	a.expect("intruded")
+	lacks(t, a.snapshot(), "vault")
+	has(t, a.call("type", args{"selector": "#city", "text": "Oslo"}), "trusted: false", "debugger")
+	has(t, a.call("check", args{"selector": "#stay"}), "trusted: false")
+	has(t, a.call("press_key", args{"selector": "#city", "key": "Enter"}), "trusted: false")
+	has(t, a.click(`button "Probe"`), "trusted: false")
+	a.expect(long+"/Oslo/true", "trusted false")
+
+	a.click(`button "Dismiss"`)
+	eventually(t, "the debugger is back", func() bool { return !strings.Contains(a.click(`button "Probe"`), "trusted: false") })
+	a.expect("trusted true")
+}
+
+func TestAFormIsFilledOnceWhileAnotherExtensionIntrudes(t *testing.T) {
+	t.Parallel()
+	a := agentBesideIntruder(t)
+	a.open(loginForm)
+	a.call("form_input", byLabels("User", "ada", "City", "Oslo", "Stay", "true"))
+	a.expect("intruded")
+	a.click(`button "Enter"`)
+	a.expect("ada/Oslo/true")
+	has(t, a.open(loginForm), `button "Probe"`)
+	lacks(t, a.click(`button "Probe"`), "trusted: false")
+}
+
+func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
+	t.Parallel()
+	a := agentAlone(t)
+	const frame = `<iframe src="made-up-app://open"></iframe>`
+	for i, html := range []string{
+		frame + `<button>Launch</button>`,
+		`<template id=later>` + frame + `</template><button onclick="document.body.append(later.content)">Launch</button>`,
+	} {
+		has(t, a.open(loginForm+html), `button "Launch"`)
+		a.click(`button "Launch"`)
+		a.call("form_input", byLabels("User", fmt.Sprint("user", i), "City", "Oslo"))
+		a.click(`button "Enter"`)
+		a.expect(fmt.Sprintf("user%d/Oslo/false", i))
+	}
+	a.open(loginForm)
+	lacks(t, a.click(`button "Probe"`), "trusted: false")
+	a.expect("trusted true")
+}
