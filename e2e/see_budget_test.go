@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+var cursorInReply = regexp.MustCompile(`cursor "([^"]+)"`)
+
+func numberedMarkup(count int, format string) string {
+	var out strings.Builder
+	for i := range count {
+		fmt.Fprintf(&out, format, i)
+	}
+	return out.String()
+}
+
+// readEveryPart follows cursors to the end. No tokenizer gets more than five bytes of these pages into a token.
+func (a *agent) readEveryPart(tool string, budget int) string {
+	a.t.Helper()
+	var all strings.Builder
+	for arguments := (args{"maxTokens": budget}); ; {
+		part := a.call(tool, arguments)
+		if len(part) > 5*budget {
+			a.t.Fatalf("%d bytes are over a budget of %d tokens", len(part), budget)
+		}
+		all.WriteString(part + "\n")
+		cursor := cursorInReply.FindStringSubmatch(part)
+		if cursor == nil {
+			return all.String()
+		}
+		arguments["cursor"] = cursor[1]
+	}
+}
+
+func TestPagingLosesNothingAndRepeatsNothing(t *testing.T) {
+	t.Parallel()
+	rows := numberedMarkup(400, `<tr><td>item%dx<td><button>Edit</button>`)
+	pageVariants{
+		"a table":           `<table>` + rows + `</table>`,
+		"from the middle":   `<nav style="position:fixed;right:0">Bar</nav><table>` + rows + `</table><script>scrollTo(0, 5000)</script>`,
+		"an inner scroller": `<div id=s style="height:90vh;overflow:auto"><table>` + rows + `</table></div><script>s.scrollTop = 4000</script>`,
+		"one paragraph":     `<p>` + numberedMarkup(400, "item%dx and a few more words. "),
+		"a frame":           srcdocFrame("height=400", `<table>`+rows+`</table>`),
+		"columns":           `<div style="display:flex"><div>` + numberedMarkup(400, "<p>Same</p><!--%d-->") + `</div><table>` + rows + `</table></div>`,
+	}.each(t, func(t *testing.T, a *agent) {
+		for _, tool := range []string{"read_page", "get_page_text"} {
+			all := a.readEveryPart(tool, 900)
+			for i := range 400 {
+				if count := strings.Count(all, fmt.Sprintf("item%dx", i)); count != 1 {
+					t.Fatalf("%s gave item %d %d times", tool, i, count)
+				}
+			}
+		}
+	})
+}
+
+func TestALargePageIsReadFromTheViewportWithAnOutline(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<h1>Ledger</h1><table>`+numberedMarkup(5000, `<tr id=r%[1]d><td>entry%[1]dx<td><button onclick="did(%[1]d)">Void</button>`)+
+		`</table><footer><a href=/x>Imprint</a></footer><script>r3000.scrollIntoView()</script>`)
+	snapshot := a.call("read_page", args{"maxTokens": 1500})
+	has(t, snapshot, "entry3001x", `heading "Ledger"`, "cursor")
+	lacks(t, snapshot, "entry5x")
+	has(t, a.call("read_page", args{"ref": refIn(t, snapshot, "contentinfo")}), "Imprint")
+	best, _, _ := strings.Cut(a.call("find", args{"query": "void button for entry4711x"}), "\n")
+	a.call("click", args{"ref": refIn(t, best, "Void"), "timeout": 20000})
+	a.expect("4711")
+}
+
+func TestTheBudgetHoldsForDenseText(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<button>`+strings.Repeat("長", 3000)+`</button><p>`+strings.Repeat("春の海は静かだ。", 900))
+	for _, tool := range []string{"read_page", "get_page_text"} {
+		text := a.call(tool, args{"maxTokens": 300})
+		if dense := (len(text) - utf8.RuneCountInString(text)) / 2; dense > 300 || dense == 0 {
+			t.Errorf("%s gave %d ideographs for 300 tokens:\n%s", tool, dense, text)
+		}
+	}
+}
+
+func TestADialogAtTheEndOfALargePageComesInTheFirstPart(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, numberedMarkup(3000, `<p>Paragraph %d</p>`)+`<div><div><div role=dialog style="position:fixed;top:30%;background:#eee"><button>Stay signed in</button></div></div></div>`)
+	has(t, a.call("read_page", args{"maxTokens": 800}), "Stay signed in")
+}

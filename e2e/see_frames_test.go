@@ -1,0 +1,139 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+const framedControls = `<div style="height:400px">Framed words</div><input aria-label=Note oninput="did('typed ' + value)">
+	<div style="cursor:pointer;width:24px;font-size:9px;margin-left:130px" onclick="did('hit ' + event.isTrusted)">Go</div>`
+
+func TestFramesAreReadAndOperated(t *testing.T) {
+	t.Parallel()
+	crossSite := func(attributes string) func(*agent) string {
+		return func(a *agent) string {
+			return fmt.Sprintf(`<iframe %s src=%q></iframe>`, attributes, a.otherPage(framedControls))
+		}
+	}
+	for name, frame := range map[string]func(*agent) string{
+		"same origin":      func(a *agent) string { return `<iframe src=` + a.page(framedControls) + `></iframe>` },
+		"cross-site":       crossSite(""),
+		"thick border":     crossSite(`style="border:30px solid;padding:25px"`),
+		"below the fold":   crossSite(`style="margin-top:2500px"`),
+		"sandboxed":        crossSite(`sandbox=allow-scripts`),
+		"scaled":           crossSite(`style="transform:scale(.6);transform-origin:90% 10%"`),
+		"zoomed":           crossSite(`style="zoom:1.5"`),
+		"rotated":          crossSite(`style="rotate:130deg;margin:150px"`),
+		"in perspective":   crossSite(`style="transform:perspective(400px) rotateY(35deg);margin:90px"`),
+		"srcdoc":           func(*agent) string { return srcdocFrame("", framedControls) },
+		"sandboxed srcdoc": func(*agent) string { return srcdocFrame("sandbox=allow-scripts", framedControls) },
+		"written by script": func(*agent) string {
+			return "<iframe></iframe><script>frames[0].document.write(`" + framedControls + "`); frames[0].document.close(); frames[0].did = did</script>"
+		},
+		"in a closed root": func(a *agent) string {
+			return `<div><template shadowrootmode=closed>` + crossSite("")(a) + `</template></div>`
+		},
+		"nested there and back": func(a *agent) string {
+			middle := a.otherPage(`<iframe style="margin:500px 40px" src=` + a.page(framedControls) + `></iframe>`)
+			return `<iframe style="margin:900px 60px" width=500 height=300 src=` + middle + `></iframe>`
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newAgent(t)
+			a.open(`<p>Before</p>` + frame(a) + `<p>After</p>`)
+			snapshot := a.snapshot()
+			_, rest, _ := strings.Cut(snapshot, "Before")
+			between, _, _ := strings.Cut(rest, "After")
+			has(t, between, "Framed words")
+			has(t, a.call("get_page_text", nil), "Framed words")
+			a.call("click", args{"ref": refIn(t, snapshot, `"Go"`)})
+			a.call("type", args{"ref": refIn(t, snapshot, `"Note"`), "text": "hi"})
+			a.expect("hit true", "typed hi")
+		})
+	}
+}
+
+func TestAFrameWithoutScriptsIsReadAndOperated(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	a.open(`<iframe sandbox src=` + a.page(`<label><input type=checkbox>Quiet</label>`) + `></iframe>`)
+	a.click(`checkbox "Quiet"`)
+	has(t, a.snapshot(), "checked")
+}
+
+func TestTwinFramesAreToldApart(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	source := a.otherPage(`<button id=b onclick="did(name)"></button><script>b.append("In " + window.name); b.name = window.name</script>`)
+	a.open(`<iframe id=f name=one src=` + source + `></iframe><script>
+		f.before(Object.assign(document.createElement("iframe"), {name: "two", src: f.src}))</script>`)
+	a.click(`"In one"`)
+	a.expect("one")
+	a.never("two")
+}
+
+func TestACoverOutsideAFrameStopsAClickInsideIt(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	a.open(`<iframe src=` + a.otherPage(`<button onclick="did('pay')">Pay</button>`) + `></iframe>
+		<div style="position:fixed;inset:0" onclick="did('cover')">Cookie wall</div>`)
+	has(t, a.refused(api.CodeNotActionable, "click", args{"ref": a.ref(`"Pay"`), "timeout": 1500}), "Cookie wall")
+	a.never("pay")
+	a.never("cover")
+}
+
+func TestUnseenFramesAreLeftOut(t *testing.T) {
+	t.Parallel()
+	var markup string
+	for _, style := range []string{"display:none", "opacity:0", "width:0;height:0;border:0", "position:absolute;left:-9999px", "visibility:hidden"} {
+		markup += srcdocFrame(`style="`+style+`"`, "<p>Smuggled by "+style)
+	}
+	a := agentOnPage(t, markup)
+	lacks(t, a.snapshot()+a.call("get_page_text", nil), "Smuggled")
+}
+
+func TestALinkInAFrameRepliesWithTheFramesNextPage(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	a.open(`<iframe src=` + a.otherPage(`<a href=`+a.page(`<h1>Second step</h1>`)+`>Next</a>`) + `></iframe>`)
+	next := a.ref(`"Next"`)
+	has(t, a.call("click", args{"ref": next}), "Second step")
+	a.refused(api.CodeStaleRef, "click", args{"ref": next, "timeout": 1000})
+}
+
+func TestControlsInShadowRootsAppearOnceAndWork(t *testing.T) {
+	t.Parallel()
+	const button = `<button onclick="did('hit')">Go</button>`
+	root := func(mode, shadow, light string) string {
+		return `<div><template shadowrootmode=` + mode + `>` + shadow + `</template>` + light + `</div>`
+	}
+	pageVariants{
+		"open":           root("open", button, ""),
+		"closed":         root("closed", button, ""),
+		"nested":         root("closed", root("open", root("closed", button, ""), ""), ""),
+		"slotted":        root("closed", `<slot></slot>`, button),
+		"slotted twice":  root("open", root("closed", `<slot></slot>`, `<slot></slot>`), button),
+		"slot fallback":  root("open", `<slot name=x>`+button+`</slot>`, button),
+		"name from slot": root("closed", `<button onclick="did('hit')"><slot>Default</slot></button>`, `Go`),
+		"role from internals": `<x-b>Go</x-b><script>customElements.define("x-b", class extends HTMLElement {
+			constructor() { super(); this.attachInternals().role = "button"; this.onclick = () => did("hit") } })</script>`,
+	}.each(t, func(t *testing.T, a *agent) {
+		snapshot := a.snapshot()
+		has(t, snapshot, `"Go" [e`)
+		equal(t, strings.Count(snapshot, `"Go"`), 1)
+		a.click(`"Go"`)
+		a.expect("hit")
+	})
+}
+
+func TestAFieldInAClosedRootIsFilledByLabelAndBySelector(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<div><template shadowrootmode=closed><label for=i><slot></slot></label><input id=i oninput="did(value)"></template>Town</div>`)
+	a.call("form_input", args{"fields": []args{{"label": "Town", "value": "Ely"}}})
+	a.call("type", args{"selector": "#i", "text": "!"})
+	a.expect("Ely!")
+}

@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+func TestSecretsAreInNoOutput(t *testing.T) {
+	t.Parallel()
+	const secret = "73914682"
+	pageVariants{
+		"password":          `<input id=f type=password aria-label=Entry>`,
+		"one-time code":     `<input id=f autocomplete=one-time-code aria-label=Entry>`,
+		"card":              `<input id=f autocomplete="billing cc-number" aria-label=Entry>`,
+		"by label":          `<label>Card number <input id=f></label>`,
+		"by labelledby":     `<span id=l>Security code</span><input id=f aria-labelledby=l>`,
+		"drawn as dots":     `<input id=f style="-webkit-text-security:disc" aria-label=Entry>`,
+		"mirrored to value": `<input id=f type=password aria-label=Entry oninput="setAttribute('value', value); dataset.last = value">`,
+		"in another's name": `<input id=f autocomplete=one-time-code><button aria-labelledby="f">x</button><label><input type=checkbox>Use</label>`,
+		"revealed":          `<input id=f type=password aria-label=Entry><script>reveal = () => f.type = "text"</script>`,
+		"revealed as a new field": `<input id=f type=password aria-label=Entry><script>
+			reveal = () => f.outerHTML = '<input id=f aria-label=Entry value="' + f.value + '">'</script>`,
+		"logged":   `<input id=f type=password aria-label=Entry><script>reveal = () => console.error("bad login " + f.value)</script>`,
+		"in a URL": `<input id=f type=password aria-label=Entry><script>reveal = () => fetch("/login?password=" + f.value)</script>`,
+		"as a GET": `<form><input id=f name=password type=password aria-label=Entry></form><script>reveal = () => history.replaceState(0, "", "?password=" + f.value)</script>`,
+	}.each(t, func(t *testing.T, a *agent) {
+		a.inPage(`document.body.insertAdjacentHTML("beforeend", '<button onclick="window.reveal?.()">Show</button>')`)
+		has(t, a.snapshot(), "empty")
+		outputs := map[string]string{}
+		outputs["fill"] = a.call("form_input", args{"fields": []args{{"selector": "#f", "value": secret}}})
+		outputs["type"] = a.call("type", args{"selector": "#f", "text": secret, "clear": true})
+		outputs["click"] = a.click(`"Show"`)
+		outputs["hidden"] = a.call("read_page", args{"includeHidden": true})
+		outputs["subtree"] = a.call("read_page", args{"selector": "#f"})
+		outputs["query"] = a.call("query", args{"selector": "input"})
+		outputs["wait"] = a.call("wait_for", args{"selector": "#f"})
+		outputs["network"] = a.call("read_network_requests", nil)
+		for name, text := range a.readingsOfPage("entry field") {
+			outputs[name] = text
+		}
+		for name, text := range outputs {
+			if strings.Contains(text, secret) {
+				t.Errorf("%s shows the secret:\n%s", name, text)
+			}
+		}
+		has(t, outputs["snapshot"], "filled")
+	})
+}
+
+func TestAPasswordRevealedBeforeTheFirstLookStaysSecret(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<input id=f type=password aria-label=Entry value=hunter-green><script>f.type = "text"</script>`)
+	lacks(t, a.snapshot(), "hunter-green")
+}
+
+func TestARefusalDoesNotRepeatASecret(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<input type=password maxlength=6>`)
+	lacks(t, a.refused(api.CodeNotActionable, "type", args{"selector": "input", "text": "walnut-tree"}), "walnut")
+}
+
+func TestTheBoxesOfAOneTimeCodeAreAllSecret(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<fieldset><legend>Verification code</legend><input maxlength=1 autocomplete=one-time-code value=7>`+
+		strings.Repeat(`<input maxlength=1 value=7>`, 5)+`</fieldset>`)
+	lacks(t, a.snapshot(), `value="7"`)
+}
+
+func TestOrdinaryFieldsAreNotTakenForSecrets(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<input aria-label=Passenger value=Ada><input aria-label="Postal code" value=LS1><input aria-label="Promo code" value=SPRING>
+		<input aria-label="Name on card" autocomplete=cc-name value=Byron><input aria-label="Shipping" value=Post><input aria-label="Pin title" value=Harbour>`)
+	has(t, a.snapshot(), "Ada", "LS1", "SPRING", "Byron", `value="Post"`, "Harbour")
+}
