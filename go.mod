@@ -2,6 +2,8 @@ module github.com/tabwire/tabwire
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	codeberg.org/readeck/go-readability/v2 v2.1.3
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2

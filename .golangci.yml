@@ -1,0 +1,16 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    errcheck:
+      # Cleanups whose failure leaves nothing to do.
+      exclude-functions:
+        - (*database/sql.Tx).Rollback
+        - (*github.com/coder/websocket.Conn).CloseNow
+        - (*github.com/tabwire/tabwire/internal/home.Claim).Release
+  exclusions:
+    presets: [std-error-handling]
+    paths: [node_modules]
+formatters:
+  enable: [gofmt]

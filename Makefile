@@ -1,0 +1,50 @@
+GOLANGCI_LINT := .tools/golangci-lint-2.15.0
+# The headed and network-namespace tests run on Linux only.
+LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool ip)
+FUZZ_TIME ?= 20s
+
+.PHONY: build demo test quick lint fuzz bench
+
+build:
+	CGO_ENABLED=0 go build -o bin/tabwire ./cmd/tabwire
+
+demo: build
+	scripts/need browser
+	go run ./examples/shop bin/tabwire
+
+# Everything, in a real browser. The race detector needs a C compiler.
+test: e2e/node_modules
+	scripts/need browser cc curl $(LINUX_TOOLS)
+	go test -race -count=1 -timeout 14m -parallel 4 ./...
+	cd bench && go test ./...
+
+# The inner loop: all that needs no browser.
+quick: node_modules
+	npx tsc --noEmit
+	go test $$(go list ./... | grep -v /e2e)
+
+lint: node_modules $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./...
+	cd bench && ../$(GOLANGCI_LINT) run ./...
+	npx biome ci .
+	npx tsc --noEmit
+	GOOS=windows go build -o /dev/null ./cmd/tabwire
+	GOOS=darwin go build -o /dev/null ./cmd/tabwire
+
+fuzz:
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) "./$$(dirname $$file)" || exit; \
+	done
+
+bench: build bench/node_modules
+	scripts/need browser Xvfb openbox python-docs
+	cd bench && go run . -bin ../bin/tabwire $(BENCH_FLAGS)
+
+node_modules e2e/node_modules bench/node_modules: %node_modules: %package-lock.json
+	scripts/need npm
+	cd ./$* && npm ci --no-audit --no-fund
+	touch $@
+
+$(GOLANGCI_LINT):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv .tools/golangci-lint $@
