@@ -1,0 +1,95 @@
+package e2e
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+func TestAReplyShowsWhatTheClickBroughtAbout(t *testing.T) {
+	t.Parallel()
+	on := func(script string) string { return `<button onclick="` + script + `">Go</button><div id=o></div>` }
+	const show = `o.append('Outcome')`
+	large := numberedMarkup(5000, `<p>Filler %d</p>`)
+	pageVariants{
+		"after a request":     on(`fetch('/helpers.js').then(r => r.text()).then(() => ` + show + `)`),
+		"after two requests":  on(`fetch('/helpers.js').then(() => fetch('/helpers.js?2')).then(() => ` + show + `)`),
+		"after two frames":    on(`requestAnimationFrame(() => requestAnimationFrame(() => ` + show + `))`),
+		"by a class far away": `<style>p{display:none}.on p{display:block}</style>` + on(`document.body.className = 'on'`) + `<div><p>Outcome</div>`,
+		"by style alone":      `<style>p{display:none}:checked~p{display:block}</style><input type=checkbox aria-label=Go><p>Outcome`,
+		"a popover":           `<button popovertarget=p>Go</button><div popover id=p>Outcome</div>`,
+		"details":             `<details><summary>Go</summary>Outcome</details>`,
+		"a field's value":     on(`i.value = 'Outcome'`) + `<div><input id=i></div>`,
+		"in a closed root":    on(`r.append('Outcome')`) + `<script>r = o.attachShadow({mode: "closed"})</script>`,
+		"in a frame":          on(`frames[0].document.body.append('Outcome')`) + srcdocFrame("", "<p>Frame"),
+		"on a large page":     on(show) + large,
+		"a toast, large page": on(`document.body.insertAdjacentHTML('beforeend', '<div style=position:fixed;top:0;right:0>Outcome</div>')`) + large,
+		"a browser's refusal": `<form><input required id=i><button>Go</button></form><script>i.setCustomValidity("Outcome")</script>`,
+		"a route change":      on(`history.pushState(0, '', '/Outcome')`),
+		"an uncaught error":   on(`throw new Error('Outcome')`),
+		"a rejection":         on(`Promise.reject(new Error('Outcome'))`),
+		"a failed request":    on(`fetch('/Outcome')`),
+	}.each(t, func(t *testing.T, a *agent) {
+		reply := a.click(`"Go"`)
+		has(t, reply, "Outcome")
+		lacks(t, reply, "Filler")
+	})
+}
+
+func TestWhatArrivesLateComesWithTheNextReply(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<button id=a onclick="held().then(() => { o.append('Saved'); console.error('Late trouble'); did('done') })">Save</button><button id=b>Idle</button><p id=o></p>`)
+	has(t, a.call("click", args{"selector": "#a"}), "Still loading", "/held")
+	lacks(t, a.call("click", args{"selector": "#b"}), "Still loading")
+	a.release()
+	a.expect("done")
+	has(t, a.call("click", args{"selector": "#b"}), "Saved", "Late trouble")
+}
+
+func TestAHugeChangeIsSummarised(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<button onclick="for (let i = 0; i < 3000; i++) { o.append(Object.assign(document.createElement('p'), {textContent: 'Line ' + i})); i < 300 && console.error('Bad ' + i) }">Go</button><div id=o></div>`)
+	reply := a.click(`"Go"`)
+	has(t, reply, "Line 0")
+	if len(reply) > 8000 {
+		t.Fatalf("the reply has %d bytes", len(reply))
+	}
+}
+
+func TestAClickRepliesWithTheNextPageOrTab(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	next := a.otherPage(`<h1>Receipt</h1>`)
+	a.mux.Handle("/pay", http.RedirectHandler(next, http.StatusSeeOther))
+	a.open(`<a target=_blank href=` + next + `>Preview</a><form method=post action=/pay><button>Pay</button></form>`)
+	has(t, a.click(`"Preview"`), "opened tab", next)
+	has(t, a.click(`"Pay"`), "navigated", next, `heading "Receipt"`)
+}
+
+func TestNavigationOutcomes(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	a.mux.HandleFunc("/broken", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	a.mux.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
+	has(t, a.refused(api.CodeNavigationFailed, "navigate", args{"url": a.origin + "/broken"}), "ERR_")
+	has(t, a.refused(api.CodeNavigationFailed, "navigate", args{"url": a.origin + "/loop"}), "REDIRECTS")
+	has(t, a.call("navigate", args{"url": a.origin + "/missing"}), "HTTP 404")
+	has(t, a.open(`<script>location.replace("`+a.page("Landed")+`")</script>`), "Landed")
+	a.refused(api.CodeNavigationFailed, "navigate", args{"url": "forward"})
+	has(t, a.open(`<h1>Usable</h1><img src=/held><a href=/broken>Dead</a>`), "Usable")
+	if reply := a.try("click", args{"selector": "a"}); !strings.Contains(reply.text, "ERR_") {
+		t.Fatalf("a dead link gave:\n%s", reply.text)
+	}
+}
+
+func TestWaitForTextSelectorAndURL(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<p id=s>Busy</p><p hidden>All done</p><script>held().then(() => { s.outerHTML = "<p>All <b>done</b>"; location.hash = "ready" })</script>`)
+	a.refused(api.CodeTimeout, "wait_for", args{"text": "All done", "timeout": 500})
+	a.release()
+	a.call("wait_for", args{"text": "All done"})
+	a.call("wait_for", args{"selector": "#s", "state": "detached"})
+	a.call("wait_for", args{"url": "page*#ready"})
+}

@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"bytes"
+	"image/gif"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// mediaOfReply is a reply's image, or else the file that it names.
+func mediaOfReply(t *testing.T, reply toolReply) []byte {
+	t.Helper()
+	if reply.image != nil {
+		return reply.image
+	}
+	path := regexp.MustCompile(`/\S+\.(gif|pdf)`).FindString(reply.text)
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatalf("%v:\n%.500s", err, reply.text)
+	}
+	must(t, os.Remove(path))
+	return content
+}
+
+func TestAGIFRecordsEachAction(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<button onclick="document.body.style.background = '#f00'">Paint</button>`)
+	equal(t, a.try("gif_creator", args{"action": "stop"}).failed, true)
+	a.call("gif_creator", args{"action": "start"})
+	a.click(`"Paint"`)
+	a.open(`<h1>Done</h1>`)
+	animation, err := gif.DecodeAll(bytes.NewReader(mediaOfReply(t, a.try("gif_creator", args{"action": "stop"}))))
+	must(t, err)
+	painted := 0
+	for _, frame := range animation.Image {
+		if redPartOf(frame).Dx() > 200 {
+			painted++
+		}
+	}
+	if len(animation.Image) < 3 || painted != 1 {
+		t.Fatalf("%d frames, %d of them red", len(animation.Image), painted)
+	}
+}
+
+func TestAPageIsPrintedToPDF(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<p>One<p style="break-before:page">Two`)
+	has(t, string(mediaOfReply(t, a.try("page_pdf", args{"paper": "a4", "landscape": true}))), "%PDF-", "/Count 2", "/MediaBox [0 0 84")
+}
+
+func TestHistoryAndBookmarksAreTheOwners(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	address := a.page(`<p>Kept`)
+	a.call("navigate", args{"url": address})
+	a.refused(api.CodeForbidden, "history_search", args{"query": address})
+	a.refused(api.CodeForbidden, "bookmark_search", args{"query": "x"})
+	asOwner := func(command string, params string) string {
+		_, response := a.daemon.post(t, "/api/v1/command", a.daemon.Key, []byte(`{"command":"`+command+`","params":`+params+`}`), "Content-Type", "application/json")
+		if response.Error != nil {
+			t.Fatal(response.Error)
+		}
+		return string(response.Result)
+	}
+	eventually(t, "the visit is in the history", func() bool {
+		return strings.Contains(asOwner("history.search", `{"query":"`+address+`"}`), address)
+	})
+	has(t, asOwner("history.visits", `{"url":"`+address+`"}`), "transition")
+	id := regexp.MustCompile(`"id":("\d+")`).FindStringSubmatch(asOwner("bookmark.create", `{"url":"`+address+`","title":"Quince jam"}`))
+	has(t, asOwner("bookmark.search", `{"query":"quince"}`), address)
+	has(t, asOwner("bookmark.get", `{"id":`+id[1]+`}`), "Quince jam")
+}
