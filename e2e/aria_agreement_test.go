@@ -1,0 +1,115 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const (
+	pythonDocs   = "/usr/share/doc/python3.11/html"
+	govukPackage = "node_modules/govuk-frontend/dist/govuk"
+)
+
+// serveFolder serves real pages, which may name other hosts, and returns the folder's URL.
+func (s *site) serveFolder(prefix, folder string) string {
+	s.t.Helper()
+	_, err := os.Stat(folder)
+	must(s.t, err)
+	files := http.StripPrefix(prefix, http.FileServer(http.Dir(folder)))
+	s.mux.HandleFunc(prefix, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", loopbackOnly)
+		files.ServeHTTP(w, r)
+	})
+	return s.origin + prefix
+}
+
+// govukPage holds every example of the components, with the library's styles and behaviour.
+func (s *site) govukPage(assets string, components ...string) string {
+	s.t.Helper()
+	html := `<link rel=stylesheet href="` + assets + `govuk-frontend.min.css"><body class="govuk-frontend-supported">`
+	for _, component := range components {
+		examples, err := filepath.Glob(filepath.Join(govukPackage, "components", component, "template-*.html"))
+		must(s.t, err)
+		for _, example := range examples {
+			markup, err := os.ReadFile(example)
+			must(s.t, err)
+			// Examples share ids and names, which would tie one's label to another's field.
+			own := component + strings.TrimSuffix(filepath.Base(example), ".html")
+			html += "<form>" + scopeIDs(string(markup), own) + "</form>"
+		}
+	}
+	html += `<script type=module>import {initAll} from "` + assets + `govuk-frontend.min.js"; initAll()</script>`
+	return s.page(html, "Content-Security-Policy", loopbackOnly)
+}
+
+var idAttribute = regexp.MustCompile(`( (?:id|for|aria-controls|aria-labelledby|aria-describedby)=")([^"]+)|( href="#)([^"]+)`)
+
+func scopeIDs(markup, prefix string) string {
+	return idAttribute.ReplaceAllStringFunc(markup, func(attribute string) string {
+		parts := idAttribute.FindStringSubmatch(attribute)
+		return parts[1] + parts[3] + prefix + strings.Join(strings.Fields(parts[2]+parts[4]), " "+prefix)
+	})
+}
+
+// Each group of pages must agree by itself, so that a thousand plain links cannot hide the widgets.
+func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
+	t.Parallel()
+	type page struct{ name, url, ready string }
+	groups := map[string]func(s *site) []page{
+		"documentation": func(s *site) (pages []page) {
+			root := s.serveFolder("/python/", pythonDocs)
+			for _, name := range strings.Fields("search.html library/json.html library/turtle.html tutorial/classes.html faq/gui.html py-modindex.html") {
+				pages = append(pages, page{name, root + name, "a"})
+			}
+			return pages
+		},
+		"design system": func(s *site) []page {
+			assets := s.serveFolder("/govuk/", govukPackage)
+			return []page{
+				{"choices", s.govukPage(assets, "checkboxes", "radios", "select", "file-upload"), "input"},
+				{"text fields", s.govukPage(assets, "input", "date-input", "password-input", "textarea", "character-count", "error-summary"), "input"},
+				{"disclosures", s.govukPage(assets, "accordion", "details", "tabs", "button", "cookie-banner"), "[role=tab]"},
+				{"navigation", s.govukPage(assets, "breadcrumbs", "footer", "header", "pagination", "service-navigation", "summary-list", "task-list"), "a"},
+			}
+		},
+		"apps": func(s *site) []page {
+			pages := []page{{"swagger.js", s.appPage("swagger.js"), "#operations-locks-delete_locks .execute"}}
+			for _, app := range strings.Fields("react.jsx vue.js react-select.jsx radix.jsx shoelace.js virtual.jsx codemirror.js lexical.js monaco.js") {
+				pages = append(pages, page{app, s.appPage(app), "#app *, #app[role]"})
+			}
+			return pages
+		},
+	}
+	for name, pagesOf := range groups {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newAgent(t)
+			tools := a.daemon.devtools(t)
+			agreed, all := 0, 0
+			for _, page := range pagesOf(a.site) {
+				a.call("navigate", args{"url": page.url})
+				a.call("wait_for", args{"selector": page.ready})
+				ours := snapshotControls(a.call("read_page", args{"maxTokens": 1000000}))
+				session := tools.attach(page.url)
+				theirs := tools.chromiumControls(session)
+				tools.send("", "Target.detachFromTarget", args{"sessionId": session}, nil)
+				missing, extra := unmatchedControls(theirs, ours)
+				// A control that only the snapshot has counts against it, too.
+				same, count := len(theirs)-len(missing), max(len(theirs), len(ours))
+				t.Logf("%s: %d of %d", page.name, same, count)
+				if same < count {
+					t.Logf("  only Chromium: %q\n  only Tabwire: %q", missing[:min(len(missing), 10)], extra[:min(len(extra), 10)])
+				}
+				agreed, all = agreed+same, all+count
+			}
+			t.Logf("%d of %d controls agree", agreed, all)
+			if all == 0 || agreed*100 < all*99 {
+				t.Error("that is under 99%")
+			}
+		})
+	}
+}

@@ -1,0 +1,121 @@
+package e2e
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"net/http"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/client"
+)
+
+const commandRoute = "/api/v1/command"
+
+var serveOnLoopback = []string{"serve", "--listen", "127.0.0.1:0"}
+
+func jsonText(t *testing.T, value any) string {
+	t.Helper()
+	encoded, err := json.Marshal(value)
+	must(t, err)
+	return string(encoded)
+}
+
+// restSession is an owner's client with a session of its own, whose tab closes with the test.
+func (d *daemon) restSession(t *testing.T) *client.Client {
+	c := d.owner(rand.Text())
+	t.Cleanup(func() { closeSessionTab(c) })
+	return c
+}
+
+// closeSessionTab names the tab, since a session without one would close the active tab.
+func closeSessionTab(c *client.Client) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	list, _ := client.Do(ctx, c, api.TabList, api.None{})
+	for _, tab := range list.Tabs {
+		if tab.Current && tab.Session == c.Session {
+			_, _ = client.Do(ctx, c, api.TabClose, tabNumbered(tab.ID))
+		}
+	}
+}
+
+func tabNumbered(id int) api.TabParams { return api.TabParams{Page: api.Page{TabID: id}} }
+
+func clickOnRef(ref string) api.ClickParams { return api.ClickParams{Target: api.Target{Ref: ref}} }
+
+// wantFailure fails the test unless the error has the code, and says what to do next.
+func wantFailure(t *testing.T, err error, code api.Code) string {
+	t.Helper()
+	failure := api.AsError(err)
+	if failure == nil || failure.Code != code || failure.Message == "" || failure.Hint == "" {
+		t.Fatalf("want %s with a message and a hint, got: %v", code, err)
+	}
+	return failure.Error()
+}
+
+// wantRefusal is wantFailure for a raw reply, whose HTTP status counts too.
+func wantRefusal(t *testing.T, response *http.Response, reply api.Response, status int, code api.Code) string {
+	t.Helper()
+	if reply.OK || reply.Error == nil || response.StatusCode != status {
+		t.Fatalf("want %d %s, got %d: %s", status, code, response.StatusCode, jsonText(t, reply))
+	}
+	return wantFailure(t, reply.Error, code)
+}
+
+// cliFailure returns what a command that must fail printed.
+func (m *machine) cliFailure(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := m.try(t, args...)
+	if err == nil {
+		t.Fatalf("tabwire %s should fail, but printed:\n%s", strings.Join(args, " "), out)
+	}
+	return out
+}
+
+// withVariables is the same machine with more in its environment.
+func (m *machine) withVariables(variables ...string) *machine {
+	return &machine{root: m.root, home: m.home, env: slices.Concat(m.env, variables)}
+}
+
+// issueKey returns a client with a new key, and the key's name.
+func (d *daemon) issueKey(t *testing.T, flags ...string) (*client.Client, string) {
+	t.Helper()
+	name := "key-" + rand.Text()
+	return &client.Client{URL: d.URL, Key: d.cli(t, append([]string{"keygen", "--name", name}, flags...)...)}, name
+}
+
+// runProgram returns the output of a program that must succeed.
+func runProgram(t *testing.T, cmd *exec.Cmd) string {
+	t.Helper()
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// inBackground starts a command, and delivers its error when it ends.
+func inBackground[P, R any](ctx context.Context, c *client.Client, command api.Def[P, R], params P) <-chan error {
+	done := make(chan error, 1)
+	go func() {
+		_, err := client.Do(ctx, c, command, params)
+		done <- err
+	}()
+	return done
+}
+
+// heldScript reports "holding", and returns when the site releases it.
+var heldScript = api.EvaluateParams{
+	Expression: `did("holding"); held().then(() => { window.released = true })`,
+	Page:       api.Page{Timeout: int(patience.Milliseconds())},
+}
+
+func scriptValue(t *testing.T, c *client.Client, expression string) string {
+	t.Helper()
+	return string(do(t, c, api.Evaluate, api.EvaluateParams{Expression: expression}).Value)
+}

@@ -1,0 +1,178 @@
+package e2e
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+type bearerTransport string
+
+func (key bearerTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(key))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func (d *daemon) mcpOverHTTP(key string) mcp.Transport {
+	return &mcp.StreamableClientTransport{Endpoint: d.URL + "/mcp", HTTPClient: &http.Client{Transport: bearerTransport(key)}}
+}
+
+func (m *machine) mcpOverStdio(flags ...string) mcp.Transport {
+	return &mcp.CommandTransport{Command: m.command(context.Background(), append([]string{"mcp"}, flags...)...)}
+}
+
+// agentOn connects with a revision of the protocol, or with the newest for "".
+func agentOn(t *testing.T, transport mcp.Transport, revision string) *agent {
+	t.Helper()
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil).
+		Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	must(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return &agent{site: newSite(t), session: session}
+}
+
+func TestMCPOverHTTPSpeaksEachRevision(t *testing.T) {
+	t.Parallel()
+	d := shared(t)
+	for _, revision := range []string{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"} {
+		t.Run(revision, func(t *testing.T) {
+			t.Parallel()
+			c, _ := d.issueKey(t)
+			a := agentOn(t, d.mcpOverHTTP(c.Key), revision)
+			equal(t, a.session.InitializeResult().ProtocolVersion, revision)
+			a.open(`<button onclick="did('pressed')">Press</button>`)
+			a.click(`button "Press"`)
+			a.expect("pressed")
+			a.refused(api.CodeBadRequest, "click", args{"reff": "e1"})
+			a.call("tabs_close", nil)
+		})
+	}
+}
+
+func TestWorkersOnOneStatelessConnectionKeepTheirOwnTabs(t *testing.T) {
+	t.Parallel()
+	d := shared(t)
+	a := agentOn(t, d.mcpOverHTTP(d.Key), "2026-07-28")
+	workers := []string{rand.Text(), rand.Text()}
+	for _, worker := range workers {
+		a.call("navigate", args{"session": worker, "url": a.page(`<h1>` + worker + `</h1><input oninput="did(document.querySelector('h1').textContent + value)">`)})
+	}
+	for _, worker := range workers {
+		a.call("type", args{"session": worker, "selector": "input", "text": "!"})
+		a.expect(worker + "!")
+		a.call("tabs_close", args{"session": worker})
+	}
+}
+
+func TestOneMCPClientGoesOnWhenAnotherQuits(t *testing.T) {
+	t.Parallel()
+	staying, leaving := newAgent(t), agentOn(t, shared(t).mcpOverStdio(), "")
+	staying.open(`<h1>Staying</h1>`)
+	leaving.open(`<h1>Leaving</h1>`)
+	has(t, staying.snapshot(), "Staying")
+	has(t, leaving.snapshot(), "Leaving")
+	must(t, leaving.session.Close())
+	has(t, staying.snapshot(), "Staying")
+	eventually(t, "the tab of the client that quit closes", func() bool {
+		return !strings.Contains(staying.call("get_tabs", nil), leaving.origin+"/")
+	})
+}
+
+func listedTools(t *testing.T, flags ...string) []*mcp.Tool {
+	t.Helper()
+	list, err := agentOn(t, newMachine(t, "").mcpOverStdio(flags...), "").session.ListTools(t.Context(), nil)
+	must(t, err)
+	return list.Tools
+}
+
+func TestTheDefaultToolsAreTheDocumentedOnes(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for _, tool := range listedTools(t) {
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	equal(t, strings.Join(names, " "), "batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
+		"javascript_tool navigate press_key read_console_messages read_network_requests read_page screenshot scroll "+
+		"tabs_close tabs_create type upload_file wait_for")
+}
+
+func TestEveryToolSchemaIsFlat(t *testing.T) {
+	t.Parallel()
+	var check func(path string, schema args)
+	check = func(path string, schema args) {
+		if _, isOneType := schema["type"].(string); !isOneType {
+			t.Errorf("%s has the type %v", path, schema["type"])
+		}
+		for _, keyword := range []string{"$ref", "$defs", "anyOf", "oneOf", "allOf", "not"} {
+			if schema[keyword] != nil {
+				t.Errorf("%s uses %s", path, keyword)
+			}
+		}
+		if schema["type"] == "array" {
+			items, _ := schema["items"].(args)
+			check(path+"[]", items)
+		}
+		properties, _ := schema["properties"].(args)
+		for name, property := range properties {
+			check(path+"."+name, property.(args))
+		}
+	}
+	tools := listedTools(t, "--tools", "all")
+	equal(t, len(tools), len(api.Commands()))
+	for _, tool := range tools {
+		lacks(t, tool.Name, ".", "/")
+		check(tool.Name, tool.InputSchema.(args))
+	}
+}
+
+func TestOpenAPINamesEveryCommandAndResolvesEveryReference(t *testing.T) {
+	t.Parallel()
+	d := shared(t)
+	response, err := (&http.Client{Transport: bearerTransport(d.Key)}).Get(d.URL + "/api/v1/openapi.json")
+	must(t, err)
+	defer response.Body.Close()
+	var document struct {
+		OpenAPI    string
+		Paths      args
+		Components struct{ Schemas args }
+	}
+	must(t, json.NewDecoder(response.Body).Decode(&document))
+	has(t, document.OpenAPI, "3.")
+	for _, command := range api.Commands() {
+		has(t, jsonText(t, document.Paths[commandRoute]), "/"+command.Name+".request", "/"+command.Name+".result")
+	}
+	for _, rest := range strings.Split(jsonText(t, document), `"$ref":"#/components/schemas/`)[1:] {
+		if name, _, _ := strings.Cut(rest, `"`); document.Components.Schemas[name] == nil {
+			t.Errorf("there is no schema %s", name)
+		}
+	}
+}
+
+func TestARemoteMCPClientUploadsAFileOfItsOwnMachine(t *testing.T) {
+	t.Parallel()
+	d := shared(t)
+	// The key has no files scope, so the daemon would refuse to read the path itself.
+	c, _ := d.issueKey(t)
+	laptop := newMachine(t, "").withVariables("TABWIRE_KEY=" + c.Key)
+	path := filepath.Join(t.TempDir(), "notes.txt")
+	must(t, os.WriteFile(path, []byte("from the laptop"), 0o600))
+
+	a := agentOn(t, laptop.mcpOverStdio("--url", d.URL), "")
+	a.open(`<input type=file onchange="files[0].text().then(text => did(files[0].name + ': ' + text))">`)
+	a.call("upload_file", args{"selector": "input", "paths": []string{path}})
+	a.expect("notes.txt: from the laptop")
+	a.call("tabs_close", nil)
+	has(t, laptop.cliFailure(t, "status"), "not running")
+}

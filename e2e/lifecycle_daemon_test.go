@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// processesUsing counts the processes whose command line holds the path.
+func processesUsing(t *testing.T, path string) (count int) {
+	t.Helper()
+	for line := range strings.Lines(runProgram(t, exec.CommandContext(context.Background(), "ps", "-A", "-ww", "-o", "args="))) {
+		if strings.Contains(line, path) {
+			count++
+		}
+	}
+	return count
+}
+
+func TestTheFirstCommandStartsADaemonAndABrowser(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "")
+	has(t, m.cliFailure(t, "status"), "not running", "tabwire up")
+	m.cli(t, "navigate", newSite(t).page("<h1>No set-up</h1>"))
+	has(t, m.cli(t, "snapshot"), "No set-up")
+
+	var status api.Status
+	must(t, json.Unmarshal([]byte(m.cli(t, "status", "--json")), &status))
+	equal(t, status.Connected, true)
+	equal(t, len(status.Browsers), 1)
+	equal(t, status.Tabs, 2)
+	equal(t, "tabwire "+status.Version, m.cli(t, "version"))
+	has(t, m.cliFailure(t, upHeadless...), "running already", "tabwire stop")
+
+	m.cli(t, "stop")
+	has(t, m.cliFailure(t, "status"), "not running")
+	has(t, m.cli(t, "stop"), "not running")
+	eventually(t, "the browser ends", func() bool { return processesUsing(t, m.home) == 0 })
+}
+
+func TestFiveMCPServersStartedAtOnceShareOneDaemon(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "")
+	var agents [5]*agent
+	var urls [5]string
+	for i := range agents {
+		agents[i] = agentOn(t, m.mcpOverStdio(), "")
+		urls[i] = agents[i].page("")
+	}
+	var failures [5]error
+	var calls sync.WaitGroup
+	for i, a := range agents {
+		calls.Go(func() {
+			result, err := a.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "navigate", Arguments: args{"url": urls[i]}})
+			if failures[i] = err; err == nil && result.IsError {
+				failures[i] = errors.New(result.Content[0].(*mcp.TextContent).Text)
+			}
+		})
+	}
+	calls.Wait()
+	must(t, errors.Join(failures[:]...))
+	for _, a := range agents {
+		has(t, a.call("get_tabs", nil), urls[:]...)
+	}
+	log, err := os.ReadFile(filepath.Join(m.home, "daemon.log"))
+	must(t, err)
+	equal(t, strings.Count(string(log), "msg=listening"), 1)
+	equal(t, strings.Count(string(log), "starting browser"), 1)
+}
+
+func TestASignalLeavesNoBrowserBehind(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			m := newMachine(t, "")
+			d := m.start(t, upHeadless...)
+			m.cli(t, "navigate", newSite(t).page(""))
+			equal(t, processesUsing(t, m.home) > 0, true)
+			must(t, d.cmd.Process.Signal(signal))
+			equal(t, d.cmd.Wait() == nil, signal == syscall.SIGTERM)
+			eventually(t, "the browser ends", func() bool { return processesUsing(t, m.home) == 0 })
+			has(t, m.cliFailure(t, "status"), "not running")
+			has(t, m.cli(t, "navigate", newSite(t).page("<h1>Again</h1>")), "Again")
+		})
+	}
+}
+
+func TestALoginOutlastsARestart(t *testing.T) {
+	t.Parallel()
+	m, shop := newMachine(t, ""), serveDoorShop(newSite(t))
+	m.start(t, upHeadless...)
+	login := m.cli(t, "navigate", shop)
+	m.cli(t, "type", refIn(t, login, `"User"`), "ada")
+	has(t, m.cli(t, "type", refIn(t, login, `"Password"`), shopPassword, "--submit"), "Welcome, ada")
+	m.cli(t, "stop")
+	m.start(t, upHeadless...)
+	has(t, m.cli(t, "navigate", shop), "Welcome, ada")
+}

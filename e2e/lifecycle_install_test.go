@@ -1,0 +1,47 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
+	t.Parallel()
+	checkout, bin := t.TempDir(), t.TempDir()
+	for name := range strings.SplitSeq(runProgram(t, exec.CommandContext(t.Context(), "git", "-C", "..", "ls-files", "-z")), "\x00") {
+		// What cannot be read was deleted, and is not committed yet.
+		if content, err := os.ReadFile(filepath.Join("..", name)); err == nil {
+			must(t, os.MkdirAll(filepath.Dir(filepath.Join(checkout, name)), 0o700))
+			must(t, os.WriteFile(filepath.Join(checkout, name), content, 0o600))
+		}
+	}
+	path := "PATH=" + pathWithoutNode(t)
+	install := exec.CommandContext(t.Context(), "go", "install", "./cmd/tabwire")
+	install.Dir, install.Env = checkout, append(os.Environ(), path, "GOBIN="+bin)
+	runProgram(t, install)
+	must(t, os.RemoveAll(checkout))
+
+	m := newMachine(t, "").withVariables(path)
+	shopThrough(t, newSite(t), cliShopper(t, func(words ...string) string {
+		cmd := exec.CommandContext(t.Context(), filepath.Join(bin, "tabwire"), words...)
+		cmd.Dir, cmd.Env = t.TempDir(), m.env
+		return runProgram(t, cmd)
+	}))
+}
+
+// pathWithoutNode links to all other programs on PATH, since the compiler and a browser's start script need some.
+func pathWithoutNode(t *testing.T) string {
+	links := t.TempDir()
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		programs, _ := os.ReadDir(folder)
+		for _, program := range programs {
+			if name := program.Name(); !strings.HasPrefix(name, "node") && name != "npm" && name != "npx" {
+				_ = os.Symlink(filepath.Join(folder, name), filepath.Join(links, name)) // the first of a name counts
+			}
+		}
+	}
+	return links
+}
