@@ -26,12 +26,11 @@ func TestAClickReachesItsTargetOnce(t *testing.T) {
 		"enabled late":        goButton + `<script>start = () => { b.disabled = true; setTimeout(() => b.disabled = false, 400) }</script>`,
 		"uncovered late":      goButton + `<script>start = () => { const c = document.createElement("div"); c.style = "position:fixed;inset:0"; b.after(c); setTimeout(() => c.remove(), 400) }</script>`,
 		"a see-through layer": goButton + `<div style="position:fixed;inset:0;pointer-events:none">Watermark</div>`,
-		"shown on row hover":  `<style>li button{opacity:0;pointer-events:none}li:hover button{opacity:1;pointer-events:auto}</style><ul><li>Row ` + goButton + `</ul>`,
 		"shifted by a blur":   `<input id=i onblur="e.hidden = false"><p id=e hidden style="height:80px">Required</p><div>` + goButton + `</div><script>start = () => i.focus()</script>`,
 		"shifted by a hover":  `<div onmouseenter="e.hidden = false"><p id=e hidden style="height:80px">Tip</p>` + goButton + `</div>`,
 		"taller than a view":  `<style>#b{height:4000px}</style>` + goButton,
 		"hostile globals":     goButton + `<script>Element.prototype.getBoundingClientRect = document.elementFromPoint = requestAnimationFrame = () => { throw 1 }</script>`,
-		"clobbered by names":  `<form onsubmit="return false"><input name=children><input name=parentNode><input name=getAttribute><input name=localName><input name=id>` + goButton + `</form>`,
+		"clobbered by names":  `<form onsubmit="return false"><input name=children><input name=role><input name=title><input name=style><input name=id>` + goButton + `</form>`,
 	}.each(t, func(t *testing.T, a *agent) {
 		ref := a.ref(`"Go"`)
 		a.inPage(`window.start?.(); 0`)
@@ -115,4 +114,11 @@ func TestTargetsThatDoNotNameOneElement(t *testing.T) {
 	a.call("click", args{"role": "button", "name": "Save"})
 	a.call("click", args{"selector": ".s"})
 	a.expect("visible")
+}
+
+func TestHoveringOverARowRevealsItsButton(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<style>li button{opacity:0;pointer-events:none}li:hover button{opacity:1;pointer-events:auto}</style><ul><li>Row `+goButton+`</ul>`)
+	a.call("click", args{"ref": refIn(t, a.call("hover", args{"selector": "li"}), `button "Go"`)})
+	a.expect("hit true")
 }

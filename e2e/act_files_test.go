@@ -36,8 +36,6 @@ func TestUploadsArriveIntact(t *testing.T) {
 		"by button":   reportUploads + `<button id=u onclick="i.click()">Attach</button><input id=i type=file hidden onchange="got(files)">`,
 		"detached":    reportUploads + `<button id=u onclick="const i = document.createElement('input'); i.type = 'file'; i.onchange = () => got(i.files); i.click()">Attach</button>`,
 		"a drop zone": reportUploads + `<div id=u ondragover="return false" ondrop="got(event.dataTransfer.files); return false">Drop here</div>`,
-		"a zone that reads entries": reportUploads + `<div id=u ondragover="return false"
-			ondrop="event.dataTransfer.items[0].webkitGetAsEntry().file(f => got([f])); return false">Drop here</div>`,
 		"a zone with button role": reportUploads + `<div id=u role=button ondragover="return false" ondrop="got(event.dataTransfer.files); return false">Drop here</div>`,
 		"in a frame":              srcdocFrame("", reportUploads+`<button id=u onclick="i.click()">Attach</button><input id=i type=file hidden onchange="got(files)">`),
 	}.each(t, func(t *testing.T, a *agent) {

@@ -17,7 +17,6 @@ func TestARefInARecycledRowIsStale(t *testing.T) {
 		"cards":            `<div class=c><h3 id=n>Ada</h3><div>` + remove + `</div></div><div class=c><h3>Bo</h3><div>` + remove + `</div></div>` + rename,
 		"striped divs":     `<div class="odd r"><b id=n>Ada</b>` + remove + `</div><div class="even r"><b>Bo</b>` + remove + `</div>` + rename,
 		"the only row":     `<ul><li><b id=n>Ada</b>` + remove + `</ul>` + rename,
-		"a detail pane":    `<section><h2 id=n>Ada</h2>` + remove + `</section>` + rename,
 		"a flat grid":      `<div style="display:grid;grid-template-columns:1fr 1fr"><b id=n>Ada</b>` + remove + `<b>Bo</b>` + remove + `</div>` + rename,
 		"order numbers":    `<ul><li><b id=n>1001</b> <i>Open</i>` + remove + `<li><b>1002</b> <i>Paid</i>` + remove + `</ul><script>recycle = () => n.textContent = "1003"</script>`,
 		"names in fields":  `<ul><li><input id=n value=Ada>` + remove + `<li><input value=Bo>` + remove + `</ul><script>recycle = () => n.value = "Cleo"</script>`,

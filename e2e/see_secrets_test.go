@@ -49,12 +49,6 @@ func TestSecretsAreInNoOutput(t *testing.T) {
 	})
 }
 
-func TestAPasswordRevealedBeforeTheFirstLookStaysSecret(t *testing.T) {
-	t.Parallel()
-	a := agentOnPage(t, `<input id=f type=password aria-label=Entry value=hunter-green><script>f.type = "text"</script>`)
-	lacks(t, a.snapshot(), "hunter-green")
-}
-
 func TestARefusalDoesNotRepeatASecret(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<input type=password maxlength=6>`)

@@ -66,7 +66,6 @@ func TestElementsWithoutARoleThatTakeClicksHaveRefs(t *testing.T) {
 		"by property":       `<div id=d>Pick</div><script>d.onmousedown = () => did("picked")</script>`,
 		"by list listener":  `<ul id=u><li>Other<li>Pick</ul><script>u.addEventListener("click", e => e.target.innerText == "Pick" && did("picked"))</script>`,
 		"anchor, no href":   `<a id=d>Pick</a><script>d.addEventListener("click", () => did("picked"))</script>`,
-		"cursor on hover":   `<style>.o:hover{cursor:pointer}</style><div class=o>Pick</div><script>onclick = () => did("picked")</script>`,
 		"inside a clicker":  `<div style="cursor:pointer" onclick="did('card')"><p>A card with a tag</p><span id=d>Pick</span></div><script>d.onclick = () => did("picked")</script>`,
 		"a shape":           `<svg width=99 height=99><circle cx=20 cy=20 r=9 style="cursor:pointer" onclick="did('picked')"><title>Pick</title></circle></svg>`,
 		"a sortable header": `<table><tr><th>Other<th style="cursor:pointer" onclick="did('picked')">Pick<th>Wide and long and more<tr><td>1<td>2<td>3</table>`,

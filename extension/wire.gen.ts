@@ -286,6 +286,8 @@ export interface Line {
   states?: string[];
   options?: string[];
   url?: string;
+  placeholder?: string;
+  error?: string;
   context?: string;
   hints?: string;
   screen?: number;

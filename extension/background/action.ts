@@ -6,10 +6,9 @@ import type { Report, WalkParams } from "../wire.gen";
 import { downloadsFrom } from "./downloads";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
+import { noteInput, outcomeOfPopups } from "./popups";
 import { walk, withFrames } from "./read";
 import { News } from "./tab";
-import { noteInput } from "./tabs";
-import { describeTab } from "./windows";
 
 const REQUEST_CAP_MS = 1000;
 const SETTLE_CAP_MS = 1200;
@@ -17,6 +16,7 @@ const SETTLE_CAP_MS = 1200;
 const CONFIRMATION_MS = 500;
 /** Time for the reply, kept back from the deadline once input has been given. */
 const REPORT_MS = 1500;
+const COMPARE_CAP_MS = 4000;
 const SHORT_VIEW: WalkParams = { limit: 4000, screens: 2 };
 
 export class Action {
@@ -25,6 +25,7 @@ export class Action {
   private frame: Frame | undefined;
   private hasActed = false;
   private firstRequest = 0;
+  private check: (() => Promise<void>) | undefined;
   private readonly cleanups: (() => void)[] = [];
 
   constructor(readonly job: Job) {}
@@ -44,6 +45,11 @@ export class Action {
     this.cleanups.push(cleanup);
   }
 
+  /** Runs when the page has come to rest, and throws if the action has not held. */
+  onceSettled(check: () => Promise<void>): void {
+    this.check = check;
+  }
+
   note(text: string): void {
     this.report.notes = [...(this.report.notes ?? []), text];
   }
@@ -53,6 +59,7 @@ export class Action {
     try {
       await input(this);
       await this.settle();
+      await this.check?.();
       return await this.finish();
     } catch (error) {
       if (!this.hasActed || !(error instanceof Refusal)) throw error;
@@ -169,7 +176,12 @@ export class Action {
     for (const frame of tab.frames.connected()) {
       if (frame.id !== 0 && !acted.has(frame) && !frame.isDirty) continue;
       frame.isDirty = false;
-      for (const { before, after } of (await job.tryAsk(REPORT_MS / 2, frame, "takeChanges")) ?? []) {
+      const patience = frame.id === 0 || acted.has(frame) ? COMPARE_CAP_MS : REPORT_MS / 2;
+      job.deadline.extend(patience + REPORT_MS);
+      const changes = await job.tryAsk(patience, frame, "takeChanges");
+      if (!changes && !frame.isGone && patience === COMPARE_CAP_MS)
+        this.note("The page is too busy to say what changed. Take a snapshot.");
+      for (const { before, after } of changes ?? []) {
         report.regions.push({
           before,
           after: before.some(({ role }) => role === "iframe") ? after : await withFrames(job, frame, after, SHORT_VIEW),
@@ -188,7 +200,7 @@ export class Action {
 
   private async takeNews(): Promise<Report> {
     const { tab, trusted } = this.job;
-    const { newTabs, consoleErrors, failedRequests, chooser } = tab.news;
+    const { newTabs, consoleErrors, failedRequests, chooser, since } = tab.news;
     tab.news = new News();
     if (chooser) this.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
     if (!trusted && !tab.driver) {
@@ -196,13 +208,16 @@ export class Action {
         `The debugger is unavailable (${tab.driverLoss}), so the input was scripted, and dialogs and requests went unseen.`,
       );
     }
-    const opened = await Promise.all(newTabs.map(({ id, url }) => describeOpened(id, url)));
-    return { ...this.report, trusted, dialog: tab.openDialog, newTabs: opened, consoleErrors, failedRequests };
+    const opened = await outcomeOfPopups(newTabs, since);
+    const downloads = [...(this.report.downloads ?? []), ...opened.downloads];
+    return {
+      ...this.report,
+      trusted,
+      dialog: tab.openDialog,
+      newTabs: opened.tabs,
+      downloads,
+      consoleErrors,
+      failedRequests,
+    };
   }
-}
-
-async function describeOpened(id: number, url: string): Promise<NonNullable<Report["newTabs"]>[number]> {
-  const tab = await chrome.tabs.get(id).then(describeTab, () => undefined);
-  if (!tab) return { id, url, title: "(closed again)", active: false, windowId: 0, status: "unloaded" };
-  return tab.url === "about:blank" ? { ...tab, url } : tab;
 }

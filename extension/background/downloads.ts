@@ -36,6 +36,11 @@ export async function downloadsFrom(urls: string[], since: number): Promise<Down
   return found.filter((download) => download !== undefined);
 }
 
+/** The download that a link to this address has just begun. */
+export function downloadFrom(url: string, since: number): Promise<Download | undefined> {
+  return awaitDownload({ url, startedAfter: new Date(since).toISOString() }, ACTION_WAIT_MS);
+}
+
 export async function searchDownloads({ query, limit }: SearchParams): Promise<DownloadsResult> {
   const items = await chrome.downloads.search({ query: query ? [query] : [], orderBy: ["-startTime"], limit });
   return { downloads: items.map(describe) };

@@ -1,11 +1,12 @@
 // Setting fields of any kind, each in the way that a person would.
 
 import { failureOf, isRefusal, Refusal, refusal } from "../failure";
-import { quote } from "../text";
-import type { FieldOutcome, FillField, FillParams, Target } from "../wire.gen";
+import { listOf, quote } from "../text";
+import type { FieldOutcome, FillField, FillParams } from "../wire.gen";
 import type { Action } from "./action";
-import { enterText, insertion, namedKey, readBack, rejected, sendKeys, setWhole } from "./keyboard";
-import { locate, type Spot } from "./locate";
+import { chooseOptions, fillSuggesting } from "./choose";
+import { enterText, insertion, isReformatted, namedKey, readBack, rejected, sendKeys, setWhole } from "./keyboard";
+import { locate, type Spot, targetOf } from "./locate";
 import { click, LEFT_CLICK } from "./pointer";
 
 const ON = /^(true|on|yes|1|checked)$/i;
@@ -16,23 +17,48 @@ const MAX_SLIDER_STEPS = 1000;
 export async function fill(action: Action, { fields }: FillParams): Promise<void> {
   const outcomes: FieldOutcome[] = [];
   action.report.fields = outcomes;
+  const typed = new Map<number, { spot: Spot; outcome: FieldOutcome }>();
   for (const field of fields) {
     action.job.deadline.extend(action.job.deadline.timeout);
-    try {
-      action.report.value = await fillOne(action, field);
-      outcomes.push({ field: field.label, ok: true, value: action.report.value });
-    } catch (error) {
-      const { code, message } = failureOf(error);
-      outcomes.push({ field: field.label, ok: false, value: "", code, error: message });
-      if (error instanceof Refusal) error.failure.report = action.report;
-      throw error;
-    }
+    const outcome: FieldOutcome = { field: field.label, ok: true, value: "" };
+    outcomes.push(outcome);
+    await recording(action, outcome, async () => {
+      const spot = await locate(action.job, field.target, "edit");
+      action.report.value = outcome.value = await fillOne(action, spot, field);
+      const isPicker = spot.kind === "text" && spot.role === "combobox";
+      if (/text|select|direct/.test(spot.kind) && !isPicker) typed.set(spot.ref, { spot, outcome });
+    });
+  }
+  // Leaving a field, or setting a later one, can undo it.
+  action.onceSettled(async () => {
+    for (const { spot, outcome } of typed.values())
+      await recording(action, outcome, () => recheck(action, spot, outcome));
+  });
+}
+
+async function recording(action: Action, outcome: FieldOutcome, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const { code, message } = failureOf(error);
+    Object.assign(outcome, { ok: false, value: "", code, error: message });
+    if (error instanceof Refusal) error.failure.report = action.report;
+    throw error;
   }
 }
 
-async function fillOne(action: Action, field: FillField): Promise<string> {
-  const { target, value, expect } = field;
-  const spot = await locate(action.job, target, "edit");
+async function recheck({ job }: Action, spot: Spot, outcome: FieldOutcome): Promise<void> {
+  const now = await job.tryAsk(job.deadline.remaining, spot.frame, "read", spot.ref);
+  if (!now?.isConnected || now.shown === outcome.value) return;
+  if (!isReformatted(outcome.value, now.shown)) {
+    const message = `${spot.mention} took the value, and the page then changed it to ${quote(now.shown)}.`;
+    throw refusal("not_actionable", message, "If a later field resets it, set that one first.");
+  }
+  outcome.value = now.shown;
+}
+
+async function fillOne(action: Action, spot: Spot, field: FillField): Promise<string> {
+  const { value, expect } = field;
   const isToggle = spot.kind === "toggle" || spot.kind === "radio";
   const isChoice = /select|choice|radio/.test(spot.kind) || spot.role === "combobox";
   if ((expect === "toggle" && !isToggle) || (expect === "choice" && !isChoice)) {
@@ -44,7 +70,9 @@ async function fillOne(action: Action, field: FillField): Promise<string> {
   switch (spot.kind) {
     case "text":
     case "editor":
-      return expect === "choice" ? chooseOption(action, spot, field) : fillText(action, spot, field);
+      if (expect === "choice" || (spot.role === "combobox" && listOf(value)[0] !== value))
+        return chooseOptions(action, spot, field);
+      return spot.role === "combobox" ? fillSuggesting(action, spot, field) : fillText(action, spot, field);
     case "select":
     case "direct":
       return setWhole(action, spot, value);
@@ -56,7 +84,7 @@ async function fillOne(action: Action, field: FillField): Promise<string> {
     case "radios":
       return chooseRadio(action, spot, value);
     case "choice":
-      return chooseOption(action, spot, field);
+      return chooseOptions(action, spot, field);
     case "slider":
       return slide(action, spot, value);
     case "file":
@@ -66,26 +94,22 @@ async function fillOne(action: Action, field: FillField): Promise<string> {
   }
 }
 
-async function subjectOf({ job }: Action, spot: Spot): Promise<Target> {
-  return { ref: await job.ask(spot.frame, "subjectRef") };
-}
-
 async function fillText(action: Action, spot: Spot, { value: text, keys }: FillField): Promise<string> {
   const shown = await enterText(action, spot, { text, keys: insertion(text), caret: "all" }).catch((error) => {
     // Masks and code boxes understand only single keys.
     if (!isRefusal(error, "not_actionable") || spot.kind !== "text") throw error;
     return enterText(action, spot, { text, keys, caret: "all" });
   });
-  // Leaving the field commits it, but would close a list of suggestions.
-  if (spot.role !== "combobox") await action.job.tryAsk(action.job.deadline.remaining, spot.frame, "blur");
+  // Leaving the field commits it.
+  await action.job.tryAsk(action.job.deadline.remaining, spot.frame, "blur");
   return shown;
 }
 
 async function toggle(action: Action, spot: Spot, on: boolean): Promise<string> {
   const { job } = action;
   const wanted = String(on);
-  if ((await job.ask(spot.frame, "read")).value === wanted) return wanted;
-  await click(action, { target: await subjectOf(action, spot), ...LEFT_CLICK });
+  if ((await job.ask(spot.frame, "read", spot.ref)).value === wanted) return wanted;
+  await click(action, { target: targetOf(spot.ref), ...LEFT_CLICK });
   let after = await readBack(job, spot);
   if (after?.isConnected && after.value !== wanted) {
     // A controlled box may turn only when its server has agreed.
@@ -101,21 +125,10 @@ async function chooseRadio(action: Action, spot: Spot, value: string): Promise<s
   const { job } = action;
   if (spot.kind === "radio" && /^true$/i.test(value)) return toggle(action, spot, true);
   if (spot.kind === "radio" && /^false$/i.test(value)) {
-    if ((await job.ask(spot.frame, "read")).value === "false") return "false";
+    if ((await job.ask(spot.frame, "read", spot.ref)).value === "false") return "false";
     throw refusal("not_actionable", `${spot.mention} cannot be turned off.`, "Choose another button of its group.");
   }
-  await toggle(action, await locate(job, { ref: await job.ask(spot.frame, "radioFor", value) }, "edit"), true);
-  return value;
-}
-
-/** Opens a list that the page draws itself, and clicks the option. */
-async function chooseOption(action: Action, spot: Spot, { value, keys }: FillField): Promise<string> {
-  const { job } = action;
-  if (spot.kind === "text") await enterText(action, spot, { text: value, keys, caret: "all" });
-  else if (spot.role !== "listbox" && !(await job.ask(spot.frame, "read")).isExpanded) {
-    await click(action, { target: await subjectOf(action, spot), ...LEFT_CLICK });
-  }
-  await click(action, { target: { role: "option", name: value }, ...LEFT_CLICK });
+  await toggle(action, await locate(job, targetOf(await job.ask(spot.frame, "radioFor", value)), "edit"), true);
   return value;
 }
 
@@ -125,14 +138,14 @@ async function slide(action: Action, spot: Spot, value: string): Promise<string>
   if (Number.isNaN(wanted)) throw refusal("bad_request", `${spot.mention} takes a number, not ${quote(value)}.`);
   await job.ask(spot.frame, "focus", "keep");
   action.begin(spot.frame);
-  let now = await job.ask(spot.frame, "read");
+  let now = await job.ask(spot.frame, "read", spot.ref);
   // One key shows the size of a step, and the rest are sent together.
   for (let step = 0, tries = 0; now.number !== wanted && tries < 3; tries++) {
     const distance = wanted - now.number;
     const count = step === 0 ? 1 : Math.min(Math.round(Math.abs(distance) / step), MAX_SLIDER_STEPS);
     await sendKeys(job, spot, Array(count).fill(distance > 0 ? namedKey("ArrowUp", 38) : namedKey("ArrowDown", 40)));
     const before = now.number;
-    now = await job.ask(spot.frame, "readRendered");
+    now = await job.ask(spot.frame, "readRendered", spot.ref);
     step ||= Math.abs(now.number - before);
   }
   if (now.number !== wanted) throw rejected(spot, now);

@@ -3,6 +3,7 @@
 import { messageOf, Refusal } from "../failure";
 import type { Answer, Question } from "../page/main";
 import type { Methods } from "../page/methods";
+import type { Secrets } from "./secrets";
 
 /** The frame's document went away, as it does when the frame navigates. */
 export class FrameGone extends Error {}
@@ -12,7 +13,9 @@ export class FrameClosed extends Error {}
 
 export type Result<M extends keyof Methods> = Awaited<ReturnType<Methods[M]>>;
 
-export interface RefCounter {
+/** What the frames of one tab share. */
+export interface Ledger {
+  readonly secrets: Secrets;
   nextRef: number;
   refsUsed(next: number): void;
 }
@@ -29,7 +32,7 @@ export class Frame {
     readonly id: number,
     readonly url: string,
     private readonly port: chrome.runtime.Port,
-    private readonly refs: RefCounter,
+    private readonly ledger: Ledger,
   ) {
     port.onMessage.addListener((answer: Answer) => this.receive(answer));
     port.onDisconnect.addListener(() => {
@@ -38,7 +41,7 @@ export class Frame {
     });
   }
 
-  static async open(tabId: number, frameId: number, refs: RefCounter): Promise<Frame> {
+  static async open(tabId: number, frameId: number, ledger: Ledger): Promise<Frame> {
     const target = { tabId, frameIds: [frameId] };
     const injected = await chrome.scripting
       .executeScript({ target, files: ["page.js"], injectImmediately: true })
@@ -48,20 +51,21 @@ export class Frame {
       });
     const [{ documentId, result: url } = {}] = injected;
     if (typeof url !== "string") throw new FrameGone("The frame was replaced.");
-    return new Frame(frameId, url, chrome.tabs.connect(tabId, documentId ? { documentId } : { frameId }), refs);
+    return new Frame(frameId, url, chrome.tabs.connect(tabId, documentId ? { documentId } : { frameId }), ledger);
   }
 
   ask<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>): Promise<Result<M>> {
     if (this.isGone) return Promise.reject(new FrameGone("The frame has navigated."));
-    const question: Question = { id: ++this.lastId, method, args, nextRef: this.refs.nextRef };
+    const question: Question = { id: ++this.lastId, method, args, nextRef: this.ledger.nextRef };
     const answer = Promise.withResolvers<unknown>();
     this.pending.set(question.id, answer);
     this.port.postMessage(question);
     return answer.promise as Promise<Result<M>>;
   }
 
-  private receive({ id, result, failure, nextRef }: Answer): void {
-    this.refs.refsUsed(nextRef);
+  private receive({ id, result, failure, nextRef, secrets }: Answer): void {
+    if (secrets) this.ledger.secrets.add(secrets);
+    this.ledger.refsUsed(nextRef);
     if (id === undefined) {
       this.isDirty = true;
       return;

@@ -1,6 +1,6 @@
 // The frames of one tab, connected as they are needed.
 
-import { Frame, FrameClosed, FrameGone, type RefCounter } from "./frame";
+import { Frame, FrameClosed, FrameGone, type Ledger } from "./frame";
 import { within } from "./time";
 
 /** How long a child frame may take to answer. One hung advertisement must not hold up the page. */
@@ -12,7 +12,7 @@ export class Frames {
 
   constructor(
     private readonly tabId: number,
-    private readonly refs: RefCounter,
+    private readonly ledger: Ledger,
   ) {}
 
   connected(): Frame[] {
@@ -23,7 +23,7 @@ export class Frames {
     if (this.open.get(frameId)?.isGone) this.forget(frameId);
     let opening = this.opening.get(frameId);
     if (opening) return opening;
-    opening = Frame.open(this.tabId, frameId, this.refs).then(
+    opening = Frame.open(this.tabId, frameId, this.ledger).then(
       (frame) => {
         if (this.opening.get(frameId) === opening) this.open.set(frameId, frame);
         else frame.close();

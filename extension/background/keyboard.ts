@@ -1,16 +1,17 @@
 // Typing and pressing keys, with the field read back afterwards.
 
 import { Refusal, refusal } from "../failure";
-import { quote } from "../text";
+import { coreOf, quote } from "../text";
 import type { Key, PressParams, TypeParams } from "../wire.gen";
 import type { Action } from "./action";
 import type { Result } from "./frame";
 import type { Job } from "./job";
-import { locate, locateFocus, type Spot } from "./locate";
+import { locate, locateFocus, type Spot, targetOf, whenFound } from "./locate";
 import { click, LEFT_CLICK } from "./pointer";
 
 const CONTROL = 2;
 const FRAME_MS = 300;
+const SHOWN_LINES = 5;
 
 export function namedKey(key: string, keyCode: number, more: Partial<Key> = {}): Key {
   return { key, code: key, keyCode, ...more };
@@ -72,9 +73,9 @@ export async function type(action: Action, { target, text, keys, clear, submit }
 export async function setWhole(action: Action, spot: Spot, value: string): Promise<string> {
   const { job } = action;
   action.begin(spot.frame);
+  const expected = await whenFound(job, spot.frame, () => job.ask(spot.frame, "setValue", value));
   job.tab.keep();
   job.trusted = false;
-  const expected = await job.ask(spot.frame, "setValue", value);
   const after = await readBack(job, spot);
   if (after?.isConnected && after.value !== expected) throw rejected(spot, after);
   return after?.shown ?? expected;
@@ -90,7 +91,7 @@ export interface Entry {
 export async function enterText(action: Action, aimed: Spot, { text, keys, caret }: Entry): Promise<string> {
   const { job } = action;
   const spot = await focusField(action, aimed, caret);
-  const before = await job.ask(spot.frame, "read");
+  const before = await job.ask(spot.frame, "read", spot.ref);
   if (!before.isMultiline && text.includes("\n")) {
     throw refusal(
       "bad_request",
@@ -104,24 +105,48 @@ export async function enterText(action: Action, aimed: Spot, { text, keys, caret
   try {
     if (isEditor) await placeCaret(job, spot, caret, before.value);
     const emptying = caret === "all" && text === "" && before.value !== "" ? [BACKSPACE] : [];
-    // Editors answer keys with indentation and closing brackets, and Enter often sends a message.
-    await sendKeys(job, spot, [...emptying, ...(isEditor && text.includes("\n") ? insertion(text) : keys)]);
+    await sendKeys(job, spot, [...emptying, ...(isEditor ? editorKeys(text, keys) : keys)]);
   } catch (error) {
     if (!(error instanceof KeysLost)) throw error;
     await job.ask(spot.frame, "focus", "all");
     await sendKeys(job, spot, insertion(caret === "all" ? text : before.value + text));
   }
-  const after = await readBack(job, spot);
-  if (!after?.isConnected) return "";
-  const hasChanged = caret === "all" || after.value !== before.value;
-  const isExact = caret === "all" ? after.value === text : text === "" || (hasChanged && after.value.includes(text));
-  if (isExact) return after.shown;
-  // Code boxes hand the focus on, and the rest of the text with it.
-  if (!after.hasFocus && after.value !== before.value)
-    action.note("The page moved the focus on while the text was typed.");
-  else if (hasChanged && isReformatted(text, after.value)) action.note("The field reformatted the text.");
+  let after = await readBack(job, spot);
+  if (after && !after.isConnected) {
+    // A page that draws the field anew moves the focus to the new one.
+    const focused = await locateFocus(job);
+    after = focused.kind === spot.kind ? await readBack(job, focused) : undefined;
+  }
+  if (!after) {
+    action.note("The field left the page before it could be read back.");
+    return "";
+  }
+  const hasChanged = after.value !== before.value;
+  if (caret === "all" ? after.value === text : text === "" || (hasChanged && after.value.includes(text)))
+    return after.shown;
+  if (isEditor && hasChanged && showsEndOf(text, after.value))
+    action.note("The editor shows only the end of the text.");
+  else if (
+    isReformatted(text, after.value) &&
+    (hasChanged || (caret === "all" && coreOf(after.value) === coreOf(text)))
+  )
+    action.note("The field reformatted the text.");
   else throw rejected(spot, after);
   return after.shown;
+}
+
+/** Editors answer keys with indentation and closing brackets, and Enter often sends a message. */
+function editorKeys(text: string, keys: Key[]): Key[] {
+  if (!/[\n([{<"'`]/.test(text)) return keys;
+  // Some drop what follows a leading line break in the same insertion.
+  const breaks = /^\n*/.exec(text)?.[0] ?? "";
+  return [...breaks, text.slice(breaks.length)].flatMap(insertion);
+}
+
+/** A code editor renders only the lines near its caret. */
+function showsEndOf(text: string, value: string): boolean {
+  const end = text.split("\n").slice(-SHOWN_LINES);
+  return end.length === SHOWN_LINES && value.length < text.length && value.endsWith(end.join("\n"));
 }
 
 /** Some widgets put the focus on a field of their own, and some open one only when clicked. */
@@ -130,7 +155,7 @@ async function focusField(action: Action, spot: Spot, caret: Entry["caret"]): Pr
   const takesText = ({ kind }: Spot): boolean => kind === "text" || kind === "editor";
   if (takesText(spot) && (await job.ask(spot.frame, "focus", caret))) return spot;
   if (takesText(spot) || spot.kind === "choice" || spot.role === "textbox") {
-    await click(action, { target: { ref: await job.ask(spot.frame, "subjectRef") }, ...LEFT_CLICK });
+    await click(action, { target: targetOf(spot.ref), ...LEFT_CLICK });
     await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
     const focused = await locateFocus(job);
     if (takesText(focused) && (await job.ask(focused.frame, "focus", caret))) return focused;
@@ -159,21 +184,27 @@ async function placeCaret(job: Job, spot: Spot, caret: Entry["caret"], value: st
 }
 
 /** The field once the page has rendered again. Nothing if the input sent the page away. */
-export function readBack(job: Job, { frame }: Spot): Promise<Result<"read"> | undefined> {
-  return job.tryAsk(job.deadline.remaining + 100, frame, "readRendered");
+export function readBack(job: Job, { frame, ref }: Spot): Promise<Result<"read"> | undefined> {
+  return job.tryAsk(job.deadline.remaining + 100, frame, "readRendered", ref);
 }
 
 /** A mask adds and drops punctuation and changes letter case, but keeps every letter and digit in order. */
-function isReformatted(text: string, value: string): boolean {
-  const core = (from: string): string => from.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  return core(text) === "" ? text === "" && core(value) === "" : core(value).includes(core(text));
+export function isReformatted(text: string, value: string): boolean {
+  if (coreOf(text) === "") return text === "" && coreOf(value) === "";
+  // A number without its sign or its decimal point is another number.
+  const [, sign, whole, fraction] = /^(-?)(\d*)(?:[.,](\d\d?))?$/.exec(text) ?? [];
+  if (sign && !/[-−(]/.test(value)) return false;
+  if (fraction && !new RegExp(`${whole?.slice(-1)}\\D+${fraction}`).test(value)) return false;
+  return coreOf(value).includes(coreOf(text));
 }
 
-export function rejected(spot: Spot, { shown }: Result<"read">): Error {
+export function rejected(spot: Spot, { shown, hasFocus }: Result<"read">): Error {
   const holds = shown.length > 80 ? `${shown.length} characters, ending in ${quote(shown.slice(-60))}` : quote(shown);
   return refusal(
     "not_actionable",
     `${spot.mention} did not keep the value. It now holds ${holds}.`,
-    "The field may limit the length or the characters.",
+    hasFocus
+      ? "The field may limit the length or the characters."
+      : "The focus has left it, so some keys may have gone elsewhere.",
   );
 }

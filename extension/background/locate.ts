@@ -103,3 +103,22 @@ function hintFor(miss: string): string {
   if (miss.endsWith("is not visible")) return "Open or hover over what holds it first.";
   return "Take a snapshot to see what the page is waiting for.";
 }
+
+export function targetOf(ref: number): Target {
+  return { ref: `e${ref}` };
+}
+
+/** Asks again whenever the frame changes, for as long as what is asked for is not found. */
+export async function whenFound<T>(job: Job, frame: Frame, ask: () => Promise<T>): Promise<T> {
+  let missing: unknown;
+  for (;;) {
+    try {
+      if (missing) await job.ask(frame, "nextMutation", RETRY_CAP_MS);
+      return await ask();
+    } catch (error) {
+      if (missing && isRefusal(error, "timeout")) throw missing;
+      if (!isRefusal(error, "not_found")) throw error;
+      missing = error;
+    }
+  }
+}

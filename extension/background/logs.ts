@@ -10,6 +10,8 @@ import type {
 } from "../wire.gen";
 
 const LEVELS = ["debug", "info", "warning", "error"];
+/** Characters of messages in one reply. */
+const MAX_REPLY = 30_000;
 
 /** Drops its oldest entries once they exceed so many characters as JSON. */
 class Buffer<T> {
@@ -37,9 +39,16 @@ class Buffer<T> {
     }
   }
 
-  newest(limit: number, keep: (entry: T) => boolean): { entries: T[]; since: string; omitted: number } {
+  newest(
+    limit: number,
+    keep: (entry: T) => boolean,
+    sizeOf: (entry: T) => number = () => 0,
+  ): { entries: T[]; since: string; omitted: number } {
     const kept = [...this.sizes.keys()].filter(keep);
-    return { entries: kept.slice(-limit), since: this.since, omitted: this.dropped + Math.max(0, kept.length - limit) };
+    const entries = kept.slice(-limit);
+    let size = entries.reduce((sum, entry) => sum + sizeOf(entry), 0);
+    while (size > MAX_REPLY && entries.length > 1) size -= sizeOf(entries.shift() as T);
+    return { entries, since: this.since, omitted: this.dropped + kept.length - entries.length };
   }
 
   clear(): void {
@@ -70,7 +79,7 @@ export class ConsoleLog {
     const matches = matcher(pattern);
     const wanted = (message: ConsoleMessage): boolean =>
       LEVELS.indexOf(message.level) >= LEVELS.indexOf(level) && matches(message.text);
-    const { entries, ...capture } = this.buffer.newest(limit, wanted);
+    const { entries, ...capture } = this.buffer.newest(limit, wanted, ({ text }) => text.length);
     if (clear) this.buffer.clear();
     return { messages: entries, ...capture };
   }

@@ -5,12 +5,14 @@ import type { PopupRequest, PopupState } from "../ui/messages";
 import { Link } from "./link";
 import { memory, remember, remembered } from "./memory";
 import { cancelAll, handle } from "./ops";
+import { watchPopups } from "./popups";
 import { loadSettings, loopbackAddress, savePairing } from "./settings";
 import { knownTabs, watchTabs } from "./tabs";
 
 const link = new Link({ request: (request, reply) => void handle(request, reply), dropped: cancelAll });
 
 watchTabs((message) => link.send(message));
+watchPopups((message) => link.send(message));
 
 chrome.runtime.onMessage.addListener((request: PopupRequest, sender, respond: (state: PopupState) => void) => {
   // Content scripts can send messages too, and a page may have taken one over.

@@ -12,11 +12,13 @@ export interface TabMemory {
 
 interface Memory {
   tabs: Record<number, TabMemory>;
+  /** The new ids of tabs that the browser has unloaded. */
+  replaced: Record<number, number>;
   /** The person cancelled the debugger, and has not resumed. */
   stopped: boolean;
 }
 
-export const memory: Memory = { tabs: {}, stopped: false };
+export const memory: Memory = { tabs: {}, replaced: {}, stopped: false };
 
 export const remembered = chrome.storage.session
   .get<{ memory?: Memory }>("memory")

@@ -16,12 +16,25 @@ export async function navigate(job: Job, { url, waitUntil = "load" }: NavigatePa
   const { tab } = job;
   const action = new Action(job);
   const from = tab.url;
+  if (!(await unhang(job)) && !STEPS[url]) {
+    // A hung process cannot take the next page of its site either. Any other site ends it.
+    tab.leaving = "begun";
+    await chrome.tabs.update(tab.id, { url: "data:text/html," });
+    await job.until(() => !tab.leaving);
+    if (url === "reload") url = from;
+  }
   tab.news = new News();
   tab.leaving = "expected";
   try {
     action.begin();
     await start(job, url);
     await leave(job, url);
+    // A new tab's blank page can commit after the navigation has been started.
+    if (tab.url === "about:blank" && /^(https?|file):/.test(url) && !tab.news.failure) {
+      tab.news.moved = "";
+      tab.leaving = "begun";
+      await leave(job, url);
+    }
   } catch (error) {
     tab.leaving = "";
     throw error;
@@ -64,21 +77,31 @@ async function start(job: Job, url: string): Promise<void> {
   if (!moved) throw refusal("navigation_failed", `This tab has no page to go ${url} to.`);
 }
 
-/** Waits until the browser has left the page, which a script in an endless loop would prevent. */
-async function leave(job: Job, url: string): Promise<void> {
+/**
+ * Stops a script that does not end. That must come first: once a navigation is pending, the browser
+ * holds back the debugger's messages. False if the page stays hung.
+ */
+async function unhang(job: Job): Promise<boolean> {
   const { tab } = job;
-  const hasLeft = (): boolean => tab.leaving === "";
-  const old = tab.frames.connected().find(({ id }) => id === 0);
-  while (!(await job.until(hasLeft, HUNG_MS))) {
-    if (job.deadline.remaining < 2 * HUNG_MS) {
-      if (await job.until(hasLeft, job.deadline.remaining - 50)) return;
-      throw refusal(
-        "timeout",
-        `${clip(url, 200)} did not answer within ${job.deadline.timeout} ms.`,
-        "Raise timeout, or check the server.",
-      );
-    }
-    const isAlive = old && (await job.tryAsk(HUNG_MS, old, "whereabouts"));
-    if (!isAlive && !hasLeft()) await job.drive((driver) => within(HUNG_MS, driver.interrupt()));
-  }
+  if (tab.hasCrashed || !/^(https?|file):/.test(tab.url)) return true;
+  const answers = async (): Promise<boolean> => {
+    const asked = tab.frames.get(0).then((top) => top.ask("mutationCount"));
+    const isOver = asked.then(
+      () => true,
+      () => true,
+    );
+    return (await job.deadline.race(() => within(HUNG_MS, isOver))) ?? false;
+  };
+  if (await answers()) return true;
+  await job.drive((driver) => within(HUNG_MS, driver.interrupt()));
+  return answers();
+}
+
+async function leave(job: Job, url: string): Promise<void> {
+  if (await job.until(() => job.tab.leaving === "", job.deadline.remaining - 50)) return;
+  throw refusal(
+    "timeout",
+    `${clip(url, 200)} did not answer within ${job.deadline.timeout} ms.`,
+    "Raise timeout, or check the server.",
+  );
 }

@@ -1,6 +1,6 @@
 // Every operation that the daemon can ask for, and how one is run.
 
-import { failureOf, refusal } from "../failure";
+import { failureOf, Refusal, refusal } from "../failure";
 import type { Message, Ops, Report, Request } from "../wire.gen";
 import { Action } from "./action";
 import { searchDownloads, startDownload } from "./downloads";
@@ -17,7 +17,7 @@ import * as profile from "./profile";
 import { markup, query, walk } from "./read";
 import { screenshot } from "./screenshot";
 import { crashRefusal, dialogRefusal, stoppedByPerson, type Tab } from "./tab";
-import { browserTab, tabById } from "./tabs";
+import { browserTab, currentIdOf, tabById } from "./tabs";
 import { within } from "./time";
 import { upload } from "./upload";
 import { wait } from "./wait";
@@ -89,7 +89,7 @@ export function cancelAll(): void {
 }
 
 export async function handle(request: Request, reply: (message: Message) => void): Promise<void> {
-  const { id, op = "", tabId = 0, timeout = 0 } = request;
+  const { id, op = "", timeout = 0 } = request;
   if (id === undefined) return;
   if (request.cancel) return running.get(id)?.end(refusal("timeout", "The caller gave up."));
   const deadline = new Deadline(timeout);
@@ -97,6 +97,7 @@ export async function handle(request: Request, reply: (message: Message) => void
   const answer: Message = { id };
   try {
     await remembered;
+    const tabId = currentIdOf(request.tabId ?? 0);
     if (memory.stopped && op !== "listWindows") throw stoppedByPerson();
     if (Object.hasOwn(browserOps, op)) {
       answer.result = await browserOps[op as keyof typeof browserOps](tabId, request.params as never);
@@ -141,22 +142,33 @@ async function runOnPage(job: Job, { op = "", params }: Request, answer: Message
   tab.interrupt = (why) => deadline.end(why);
   try {
     if (!tab.driver) await takeControl(job, op !== "navigate");
-    return await handler(job, params as never);
+    return tab.secrets.hide(await handler(job, params as never));
+  } catch (error) {
+    if (error instanceof Refusal) error.failure.report = tab.secrets.hide(error.failure.report);
+    throw error;
   } finally {
     tab.interrupt = undefined;
   }
 }
 
 async function takeControl({ tab, deadline }: Job, needsPage: boolean): Promise<void> {
-  if (needsPage) await deadline.race(() => wake(tab));
+  const { status, width, windowId } = await browserTab(tab.id);
+  if (needsPage && status === "unloaded") await deadline.race(() => wake(tab));
   await deadline.race(() => tab.attach());
   const { driver } = tab;
-  if (driver) await deadline.race(() => (needsPage ? driver.ready : within(SETUP_PATIENCE_MS, driver.ready)));
+  if (!driver) return;
+  // A tab that was unloaded has no size until it is shown.
+  const [front] = width === 0 && !tab.memory.viewport ? await chrome.tabs.query({ windowId, active: true }) : [];
+  const sized =
+    front?.width && front.height
+      ? driver.setViewport({ width: front.width, height: front.height }).catch(() => undefined)
+      : undefined;
+  const ready = Promise.all([driver.ready, sized]);
+  await deadline.race(() => (needsPage ? ready : within(SETUP_PATIENCE_MS, ready)));
 }
 
 /** The browser unloads tabs that have not been used for long. */
 async function wake(tab: Tab): Promise<void> {
-  if ((await browserTab(tab.id)).status !== "unloaded") return;
   tab.leaving = "begun";
   await chrome.tabs.reload(tab.id);
   await tab.signal.until(() => !tab.leaving, 30_000);

@@ -10,6 +10,7 @@ import { locate, type Spot } from "./locate";
 
 const MAX_MISSES = 4;
 const MAX_APPROACHES = 10;
+const LINGER_MS = 60;
 const FRAME_PATIENCE_MS = 500;
 
 export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
@@ -35,16 +36,33 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
       return spot;
     }
     if (!verdict.miss && (verdict.arrived || spot.isFrame)) return spot;
-    // Only a press that the guard stopped is known to have done nothing, and may be repeated.
-    if (!verdict.miss)
-      throw refusal(
-        "not_actionable",
-        `The click did not reach ${spot.mention}.`,
-        "Take a snapshot to see what happened.",
-      );
+    if (!verdict.miss) return clickPastPrompt(action, target, spot, press);
+    // A press that the guard stopped did nothing, and may be repeated.
     if (misses === MAX_MISSES)
       throw refusal("not_actionable", `${spot.mention} ${verdict.miss}.`, "Take a snapshot, and try again.");
   }
+}
+
+/** While the browser shows a prompt of its own, such as for opening an app, real input reaches no frame. */
+async function clickPastPrompt(
+  action: Action,
+  target: Target,
+  spot: Spot,
+  press: Omit<ClickParams, "target">,
+): Promise<Spot> {
+  const { job } = action;
+  const again = spot.frame.parent ? undefined : await locate(job, target, "press");
+  await job.tryAsk(FRAME_PATIENCE_MS, spot.frame, "disarm");
+  if (again?.ref !== spot.ref || again.point.x !== spot.point.x || again.point.y !== spot.point.y)
+    throw refusal(
+      "not_actionable",
+      `The click did not reach ${spot.mention}.`,
+      "Take a snapshot to see what happened.",
+    );
+  job.trusted = false;
+  action.note("Real input did not reach the page, so the click was scripted. The browser may be showing a prompt.");
+  await job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticClick", spot.point, press);
+  return spot;
 }
 
 /** A document that has gone was sent away by the click, which therefore arrived. */
@@ -86,7 +104,12 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
   action.report.point = source.outer;
   // What is being dragged lies over the destination, so that is scrolled to but not hit-tested.
   const aimAtDestination = (): Promise<Spot> => locate(job, to, "show");
-  if (await job.drive((driver) => driver.drag(source.outer, async () => (await aimAtDestination()).outer))) {
+  // Sortable lists look at the pointer on a timer, and ignore it while their rows slide.
+  const linger = async (): Promise<void> => {
+    await job.tryAsk(FRAME_PATIENCE_MS, source.frame, "nextMutation", LINGER_MS);
+    await job.tryAsk(2 * FRAME_PATIENCE_MS, source.frame, "settled");
+  };
+  if (await job.drive((driver) => driver.drag(source.outer, async () => (await aimAtDestination()).outer, linger))) {
     const { miss } = await verdictOf(job, source.frame);
     if (miss) throw refusal("not_actionable", `${source.mention} ${miss}.`, "Take a snapshot, and try again.");
     return;

@@ -10,7 +10,16 @@ import { type Label, redraw } from "./picture";
 
 /** Below this scale text cannot be read, so a taller capture is cut into tiles. */
 const MIN_SCALE = 0.6;
-const BLANK_VIEWPORT = { width: 0, height: 0, scale: 1, scrollX: 0, scrollY: 0, scrollWidth: 0, scrollHeight: 0 };
+const BLANK_VIEWPORT = {
+  width: 0,
+  height: 0,
+  scale: 1,
+  fit: 1,
+  scrollX: 0,
+  scrollY: 0,
+  scrollWidth: 0,
+  scrollHeight: 0,
+};
 
 export async function screenshot(job: Job, params: ScreenshotParams): Promise<ScreenshotResult> {
   const { format = "png", quality = 0, maxSide = 0, tile = 1, ref, selector, role, name, x, y } = params;
@@ -55,8 +64,9 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
 
   const isOnScreen =
     area.x >= 0 && area.y >= 0 && area.x + area.width <= view.width && area.y + area.height <= view.height;
+  const density = view.scale * view.fit;
   const isFinal =
-    isOnScreen && view.scale === 1 && size.width === view.width && size.height === view.height && labels.length === 0;
+    isOnScreen && density === 1 && size.width === view.width && size.height === view.height && labels.length === 0;
   const beyond = isOnScreen
     ? {}
     : { area: { ...area, x: area.x + view.scrollX, y: area.y + view.scrollY }, shrink: scale / view.scale };
@@ -67,10 +77,10 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
   if (isFinal) return { ...result, ...size, data };
   const crop = isOnScreen
     ? {
-        x: area.x * view.scale,
-        y: area.y * view.scale,
-        width: area.width * view.scale,
-        height: area.height * view.scale,
+        x: area.x * density,
+        y: area.y * density,
+        width: area.width * density,
+        height: area.height * density,
       }
     : undefined;
   const placed = labels.map((label) => ({

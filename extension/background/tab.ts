@@ -8,6 +8,7 @@ import type { ConsoleMessage, Dialog, NetworkRequest } from "../wire.gen";
 import { Frames } from "./frames";
 import { ConsoleLog, NetworkLog } from "./logs";
 import { memory, remember, type TabMemory } from "./memory";
+import { Secrets } from "./secrets";
 import { Signal } from "./time";
 
 const IDLE_DETACH_MS = 120_000;
@@ -33,6 +34,7 @@ export class Tab implements TabEvents {
   readonly frames: Frames;
   readonly messages = new ConsoleLog();
   readonly requests = new NetworkLog();
+  readonly secrets = new Secrets();
   readonly signal = new Signal();
   readonly memory: TabMemory;
   news = new News();

@@ -5,14 +5,8 @@ import type { Message } from "../wire.gen";
 import { memory, remember } from "./memory";
 import { Tab } from "./tab";
 
-/** A popup that appears this soon after an agent's input is the agent's. */
-const POPUP_WINDOW_MS = 3000;
-
 const known = new Map<number, Tab>();
 const finding = new Map<number, Promise<Tab>>();
-
-/** Where the person was looking when an agent last gave input to each tab. */
-const lastInput = new Map<number, { at: number; front: Promise<chrome.tabs.Tab[]> }>();
 
 export function noTab(tabId: number): Refusal {
   return refusal(
@@ -45,8 +39,14 @@ export function knownTabs(): Tab[] {
   return [...known.values()];
 }
 
-export function noteInput(tab: Tab): void {
-  lastInput.set(tab.id, { at: Date.now(), front: chrome.tabs.query({ active: true, lastFocusedWindow: true }) });
+export function knownTab(tabId: number): Tab | undefined {
+  return known.get(tabId);
+}
+
+/** A tab that the browser unloads gets a new id. Agents may go on using the old one. */
+export function currentIdOf(tabId: number): number {
+  const next = memory.replaced[tabId];
+  return next === undefined ? tabId : currentIdOf(next);
 }
 
 export function watchTabs(send: (message: Message) => void): void {
@@ -80,23 +80,37 @@ export function watchTabs(send: (message: Message) => void): void {
   );
   webNavigation.onErrorOccurred.addListener(onTop((tab, { url, error }) => void failed(tab, url, error)));
 
-  webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
-    const opener = known.get(sourceTabId);
-    const input = lastInput.get(sourceTabId);
-    if (!opener || !input || (!opener.interrupt && Date.now() - input.at > POPUP_WINDOW_MS)) return;
-    send({ popup: { tabId, openerId: sourceTabId } });
-    opener.news.newTabs.push({ id: tabId, url });
-    opener.signal.notify();
-    void giveFocusBack(sourceTabId, tabId, input.front);
-  });
-
   tabs.onActivated.addListener(({ tabId }) => known.get(tabId)?.keep());
   tabs.onRemoved.addListener((tabId) => {
-    known.get(tabId)?.interrupt?.(noTab(tabId));
-    for (const map of [known, finding, lastInput]) map.delete(tabId);
+    forget(tabId);
+    for (const old of Object.keys(memory.replaced)
+      .map(Number)
+      .filter((id) => currentIdOf(id) === tabId)) {
+      delete memory.replaced[old];
+      send({ closedTab: old });
+    }
     if (memory.tabs[tabId] && delete memory.tabs[tabId]) remember();
     send({ closedTab: tabId });
   });
+  tabs.onReplaced.addListener((added, removed) => {
+    forget(removed);
+    const kept = memory.tabs[removed];
+    if (!kept) return;
+    memory.tabs[added] = kept;
+    memory.replaced[removed] = added;
+    delete memory.tabs[removed];
+    remember();
+  });
+}
+
+function forget(tabId: number): void {
+  const tab = known.get(tabId);
+  known.delete(tabId);
+  finding.delete(tabId);
+  if (!tab) return;
+  tab.interrupt?.(noTab(tabId));
+  tab.leaving = "";
+  tab.signal.notify();
 }
 
 async function failed(tab: Tab, url: string, error: string): Promise<void> {
@@ -111,15 +125,4 @@ async function failed(tab: Tab, url: string, error: string): Promise<void> {
   tab.leaving = "";
   tab.news.failure = { url, error };
   tab.signal.notify();
-}
-
-async function giveFocusBack(openerId: number, popupId: number, front: Promise<chrome.tabs.Tab[]>): Promise<void> {
-  const [before] = await front;
-  if (before?.id === undefined || before.id === openerId) return;
-  try {
-    const [popup] = await Promise.all([chrome.tabs.get(popupId), chrome.tabs.update(before.id, { active: true })]);
-    if (popup.windowId !== before.windowId) await chrome.windows.update(before.windowId, { focused: true });
-  } catch {
-    // One of the two has closed already.
-  }
 }

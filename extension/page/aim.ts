@@ -2,6 +2,7 @@
 
 import type { Point } from "../wire.gen";
 import { isControl, roleOf } from "./aria/role";
+import { boxesOf, imageOf } from "./boxes";
 import { mention } from "./describe";
 import { closest, contains, elementAt, isSmall, parentOf } from "./dom";
 import { mutations } from "./mutations";
@@ -27,16 +28,6 @@ const SPOTS = [
   [0.9, 0.9],
 ] as const;
 const RECENT_MS = 40;
-
-export function boxesOf(element: Element): DOMRect[] {
-  const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
-  const own = [...element.getClientRects()].filter(hasArea);
-  if (own.length > 0) return own;
-  // display: contents, or a box that its floating or positioned content has left empty.
-  const content = document.createRange();
-  content.selectNodeContents(element);
-  return [...content.getClientRects()].filter(hasArea).slice(0, 4);
-}
 
 function isPointable(element: Element): boolean {
   const { gone, invisible, clip } = sightOf(element);
@@ -89,10 +80,23 @@ export function findPoint(element: Element, surface: Element, attempt: number): 
   let result = attempt > 0 && window !== top ? undefined : probe(element, surface);
   for (const block of alignments) {
     if (result && !("miss" in result)) break;
-    surface.scrollIntoView({ block, inline: block, behavior: "instant" });
+    (imageOf(surface) ?? surface).scrollIntoView({ block, inline: block, behavior: "instant" });
     result = probe(element, surface);
   }
+  if (result && "miss" in result && scrollBetweenBars(surface)) result = probe(element, surface);
   return result ?? { miss: "is outside the viewport" };
+}
+
+/** Scrolls the page until the element is at a height that no fixed bar covers. */
+function scrollBetweenBars(element: Element): boolean {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const isBar = (at: Element): boolean => /fixed|sticky/.test(getComputedStyle(at).position);
+  const heights = Array.from({ length: 19 }, (_, step) => (innerHeight * (step + 1)) / 20);
+  const free = heights.filter((at) => !closest(elementAt(x + width / 2, at), isBar));
+  const middle = free[Math.floor(free.length / 2)];
+  if (middle === undefined || free.length === heights.length) return false;
+  scrollBy({ top: y + height / 2 - middle, behavior: "instant" });
+  return true;
 }
 
 function probe(element: Element, surface: Element): Point | Miss {
@@ -117,6 +121,7 @@ function probe(element: Element, surface: Element): Point | Miss {
 }
 
 export function coveredBy(element: Element, cover: Element): string {
+  if (closest(element, (at) => at.hasAttribute("inert"))) return "is inert";
   if (getComputedStyle(element).pointerEvents === "none" && contains(cover, element))
     return "does not take pointer events";
   const layer = closest(

@@ -16,6 +16,7 @@ import { fieldValue } from "./values";
 const MAX_VALUE = 500;
 const MAX_OPTIONS = 12;
 const MAX_CONTEXT = 80;
+const MAX_SHOWN = 300;
 const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
 
 /** Describes elements, sharing what it learns of rows and colours while the DOM stands still. */
@@ -31,14 +32,22 @@ export class Describer {
     const states = statesOf(element, role);
     if (role === "link" || (role === "button" && !(element instanceof HTMLInputElement))) {
       // The label that an author gave may leave out what the control shows, such as a chosen date.
-      const shown = element.hasAttribute("aria-label") ? readableText(element, MAX_CONTEXT, this.ink) : "";
-      if (shown.length > 1 && hasWords(shown) && !name.includes(shown)) line.value = clip(shown, MAX_CONTEXT);
+      const shown = element.hasAttribute("aria-label") ? readableText(element, MAX_SHOWN, this.ink) : "";
+      if (shown.length > 1 && hasWords(shown) && !name.includes(shown)) line.value = clip(shown, MAX_SHOWN);
     } else if (isSecret(element)) {
       states.push(fieldValue(element) ? "filled" : "empty");
     } else if (!/^(checkbox|radio|switch)$/.test(role)) {
       line.value = clip(fieldValue(element), whole ? Infinity : MAX_VALUE) || undefined;
     }
     if (element instanceof HTMLInputElement && FORMATTED_INPUTS.test(element.type)) states.push(`type=${element.type}`);
+    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      const { placeholder, value } = element;
+      if (!value && hasWords(placeholder) && !name.includes(squeeze(placeholder)))
+        line.placeholder = clip(placeholder, MAX_CONTEXT);
+    }
+    // The browser shows why it refused a form in a bubble that is no part of the page.
+    if (states.includes("invalid") && "validationMessage" in element && !isSecret(element))
+      line.error = clip(String(element.validationMessage), MAX_SHOWN) || undefined;
     if (element instanceof HTMLSelectElement) line.options = optionsOf(element, whole ? Infinity : MAX_OPTIONS);
     if (element === this.focused && /box$/.test(role) && role !== "checkbox") states.push("focused");
     if (states.length > 0) line.states = states;
@@ -93,7 +102,8 @@ export function hintsOf(element: Element): string {
 export function mention(element: Element): string {
   const role = roleOf(element);
   const text = (role && nameOf(element, role)) || readableText(element, MAX_CONTEXT);
-  const mark = element.id ? `#${element.id}` : element.classList[0] ? `.${element.classList[0]}` : "";
+  const id = element.getAttribute("id");
+  const mark = id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : "";
   const what = role || `<${element.localName}${clip(mark, 40).replace(/[^\w#.…-]/g, "")}>`;
   return `${what}${text ? ` ${quote(text)}` : ""} [e${refOf(element, new Rows())}]`;
 }

@@ -87,3 +87,27 @@ export function isFrame(element: Element | null): element is HTMLIFrameElement {
 export function isSmall(element: Element, limit: number): boolean {
   return element.getElementsByTagName("*")[limit] === undefined;
 }
+
+/** Not `parent.children`: on a form, a field named "children" hides that. */
+export function childElements(parent: ParentNode | null): Element[] {
+  const found: Element[] = [];
+  for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) found.push(child);
+  return found;
+}
+
+/** The element's rendered descendants, slotted ones too. */
+export function renderedWithin(element: Element): Element[] {
+  const found: Element[] = [];
+  const visit = (node: Node): void => {
+    if (!(node instanceof Element)) return;
+    found.push(node);
+    eachChild(node, visit);
+  };
+  eachChild(element, visit);
+  return found;
+}
+
+/** Whether the element takes text through the EditContext API, as Monaco does. */
+export function editContextOf(element: Element): { text: string } | undefined {
+  return (element as { editContext?: { text: string } | null }).editContext ?? undefined;
+}

@@ -2,11 +2,9 @@
 
 import { refusal } from "../failure";
 import { quote } from "../text";
-import { nameOf } from "./aria/name";
-import { roleOf } from "./aria/role";
+import { choose } from "./choices";
 import { mention } from "./describe";
-import { allElements, closest, contains, focusedElement, squeeze } from "./dom";
-import { kindOf } from "./values";
+import { contains, focusedElement } from "./dom";
 
 const FORMATS: Record<string, string> = {
   date: "2031-12-25",
@@ -74,65 +72,4 @@ function setWhole(input: HTMLInputElement, value: string): string {
   }
   input.value = trial.value;
   return trial.value;
-}
-
-function choose(select: HTMLSelectElement, value: string): string {
-  const options = [...select.options];
-  const chosen = (select.multiple ? listOf(value) : listOf(value).slice(0, 1)).map((wanted) => {
-    const option = pick(options, wanted, (candidate) => [candidate.label, candidate.value], select);
-    if (option.matches(":disabled")) throw refusal("not_actionable", `The option ${quote(option.label)} is disabled.`);
-    return option;
-  });
-  if (!select.multiple && listOf(value).length > 1)
-    throw refusal("bad_request", `${mention(select)} takes one option only.`);
-  for (const option of options) option.selected = chosen.includes(option);
-  return options
-    .filter((option) => chosen.includes(option))
-    .map((option) => option.label)
-    .join(", ");
-}
-
-function listOf(value: string): string[] {
-  try {
-    const list: unknown = JSON.parse(value);
-    return Array.isArray(list) ? list.map(String) : [value];
-  } catch {
-    return [value];
-  }
-}
-
-/** The radio button of a group, or of another button's group, that the value names. */
-export function radioFor(field: Element, value: string): Element {
-  const group = kindOf(field) === "radios" ? field : closest(field, (at) => kindOf(at) === "radios");
-  const radios =
-    field instanceof HTMLInputElement && field.name
-      ? [
-          ...(field.form ?? (field.getRootNode() as ParentNode)).querySelectorAll(
-            `[type=radio][name="${CSS.escape(field.name)}"]`,
-          ),
-        ]
-      : [...allElements(group ?? field)].filter((element) => kindOf(element) === "radio");
-  return pick(radios, value, (radio) => [nameOf(radio, roleOf(radio)), radio.getAttribute("value") ?? ""], field);
-}
-
-function pick<T>(
-  options: T[],
-  wanted: string,
-  namesOf: (option: T) => [label: string, value: string],
-  field: Element,
-): T {
-  const plain = (text: string): string => squeeze(text).toLowerCase();
-  const partly = options.filter((option) => wanted !== "" && plain(namesOf(option)[0]).startsWith(plain(wanted)));
-  const found =
-    options.find((option) => namesOf(option)[0] === wanted) ??
-    options.find((option) => namesOf(option).some((name) => plain(name) === plain(wanted))) ??
-    (partly.length === 1 ? partly[0] : undefined);
-  if (found) return found;
-  const labels = (partly.length > 1 ? partly : options).map((option) => quote(namesOf(option)[0]));
-  const more = labels.length > 20 ? ` and ${labels.length - 20} more` : "";
-  throw refusal(
-    "not_found",
-    `${mention(field)} has no option ${quote(wanted)}.`,
-    `It has ${labels.slice(0, 20).join(", ")}${more}.`,
-  );
 }

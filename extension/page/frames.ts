@@ -55,13 +55,28 @@ export function ownerOf(frameId: number): Element | undefined {
 export function outward(owner: Element, { x, y }: Point): Point {
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = owner as HTMLElement;
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  // However a box is turned or scaled, its centre is the centre of its bounding box.
-  const offset = linearTransformOf(owner).transformPoint({
-    x: x + clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2,
-    y: y + clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2,
-  });
+  const { transform, transformOrigin } = getComputedStyle(owner);
+  const [originX = 0, originY = 0] = transformOrigin.split(" ").map(Number.parseFloat);
+  const { m14, m24, m44 } = new DOMMatrix(transform === "none" ? "" : transform);
+  const linear = linearTransformOf(owner);
+  const project = (across: number, down: number): Point => {
+    const at = { x: across - originX, y: down - originY };
+    const depth = m14 * at.x + m24 * at.y + m44;
+    return linear.transformPoint({ x: at.x / depth, y: at.y / depth });
+  };
+  // That gives the shape. The bounding box says where it lies.
+  const corners = [
+    project(0, 0),
+    project(offsetWidth, 0),
+    project(0, offsetHeight),
+    project(offsetWidth, offsetHeight),
+  ];
+  const point = project(x + clientLeft + Number.parseFloat(paddingLeft), y + clientTop + Number.parseFloat(paddingTop));
   const box = owner.getBoundingClientRect();
-  return { x: box.x + box.width / 2 + offset.x, y: box.y + box.height / 2 + offset.y };
+  return {
+    x: box.x + point.x - Math.min(...corners.map((corner) => corner.x)),
+    y: box.y + point.y - Math.min(...corners.map((corner) => corner.y)),
+  };
 }
 
 function linearTransformOf(element: Element): DOMMatrix {

@@ -1,6 +1,6 @@
 // Whether text stands out from what is behind it.
 
-import { parentOf } from "./dom";
+import { childElements, parentOf } from "./dom";
 
 type Color = [red: number, green: number, blue: number, alpha: number];
 
@@ -14,11 +14,22 @@ export class Ink {
   private readonly backdrops = new Map<Element, Color | null>();
 
   isLegible(element: Element, style: CSSStyleDeclaration): boolean {
-    if (Number.parseFloat(style.fontSize) < MIN_FONT_PIXELS && !(element instanceof SVGElement)) return false;
+    if (element instanceof SVGElement) return style.fill !== "none" || style.stroke !== "none";
+    return !isMicroscopic(style) && this.standsOut(element, style);
+  }
+
+  /** Text in the colour of its background. Icons hide their labels in other ways. */
+  isCamouflaged(element: Element, style: CSSStyleDeclaration): boolean {
+    return parseColor(style.webkitTextFillColor)?.[3] === 1 && !this.standsOut(element, style);
+  }
+
+  private standsOut(element: Element, style: CSSStyleDeclaration): boolean {
     const ink = parseColor(style.webkitTextFillColor);
-    if (!ink || element instanceof SVGElement) return true;
+    if (!ink) return true;
     const backdrop = this.backdropOf(element, style);
-    if (ink[3] > 0.05 && (!backdrop || difference(ink, backdrop) >= MIN_DIFFERENCE)) return true;
+    const shows = (color: Color): boolean =>
+      color[3] > 0.05 && (!backdrop || difference(color, backdrop) >= MIN_DIFFERENCE);
+    if (shows(ink) || colorsIn(style.textShadow).some(shows)) return true;
     return isPaintedOtherwise(element, style) || (ink[3] > 0.05 && this.hasLayerBehind(element, ink));
   }
 
@@ -26,7 +37,7 @@ export class Ink {
     let backdrop = this.backdrops.get(element);
     if (backdrop !== undefined) return backdrop;
     style ??= getComputedStyle(element);
-    const own = style.backgroundImage === "none" ? parseColor(style.backgroundColor) : null;
+    const own = backgroundOf(style);
     if (!own || own[3] === 1) backdrop = own;
     else {
       const parent = parentOf(element);
@@ -42,22 +53,25 @@ export class Ink {
     const box = element.getBoundingClientRect();
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     const isLayer = (style: CSSStyleDeclaration): boolean => {
-      const color = parseColor(style.backgroundColor);
-      return style.backgroundImage !== "none" || !color || (color[3] > 0.2 && difference(ink, color) >= MIN_DIFFERENCE);
+      const color = backgroundOf(style);
+      return !color || (color[3] > 0.2 && difference(ink, color) >= MIN_DIFFERENCE);
     };
     const covers = (other: Element): boolean => {
       const { left, right, top, bottom } = other.getBoundingClientRect();
       const within = x >= left && x <= right && y >= top && y <= bottom;
       if (within && (other.matches(PAINTERS) || isLayer(getComputedStyle(other)))) return true;
-      return (within || bottom === top) && [...other.children].slice(0, 20).some(covers);
+      return (within || bottom === top) && childElements(other).slice(0, 20).some(covers);
     };
     for (let at: Element | null = element; at; at = parentOf(at)) {
       for (const pseudo of ["::before", "::after"]) {
         const style = getComputedStyle(at, pseudo);
         if (style.content !== "none" && style.position !== "static" && isLayer(style)) return true;
       }
-      if (parseColor(getComputedStyle(at).backgroundColor)?.[3] === 1 && at !== document.body) return false;
-      const siblings = [...(at.parentNode?.children ?? [])];
+      const own = getComputedStyle(at);
+      if (own.boxShadow.includes("inset") && colorsIn(own.boxShadow).some((color) => difference(ink, color) > 100))
+        return true;
+      if (backgroundOf(own)?.[3] === 1 && at !== document.body) return false;
+      const siblings = childElements(at.parentNode);
       const index = siblings.indexOf(at);
       if (siblings.slice(Math.max(0, index - 20), index + 20).some((other) => other !== at && covers(other)))
         return true;
@@ -66,9 +80,26 @@ export class Ink {
   }
 }
 
+export function isMicroscopic(style: CSSStyleDeclaration): boolean {
+  return Number.parseFloat(style.fontSize) < MIN_FONT_PIXELS;
+}
+
+/** Null for a picture or a gradient, unless that has one colour only. */
+function backgroundOf({ backgroundImage, backgroundColor }: CSSStyleDeclaration): Color | null {
+  if (backgroundImage === "none") return parseColor(backgroundColor);
+  const [first, ...others] = backgroundImage.includes("url(") ? [] : colorsIn(backgroundImage);
+  return first?.[3] === 1 && others.every((other) => other === first) ? first : null;
+}
+
+function colorsIn(css: string): Color[] {
+  return (css.match(/\b(rgba?|(ok)?l(ab|ch)|color)\([^)]*\)/g) ?? []).flatMap((color) => {
+    const parsed = parseColor(color);
+    return parsed ? [parsed] : [];
+  });
+}
+
 function isPaintedOtherwise(element: Element, style: CSSStyleDeclaration): boolean {
-  if (style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.mixBlendMode !== "normal")
-    return true;
+  if (style.webkitTextStrokeWidth !== "0px" || style.mixBlendMode !== "normal") return true;
   for (let at: Element | null = element; at; at = parentOf(at)) {
     if (getComputedStyle(at).backgroundClip === "text") return true;
   }

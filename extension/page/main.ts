@@ -6,6 +6,7 @@ import { hearListeners } from "./clickable";
 import { type Methods, methods } from "./methods";
 import { mutations, watchRootOf } from "./mutations";
 import { counter } from "./refs";
+import { takeSecrets } from "./secrets";
 
 export interface Question {
   id: number;
@@ -19,6 +20,7 @@ export interface Answer {
   id?: number;
   result?: unknown;
   failure?: Failure;
+  secrets?: string[];
   nextRef: number;
 }
 
@@ -35,7 +37,7 @@ async function answer({ id, method, args, nextRef }: Question): Promise<Answer> 
 function serve(port: chrome.runtime.Port): void {
   let isOpen = true;
   const send = (message: Answer): void => {
-    if (isOpen) port.postMessage(message);
+    if (isOpen) port.postMessage({ ...message, secrets: takeSecrets() });
   };
   port.onDisconnect.addListener(() => {
     void chrome.runtime.lastError;

@@ -49,7 +49,8 @@ export function markup(root: Element): Markup {
 
 function leafOf(element: Element): string {
   if (element.localName === "br" || element.localName === "hr") return `<${element.localName}>`;
-  if (isFrame(element)) return `<iframe ref="${refOf(element, new Rows())}">`;
+  if (isFrame(element) && element.clientWidth * element.clientHeight > 4)
+    return `<iframe ref="${refOf(element, new Rows())}">`;
   if (element instanceof HTMLImageElement && element.alt) {
     return `<img alt="${escaped(element.alt)}" src="${element.src.startsWith("http") ? escaped(element.src) : ""}">`;
   }

@@ -3,22 +3,26 @@
 
 import { refusal } from "../failure";
 import type { FileData, Point, ScrollParams, Target, WalkParams } from "../wire.gen";
-import { boxesOf, coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
+import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
+import { nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
 import { isDisabled } from "./aria/states";
+import { boxesOf } from "./boxes";
 import { rememberAround, takeChanges } from "./changes";
+import { displayOf, hasTaken, optionFor, radioFor, suggests } from "./choices";
 import { mention } from "./describe";
 import { closest, contains, elementAt, focusedElement, isFrame } from "./dom";
-import { type Caret, focus, radioFor, setValue } from "./fields";
+import { type Caret, focus, setValue } from "./fields";
 import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
 import { arm, disarm, hasArrived } from "./guard";
 import { backdropBehind, embedder } from "./ink";
 import { markup } from "./markup";
-import { nextMutation } from "./mutations";
+import { mutations, nextMutation } from "./mutations";
 import { present, query } from "./query";
 import { identityOf, refOf } from "./refs";
 import { Rows } from "./rows";
 import { scroll } from "./scroll";
+import { codeBoxesOf } from "./secrets";
 import { loaded, nextFrame, settled } from "./settle";
 import * as synthetic from "./synthetic";
 import { resolve } from "./target";
@@ -31,6 +35,7 @@ export type Need = "exist" | "show" | "point" | "press" | "edit";
 
 export interface Aim {
   point: Point;
+  ref: number;
   mention: string;
   kind: FieldKind;
   role: string;
@@ -47,7 +52,14 @@ function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
   subject = element;
   aimedAt = performance.now();
   rememberAround(element);
-  return { point, mention: mention(element), kind: kindOf(element), role: roleOf(element), isFrame: isFrame(element) };
+  return {
+    point,
+    ref: refOf(element, new Rows()),
+    mention: mention(element),
+    kind: kindOf(element),
+    role: roleOf(element),
+    isFrame: isFrame(element),
+  };
 }
 
 async function aim(target: Target, need: Need, attempt: number): Promise<Aim | Miss | null> {
@@ -101,16 +113,28 @@ function passOut(frameId: number, inner: Point, need: Need): Point | Miss {
   return point;
 }
 
-function read() {
+function read(field = subject) {
+  const boxes = codeBoxesOf(field);
   return {
-    value: fieldValue(subject),
-    shown: shownValue(subject),
-    hasFocus: contains(subject, focusedElement()),
-    isConnected: subject.isConnected,
-    isExpanded: subject.ariaExpanded === "true",
-    number: Number(subject.ariaValueNow ?? Number.NaN),
-    isMultiline: !(subject instanceof HTMLInputElement),
+    value:
+      boxes.length > 0
+        ? boxes
+            .slice(boxes.indexOf(field as HTMLInputElement))
+            .map((box) => box.value)
+            .join("")
+        : fieldValue(field),
+    shown: shownValue(field),
+    hasFocus: contains(field, focusedElement()),
+    isConnected: field.isConnected,
+    isExpanded: field.ariaExpanded === "true",
+    number: Number(field.ariaValueNow ?? Number.NaN),
+    isMultiline: !(field instanceof HTMLInputElement),
   };
+}
+
+/** A ref's element as it is now, whatever has become of its name or row. */
+function elementOf(ref: number): Element {
+  return identityOf(ref)?.element.deref() ?? document.createElement("span");
 }
 
 function cornersOf(element: Element | undefined): Point[] {
@@ -142,6 +166,8 @@ export const methods = {
       width: innerWidth,
       height: innerHeight,
       scale: devicePixelRatio,
+      /** A phone shrinks a page that is wider than its screen. */
+      fit: visualViewport?.scale ?? 1,
       scrollX,
       scrollY,
       scrollWidth,
@@ -175,8 +201,9 @@ export const methods = {
   aimAtFocus(): Aim | number {
     const focused = focusedElement() ?? document.documentElement;
     const aimed = take(focused);
-    return aimed.isFrame ? refOf(focused, new Rows()) : aimed;
+    return aimed.isFrame ? aimed.ref : aimed;
   },
+  takeAgain: (ref: number) => void take(elementOf(ref)),
   hasArrived,
   disarm,
   takeChanges,
@@ -184,11 +211,19 @@ export const methods = {
   blur() {
     if (subject instanceof HTMLElement) subject.blur();
   },
-  read,
-  readRendered: () => nextFrame().then(read),
+  read: (ref: number) => read(elementOf(ref)),
+  readRendered: (ref: number) => nextFrame().then(() => read(elementOf(ref))),
   setValue: (value: string) => setValue(subject, value),
-  radioFor: (value: string) => `e${refOf(radioFor(subject, value), new Rows())}`,
-  subjectRef: () => `e${refOf(subject, new Rows())}`,
+  radioFor: (value: string) => refOf(radioFor(subject, value), new Rows()),
+  optionFor(ref: number, value: string) {
+    const option = optionFor(elementOf(ref), value);
+    return { ref: refOf(option, new Rows()), label: nameOf(option, "option") };
+  },
+  suggests: (ref: number, value: string) => suggests(elementOf(ref), value),
+  displayOf: (ref: number) => displayOf(elementOf(ref)),
+  hasTaken: (ref: number, option: number, label: string, before: string) =>
+    hasTaken(elementOf(ref), elementOf(option), label, before),
+  mutationCount: () => mutations.count,
   scroll(ofSubject: boolean, params: ScrollParams) {
     if (!ofSubject) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
     return scroll(ofSubject ? subject : undefined, params);

@@ -36,7 +36,7 @@ export function refOf(
     known.href === href &&
     (!known.row || rows.still(element, known.row));
   // A link that leads somewhere is told apart by that, in whichever row it stands.
-  const row = href ? undefined : rows.around(element)?.mark;
+  const row = href ? undefined : rows.markFor(element, name);
   if (same) {
     known.row = row;
     return known.ref;

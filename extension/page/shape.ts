@@ -17,7 +17,7 @@ export interface Item {
   wantsRef?: boolean;
 }
 
-const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
+export const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
 /** Parts of a page that are worth reading on their own. */
 const REGION =
   /^(main|navigation|banner|contentinfo|complementary|search|form|region|dialog|alertdialog|tabpanel|table|grid|treegrid|radiogroup)$/;

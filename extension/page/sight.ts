@@ -1,6 +1,7 @@
 // What a person can see of an element. Sight is handed down the tree, so each element is judged once.
 
-import { eachChild, parentOf } from "./dom";
+import { untilYield } from "./aria/memo";
+import { eachChild, editContextOf, parentOf } from "./dom";
 import { Ink } from "./ink";
 
 export interface Sight {
@@ -13,12 +14,15 @@ export interface Sight {
   clip: "" | "tiny" | "shut";
   /** Whether an absolutely positioned child would escape the clip. */
   escapable: boolean;
+  /** The box of an ancestor with overflow: clip, beyond which nobody can scroll. */
+  bounds?: DOMRect;
 }
 
 const PLAIN_SIGHT: Sight = { gone: false, invisible: false, opacity: 1, clip: "", escapable: false };
 const GONE: Sight = { ...PLAIN_SIGHT, gone: true };
 const MIN_OPACITY = 0.06;
-const FAR_OFF = 2000;
+const FAR_OFF = 500;
+const MIN_LINE_PIXELS = 4;
 
 /** Elements whose content is not page text. */
 export const SILENT_TAGS = new Set(
@@ -27,9 +31,10 @@ export const SILENT_TAGS = new Set(
 
 export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Sight {
   if (outer.gone || display === "none") return GONE;
-  let { opacity, clip, escapable } = outer;
+  let { opacity, clip, escapable, bounds } = outer;
   let invisible = false;
   if (!element.checkVisibility({ visibilityProperty: true })) {
+    if (element.localName === "area") return outer;
     if (display !== "contents" && !element.checkVisibility()) return GONE;
     invisible = style.visibility !== "visible";
   }
@@ -39,29 +44,51 @@ export function look(element: Element, style: CSSStyleDeclaration, display: stri
   const position = style.position;
   if (position === "fixed" || (position === "absolute" && escapable)) clip = "";
   else if (position !== "static") escapable = false;
+  if (position === "fixed" || position === "absolute") bounds = undefined;
   if (!clip && display !== "contents" && (display !== "inline" || position !== "static")) {
-    clip = clipOf(element, style, position);
+    const box = element.getBoundingClientRect();
+    clip =
+      element === document.body || element === document.documentElement ? "" : clipOf(element, style, position, box);
+    if (bounds && !overlap(box, bounds)) clip ||= "tiny";
+    if (style.overflow === "clip") bounds = box;
     escapable = clip !== "" && position === "static";
+    const filter = style.filter;
+    if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
   }
   const same = invisible === outer.invisible && opacity === outer.opacity && clip === outer.clip;
-  return same && escapable === outer.escapable ? outer : { gone: false, invisible, opacity, clip, escapable };
+  return same && escapable === outer.escapable && bounds === outer.bounds
+    ? outer
+    : { gone: false, invisible, opacity, clip, escapable, bounds };
 }
 
-function clipOf(element: Element, style: CSSStyleDeclaration, position: string): Sight["clip"] {
-  if (element === document.body || element === document.documentElement) return "";
+function overlap(a: DOMRect, b: DOMRect): boolean {
+  return a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
+}
+
+function clipOf(element: Element, style: CSSStyleDeclaration, position: string, box: DOMRect): Sight["clip"] {
   if (style.contentVisibility === "hidden") return "shut";
-  const { width, height, right, bottom, left } = element.getBoundingClientRect();
-  if (width <= 1 || height <= 1) {
-    if (style.overflow !== "visible") return width > 0 === height > 0 ? "tiny" : "shut";
-    if (width + height === 0 && (style.transform !== "none" || style.scale !== "none"))
-      return isGrowing(element) ? "" : "shut";
+  const { width, height, right, bottom, left, top } = box;
+  if ((width <= 1 || height <= 1) && style.overflow !== "visible")
+    return width > 0 === height > 0 || editContextOf(element) ? "tiny" : "shut";
+  if (height < MIN_LINE_PIXELS && (style.transform !== "none" || style.scale !== "none")) {
+    const isShrunk = width + height === 0 || (element as HTMLElement).offsetHeight > 2 * MIN_LINE_PIXELS;
+    if (isShrunk) return isAnimated(element) ? "" : "shut";
   }
   if (position === "absolute" && /^rect\([01]px, [01]px, [01]px/.test(style.clip)) return "tiny";
-  if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return "tiny";
-  if (Number.parseFloat(style.textIndent) < -FAR_OFF / 4) return "tiny";
-  const before = right + scrollX < 0 || bottom + scrollY < 0;
-  const unreachable = before || (position === "fixed" && left > innerWidth + FAR_OFF);
-  return unreachable && !canScrollBack(element) ? "tiny" : "";
+  if (hasNoArea(style.clipPath) || Number.parseFloat(style.textIndent) < -FAR_OFF) return "tiny";
+  if (position === "fixed" && innerWidth > 0 && width * height > 0 && (element as HTMLElement).offsetParent === null) {
+    const isParked = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
+    return isParked && !isAnimated(element) ? "tiny" : "";
+  }
+  // Asking for the scroll position is slow, and most boxes do not need it.
+  const isBefore = (right < 0 && right + scrollX < 0) || (bottom < 0 && bottom + scrollY < 0);
+  return isBefore && !canScrollBack(element) ? "tiny" : "";
+}
+
+function hasNoArea(clipPath: string): boolean {
+  if (clipPath === "none") return false;
+  const corners = /^polygon\((.*)\)$/.exec(clipPath)?.[1]?.split(", ");
+  return corners ? new Set(corners).size < 3 : /^(inset\((50|100)%|circle\(0)/.test(clipPath);
 }
 
 function canScrollBack(element: Element): boolean {
@@ -72,7 +99,7 @@ function canScrollBack(element: Element): boolean {
   return document.dir === "rtl" && document.documentElement.scrollWidth > innerWidth;
 }
 
-function isGrowing(element: Element): boolean {
+function isAnimated(element: Element): boolean {
   return element.getAnimations().some((animation) => animation.playState === "running");
 }
 
@@ -90,14 +117,19 @@ export function showsText(sight: Sight): boolean {
 /** Pages hide real controls under their own drawings, so a control may be faded or tiny. */
 export function showsControl(sight: Sight, element: Element, style: CSSStyleDeclaration): boolean {
   if (sight.gone || sight.invisible || sight.clip === "shut") return false;
-  return showsText(sight) || element instanceof HTMLInputElement || style.pointerEvents !== "none";
+  return (
+    showsText(sight) ||
+    element instanceof HTMLInputElement ||
+    editContextOf(element) !== undefined ||
+    style.pointerEvents !== "none"
+  );
 }
 
-export function sightOf(element: Element | null): Sight {
+export const sightOf = untilYield((element: Element | null): Sight => {
   if (!element) return PLAIN_SIGHT;
   const style = getComputedStyle(element);
   return look(element, style, style.display, sightOf(parentOf(element)));
-}
+});
 
 export function isShown(element: Element): boolean {
   return showsControl(sightOf(element), element, getComputedStyle(element));
@@ -105,6 +137,7 @@ export function isShown(element: Element): boolean {
 
 export function isReadable(node: Text, ink: Ink): boolean {
   const parent = parentOf(node);
+  if (parent instanceof HTMLDetailsElement && !parent.open) return false;
   return parent !== null && showsText(sightOf(parent)) && ink.isLegible(parent, getComputedStyle(parent));
 }
 

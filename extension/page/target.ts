@@ -6,7 +6,7 @@ import type { Line, Target } from "../wire.gen";
 import { nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
 import { Describer } from "./describe";
-import { allElements, closest, contains, elementAt, parentOf, squeeze } from "./dom";
+import { allElements, childElements, closest, contains, elementAt, parentOf, squeeze } from "./dom";
 import { type Identity, identityOf, whyStale } from "./refs";
 import { isShown, readableText, SILENT_TAGS } from "./sight";
 import { kindOf } from "./values";
@@ -148,7 +148,7 @@ export function showingText(text: string, shownOnly = true): Element[] {
   const found: Element[] = [];
   const descend = (parent: Element | ShadowRoot): void => {
     const before = found.length;
-    for (const child of parent.children)
+    for (const child of childElements(parent))
       if (!SILENT_TAGS.has(child.localName) && holds(child.textContent)) descend(child);
     const element = parent instanceof ShadowRoot ? parent.host : parent;
     if (found.length === before && found.length < 50 && (!shownOnly || holds(readableText(element, 20_000))))

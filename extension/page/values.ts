@@ -1,7 +1,8 @@
 // What a field is, and what it holds.
 
 import { roleOf } from "./aria/role";
-import { allElements, closest, shadowOf } from "./dom";
+import { allElements, closest, editContextOf, shadowOf } from "./dom";
+import { isMicroscopic } from "./ink";
 import { isSecret } from "./secrets";
 import { isShown, readableText } from "./sight";
 
@@ -19,7 +20,7 @@ export function kindOf(element: Element): FieldKind {
     if (/^(button|submit|reset|image|hidden)$/.test(element.type)) return "";
     if (element.type === "checkbox") return "toggle";
     if (element.type === "radio" || element.type === "file") return element.type;
-    return element.readOnly && element.role === "combobox" ? "choice" : "text";
+    return (element.readOnly || element.ariaReadOnly === "true") && element.role === "combobox" ? "choice" : "text";
   }
   if (element instanceof HTMLTextAreaElement) return "text";
   if (isEditor(element)) return "editor";
@@ -35,7 +36,7 @@ export function kindOf(element: Element): FieldKind {
 
 function isEditor(element: Element): boolean {
   if (!(element instanceof HTMLElement)) return false;
-  return element.isContentEditable || Boolean((element as { editContext?: unknown }).editContext);
+  return element.isContentEditable || editContextOf(element) !== undefined;
 }
 
 /** The field that an element is, labels, is a part of or wraps. */
@@ -81,7 +82,7 @@ export function shownValue(element: Element): string {
 
 /** An editor's text with one line for each block. innerText doubles the breaks between paragraphs. */
 function editorText(editor: Element): string {
-  const context = (editor as { editContext?: { text: string } | null }).editContext;
+  const context = editContextOf(editor);
   if (context && !editor.hasChildNodes()) return context.text;
   const lines: string[] = [];
   let line: string | undefined;
@@ -97,7 +98,9 @@ function editorText(editor: Element): string {
       line ??= "";
       endLine();
     } else if (node instanceof Element && node.ariaHidden !== "true" && node.checkVisibility()) {
-      const isBlock = !getComputedStyle(node).display.startsWith("inline");
+      const style = getComputedStyle(node);
+      if (!node.firstElementChild && isMicroscopic(style)) return;
+      const isBlock = !style.display.startsWith("inline");
       if (isBlock) endLine();
       node.childNodes.forEach(visit);
       if (isBlock) endLine();

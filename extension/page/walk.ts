@@ -2,14 +2,17 @@
 
 import { hasWords } from "../text";
 import type { Line } from "../wire.gen";
+import { labelledBy } from "./aria/attributes";
+import { generatedText, mayHaveGeneratedText } from "./aria/generated";
 import { authorNameOf, nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
 import type { Band } from "./band";
 import { type Clickability, clickabilityOf } from "./clickable";
 import { Describer } from "./describe";
-import { eachChild, isFrame, parentOf, squeeze } from "./dom";
+import { eachChild, isFrame, parentOf } from "./dom";
+import { Flow } from "./flow";
 import { watchRootOf } from "./mutations";
-import { arrange, type Item } from "./shape";
+import { arrange, CELL, type Item } from "./shape";
 import { eachShownChild, look, SILENT_TAGS, type Sight, showsControl, showsText, sightOf } from "./sight";
 
 export interface WalkOptions {
@@ -34,33 +37,11 @@ interface Context {
   delegated: boolean;
 }
 
-/** Collects inline content until a block ends it. */
-class Flow {
-  readonly items: Item[] = [];
-  text = "";
-  /** Whether there is more to the text than its links and the punctuation between them. */
-  isProse = false;
-  controls: Item[] = [];
-  owner: Element | undefined;
-  context: Context | undefined;
-  hidden = false;
-
-  end(): void {
-    if (this.isProse && this.owner && this.context) {
-      const name = this.context.preformatted ? this.text.replace(/^\n+|\s+$/g, "") : squeeze(this.text);
-      const line: Line = { depth: 0, name, screen: this.context.screen, states: this.hidden ? ["hidden"] : undefined };
-      this.items.push({ line, element: this.owner, children: this.controls });
-    } else this.items.push(...this.controls);
-    this.text = "";
-    this.isProse = this.hidden = false;
-    this.controls = [];
-    this.owner = undefined;
-  }
-}
-
 const NESTED_CONTROLS = "a[href],button,input,select,textarea,[role],[tabindex],[contenteditable]";
 const MEDIA_TAGS = /^(canvas|video|audio|embed|object)$/;
 const LINE_COST = 12;
+/** A link that nobody can read may have a label, but not a message. */
+const MAX_UNSEEN_NAME = 24;
 
 /** Elements that were hidden when last walked, so that showing them is news. */
 export const lastHidden = new WeakSet<Element>();
@@ -117,6 +98,8 @@ export class Walker {
       preformatted: outer.preformatted || tag === "pre",
     };
     const role = roleOf(element);
+    // A message inside a label is no part of the name.
+    if (role === "alert" || role === "status") context.named = false;
     if (isControl(role)) {
       this.control(element, role, style, isBlock, flow, context);
       return;
@@ -140,27 +123,32 @@ export class Walker {
 
   private children(element: Element, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
     let legible: boolean | undefined;
+    const write = (text: string): void => {
+      if (!/\S/.test(text)) {
+        flow.text += text;
+        return;
+      }
+      legible ??= showsText(context.sight) && this.describer.ink.isLegible(element, style);
+      if (!legible && !this.options.includeHidden) {
+        if (hasWords(text)) this.unseen++;
+        return;
+      }
+      const keepsBreaks = context.preformatted || (text.includes("\n") && style.whiteSpace.startsWith("pre"));
+      flow.write(text, element, { screen: context.screen, keepsBreaks, hidden: !legible });
+      if (!this.options.interactive) this.size += text.length;
+    };
+    // Badges and marks are often drawn by CSS. Asking for that is slow, so only leaves are asked.
+    const hasBadges = !context.named && !element.firstElementChild && mayHaveGeneratedText(element);
+    if (hasBadges) write(badgeOf(element, "::before"));
     let first = true;
     (this.options.includeHidden ? eachChild : eachShownChild)(element, (child) => {
       if (first && child.parentNode !== element) watchRootOf(child);
       first = false;
-      if (child.nodeType === Node.ELEMENT_NODE) this.element(child as Element, flow, context);
-      if (child.nodeType !== Node.TEXT_NODE || context.named) return;
-      const text = (child as Text).data;
-      if (/\S/.test(text)) {
-        legible ??= showsText(context.sight) && this.describer.ink.isLegible(element, style);
-        if (!legible && !this.options.includeHidden) {
-          if (hasWords(text)) this.unseen++;
-          return;
-        }
-        flow.isProse ||= /[^\s\p{P}|·•\p{Co}]/u.test(text);
-        flow.hidden ||= !legible;
-        flow.owner = flow.owner && flow.owner !== element ? commonOwner(flow.owner, element) : element;
-        flow.context = context;
-        if (!this.options.interactive) this.size += text.length;
-      }
-      flow.text += text;
+      const type = child.nodeType;
+      if (type === Node.ELEMENT_NODE) this.element(child as Element, flow, context);
+      else if (type === Node.TEXT_NODE && !context.named) write((child as Text).data);
     });
+    if (hasBadges) write(badgeOf(element, "::after"));
   }
 
   private control(
@@ -177,6 +165,11 @@ export class Walker {
       element.ariaHidden === "true" && element.getAttribute("tabindex") === "-1" && !hasWords(element.textContent);
     if ((!shown || isTwin) && !this.options.includeHidden) return;
     const item = this.item(element, this.describer.control(element, role, element === this.options.subject), context);
+    const isWordy = (item.line.name?.length ?? 0) > MAX_UNSEEN_NAME && role === "link" && !element.firstElementChild;
+    if (isWordy && !this.options.includeHidden && this.describer.ink.isCamouflaged(element, style)) {
+      this.unseen++;
+      return;
+    }
     if (!shown) item.line.states = [...(item.line.states ?? []), "hidden"];
     const isEditor = role === "textbox" || element instanceof HTMLSelectElement;
     if (!isEditor && element.firstElementChild && element.querySelector(NESTED_CONTROLS)) {
@@ -198,11 +191,13 @@ export class Walker {
     context: Context,
   ): boolean {
     const control = label.control;
-    if (!control || control.hasAttribute("aria-label") || !showsText(context.sight)) return false;
+    if (!control || !showsText(context.sight)) return false;
     if (!control.checkVisibility({ visibilityProperty: true })) {
       if (!control.matches("[type=checkbox],[type=radio],[type=file]") || this.options.includeHidden) return false;
       flow.controls.push(this.item(control, this.describer.control(control, roleOf(control)), context));
     }
+    const namers = labelledBy(control);
+    if (namers.length > 0 ? !namers.includes(label) : control.hasAttribute("aria-label")) return false;
     this.children(label, style, flow, { ...context, named: true });
     if (isBlock) flow.end();
     return true;
@@ -220,7 +215,7 @@ export class Walker {
   }
 
   private container(element: Element, traits: Traits, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
-    const children = this.inside(element, style, context);
+    const children = this.inside(element, style, context, CELL.test(traits.role));
     if (children.length === 0 && !showsText(context.sight)) return;
     const items = arrange(
       this.item(element, { depth: 0, role: traits.role }, context),
@@ -229,20 +224,20 @@ export class Walker {
       this.describer,
     );
     if (traits.isBlock) {
-      flow.items.push(...items);
+      for (const item of items) flow.items.push(item);
       return;
     }
     // An inline container is a part of its sentence.
     for (const item of items) {
       const isText = !item.line.role;
-      if (isText || item.line.role === "clickable") flow.text += item.line.name ?? "";
-      if (isText) Object.assign(flow, { isProse: true, owner: flow.owner ?? element, context });
+      if (isText) flow.write(item.line.name ?? "", element, context);
+      else if (item.line.role === "clickable") flow.text += item.line.name ?? "";
       flow.controls.push(...(isText ? item.children : [item]));
     }
   }
 
-  private inside(element: Element, style: CSSStyleDeclaration, context: Context): Item[] {
-    const inner = new Flow();
+  private inside(element: Element, style: CSSStyleDeclaration, context: Context, isCell = false): Item[] {
+    const inner = new Flow(isCell);
     this.children(element, style, inner, context);
     inner.end();
     return inner.items;
@@ -268,8 +263,8 @@ function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
   return element.scrollHeight > element.clientHeight + 8;
 }
 
-function commonOwner(owner: Element, other: Element): Element {
-  let common = owner;
-  while (!common.contains(other) && common.parentElement) common = common.parentElement;
-  return common;
+function badgeOf(element: Element, pseudo: "::before" | "::after"): string {
+  const text = generatedText(element, pseudo);
+  // A single letter is an icon font's.
+  return /[\p{L}\p{N}]{2}|[$€£¥✓✔✗✘]/u.test(text) ? text : "";
 }

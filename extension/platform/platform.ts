@@ -71,7 +71,7 @@ export interface Driver {
   readonly ready: Promise<void>;
   mouse(steps: MouseStep[]): Promise<void>;
   /** Presses at from, and releases at the point that to gives once the drag has begun. */
-  drag(from: Point, to: () => Promise<Point>): Promise<void>;
+  drag(from: Point, to: () => Promise<Point>, linger: () => Promise<void>): Promise<void>;
   keys(keys: Key[]): Promise<void>;
   /** While on, a file chooser is reported and not shown to the person. */
   catchFileChoosers(on: boolean): Promise<void>;

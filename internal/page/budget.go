@@ -34,6 +34,9 @@ func Nearest(lines []wire.Line, budget int) []string {
 			break
 		}
 	}
+	if len(order) > 0 && !slices.Contains(chosen, true) {
+		return []string{Take(rendered[order[0]], budget-2) + "…"}
+	}
 	shown := rendered[:0]
 	for i, line := range rendered {
 		if chosen[i] {

@@ -36,6 +36,12 @@ func Format(line wire.Line) string {
 	if line.Value != "" {
 		add("value=", Quote(line.Value))
 	}
+	if line.Placeholder != "" {
+		add("placeholder=", Quote(line.Placeholder))
+	}
+	if line.Error != "" {
+		add("error=", Quote(line.Error))
+	}
 	if len(line.Options) > 0 {
 		add("options=", Quote(strings.Join(line.Options, " | ")))
 	}

@@ -80,16 +80,27 @@ func (w *textWriter) node(node *html.Node, preformatted bool) {
 	case atom.A, atom.Code, atom.Em, atom.I, atom.Strong, atom.B, atom.Del, atom.S, atom.Img:
 		gap = ""
 	case atom.Td, atom.Th:
-		if gap = ""; node.PrevSibling != nil && w.Len() > 0 && w.gap != "\n" {
-			w.WriteString(" |")
-			w.gap = " "
-		}
+		w.cell(node)
+		return
 	}
 	w.separate(gap)
 	for child := range node.ChildNodes() {
 		w.node(child, preformatted || node.DataAtom == atom.Pre)
 	}
 	w.separate(gap)
+}
+
+// cell stays on its row's line, whatever blocks wrap its text.
+func (w *textWriter) cell(node *html.Node) {
+	var inner textWriter
+	for child := range node.ChildNodes() {
+		inner.node(child, false)
+	}
+	if w.Len() > 0 && w.gap != "\n" {
+		w.WriteString(" |")
+		w.gap = " "
+	}
+	w.text(strings.TrimSpace(inner.String()), true)
 }
 
 func (w *textWriter) separate(gap string) {

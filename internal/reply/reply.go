@@ -139,7 +139,7 @@ func (w *writer) fields(fields []api.FieldOutcome) {
 		if field.OK {
 			w.line("ok %s = %s", field.Field, page.Quote(field.Value))
 		} else {
-			w.line("failed %s; later fields were not tried", field.Field)
+			w.line("failed %s", field.Field)
 		}
 	}
 }

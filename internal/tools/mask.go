@@ -18,13 +18,14 @@ var secrets = sync.OnceValue(func() (patterns struct{ header, field *regexp.Rege
 	patterns.header = regexp.MustCompile(`(?i)^` + secretName + `$`)
 	patterns.field = regexp.MustCompile(`(?i)((?:^|[?&#])` + secretName + `=)[^&#\s]+` +
 		`|("` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)+` +
+		`|("` + secretName + `"\s*:\s*)\d+` +
 		`|(name="` + secretName + `"\r\n\r\n)[^\r]+`)
 	return patterns
 })
 
 // maskRequest hides credentials by their names, in headers, queries, and form and JSON bodies.
 func maskRequest(request *api.NetworkRequest) {
-	mask := func(text string) string { return secrets().field.ReplaceAllString(text, "${1}${2}${3}"+masked) }
+	mask := func(text string) string { return secrets().field.ReplaceAllString(text, "${1}${2}${3}${4}"+masked) }
 	for _, headers := range []map[string]string{request.RequestHeaders, request.ResponseHeaders} {
 		for name, value := range headers {
 			if headers[name] = mask(value); secrets().header.MatchString(name) && !strings.HasPrefix(strings.ToLower(name), "access-control") {

@@ -12,6 +12,9 @@ type Line struct {
 	States  []string `json:"states,omitempty"`
 	Options []string `json:"options,omitempty"`
 	URL     string   `json:"url,omitempty"`
+	// Placeholder is an empty field's hint, and Error the browser's objection to its value.
+	Placeholder string `json:"placeholder,omitempty"`
+	Error       string `json:"error,omitempty"`
 	// Context is the text of the row or card that the node is in.
 	Context string `json:"context,omitempty"`
 	// Hints are words for find that a snapshot does not show, such as a field's type.

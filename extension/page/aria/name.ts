@@ -1,6 +1,6 @@
 // Accessible names, by accname 1.2 and HTML-AAM. Where those leave room, this follows Chromium.
 
-import { eachChild, squeeze } from "../dom";
+import { childElements, eachChild, squeeze } from "../dom";
 import { isSecret } from "../secrets";
 import { ariaLabelOf, labelledBy, words } from "./attributes";
 import { generatedText, inRenderedCase, mayHaveGeneratedText } from "./generated";
@@ -147,7 +147,13 @@ function childText(element: Element, walk: Walk): string {
   if (element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert")) return gap;
   // An invisible element can have visible children.
   if (style.visibility !== "visible")
-    return gap + Array.from(element.children, (child) => childText(child, walk)).join("") + gap;
+    return (
+      gap +
+      childElements(element)
+        .map((child) => childText(child, walk))
+        .join("") +
+      gap
+    );
   return gap + embeddedText(element, walk, true) + gap;
 }
 

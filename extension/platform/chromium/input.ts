@@ -54,7 +54,7 @@ export function input(cdp: Connection): Pick<Driver, "mouse" | "drag" | "keys"> 
     return cdp.send("Input.dispatchMouseEvent", event);
   };
 
-  async function drag(from: Point, destination: () => Promise<Point>): Promise<void> {
+  async function drag(from: Point, destination: () => Promise<Point>, linger: () => Promise<void>): Promise<void> {
     let at = from;
     let isCarrying = false;
     const carry = (type: string): Promise<unknown> =>
@@ -79,7 +79,10 @@ export function input(cdp: Connection): Pick<Driver, "mouse" | "drag" | "keys"> 
           y: start.y + ((to.y - start.y) * done) / DRAG_STEPS,
         });
       }
-      await moveTo(to);
+      for (let rests = 0; rests < 2; rests++) {
+        await linger();
+        await moveTo(to);
+      }
       if (dragData) await carry("drop");
     } catch (error) {
       if (dragData) await carry("dragCancel");
