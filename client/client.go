@@ -133,6 +133,9 @@ func (c *Client) exchange(ctx context.Context, path string, body, result any) (s
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
+	if response.StatusCode == http.StatusBadRequest && bytes.HasPrefix(reply, []byte("Client sent an HTTP request to an HTTPS server")) {
+		err = api.Errorf(api.CodeBadRequest, "The server at %s speaks only TLS, and did nothing.", c.URL).WithHint("Use an https:// address.")
+	}
 	if err == nil && json.Unmarshal(reply, result) != nil {
 		err = fmt.Errorf("the server at %s answered %d with something other than Tabwire's JSON", c.URL, response.StatusCode)
 	}

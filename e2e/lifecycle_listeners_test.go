@@ -85,6 +85,6 @@ func TestServeSpeaksTLSAndKeepsAPlainPortForTheExtension(t *testing.T) {
 	must(t, tryListingTabs(t, &client.Client{URL: d.URL, Key: d.Key, HTTP: lender.Client()}))
 
 	distrustful := m.withVariables("TABWIRE_URL="+d.URL, "TABWIRE_KEY="+d.Key).cliFailure(t, "tab", "list")
-	has(t, distrustful, "certificate")
+	has(t, distrustful, "Nothing was sent", "certificate", "SSL_CERT_FILE")
 	lacks(t, distrustful, "browser_lost")
 }

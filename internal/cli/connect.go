@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -92,12 +94,21 @@ func (c connection) trySend(ctx context.Context, request api.Request) (api.Respo
 	return daemon.Send(ctx, request)
 }
 
+// unreachable tells a request that never left, and is safe to repeat, from one that may have been carried out.
 func unreachable(err error) *api.Error {
 	if failure, ok := errors.AsType[*api.Error](err); ok {
 		return failure
 	}
 	if refused, ok := errors.AsType[*net.OpError](err); ok && refused.Op == "dial" {
 		return api.Errorf(api.CodeNoBrowser, "Cannot reach the daemon: %v.", refused).WithHint("Check the address, and that tabwire serve is running there.")
+	}
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return api.Errorf(api.CodeNoBrowser, "Nothing was sent, because the daemon's certificate is not trusted: %v.", untrusted.Err).
+			WithHint("Use a host name that the certificate covers, and add its issuer to this machine's trusted ones. On Linux, SSL_CERT_FILE can name the certificate.")
+	}
+	if errors.Is(err, http.ErrSchemeMismatch) {
+		return api.Errorf(api.CodeNoBrowser, "Nothing was sent, because the daemon does not speak TLS.").
+			WithHint("Use an http:// address, or give tabwire serve --tls-cert and --tls-key.")
 	}
 	return api.Errorf(api.CodeBrowserLost, "The daemon gave no answer: %v.", err).WithHint("If this was an action, read the page before you repeat it.")
 }
