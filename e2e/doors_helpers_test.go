@@ -49,10 +49,11 @@ func tabNumbered(id int) api.TabParams { return api.TabParams{Page: api.Page{Tab
 func clickOnRef(ref string) api.ClickParams { return api.ClickParams{Target: api.Target{Ref: ref}} }
 
 // wantFailure fails the test unless the error has the code, and says what to do next.
+// Only the caller knows what to do about its own script's error.
 func wantFailure(t *testing.T, err error, code api.Code) string {
 	t.Helper()
 	failure := api.AsError(err)
-	if failure == nil || failure.Code != code || failure.Message == "" || failure.Hint == "" {
+	if failure == nil || failure.Code != code || failure.Message == "" || failure.Hint == "" && code != api.CodeScriptError {
 		t.Fatalf("want %s with a message and a hint, got: %v", code, err)
 	}
 	return failure.Error()
