@@ -149,7 +149,11 @@ export async function createWindow({ focused = false, width, height }: WindowCre
   if (!created || tabId === undefined) throw refusal("internal", "The browser opened no window.");
   const tab = await tabById(tabId);
   await tab.signal.until(() => !tab.leaving, 1000);
-  return describeWindow(created);
+  const { id = 0 } = created;
+  // A browser that was started with --window-size gives every new window that size.
+  if ((width && width !== created.width) || (height && height !== created.height))
+    await chrome.windows.update(id, { width, height });
+  return describeWindow(await getWindow(id));
 }
 
 export async function closeWindow({ windowId }: WindowParams): Promise<Done> {
