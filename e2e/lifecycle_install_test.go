@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"debug/buildinfo"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,7 @@ func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
 	}
 	path := "PATH=" + pathWithoutNode(t)
 	install := exec.CommandContext(t.Context(), "go", "install", "./cmd/tabwire")
-	install.Dir, install.Env = checkout, append(os.Environ(), path, "GOBIN="+bin)
+	install.Dir, install.Env = checkout, append(envOfBuild(t), path, "GOBIN="+bin)
 	runProgram(t, install)
 	must(t, os.RemoveAll(checkout))
 
@@ -30,6 +31,23 @@ func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
 		cmd.Dir, cmd.Env = t.TempDir(), m.env
 		return runProgram(t, cmd)
 	}))
+}
+
+// envOfBuild has the compiler settings of the binary under test. Under any others the build cache
+// misses, and compiling SQLite, esbuild and the standard library again takes minutes.
+func envOfBuild(t *testing.T) []string {
+	info, err := buildinfo.ReadFile(binary)
+	must(t, err)
+	env, flags := os.Environ(), runProgram(t, exec.CommandContext(t.Context(), "go", "env", "GOFLAGS"))
+	for _, setting := range info.Settings {
+		switch setting.Key {
+		case "CGO_ENABLED":
+			env = append(env, "CGO_ENABLED="+setting.Value)
+		case "-race", "-trimpath":
+			flags += " " + setting.Key
+		}
+	}
+	return append(env, "GOFLAGS="+flags)
 }
 
 // pathWithoutNode links to all other programs on PATH, since the compiler and a browser's start script need some.
