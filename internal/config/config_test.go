@@ -1,0 +1,101 @@
+package config
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/expect"
+)
+
+const sample = `# Settings
+[safety]
+evaluate = false
+[browser]
+path = 'C:\Zoë\chrome.exe'
+args = ["--lang=de"]
+[server]
+hosts = ["desk.lan"]
+`
+
+func TestAMissingFileGivesTheDefaults(t *testing.T) {
+	var want Config
+	want.Safety.Evaluate = true
+	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
+	expect.OK(t, err)
+	expect.Equal(t, got, want)
+}
+
+func TestAnUnreadableFileIsNotTakenForAMissingOne(t *testing.T) {
+	folder := t.TempDir()
+	_, err := Load(folder)
+	expect.Failure(t, err, api.CodeBadConfig, folder)
+}
+
+func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
+	var want Config
+	want.Browser.Path, want.Browser.Args, want.Server.Hosts = `C:\Zoë\chrome.exe`, []string{"--lang=de"}, []string{"desk.lan"}
+	utf16 := func(order unicode.Endianness) string {
+		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(sample)
+		expect.OK(t, err)
+		return encoded
+	}
+	for name, content := range map[string]string{
+		"plain":           sample,
+		"byte order mark": "\ufeff" + sample,
+		"CRLF":            strings.ReplaceAll(sample, "\n", "\r\n"),
+		"padded":          strings.ReplaceAll(sample, "\n", " \n\n\t"),
+		"no last newline": strings.TrimSpace(sample),
+		"capitals":        strings.NewReplacer("safety", "Safety", "evaluate", "EVALUATE").Replace(sample),
+		"UTF-16LE":        utf16(unicode.LittleEndian),
+		"UTF-16BE":        utf16(unicode.BigEndian),
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := parse("config.toml", []byte(content))
+			expect.OK(t, err)
+			expect.Equal(t, got, want)
+		})
+	}
+}
+
+func TestReservedSettingsAreListedAndTheRestStillHold(t *testing.T) {
+	got, err := parse("config.toml", []byte("[features]\nscreenshots = false\n[[providers]]\nname = 'a'\n[safety]\nconfirm = 'ask'\nevaluate = false"))
+	expect.OK(t, err)
+	expect.Equal(t, got.Ignored, []string{"features", "providers", "safety.confirm"})
+	expect.Equal(t, got.Safety.Evaluate, false)
+}
+
+func TestAMistakeIsNamedWithItsLine(t *testing.T) {
+	for content, want := range map[string]string{
+		"[safety]\nevalute = false":            `line 2: there is no setting "safety.evalute"; did you mean "safety.evaluate"?`,
+		"evaluate = false":                     `line 1: there is no setting "evaluate"; did you mean "safety.evaluate"?`,
+		"[features]\n[saftey]\nevaluate=false": `line 2: there is no setting "saftey"`,
+		"[safety]\nevaluate = 'false'":         "line 2: safety.evaluate must be true or false",
+		"[server]\nhosts = 'a'":                "line 2: server.hosts must be a list",
+		"[browser]\nname = 1":                  "line 2: browser.name must be text",
+		"[browser]\npath = \"C:\\Programs\"":   "line 2",
+		"[safety]\n[safety]":                   "line 2",
+		"\n\n[safety":                          "line 3",
+	} {
+		t.Run(content, func(t *testing.T) {
+			_, err := parse("config.toml", []byte(content))
+			expect.Failure(t, err, api.CodeBadConfig, "config.toml, "+want)
+		})
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(sample)
+	f.Add("\xff\xfea\x00=\x001\x00")
+	f.Add("safety.evaluate = true\nbrowser = {headless = true}\n[fleet.keys]\na = 1979-05-27")
+	f.Fuzz(func(t *testing.T, content string) {
+		if got, err := parse("config.toml", []byte(content)); err != nil {
+			expect.Failure(t, err, api.CodeBadConfig, "config.toml")
+		} else if !got.Safety.Evaluate && !strings.Contains(strings.ReplaceAll(content, "\x00", ""), "false") {
+			t.Fatal("evaluate was switched off unasked")
+		}
+	})
+}

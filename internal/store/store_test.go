@@ -1,0 +1,124 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/expect"
+)
+
+func open(t *testing.T, path string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), path)
+	expect.OK(t, err)
+	t.Cleanup(func() { expect.OK(t, s.Close()) })
+	return s
+}
+
+func TestMigrationsAreNumberedWithoutGaps(t *testing.T) {
+	files, err := migrations.ReadDir("migrations")
+	expect.OK(t, err)
+	for i, file := range files {
+		if prefix := fmt.Sprintf("%03d_", i+1); !strings.HasPrefix(file.Name(), prefix) {
+			t.Errorf("%s should begin with %s", file.Name(), prefix)
+		}
+	}
+	var version int
+	expect.OK(t, open(t, filepath.Join(t.TempDir(), "db")).db.QueryRow("PRAGMA user_version").Scan(&version))
+	expect.Equal(t, version, len(files))
+}
+
+// A second run of a migration would fail on its tables.
+func TestMigrationsApplyOnceWhenManyOpenANewDatabase(t *testing.T) {
+	path, failures := filepath.Join(t.TempDir(), "db"), make([]error, 6)
+	var group sync.WaitGroup
+	for i := range failures {
+		group.Go(func() {
+			s, err := Open(t.Context(), path)
+			if err == nil {
+				err = errors.Join(s.SetSetting(t.Context(), "a", "b"), s.Close())
+			}
+			failures[i] = err
+		})
+	}
+	group.Wait()
+	expect.OK(t, errors.Join(failures...))
+}
+
+func TestANewerDatabaseIsRefusedAndLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "db")
+	newer := open(t, path)
+	_, err := newer.db.Exec("PRAGMA user_version = 999")
+	expect.OK(t, err)
+	_, err = Open(t.Context(), path)
+	for _, part := range []string{path, "a newer Tabwire", "999", "upgrade"} {
+		if !strings.Contains(fmt.Sprint(err), part) {
+			t.Errorf("%q is missing from: %v", part, err)
+		}
+	}
+	var version int
+	expect.OK(t, newer.db.QueryRow("PRAGMA user_version").Scan(&version))
+	expect.Equal(t, version, 999)
+}
+
+func TestTheDatabaseIsPrivateAndWhereItWasAskedFor(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no permission bits, and no ? in names")
+	}
+	path := filepath.Join(t.TempDir(), "a %41?b#c")
+	open(t, path)
+	for _, suffix := range []string{"", "-wal"} {
+		info, err := os.Stat(path + suffix)
+		expect.OK(t, err)
+		expect.Equal(t, info.Mode().Perm(), 0o600)
+	}
+}
+
+func TestEverythingSurvivesReopening(t *testing.T) {
+	ctx, path, now := t.Context(), filepath.Join(t.TempDir(), "db"), time.UnixMilli(1_700_000_000_123).UTC()
+	key := api.Key{Name: "désk", Scopes: []api.Scope{api.ScopeRead}, AllowIP: []string{"192.0.2.0/24"}, Files: []string{"/srv"}, Rate: 5, Created: now, Expires: now.Add(time.Hour)}
+	browser := Browser{Profile: "p", Name: "chromium", Managed: true}
+	session := Session{Key: "désk", Name: "s", Profile: "p", Run: "r", Current: 2, Opened: []int{1, 2}}
+	record := Record{Time: now, CallID: "cmd_1", Key: "désk", Session: "s", Command: "click", Outcome: "started"}
+
+	s := open(t, path)
+	_, err := s.AddKey(ctx, []byte("hash"), key)
+	expect.OK(t, err)
+	row, err := s.Audit(record)
+	expect.OK(t, err)
+	record.Site, record.Outcome, record.Duration = "https://example.com", "ok", 12
+	expect.OK(t, errors.Join(s.FinishAudit(row, record), s.AddBrowser(ctx, browser), s.SaveSession(session), s.SetSetting(ctx, "port", "7890"), s.Close()))
+
+	s = open(t, path)
+	keys, keysErr := s.Keys(ctx)
+	browsers, browsersErr := s.Browsers(ctx)
+	sessions, sessionsErr := s.Sessions(ctx)
+	records, recordsErr := s.Records(ctx, 10)
+	port, portErr := s.Setting(ctx, "port")
+	expect.OK(t, errors.Join(keysErr, browsersErr, sessionsErr, recordsErr, portErr))
+	expect.Equal(t, []any{keys, browsers, sessions, records, port}, []any{[]api.Key{key}, []Browser{browser}, []Session{session}, []Record{record}, "7890"})
+}
+
+func TestTheAuditLogDropsItsOldestRecords(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "db"))
+	for _, row := range []int{1000, 1001, AuditRetention + 999} {
+		_, err := s.db.Exec("INSERT INTO audit VALUES (?, 0, ?, '', '', '', '', '', 0)", row, fmt.Sprint(row))
+		expect.OK(t, err)
+	}
+	_, err := s.Audit(Record{CallID: "newest"})
+	expect.OK(t, err)
+	kept := []Record{{CallID: "1001"}, {CallID: fmt.Sprint(AuditRetention + 999)}, {CallID: "newest"}}
+	for limit, want := range map[int][]Record{10: kept, 2: kept[1:]} {
+		records, err := s.Records(t.Context(), limit)
+		expect.OK(t, err)
+		expect.Equal(t, records, want)
+	}
+}
