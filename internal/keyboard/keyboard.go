@@ -151,6 +151,8 @@ func lookup(name string, modifiers int) (wire.Key, bool) {
 			key := wire.Key{Key: known, Code: known, KeyCode: keyCode}
 			if known == "Enter" {
 				key.Text = "\r"
+			} else if modifierBits[plain] != 0 {
+				key.Code += "Left"
 			}
 			return key, true
 		}
