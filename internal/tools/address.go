@@ -34,10 +34,10 @@ func parseURL(typed string) (*url.URL, error) {
 	case scheme == "about" && strings.EqualFold(rest, "blank"):
 		return &url.URL{Scheme: "about", Opaque: "blank"}, nil
 	case hasColon && (scheme == "http" || scheme == "https" || scheme == "file"):
-	case hasColon && notPort != nil && !strings.ContainsAny(scheme, "./[? "):
-		return nil, api.Errorf(api.CodeForbidden, "Agents may not open %s URLs.", words.Quote(scheme+":")).WithHint("Use an http, https or file URL.")
-	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, "."):
+	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, ".") || len(scheme) == 1 && strings.HasPrefix(rest, `\`):
 		return nil, bad("it has no host; a local file is file:///path")
+	case hasColon && notPort != nil && !strings.ContainsAny(scheme, "/[?# ") && (!strings.Contains(scheme, ".") || strings.HasPrefix(rest, "//")):
+		return nil, api.Errorf(api.CodeForbidden, "Agents may not open %s URLs.", words.Quote(scheme+":")).WithHint("Use an http, https or file URL.")
 	default:
 		text = "//" + text
 	}
