@@ -80,7 +80,8 @@ func (f Files) folders(path string) []string {
 		return []string{f.workingDir, filepath.VolumeName(path) + string(filepath.Separator)}
 	case LocalName:
 		userHome, _ := os.UserHomeDir()
-		if _, isTooWide := below(resolve(f.workingDir), resolve(userHome)); isTooWide || filepath.Dir(f.workingDir) == f.workingDir {
+		workingDir := resolve(f.workingDir)
+		if _, isTooWide := below(workingDir, resolve(userHome)); isTooWide || filepath.Dir(workingDir) == workingDir {
 			return []string{os.TempDir()}
 		}
 		return []string{f.workingDir, os.TempDir()}

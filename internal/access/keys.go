@@ -98,8 +98,10 @@ func scopesOf(request api.KeyRequest) ([]api.Scope, error) {
 			scopes = append(scopes, api.Scope(name))
 		}
 	}
-	if len(scopes) == 0 {
+	if len(request.Scopes) == 0 {
 		scopes = slices.Clone(defaultScopes)
+	} else if len(scopes) == 0 {
+		return nil, blankList("scopes")
 	}
 	if len(request.Files) > 0 && !slices.Contains(scopes, api.ScopeFiles) {
 		scopes = append(scopes, api.ScopeFiles)
@@ -120,7 +122,15 @@ func rangesOf(given []string) (ranges []string, err error) {
 		}
 		ranges = append(ranges, prefix.Masked().String())
 	}
+	if len(given) > 0 && len(ranges) == 0 {
+		return nil, blankList("addresses")
+	}
 	return ranges, nil
+}
+
+// A script's unset variable must not give a key more than was meant.
+func blankList(what string) error {
+	return badKey("The list of %s is blank.", what).WithHint("Name at least one, or leave the list out for the default.")
 }
 
 func lifetimeOf(text string) (time.Duration, error) {
