@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"io"
 	"os"
 	"slices"
@@ -39,19 +40,31 @@ func (p param) Type() string {
 }
 
 func (p param) Set(text string) (err error) {
-	isJSON := p.Schema.Type == "object" || p.Schema.Type == "array" && (p.Items.Type == "object" || strings.HasPrefix(text, "["))
+	isJSON := p.Schema.Type == "object" || p.Schema.Type == "array" && p.Items.Type == "object"
 	if isJSON || p.Name == "expression" {
 		if text, err = orStdin(text); err != nil {
 			return err
 		}
 	}
-	if p.Schema.Type == "array" && !strings.HasPrefix(strings.TrimSpace(text), "[") {
-		earlier, _ := p.values[p.Name].([]string)
-		p.values[p.Name] = append(earlier, text)
+	if p.Schema.Type == "array" {
+		earlier, _ := p.values[p.Name].([]any)
+		p.values[p.Name] = append(earlier, itemsOf(text)...)
 	} else {
 		p.values[p.Name] = text
 	}
 	return nil
+}
+
+// itemsOf opens a JSON list. Anything else is one item, even a file named "[draft] plan.pdf".
+func itemsOf(text string) (items []any) {
+	var list []json.RawMessage
+	if json.Unmarshal([]byte(text), &list) != nil || list == nil {
+		return []any{text}
+	}
+	for _, item := range list {
+		items = append(items, item)
+	}
+	return items
 }
 
 func orStdin(text string) (string, error) {
