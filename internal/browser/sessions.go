@@ -41,6 +41,8 @@ type lease struct {
 	used   time.Time
 }
 
+func (l lease) isLive() bool { return time.Since(l.used) < leaseIdle }
+
 // Sessions keeps each session's current tab, and who has leased which tab.
 type Sessions struct {
 	store *store.Store
@@ -57,7 +59,10 @@ func loadSessions(ctx context.Context, db *store.Store, log *slog.Logger) (*Sess
 	for _, one := range saved {
 		id := SessionID{one.Key, one.Name}
 		s.all[id] = &session{Session: one, used: time.Now()}
-		s.leases[TabKey{one.Run, one.Current}] = lease{id, time.Now()}
+		// Leases are not saved, and a session may only have read a tab that it did not open.
+		if slices.Contains(one.Opened, one.Current) {
+			s.leases[TabKey{one.Run, one.Current}] = lease{id, time.Now()}
+		}
 	}
 	return s, err
 }
@@ -152,7 +157,7 @@ func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) err
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	key := TabKey{link.Run, tabID}
-	if held := s.leases[key]; held.holder != id && time.Since(held.used) < leaseIdle && !takeover {
+	if held := s.leases[key]; held.holder != id && held.isLive() && !takeover {
 		return api.Errorf(api.CodeTabBusy, "The session %q is working in tab %d.", held.holder.Name, tabID).
 			WithHint("Open a tab of your own with tab.create (tabs_create), or pass takeover: true. A lease ends after %.0f idle minutes.", leaseIdle.Minutes())
 	}
@@ -173,7 +178,7 @@ func (s *Sessions) Renew(id SessionID, link *Link, tabID int) {
 func (s *Sessions) Holder(link *Link, tabID int) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if held := s.leases[TabKey{link.Run, tabID}]; time.Since(held.used) < leaseIdle {
+	if held := s.leases[TabKey{link.Run, tabID}]; held.isLive() {
 		return held.holder.Name
 	}
 	return ""
@@ -235,14 +240,19 @@ func (s *Sessions) apply(link *Link, event wire.Message) {
 		return
 	}
 	s.mu.Lock()
-	opener := s.leases[TabKey{link.Run, event.Popup.OpenerID}].holder
+	held := s.leases[TabKey{link.Run, event.Popup.OpenerID}]
+	opener := s.all[held.holder]
+	hasLeft := opener != nil && opener.Run != link.Run
 	s.mu.Unlock()
-	s.Opened(opener, link, event.Popup.TabID)
+	// Once a session has gone idle, or to another browser, it is the person who clicks in its tab.
+	if held.isLive() && !hasLeft {
+		s.Opened(held.holder, link, event.Popup.TabID)
+	}
 }
 
 // resync catches up with the tabs that closed while the link was down.
 func (s *Sessions) resync(link *Link) {
-	s.closed(link, func(tabID int) bool { return !slices.Contains(link.Hello.Tabs, tabID) })
+	s.closed(link, func(tabID int) bool { return !slices.Contains(link.Tabs, tabID) })
 }
 
 // A closed tab stays current: falling back to the active tab would hand the person's page to the agent.
