@@ -61,7 +61,8 @@ func (r *replays) once(ctx context.Context, key string, call *command.Call, disp
 func (r *replays) claim(own *replay) *replay {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for len(r.finished) > 0 && (r.bytes > maxReplayBytes || time.Since(r.finished[0].at) > replayLifetime) {
+	// The newest reply stays whatever its size, or its retry would repeat the call.
+	for len(r.finished) > 0 && (r.bytes > maxReplayBytes && len(r.finished) > 1 || time.Since(r.finished[0].at) > replayLifetime) {
 		r.bytes -= r.finished[0].size
 		delete(r.byKey, r.finished[0].key)
 		r.finished[0], r.finished = nil, r.finished[1:]
@@ -85,6 +86,17 @@ func (r *replays) finish(own *replay) {
 		delete(r.byKey, own.key)
 		return
 	}
-	own.at, own.size = time.Now(), len(own.response.Result)+replayOverhead
+	own.at, own.size = time.Now(), sizeOf(own.response)
 	r.finished, r.bytes = append(r.finished, own), r.bytes+own.size
+}
+
+func sizeOf(response api.Response) int {
+	size := replayOverhead + len(response.Result)
+	// A failed batch carries the results of its earlier steps, which may be screenshots.
+	if failure := response.Error; failure != nil && failure.Result != nil {
+		for _, step := range failure.Result.Steps {
+			size += len(step.Result)
+		}
+	}
+	return size
 }
