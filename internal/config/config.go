@@ -63,6 +63,10 @@ func parse(path string, content []byte) (Config, error) {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
+		// Text that was copied from a web page has them, and they cannot be seen.
+		if lines := strings.Split(string(content), "\n"); line > 0 && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
+			return config, broken(path, line, "it has a no-break space; type its spaces again")
+		}
 		return config, broken(path, line, explain(syntax))
 	}
 	if err != nil {

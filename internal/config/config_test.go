@@ -72,11 +72,12 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	for content, want := range map[string]string{
 		"[safety]\nevalute = false":            `line 2: there is no setting "safety.evalute"; did you mean "safety.evaluate"?`,
 		"evaluate = false":                     `line 1: there is no setting "evaluate"; did you mean "safety.evaluate"?`,
-		"[features]\n[saftey]\nevaluate=false": `line 2: there is no setting "saftey"`,
+		"[features]\n[guards]\nevaluate=false": `line 2: there is no setting "guards"`,
 		"[safety]\nevaluate = 'false'":         "line 2: safety.evaluate must be true or false",
 		"[server]\nhosts = 'a'":                "line 2: server.hosts must be a list",
 		"[browser]\nname = 1":                  "line 2: browser.name must be text",
 		"[browser]\npath = \"C:\\Programs\"":   "line 2",
+		"[safety]\nevaluate =\u00a0false":      "line 2: it has a no-break space",
 		"[safety]\n[safety]":                   "line 2",
 		"\n\n[safety":                          "line 3",
 	} {
