@@ -86,9 +86,9 @@ func (a *agent) refused(code api.Code, tool string, arguments args) string {
 	return reply.text
 }
 
-func (a *agent) open(html string, headers ...string) string {
+func (a *agent) open(html string) string {
 	a.t.Helper()
-	return a.call("navigate", args{"url": a.page(html, headers...)})
+	return a.call("navigate", args{"url": a.page(html)})
 }
 
 func (a *agent) snapshot() string {

@@ -159,8 +159,14 @@ func (d *daemon) owner(session string) *client.Client {
 	return &client.Client{URL: d.URL, Key: d.Key, Session: session}
 }
 
+// httpHead is what is left of a response once its body has been read.
+type httpHead struct {
+	StatusCode int
+	Header     http.Header
+}
+
 // post sends raw bytes. headers alternate names and values.
-func (d *daemon) post(t *testing.T, path, key string, body []byte, headers ...string) (*http.Response, api.Response) {
+func (d *daemon) post(t *testing.T, path, key string, body []byte, headers ...string) (httpHead, api.Response) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+path, bytes.NewReader(body))
 	must(t, err)
@@ -180,7 +186,7 @@ func (d *daemon) post(t *testing.T, path, key string, body []byte, headers ...st
 	if err := json.Unmarshal(raw, &envelope); err != nil {
 		t.Fatalf("%s answered %d: %s", path, response.StatusCode, raw)
 	}
-	return response, envelope
+	return httpHead{response.StatusCode, response.Header}, envelope
 }
 
 // do runs a command that must succeed.

@@ -31,7 +31,7 @@ func dialDevtools(t *testing.T, profile string) *devtools {
 	eventually(t, "the debugging port opens", func() bool {
 		content, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 		if port, path, isWhole := strings.Cut(string(content), "\n"); isWhole {
-			socket, _, _ = websocket.Dial(t.Context(), "ws://127.0.0.1:"+port+strings.TrimSpace(path), nil)
+			socket, _, _ = websocket.Dial(t.Context(), "ws://127.0.0.1:"+port+strings.TrimSpace(path), nil) //nolint:bodyclose // Dial closes it
 		}
 		return socket != nil
 	})

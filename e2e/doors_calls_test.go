@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -18,7 +19,7 @@ func TestARepeatedIdempotencyKeyGetsTheFirstReply(t *testing.T) {
 	d := shared(t)
 	c := d.restSession(t)
 	do(t, c, api.Navigate, api.NavigateParams{URL: newSite(t).page(clickCounterPage)})
-	send := func(key, command string) (*http.Response, api.Response) {
+	send := func(key, command string) (httpHead, api.Response) {
 		body := jsonText(t, args{"command": command, "params": args{"selector": "button"}, "session": c.Session})
 		return d.post(t, commandRoute, d.Key, []byte(body), "Idempotency-Key", key)
 	}
@@ -91,7 +92,7 @@ func TestACancelledCallFreesItsTab(t *testing.T) {
 	pending := inBackground(ctx, c, api.Evaluate, heldScript)
 	s.expect("holding")
 	cancel()
-	<-pending
+	has(t, fmt.Sprint(<-pending), context.Canceled.Error())
 	equal(t, scriptValue(t, c, "'released' in window"), "false")
 }
 

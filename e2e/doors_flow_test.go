@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,7 +77,7 @@ func curlShopper(t *testing.T, url, key string, wrapper ...string) shopper {
 	session := rand.Text()
 	return func(tool string, params args) string {
 		t.Helper()
-		words := append(wrapper, "curl", "-sS", "--noproxy", "*", "--fail-with-body", url+commandRoute, "-H", "Authorization: Bearer "+key,
+		words := append(slices.Clone(wrapper), "curl", "-sS", "--noproxy", "*", "--fail-with-body", url+commandRoute, "-H", "Authorization: Bearer "+key,
 			"-d", jsonText(t, args{"command": tool, "params": params, "session": session}))
 		out := runProgram(t, exec.CommandContext(t.Context(), words[0], words[1:]...))
 		var reply struct {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"net/http"
 	"os/exec"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func wantFailure(t *testing.T, err error, code api.Code) string {
 }
 
 // wantRefusal is wantFailure for a raw reply, whose HTTP status counts too.
-func wantRefusal(t *testing.T, response *http.Response, reply api.Response, status int, code api.Code) string {
+func wantRefusal(t *testing.T, response httpHead, reply api.Response, status int, code api.Code) string {
 	t.Helper()
 	if reply.OK || reply.Error == nil || response.StatusCode != status {
 		t.Fatalf("want %d %s, got %d: %s", status, code, response.StatusCode, jsonText(t, reply))

@@ -31,10 +31,11 @@ func mcpCommand() *cobra.Command {
 			if wasUsed.Load() {
 				endSession(context.WithoutCancel(ctx), to, session)
 			}
-			if ctx.Err() != nil {
-				return nil
+			// A signal is an ordinary way to end.
+			if ctx.Err() == nil {
+				return err
 			}
-			return err
+			return nil
 		},
 	}
 	cmd.Flags().StringVar(&to.url, "url", "", "A remote daemon, with its key in $TABWIRE_KEY. Also $TABWIRE_URL.")

@@ -14,7 +14,7 @@ func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) er
 	switch found, _ := api.Lookup(request.Command); found.Name {
 	case def.Name:
 		var params P
-		if schema.Decode(request.Params, &params) != nil {
+		if !decodes(request.Params, &params) {
 			return nil
 		}
 		if err := edit(&params); err != nil {
@@ -23,7 +23,7 @@ func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) er
 		edited = params
 	case api.Batch.Name:
 		var batch api.BatchParams
-		if schema.Decode(request.Params, &batch) != nil {
+		if !decodes(request.Params, &batch) {
 			return nil
 		}
 		for i, step := range batch.Steps {
@@ -40,3 +40,5 @@ func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) er
 	request.Params, err = json.Marshal(edited)
 	return err
 }
+
+func decodes(params json.RawMessage, into any) bool { return schema.Decode(params, into) == nil }

@@ -53,11 +53,11 @@ func (t *Tools) browserFor(ctx context.Context, call *command.Call, typed string
 }
 
 // load shows a URL in a tab that was just opened.
-func (h *handle) load(ctx context.Context, address *url.URL, timeout int) (result api.TabCreateResult, err error) {
+func (h *handle) load(ctx context.Context, opened api.Tab, address *url.URL, timeout int) (result api.TabCreateResult, err error) {
 	if h.timeout = cmp.Or(timeout, longTimeout); address.String() != blankURL {
 		loaded, err := h.open(ctx, address, "")
 		if failure := api.AsError(err); failure != nil {
-			failure.Hint = strings.TrimSpace(fmt.Sprintf("%s Tab %d was opened for it.", failure.Hint, h.tabID))
+			failure.Hint = strings.TrimSpace(fmt.Sprintf("%s Tab %d was opened for it.", failure.Hint, opened.ID))
 			return result, failure
 		}
 		result.Effects = loaded.Effects
@@ -69,13 +69,14 @@ func (h *handle) load(ctx context.Context, address *url.URL, timeout int) (resul
 
 func (t *Tools) createTab(ctx context.Context, call *command.Call, p api.TabCreateParams) (api.TabCreateResult, error) {
 	h, address, err := t.browserFor(ctx, call, p.URL)
-	if err == nil {
-		_, err = h.openTab(ctx, wire.CreateTabParams{Active: p.Active, WindowID: p.WindowID})
-	}
 	if err != nil {
 		return api.TabCreateResult{}, err
 	}
-	return h.load(ctx, address, p.Timeout)
+	opened, err := h.openTab(ctx, wire.CreateTabParams{Active: p.Active, WindowID: p.WindowID})
+	if err != nil {
+		return api.TabCreateResult{}, err
+	}
+	return h.load(ctx, opened, address, p.Timeout)
 }
 
 func (t *Tools) listTabs(ctx context.Context, call *command.Call, _ api.None) (api.TabListResult, error) {
@@ -166,7 +167,7 @@ func (t *Tools) createWindow(ctx context.Context, call *command.Call, p api.Wind
 		return window, err
 	}
 	h.adopt(window.Tabs[0].ID)
-	loaded, err := h.load(ctx, address, 0)
+	loaded, err := h.load(ctx, window.Tabs[0], address, 0)
 	window.Tabs[0] = loaded.Tab
 	return window, err
 }
