@@ -95,7 +95,9 @@ function unknownRef(job: Job, ref: string): Error {
 
 function notFound({ selector, role, name = "" }: Target): Error {
   const what = selector ? `matches ${quote(selector)}` : `${role ? `is a ${role} ` : "is "}named ${quote(name)}`;
-  return refusal("not_found", `Nothing on the page ${what}.`, "Use find or a snapshot to see what is there.");
+  const readsAsWords = /^[\p{L}\d ]+$/u.test(selector ?? "");
+  const hint = readsAsWords ? "A selector is CSS. For visible text, give name instead. " : "";
+  return refusal("not_found", `Nothing on the page ${what}.`, `${hint}Use find or a snapshot to see what is there.`);
 }
 
 function hintFor(miss: string): string {

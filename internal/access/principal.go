@@ -43,7 +43,7 @@ func (p Principal) Need(scope api.Scope) error {
 	}
 	refusal := api.Errorf(api.CodeForbidden, "The key %q lacks the scope %q.", p.Name, scope)
 	if p.Name == LocalName {
-		return refusal.WithHint("The owner can run this with --owner, or make a key: tabwire keygen --name NAME --scopes read,act,%s", scope)
+		return refusal.WithHint("The owner can run this with --owner, or set TABWIRE_KEY to a key from: tabwire keygen --name NAME --scopes read,act,%s", scope)
 	}
 	return refusal.WithHint("Ask the owner for a key that has it (tabwire keygen --scopes).")
 }

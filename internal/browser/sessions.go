@@ -161,6 +161,10 @@ func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) err
 		return api.Errorf(api.CodeTabBusy, "The session %q is working in tab %d.", held.holder.Name, tabID).
 			WithHint("Open a tab of your own with tab.create (tabs_create), or pass takeover: true. A lease ends after %.0f idle minutes.", leaseIdle.Minutes())
 	}
+	if opener := s.all[s.leases[key].holder]; opener != nil && s.leases[key].holder != id && opener.Run == link.Run {
+		// Another session's work is in the tab now, so it is no longer the opener's to close.
+		opener.Opened = slices.DeleteFunc(opener.Opened, func(opened int) bool { return opened == tabID })
+	}
 	s.leases[key] = lease{id, time.Now()}
 	return nil
 }

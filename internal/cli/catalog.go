@@ -57,7 +57,10 @@ func addCatalog(root *cobra.Command, args []string) {
 		}
 		cmd.Use, cmd.GroupID = verb+strings.TrimPrefix(cmd.Use, family), ""
 		if parent := parents[family]; parent.Annotations != nil {
-			parent.Short = strings.TrimPrefix(parent.Short+", "+verb, ", ")
+			parent.Annotations["verbs"] = strings.TrimPrefix(parent.Annotations["verbs"]+", "+verb, ", ")
+			parent.Short = "Commands: " + parent.Annotations["verbs"] + "."
+		} else {
+			parent.Short += " Also: " + family + " " + verb + "."
 		}
 		parents[family].AddCommand(cmd)
 	}
@@ -65,9 +68,9 @@ func addCatalog(root *cobra.Command, args []string) {
 
 func familyCommand(name string) *cobra.Command {
 	return &cobra.Command{
-		Use: name, GroupID: groupBrowser, Annotations: map[string]string{"family": name}, Args: cobra.ArbitraryArgs,
+		Use: name, GroupID: groupBrowser, Annotations: map[string]string{}, Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return api.Errorf(api.CodeUnknownCommand, "tabwire %s takes one of: %s.", name, cmd.Short)
+			return api.Errorf(api.CodeUnknownCommand, "tabwire %s takes one of: %s.", name, cmd.Annotations["verbs"])
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -45,6 +46,9 @@ func (c connection) remoteURL() string {
 func (c connection) client() (*client.Client, error) {
 	key := strings.TrimSpace(os.Getenv("TABWIRE_KEY"))
 	if url := c.remoteURL(); url != "" {
+		if c.asOwner {
+			return nil, api.Errorf(api.CodeBadRequest, "The owner's key is not sent to %s.", url).WithHint("Drop --owner, or unset TABWIRE_URL.")
+		}
 		if key == "" {
 			return nil, api.Errorf(api.CodeUnauthorized, "There is no key for %s.", url).WithHint("Set TABWIRE_KEY to one from tabwire keygen on that machine.")
 		}
@@ -63,6 +67,14 @@ func (c connection) client() (*client.Client, error) {
 		return local, err
 	}
 	return local, nil
+}
+
+// ownHome is for the commands that only work on this machine, wherever TABWIRE_URL points.
+func ownHome() (home.Dir, error) {
+	if url := (connection{}).remoteURL(); url != "" {
+		fmt.Fprintf(os.Stderr, "Note: this acts on this machine's Tabwire, not on %s.\n", url)
+	}
+	return home.Find()
 }
 
 // send runs a request, starting the local daemon if need be. Every failure becomes a response.
@@ -136,6 +148,7 @@ func startDaemon(ctx context.Context) error {
 	}
 	var exited <-chan struct{}
 	var hasExited bool
+	earlier, _ := os.ReadFile(dir.Log()) // there may be none
 	err = poll(ctx, func() (bool, error) {
 		select {
 		case <-exited:
@@ -148,6 +161,7 @@ func startDaemon(ctx context.Context) error {
 			return isReady, nil
 		case hasExited:
 			log, _ := os.ReadFile(dir.Log())
+			log = bytes.TrimPrefix(log, earlier)
 			return false, fmt.Errorf("it exited, and its log ends:\n%s", strings.TrimSpace(string(log[max(0, len(log)-600):])))
 		case exited == nil:
 			exited, err = spawn(dir)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/config"
 	"github.com/tabwire/tabwire/internal/daemon"
 	"github.com/tabwire/tabwire/internal/door/rest"
 	"github.com/tabwire/tabwire/internal/home"
@@ -127,7 +128,7 @@ func stopCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "stop", Short: "End the daemon, and the browser if the daemon started it.", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := home.Find()
+			dir, err := ownHome()
 			if err != nil {
 				return err
 			}
@@ -178,9 +179,22 @@ func statusCommand() *cobra.Command {
 			} else {
 				fmt.Println("No browser is connected.")
 			}
-			return nil
+			return warnOfIgnoredSettings()
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "Print it as JSON.")
 	return cmd
+}
+
+// A daemon that started on demand has said this only in its log.
+func warnOfIgnoredSettings() error {
+	dir, err := home.Find()
+	if err != nil || (connection{}).remoteURL() != "" {
+		return err
+	}
+	settings, err := config.Load(dir.Config())
+	for _, name := range settings.Ignored {
+		fmt.Fprintf(os.Stderr, "Warning: %s in config.toml has no effect in this release.\n", name)
+	}
+	return err
 }

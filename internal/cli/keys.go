@@ -15,13 +15,12 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/store"
 )
 
 // withStore opens the database directly, so that the owner needs no daemon for keys and the audit log.
 func withStore[T any](ctx context.Context, use func(*store.Store) (T, error)) (result T, err error) {
-	dir, err := home.Find()
+	dir, err := ownHome()
 	if err != nil {
 		return result, err
 	}

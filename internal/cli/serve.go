@@ -66,7 +66,7 @@ func serveCommand() *cobra.Command {
 			return ready(added.URL)
 		},
 	}
-	cmd.Flags().StringVar(&listen.Address, "listen", "0.0.0.0:7890", "The address. 127.0.0.1:7890 keeps other machines out.")
+	cmd.Flags().StringVar(&listen.Address, "listen", "0.0.0.0:7890", "The address. One on 127.0.0.1 keeps other machines out.")
 	cmd.Flags().StringVar(&listen.TLSCert, "tls-cert", "", "A PEM certificate, to serve HTTPS.")
 	cmd.Flags().StringVar(&listen.TLSKey, "tls-key", "", "The certificate's PEM key.")
 	cmd.Flags().BoolVar(&asJSON, "json", false, `Print {"url","key","extension","address","token"} when ready. The key is the owner's.`)

@@ -62,10 +62,14 @@ func replace(removed, added []wire.Line) []Edit {
 	return append(edits, additions...)
 }
 
-// likeness is equal for two versions of one thing: an element with a ref, or a text whose numbers changed.
+// likeness is equal for two versions of one thing: an element with a ref, a live message, or a text
+// whose numbers changed.
 func likeness(line wire.Line) string {
 	if line.Ref != 0 {
 		return fmt.Sprint(line.Ref)
+	}
+	if line.Role == "status" || line.Role == "alert" || line.Role == "timer" {
+		return line.Role
 	}
 	return line.Role + " " + strings.Join(strings.FieldsFunc(line.Name, unicode.IsDigit), "0")
 }

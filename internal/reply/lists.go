@@ -51,6 +51,20 @@ func (w *writer) listResult(result any) bool {
 		for _, download := range r.Downloads {
 			w.line("%s from %s", describeDownload(download), download.URL)
 		}
+	case api.HistorySearchResult:
+		for _, item := range r.Items {
+			w.line("%s %s, %s", item.LastVisit, page.Place(api.Navigation{URL: item.URL, Title: item.Title}), words.Count(item.VisitCount, "visit"))
+		}
+	case api.HistoryVisitsResult:
+		for _, visit := range r.Visits {
+			w.line("%s %s", visit.Time, visit.Transition)
+		}
+	case api.Bookmark:
+		w.bookmarks(r)
+	case api.BookmarksResult:
+		w.bookmarks(r.Bookmarks...)
+	case api.SessionEndResult:
+		w.line("Closed %s%s.", words.Count(len(r.Closed), "tab"), flag(len(r.Kept) > 0, fmt.Sprintf("and kept %v", r.Kept)))
 	default:
 		return false
 	}
@@ -84,6 +98,12 @@ func (w *writer) windows(windows ...api.Window) {
 func (w *writer) browsers(browsers ...api.Browser) {
 	for _, browser := range browsers {
 		w.line("%s (%s)%s", browser.Name, browser.Product, flag(browser.Current, "current"))
+	}
+}
+
+func (w *writer) bookmarks(bookmarks ...api.Bookmark) {
+	for _, bookmark := range bookmarks {
+		w.line("id=%s %s", bookmark.ID, page.Place(api.Navigation{URL: cmp.Or(bookmark.URL, "(folder)"), Title: bookmark.Title}))
 	}
 }
 

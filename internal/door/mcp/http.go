@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,11 +24,7 @@ const firstStateless = "2026-07-28"
 // HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools.
 func HTTP(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
 	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
-		id := call.Session.ID()
-		if id != "" {
-			id = "-" + id[:8]
-		}
-		request.Session = cmp.Or(request.Session, "mcp"+id)
+		request.Session = cmp.Or(request.Session, sessionName(call.Session.ID()))
 		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
 	}}
 	var servers sync.Map
@@ -59,10 +56,17 @@ func HTTP(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *htt
 		if r.Header.Get("Mcp-Protocol-Version") >= firstStateless {
 			handler = stateless
 		}
+		if id := r.Header.Get("Mcp-Session-Id"); r.Method == http.MethodDelete && id != "" {
+			gate.Dispatch(r.Context(), &command.Call{Request: api.Request{Command: api.SessionEnd.Name, Session: sessionName(id)}, Principal: principal})
+		}
 		// The SDK ties a session to the UserID, so one key cannot use another's.
 		identify := func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {
 			return &auth.TokenInfo{UserID: principal.Name, Expiration: time.Now().Add(time.Hour), Extra: map[string]any{"principal": principal}}, nil
 		}
 		auth.RequireBearerToken(identify, nil)(handler).ServeHTTP(w, r)
 	}
+}
+
+func sessionName(mcpID string) string {
+	return strings.TrimSuffix("mcp-"+mcpID[:min(len(mcpID), 8)], "-")
 }
