@@ -66,7 +66,8 @@ func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
 		a.click(`button "Enter"`)
 		a.expect(fmt.Sprintf("user%d/Oslo/false", i))
 	}
-	a.open(loginForm)
+	// The browser asks whether to open the app, and takes all real input until the site is left.
+	a.call("navigate", args{"url": a.otherPage(loginForm)})
 	lacks(t, a.click(`button "Probe"`), "trusted: false")
 	a.expect("trusted true")
 }

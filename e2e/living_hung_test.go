@@ -125,3 +125,11 @@ func TestATabThatCrashedBeforeItWasTouchedIsReported(t *testing.T) {
 	}
 	has(t, a.call("navigate", args{"tabId": tab, "url": "reload"}), `button "Press"`)
 }
+
+func TestAnEndlessScriptOfTheAgentIsStopped(t *testing.T) {
+	t.Parallel()
+	a := agentAlone(t)
+	a.open(`<button>Calm</button>`)
+	a.refused(api.CodeTimeout, "javascript_tool", args{"expression": "for (;;);", "timeout": 2000})
+	a.click(`button "Calm"`)
+}

@@ -32,7 +32,7 @@ func TestUnseenTextIsLeftOut(t *testing.T) {
 	}
 	a := agentOnPage(t, `<p>Plain words</p>`+markup+`<details><summary>More</summary>Smuggled by details</details>
 		<svg height=20><text y=15 fill=none>Smuggled by fill</text></svg>
-		<div style="height:20px;overflow:clip"><p style="margin-top:99px">Smuggled by overflow</p></div>`)
+		<div style="height:20px;overflow:clip"><p style="position:relative;top:99px">Smuggled by overflow</p></div>`)
 	for reading, text := range a.readingsOfPage("smuggled") {
 		if leaks := regexp.MustCompile(`Smuggled by .*`).FindAllString(text, -1); leaks != nil {
 			t.Errorf("%s shows:\n%s", reading, strings.Join(leaks, "\n"))

@@ -23,16 +23,19 @@ export async function evaluate(job: Job, { expression }: EvaluateParams): Promis
   const check = (origin: string): void =>
     checkURL(/^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin, job.files);
   try {
-    return { value: await job.mustDrive("evaluate", (driver) => driver.evaluate(expression, check)) };
+    return {
+      value: await job.mustDrive("evaluate", (driver) =>
+        driver.evaluate(expression, check, Math.max(job.deadline.remaining - ALIVE_MS, 1)),
+      ),
+    };
   } catch (error) {
     const { driver } = job.tab;
-    if (!driver || !isRefusal(error, "timeout")) throw error;
+    if (!driver || !isRefusal(error, "timeout") || !job.deadline.reason) throw error;
     const isAlive = await within(
       ALIVE_MS,
       driver.flush().then(() => true),
     );
-    if (!isAlive) void driver.interrupt();
-    const outcome = isAlive ? "Its promise has not settled" : "The running script was stopped";
+    const outcome = isAlive ? "Its promise has not settled" : "The page is still busy";
     throw refusal(
       "timeout",
       `The script gave no value within ${job.deadline.timeout} ms. ${outcome}.`,

@@ -7,7 +7,7 @@ import type { Action } from "./action";
 import type { Result } from "./frame";
 import type { Job } from "./job";
 import { locate, locateFocus, type Spot, targetOf, whenFound } from "./locate";
-import { click, LEFT_CLICK } from "./pointer";
+import { catchFileChoosers, click, LEFT_CLICK } from "./pointer";
 
 const CONTROL = 2;
 const FRAME_MS = 300;
@@ -50,11 +50,7 @@ export async function press(action: Action, { target, key }: PressParams): Promi
   if (target && !(await job.ask(spot.frame, "focus", "keep")))
     throw refusal("not_actionable", `${spot.mention} does not take the focus.`);
   action.begin(spot.frame);
-  const { driver } = job.tab;
-  if (key.key === "Enter" || key.key === " ") {
-    action.afterwards(() => void driver?.catchFileChoosers(false));
-    await job.drive((hands) => hands.catchFileChoosers(true));
-  }
+  if (key.key === "Enter" || key.key === " ") await job.drive(() => catchFileChoosers(action));
   await sendKeys(job, spot, [key]);
 }
 
@@ -105,7 +101,8 @@ export async function enterText(action: Action, aimed: Spot, { text, keys, caret
   try {
     if (isEditor) await placeCaret(job, spot, caret, before.value);
     const emptying = caret === "all" && text === "" && before.value !== "" ? [BACKSPACE] : [];
-    await sendKeys(job, spot, [...emptying, ...(isEditor ? editorKeys(text, keys) : keys)]);
+    if (isEditor && /[\n([{<"'`]/.test(text)) await insertInEditor(job, spot, text);
+    else await sendKeys(job, spot, [...emptying, ...keys]);
   } catch (error) {
     if (!(error instanceof KeysLost)) throw error;
     await job.ask(spot.frame, "focus", "all");
@@ -136,11 +133,17 @@ export async function enterText(action: Action, aimed: Spot, { text, keys, caret
 }
 
 /** Editors answer keys with indentation and closing brackets, and Enter often sends a message. */
-function editorKeys(text: string, keys: Key[]): Key[] {
-  if (!/[\n([{<"'`]/.test(text)) return keys;
-  // Some drop what follows a leading line break in the same insertion.
-  const breaks = /^\n*/.exec(text)?.[0] ?? "";
-  return [...breaks, text.slice(breaks.length)].flatMap(insertion);
+async function insertInEditor(job: Job, spot: Spot, text: string): Promise<void> {
+  if (await job.ask(spot.frame, "pasteInMonaco", text)) {
+    job.trusted = false;
+    return;
+  }
+  const rest = text.replace(/^\n+/, "");
+  const before = rest === text ? undefined : await job.ask(spot.frame, "read", spot.ref);
+  await sendKeys(job, spot, insertion(text));
+  // Some drop an insertion that begins with a line break, and take the two apart.
+  if (!before || (await readBack(job, spot))?.value !== before.value) return;
+  await sendKeys(job, spot, [...text.slice(0, text.length - rest.length), rest].flatMap(insertion));
 }
 
 /** A code editor renders only the lines near its caret. */

@@ -8,7 +8,7 @@ import { dialogRefusal, News } from "./tab";
 import { within } from "./time";
 
 const STEPS: Record<string, number> = { back: -1, forward: 1 };
-/** A page that gives no sign of life for this long, while it is being left, is interrupted. */
+/** A page that gives no sign of life for this long, when it is about to be left, counts as hung. */
 const HUNG_MS = 1000;
 const DOWNLOAD_NOTICE_MS = 500;
 
@@ -16,10 +16,10 @@ export async function navigate(job: Job, { url, waitUntil = "load" }: NavigatePa
   const { tab } = job;
   const action = new Action(job);
   const from = tab.url;
-  if (!(await unhang(job)) && !STEPS[url]) {
-    // A hung process cannot take the next page of its site either. Any other site ends it.
+  if (!STEPS[url] && (await isHung(job))) {
+    // A hung process cannot take the next page of its site either. Leaving for a blank page ends it.
     tab.leaving = "begun";
-    await chrome.tabs.update(tab.id, { url: "data:text/html," });
+    await chrome.tabs.update(tab.id, { url: "about:blank" });
     await job.until(() => !tab.leaving);
     if (url === "reload") url = from;
   }
@@ -77,24 +77,10 @@ async function start(job: Job, url: string): Promise<void> {
   if (!moved) throw refusal("navigation_failed", `This tab has no page to go ${url} to.`);
 }
 
-/**
- * Stops a script that does not end. That must come first: once a navigation is pending, the browser
- * holds back the debugger's messages. False if the page stays hung.
- */
-async function unhang(job: Job): Promise<boolean> {
-  const { tab } = job;
-  if (tab.hasCrashed || !/^(https?|file):/.test(tab.url)) return true;
-  const answers = async (): Promise<boolean> => {
-    const asked = tab.frames.get(0).then((top) => top.ask("mutationCount"));
-    const isOver = asked.then(
-      () => true,
-      () => true,
-    );
-    return (await job.deadline.race(() => within(HUNG_MS, isOver))) ?? false;
-  };
-  if (await answers()) return true;
-  await job.drive((driver) => within(HUNG_MS, driver.interrupt()));
-  return answers();
+async function isHung({ tab, deadline }: Job): Promise<boolean> {
+  if (tab.hasCrashed || !/^(https?|file):/.test(tab.url)) return false;
+  const asked = tab.frames.get(0).then((top) => top.ask("mutationCount"));
+  return !(await deadline.race(() => within(HUNG_MS, Promise.allSettled([asked]))));
 }
 
 async function leave(job: Job, url: string): Promise<void> {

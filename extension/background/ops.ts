@@ -139,9 +139,11 @@ async function runOnPage(job: Job, { op = "", params }: Request, answer: Message
   if (op !== "navigate" || !isOpenToAgents(tab.url)) checkURL(tab.url, job.files);
   if (tab.openDialog && !PAGELESS.has(op)) throw dialogRefusal(tab.openDialog);
   if (tab.hasCrashed && !PAGELESS.has(op) && op !== "navigate") throw crashRefusal();
+  // Attaching to a tab without a live page reports a crash, which is no obstacle to leaving it.
+  if (!tab.driver && op === "navigate") await takeControl(job, false);
   tab.interrupt = (why) => deadline.end(why);
   try {
-    if (!tab.driver) await takeControl(job, op !== "navigate");
+    if (!tab.driver && op !== "navigate") await takeControl(job, true);
     return tab.secrets.hide(await handler(job, params as never));
   } catch (error) {
     if (error instanceof Refusal) error.failure.report = tab.secrets.hide(error.failure.report);
@@ -173,4 +175,5 @@ async function wake(tab: Tab): Promise<void> {
   await chrome.tabs.reload(tab.id);
   await tab.signal.until(() => !tab.leaving, 30_000);
   await (await tab.frames.get(0)).ask("loaded", "load");
+  tab.news.moved = "";
 }

@@ -17,6 +17,7 @@ export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
 
 export async function click(action: Action, { target, ...press }: ClickParams): Promise<Spot> {
   const { job } = action;
+  const catching = catchFileChoosers(action);
   for (let misses = 1; ; misses++) {
     const spot = await locate(job, target, "press");
     const { frame, outer } = spot;
@@ -26,9 +27,7 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     const steps: MouseStep[] = [{ type: "move", ...outer, modifiers: press.modifiers }];
     for (let count = 1; count <= press.count; count++)
       steps.push({ ...press, ...outer, count, type: "down" }, { ...press, ...outer, count, type: "up" });
-    const { driver } = job.tab;
-    action.afterwards(() => void driver?.catchFileChoosers(false));
-    const driven = await job.drive((hands) => Promise.all([hands.catchFileChoosers(true), hands.mouse(steps)]));
+    const driven = await job.drive((driver) => catching.then(() => driver.mouse(steps)));
     const verdict = await verdictOf(job, frame);
     if (!driven && !verdict.arrived) {
       job.trusted = false;
@@ -41,6 +40,13 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     if (misses === MAX_MISSES)
       throw refusal("not_actionable", `${spot.mention} ${verdict.miss}.`, "Take a snapshot, and try again.");
   }
+}
+
+/** Keeps the system's file dialog from opening in the person's face. Input would overtake it, so it is awaited first. */
+export async function catchFileChoosers(action: Action): Promise<void> {
+  const { driver } = action.job.tab;
+  action.afterwards(() => void driver?.catchFileChoosers(false));
+  await driver?.catchFileChoosers(true);
 }
 
 /** While the browser shows a prompt of its own, such as for opening an app, real input reaches no frame. */

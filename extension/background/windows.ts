@@ -126,7 +126,10 @@ export async function tidyTabs({ tabs }: TidyParams): Promise<SessionEndResult> 
   for (const id of tabs) {
     const tab = await chrome.tabs.get(id).catch(() => undefined);
     if (!tab) continue;
-    const closed = !tab.active && !memory.tabs[id]?.keep && (await closeTab(id).catch(() => undefined));
+    // A popup is the active tab of its own window, whether or not the person looks at it.
+    const { type, focused } = await chrome.windows.get(tab.windowId);
+    const isInView = tab.active && (type !== "popup" || focused);
+    const closed = !isInView && !memory.tabs[id]?.keep && (await closeTab(id).catch(() => undefined));
     result[closed ? "closed" : "kept"].push(id);
   }
   return result;

@@ -133,14 +133,7 @@ export function coveredBy(element: Element, cover: Element): string {
 
 /** Whether the element is on its way somewhere. A frame is waited for only when something is animated. */
 export async function isMoving(element: Element): Promise<boolean> {
-  const isAnimated = document.getAnimations().some(({ effect, playState }) => {
-    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
-      return false;
-    const moves = Object.keys(effect.getKeyframes()[0] ?? {}).some((name) =>
-      /transform|translate|scale|left|top|right|bottom|margin|height|width/i.test(name),
-    );
-    return moves && contains(effect.target, element);
-  });
+  const isAnimated = closest(element, (at) => at.getAnimations().some(moves)) !== null;
   const isScripted = performance.now() - mutations.lastAt < RECENT_MS && closest(element, isPlacedByScript) !== null;
   if (!isAnimated && !isScripted) return false;
   const before = element.getBoundingClientRect();
@@ -148,6 +141,12 @@ export async function isMoving(element: Element): Promise<boolean> {
   await nextFrame();
   const after = element.getBoundingClientRect();
   return Math.abs(before.x - after.x) + Math.abs(before.y - after.y) + Math.abs(before.height - after.height) > 0.5;
+}
+
+function moves({ effect, playState }: Animation): boolean {
+  if (playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
+  const properties = Object.keys(effect.getKeyframes()[0] ?? {});
+  return properties.some((name) => /transform|translate|scale|left|top|right|bottom|margin|height|width/i.test(name));
 }
 
 function isPlacedByScript(element: Element): boolean {

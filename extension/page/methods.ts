@@ -17,6 +17,7 @@ import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
 import { arm, disarm, hasArrived } from "./guard";
 import { backdropBehind, embedder } from "./ink";
 import { markup } from "./markup";
+import { pasteInMonaco } from "./monaco";
 import { mutations, nextMutation } from "./mutations";
 import { present, query } from "./query";
 import { identityOf, refOf } from "./refs";
@@ -214,6 +215,7 @@ export const methods = {
   read: (ref: number) => read(elementOf(ref)),
   readRendered: (ref: number) => nextFrame().then(() => read(elementOf(ref))),
   setValue: (value: string) => setValue(subject, value),
+  pasteInMonaco: (text: string) => pasteInMonaco(subject, text),
   radioFor: (value: string) => refOf(radioFor(subject, value), new Rows()),
   optionFor(ref: number, value: string) {
     const option = optionFor(elementOf(ref), value);

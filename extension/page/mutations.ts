@@ -3,17 +3,23 @@
 import { markSecret } from "./secrets";
 
 const MAX_RECORDS = 500;
+const MAX_ROOTS = 50;
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 
 let records: MutationRecord[] = [];
 let waiters: (() => void)[] = [];
 const watched = new WeakSet<Node>();
 
+/** The shadow roots that have changed lately. The document does not list their animations. */
+export const changedRoots = new Set<ShadowRoot>();
+
 export const mutations = { count: 0, lastAt: Number.NEGATIVE_INFINITY, onFirst: (): void => {} };
 
 const observer = new MutationObserver((batch) => {
   for (const record of batch) {
     if (record.oldValue === "password" && record.attributeName === "type") markSecret(record.target as Element);
+    const root = record.target.getRootNode();
+    if (root instanceof ShadowRoot && changedRoots.size < MAX_ROOTS) changedRoots.add(root);
   }
   if (records.length === 0) mutations.onFirst();
   records.push(...batch.slice(0, MAX_RECORDS - records.length));
@@ -34,6 +40,7 @@ export function watchRootOf(node: Node): void {
 export function takeRecords(): MutationRecord[] {
   const taken = records;
   records = [];
+  changedRoots.clear();
   return taken;
 }
 

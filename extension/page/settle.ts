@@ -1,6 +1,6 @@
 // Waiting for the page to render and to load.
 
-import { mutations } from "./mutations";
+import { changedRoots, mutations } from "./mutations";
 
 const FRAME_CAP_MS = 100;
 const MAX_BUSY_FRAMES = 6;
@@ -32,7 +32,9 @@ export async function settled(since: number): Promise<void> {
     seen = mutations.count;
     await nextFrame();
   }
-  const revealing = document.getAnimations().filter((animation) => revealsOrHides(animation, since));
+  const revealing = [document, ...changedRoots]
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => revealsOrHides(animation, since));
   if (revealing.length === 0 || document.hidden) return;
   const ended = Promise.allSettled(revealing.map((animation) => animation.finished));
   await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, MOTION_CAP_MS))]);
@@ -46,7 +48,7 @@ function revealsOrHides({ effect, startTime, playState }: Animation, since: numb
     return false;
   const properties = Object.keys(effect.getKeyframes()[0] ?? {});
   return (
-    /\S/.test(effect.target?.textContent ?? "") &&
+    (/\S/.test(effect.target?.textContent ?? "") || Boolean(effect.target?.querySelector("slot"))) &&
     properties.some((name) => /opacity|visibility|eight$|transform/.test(name))
   );
 }

@@ -1,6 +1,7 @@
 // What a person can see of an element. Sight is handed down the tree, so each element is judged once.
 
 import { untilYield } from "./aria/memo";
+import { imageOf } from "./boxes";
 import { eachChild, editContextOf, parentOf } from "./dom";
 import { Ink } from "./ink";
 
@@ -30,11 +31,14 @@ export const SILENT_TAGS = new Set(
 );
 
 export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Sight {
-  if (outer.gone || display === "none") return GONE;
+  if (outer.gone) return GONE;
+  if (display === "none") {
+    const image = element.localName === "area" ? imageOf(element) : null;
+    return image ? sightOf(image) : GONE;
+  }
   let { opacity, clip, escapable, bounds } = outer;
   let invisible = false;
   if (!element.checkVisibility({ visibilityProperty: true })) {
-    if (element.localName === "area") return outer;
     if (display !== "contents" && !element.checkVisibility()) return GONE;
     invisible = style.visibility !== "visible";
   }
@@ -125,7 +129,7 @@ export function showsControl(sight: Sight, element: Element, style: CSSStyleDecl
   );
 }
 
-export const sightOf = untilYield((element: Element | null): Sight => {
+export const sightOf: (element: Element | null) => Sight = untilYield((element: Element | null): Sight => {
   if (!element) return PLAIN_SIGHT;
   const style = getComputedStyle(element);
   return look(element, style, style.display, sightOf(parentOf(element)));

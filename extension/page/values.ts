@@ -3,6 +3,7 @@
 import { roleOf } from "./aria/role";
 import { allElements, closest, editContextOf, shadowOf } from "./dom";
 import { isMicroscopic } from "./ink";
+import { isMonaco, monacoText } from "./monaco";
 import { isSecret } from "./secrets";
 import { isShown, readableText } from "./sight";
 
@@ -22,7 +23,7 @@ export function kindOf(element: Element): FieldKind {
     if (element.type === "radio" || element.type === "file") return element.type;
     return (element.readOnly || element.ariaReadOnly === "true") && element.role === "combobox" ? "choice" : "text";
   }
-  if (element instanceof HTMLTextAreaElement) return "text";
+  if (element instanceof HTMLTextAreaElement) return isMonaco(element) ? "editor" : "text";
   if (isEditor(element)) return "editor";
   const role = roleOf(element);
   if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || element.ariaPressed !== null) return "toggle";
@@ -67,8 +68,8 @@ export function fieldValue(element: Element): string {
     if (kind === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return kind ? element.value : "";
   }
+  if (kind === "editor") return isMonaco(element) ? monacoText(element) : editorText(element);
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (kind === "editor") return editorText(element);
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element.role === "combobox") return readableText(element, 200);
   return element.ariaValueText ?? element.ariaValueNow ?? "";

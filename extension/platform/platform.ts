@@ -81,9 +81,7 @@ export interface Driver {
   pointOutListeners(inFrames: boolean): Promise<boolean>;
   answerDialog(accept: boolean, text: string | undefined): Promise<void>;
   /** check is given the origin that the script is about to run in, and throws to prevent it. */
-  evaluate(expression: string, check: (origin: string) => void): Promise<unknown>;
-  /** Stops a script that does not end. */
-  interrupt(): Promise<void>;
+  evaluate(expression: string, check: (origin: string) => void, stopAfterMs: number): Promise<unknown>;
   /** Steps through history. False if there is no such entry. */
   traverse(step: number, check: (url: string) => void): Promise<boolean>;
   /** Base64. */

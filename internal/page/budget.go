@@ -4,17 +4,47 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tabwire/tabwire/internal/wire"
 )
 
 const (
+	maxParagraph   = 1500
 	outlineShare   = 6
 	outlineHeading = "(Elsewhere on the page. Take a snapshot of a ref to read that part.)"
 )
 
 // Fits reports whether all the lines fit the budget.
 func Fits(lines []string, budget int) bool { return fitting(lines, budget) == len(lines) }
+
+// SplitProse cuts each very long paragraph into several lines, so that a part can end inside it.
+func SplitProse(lines []wire.Line) []wire.Line {
+	split := make([]wire.Line, 0, len(lines))
+	for _, line := range lines {
+		for line.Role == "" && len(line.Name) > maxParagraph {
+			start, end := line, sentenceEnd(line.Name[:maxParagraph])
+			start.Name, line.Name = strings.TrimSuffix(line.Name[:end], " "), line.Name[end:]
+			split = append(split, start)
+		}
+		split = append(split, line)
+	}
+	return split
+}
+
+// sentenceEnd is the last good place to cut the text, which may end inside a character.
+func sentenceEnd(text string) int {
+	for _, mark := range []string{"\n", ". ", "。", " "} {
+		if at := strings.LastIndex(text, mark); at > len(text)/2 {
+			return at + len(mark)
+		}
+	}
+	end := len(text) - 1
+	for end > len(text)-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return end
+}
 
 // Nearest returns the lines that fit the budget, those in the viewport first and then those below
 // it. They stay in reading order.

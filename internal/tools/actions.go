@@ -42,8 +42,9 @@ func effectsOf(report wire.Report) api.Effects {
 	effects := report.Effects
 	effects.Changes = page.Changes(report.Regions, changesBudget)
 	if view := report.View; view != nil {
-		shown := page.Nearest(view.Lines, shortViewBudget)
-		if view.Partial || len(shown) < len(view.Lines) {
+		lines := page.SplitProse(view.Lines)
+		shown := page.Nearest(lines, shortViewBudget)
+		if view.Partial || len(shown) < len(lines) {
 			shown = append(shown, "(The page has more: take a snapshot, or use find.)")
 		}
 		effects.Snapshot = strings.Join(append(shown, unseenNote(view.Unseen)...), "\n")

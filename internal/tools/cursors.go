@@ -89,7 +89,7 @@ func (t *Tools) readOn(ctx context.Context, call *command.Call, cursor string, b
 		if withoutFragment(view.URL) != withoutFragment(r.URL) {
 			return api.TextResult{}, expired
 		}
-		r.text, r.walk, r.shown = page.Remainder(r.shown, page.Render(view.Lines)), nil, nil
+		r.text, r.walk, r.shown = page.Remainder(r.shown, page.Render(page.SplitProse(view.Lines))), nil, nil
 		if view.Partial {
 			r.text += "(The page goes on past the limit of 10 million characters.)"
 		}

@@ -32,10 +32,14 @@ func (t *Tools) typeText(ctx context.Context, call *command.Call, p api.TypePara
 		return api.TypeResult{}, err
 	}
 	text := lineBreaks.Replace(p.Text)
+	p.Timeout = cmp.Or(p.Timeout, timeToType(text))
 	params := wire.TypeParams{Target: target, Text: text, Keys: keyboard.Spell(text), Clear: p.Clear, Submit: p.Submit}
 	report, result, err := act(ctx, t, call, p.Page, wire.Type, params)
 	return api.TypeResult{Value: words.Clip(report.Value, maxEcho), ActionResult: result}, err
 }
+
+// timeToType adds to the default timeout, since an editor can take milliseconds over each character.
+func timeToType(text string) int { return min(actionTimeout+len(text)/100*500, 2*longTimeout) }
 
 func (t *Tools) fillForm(ctx context.Context, call *command.Call, p api.FormFillParams) (api.FormFillResult, error) {
 	var fields []wire.FillField
@@ -64,7 +68,11 @@ func fillField(target api.Target, value, expect string) wire.FillField {
 }
 
 func (t *Tools) fill(ctx context.Context, call *command.Call, p api.Page, fields ...wire.FillField) (wire.Report, api.ActionResult, error) {
-	h, err := t.tab(ctx, call, p, toAct, actionTimeout)
+	timeout := actionTimeout
+	for _, field := range fields {
+		timeout = max(timeout, timeToType(field.Value))
+	}
+	h, err := t.tab(ctx, call, p, toAct, timeout)
 	if err != nil {
 		return wire.Report{}, api.ActionResult{}, err
 	}

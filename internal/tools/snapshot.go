@@ -95,7 +95,7 @@ func timeoutFor(target *api.Target) int {
 func (t *Tools) firstPart(r *reading, view wire.View, params wire.WalkParams, notes []string, budget int) api.TextResult {
 	room := budget - r.headerCost(budget) - cursorCost - page.Tokens(strings.Join(notes, "\n")+"\n")
 	outline := page.Outline(view.Outline, room)
-	r.shown = page.Nearest(view.Lines, room-page.Tokens(strings.Join(outline, "\n")+"\n"))
+	r.shown = page.Nearest(page.SplitProse(view.Lines), room-page.Tokens(strings.Join(outline, "\n")+"\n"))
 	params.Limit, params.Screens, params.Windowed = wholePage, 0, false
 	r.walk = &params
 	cursor := t.cursorAt(r, 0)

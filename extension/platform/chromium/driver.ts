@@ -39,7 +39,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     ready,
     responseBody,
     ...input(cdp),
-    evaluate: (expression, check) => scripts.evaluate(expression, check),
+    evaluate: (...call) => scripts.evaluate(...call),
     async catchFileChoosers(enabled) {
       // Only the top frame is waited for: an advertisement's may be hung.
       const [first] = [...sessions.keys()].map((session) =>
@@ -59,7 +59,6 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     },
     answerDialog: async (accept, promptText) =>
       void (await cdp.send("Page.handleJavaScriptDialog", { accept, promptText })),
-    interrupt: async () => void (await cdp.tell("Runtime.terminateExecution")),
     // tabs.goBack skips pages on which no person has clicked.
     async traverse(step, check) {
       const history = await cdp.send<{ currentIndex: number; entries: { id: number; url: string }[] }>(

@@ -30,13 +30,13 @@ export class Scripts {
     this.topFrameId = tree?.frameTree.frame.id;
   }
 
-  async evaluate(source: string, check: (origin: string) => void): Promise<unknown> {
+  async evaluate(source: string, check: (origin: string) => void, timeout: number): Promise<unknown> {
     const context = await this.topContext();
     check(context.origin);
     // The context's id ties the script to the document that was checked, should the tab move on.
     const options = { uniqueContextId: context.uniqueId, replMode: true, awaitPromise: true, objectGroup: GROUP };
     const run = (expression: string): Promise<Evaluated> =>
-      this.cdp.send("Runtime.evaluate", { expression, ...options });
+      this.cdp.send("Runtime.evaluate", { expression, timeout, ...options });
     const isObjectLiteral = /^\s*\{\s*(["']?[\w$ -]*["']?\s*[:,}]|\.\.\.)[\s\S]*\}\s*$/.test(source);
     const isFunction = FUNCTION_LITERAL.test(source) && !/^\s*(async\s+)?function\s+\w/.test(source);
     try {
@@ -58,6 +58,8 @@ export class Scripts {
       if (objectId) void this.cdp.tell("Runtime.releaseObjectGroup", { objectGroup: GROUP });
       return resultOf(outcome);
     } catch (error) {
+      if (/was terminated/.test(messageOf(error)))
+        throw refusal("timeout", "The script ran past its time, and was stopped.", "Raise timeout if it needs longer.");
       if (!/context|navigated or closed|collected/i.test(messageOf(error))) throw error;
       throw refusal("script_error", "The page navigated before the script gave its value.");
     }
