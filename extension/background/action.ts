@@ -21,12 +21,13 @@ const SHORT_VIEW: WalkParams = { limit: 4000, screens: 2 };
 
 export class Action {
   readonly report: Report = { trusted: true };
+  /** The input may scroll, which the page hears of only in its next frame. */
+  mayScroll = false;
   /** The frame that got the input. Until it is set, the action has done nothing. */
   private frame: Frame | undefined;
   private hasActed = false;
   private firstRequest = 0;
   private check: (() => Promise<void>) | undefined;
-  private readonly cleanups: (() => void)[] = [];
 
   constructor(readonly job: Job) {}
 
@@ -38,11 +39,6 @@ export class Action {
     if (!this.hasActed) this.firstRequest = tab.requests.lastId + 1;
     this.hasActed = true;
     noteInput(tab);
-  }
-
-  /** Runs once the action is over, however it ends. */
-  afterwards(cleanup: () => void): void {
-    this.cleanups.push(cleanup);
   }
 
   /** Runs when the page has come to rest, and throws if the action has not held. */
@@ -72,8 +68,6 @@ export class Action {
         error.failure.message = `The input was sent, but its outcome is unknown. ${error.message}`;
       else if (!this.job.deadline.reason) error.failure.report = await this.finish();
       throw error;
-    } finally {
-      for (const cleanup of this.cleanups) cleanup();
     }
   }
 
@@ -88,8 +82,9 @@ export class Action {
       const frame = this.frame?.isGone ? tab.frames.connected().find(({ id }) => id === 0) : this.frame;
       // The page runtime of a hung page never answers, and that is the action's outcome.
       const rendered =
-        frame && job.tryAsk(frame.parent ? SETTLE_CAP_MS : job.deadline.remaining + 100, frame, "settled");
-      const flushed = Promise.resolve(rendered).then(() => job.drive((driver) => driver.flush()));
+        frame &&
+        job.tryAsk(frame.parent ? SETTLE_CAP_MS : job.deadline.remaining + 100, frame, "settled", this.mayScroll);
+      const flushed = Promise.resolve(rendered).then((page) => this.flush(page?.mayHaveNewListeners));
       await this.unless(isLeaving, flushed);
       for (const [key, id] of tab.requests.awaited) if (id >= from) own.add(key);
       const running = (): string[] => [...own].filter((key) => tab.requests.awaited.has(key));
@@ -105,6 +100,11 @@ export class Action {
     }
     if (isLeaving()) await this.arrive("load");
     await job.until(() => tab.news.newTabs.length >= tab.news.expectedTabs, CONFIRMATION_MS);
+  }
+
+  /** Resolves after the events for all that the page has done. The search for listeners does that too. */
+  private flush(findsListeners = false): Promise<unknown> {
+    return this.job.drive((driver) => (findsListeners ? driver.pointOutListeners(false) : driver.flush()));
   }
 
   /** Waits for the work, unless the condition comes true first. */
@@ -134,16 +134,13 @@ export class Action {
       if (!complete) return this.note("Parts of the page are still loading.");
       if (waitUntil !== "load" && waitUntil !== "networkidle") return;
       // An app fetches its content once it has loaded.
-      await this.unless(
-        () => tab.leaving !== "",
-        job.drive((driver) => driver.flush()),
-      );
+      await this.unless(() => tab.leaving !== "", this.flush(true));
       const own = [...tab.requests.awaited].filter(([, id]) => id >= this.firstRequest).map(([key]) => key);
       const isAnswered = (): boolean =>
         waitUntil === "load" ? own.every((key) => !tab.requests.awaited.has(key)) : tab.requests.awaited.size === 0;
       if (!isAnswered()) {
         await job.until(() => isAnswered() || tab.leaving, waitUntil === "load" ? REQUEST_CAP_MS : patience());
-        await job.tryAsk(SETTLE_CAP_MS, top, "settled");
+        await job.tryAsk(SETTLE_CAP_MS, top, "settled", true);
       }
       if (!top.isGone && !tab.leaving) return;
     }

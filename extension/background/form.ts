@@ -101,7 +101,7 @@ async function fillText(action: Action, spot: Spot, { value: text, keys }: FillF
     return enterText(action, spot, { text, keys, caret: "all" });
   });
   // Leaving the field commits it.
-  await action.job.tryAsk(action.job.deadline.remaining, spot.frame, "blur");
+  spot.frame.tell("blur");
   return shown;
 }
 

@@ -63,6 +63,11 @@ export class Frame {
     return answer.promise as Promise<Result<M>>;
   }
 
+  /** Asks without waiting. The frame takes its questions in order. */
+  tell<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>): void {
+    this.ask(method, ...args).catch(() => undefined);
+  }
+
   private receive({ id, result, failure, nextRef, secrets }: Answer): void {
     if (secrets) this.ledger.secrets.add(secrets);
     this.ledger.refsUsed(nextRef);

@@ -7,7 +7,7 @@ import type { Action } from "./action";
 import type { Result } from "./frame";
 import type { Job } from "./job";
 import { locate, locateFocus, type Spot, targetOf, whenFound } from "./locate";
-import { catchFileChoosers, click, LEFT_CLICK } from "./pointer";
+import { click, LEFT_CLICK } from "./pointer";
 
 const CONTROL = 2;
 const FRAME_MS = 300;
@@ -50,7 +50,8 @@ export async function press(action: Action, { target, key }: PressParams): Promi
   if (target && !(await job.ask(spot.frame, "focus", "keep")))
     throw refusal("not_actionable", `${spot.mention} does not take the focus.`);
   action.begin(spot.frame);
-  if (key.key === "Enter" || key.key === " ") await job.drive(() => catchFileChoosers(action));
+  action.mayScroll = true;
+  if (key.key === "Enter" || key.key === " ") await job.drive((driver) => driver.catchFileChoosers());
   await sendKeys(job, spot, [key]);
 }
 
@@ -86,8 +87,7 @@ export interface Entry {
 /** Enters text into a field or an editor, and returns what it shows. */
 export async function enterText(action: Action, aimed: Spot, { text, keys, caret }: Entry): Promise<string> {
   const { job } = action;
-  const spot = await focusField(action, aimed, caret);
-  const before = await job.ask(spot.frame, "read", spot.ref);
+  const { spot, before } = await focusField(action, aimed, caret);
   if (!before.isMultiline && text.includes("\n")) {
     throw refusal(
       "bad_request",
@@ -152,20 +152,29 @@ function showsEndOf(text: string, value: string): boolean {
   return end.length === SHOWN_LINES && value.length < text.length && value.endsWith(end.join("\n"));
 }
 
+interface Focused {
+  spot: Spot;
+  before: Result<"read">;
+}
+
 /** Some widgets put the focus on a field of their own, and some open one only when clicked. */
-async function focusField(action: Action, spot: Spot, caret: Entry["caret"]): Promise<Spot> {
+async function focusField(action: Action, aimed: Spot, caret: Entry["caret"]): Promise<Focused> {
   const { job } = action;
   const takesText = ({ kind }: Spot): boolean => kind === "text" || kind === "editor";
-  if (takesText(spot) && (await job.ask(spot.frame, "focus", caret))) return spot;
-  if (takesText(spot) || spot.kind === "choice" || spot.role === "textbox") {
-    await click(action, { target: targetOf(spot.ref), ...LEFT_CLICK });
-    await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
-    const focused = await locateFocus(job);
-    if (takesText(focused) && (await job.ask(focused.frame, "focus", caret))) return focused;
+  const focus = async (spot: Spot): Promise<Focused | undefined> => {
+    const before = takesText(spot) && (await job.ask(spot.frame, "focus", caret));
+    return before ? { spot, before } : undefined;
+  };
+  let focused = await focus(aimed);
+  if (!focused && (takesText(aimed) || aimed.kind === "choice" || aimed.role === "textbox")) {
+    await click(action, { target: targetOf(aimed.ref), ...LEFT_CLICK });
+    await job.tryAsk(FRAME_MS, aimed.frame, "nextFrame");
+    focused = await focus(await locateFocus(job));
   }
+  if (focused) return focused;
   throw refusal(
     "not_actionable",
-    `${spot.mention} does not take text.`,
+    `${aimed.mention} does not take text.`,
     "Name a text field or an editor. For a single key, use press (press_key).",
   );
 }

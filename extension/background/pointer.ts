@@ -17,7 +17,7 @@ export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
 
 export async function click(action: Action, { target, ...press }: ClickParams): Promise<Spot> {
   const { job } = action;
-  const catching = catchFileChoosers(action);
+  const catching = job.tab.driver?.catchFileChoosers();
   for (let misses = 1; ; misses++) {
     const spot = await locate(job, target, "press");
     const { frame, outer } = spot;
@@ -27,7 +27,7 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     const steps: MouseStep[] = [{ type: "move", ...outer, modifiers: press.modifiers }];
     for (let count = 1; count <= press.count; count++)
       steps.push({ ...press, ...outer, count, type: "down" }, { ...press, ...outer, count, type: "up" });
-    const driven = await job.drive((driver) => catching.then(() => driver.mouse(steps)));
+    const driven = await job.drive((driver) => Promise.resolve(catching).then(() => driver.mouse(steps)));
     const verdict = await verdictOf(job, frame);
     if (!driven && !verdict.arrived) {
       job.trusted = false;
@@ -40,13 +40,6 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     if (misses === MAX_MISSES)
       throw refusal("not_actionable", `${spot.mention} ${verdict.miss}.`, "Take a snapshot, and try again.");
   }
-}
-
-/** Keeps the system's file dialog from opening in the person's face. Input would overtake it, so it is awaited first. */
-export async function catchFileChoosers(action: Action): Promise<void> {
-  const { driver } = action.job.tab;
-  action.afterwards(() => void driver?.catchFileChoosers(false));
-  await driver?.catchFileChoosers(true);
 }
 
 /** While the browser shows a prompt of its own, such as for opening an app, real input reaches no frame. */
@@ -107,13 +100,14 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
   const source = await locate(job, from, "press");
   await approach(job, source);
   action.begin(source.frame);
+  action.mayScroll = true;
   action.report.point = source.outer;
   // What is being dragged lies over the destination, so that is scrolled to but not hit-tested.
   const aimAtDestination = (): Promise<Spot> => locate(job, to, "show");
   // Sortable lists look at the pointer on a timer, and ignore it while their rows slide.
   const linger = async (): Promise<void> => {
     await job.tryAsk(FRAME_PATIENCE_MS, source.frame, "nextMutation", LINGER_MS);
-    await job.tryAsk(2 * FRAME_PATIENCE_MS, source.frame, "settled");
+    await job.tryAsk(2 * FRAME_PATIENCE_MS, source.frame, "settled", true);
   };
   if (await job.drive((driver) => driver.drag(source.outer, async () => (await aimAtDestination()).outer, linger))) {
     const { miss } = await verdictOf(job, source.frame);
@@ -131,5 +125,6 @@ export async function scroll(action: Action, params: ScrollParams): Promise<void
   const spot = ref || selector ? await locate(job, { ref, selector }, "exist") : undefined;
   const frame = spot?.frame ?? (await job.top());
   action.begin(frame);
+  action.mayScroll = true;
   action.report.scroll = await job.ask(frame, "scroll", spot !== undefined, params);
 }

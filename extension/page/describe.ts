@@ -17,6 +17,7 @@ const MAX_VALUE = 500;
 const MAX_OPTIONS = 12;
 const MAX_CONTEXT = 80;
 const MAX_SHOWN = 300;
+const READABLE_ID = /^[a-z][a-z_-]{2,23}$/i;
 const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
 
 /** Describes elements, sharing what it learns of rows and colours while the DOM stands still. */
@@ -50,8 +51,11 @@ export class Describer {
       line.error = clip(String(element.validationMessage), MAX_SHOWN) || undefined;
     if (element instanceof HTMLSelectElement) line.options = optionsOf(element, whole ? Infinity : MAX_OPTIONS);
     if (element === this.focused && /box$/.test(role) && role !== "checkbox") states.push("focused");
+    if (!hasWords(name) && role !== "link") {
+      line.context = this.context(element);
+      if (!line.context && READABLE_ID.test(element.id)) states.push(`id=${element.id}`);
+    }
     if (states.length > 0) line.states = states;
-    if (!hasWords(name) && role !== "link") line.context = this.context(element);
     return line;
   }
 
@@ -73,7 +77,10 @@ export class Describer {
   /** The text of the element's row or card, else of the few things around it. */
   context(element: Element): string | undefined {
     const parent = element.parentElement;
-    const near = parent !== document.body && parent && parent.childElementCount <= 3 ? parent : undefined;
+    // The rows of a list next to the element say nothing about it.
+    const isNear =
+      parent && parent !== document.body && parent.childElementCount <= 3 && !parent.querySelector("li,tr");
+    const near = isNear ? parent : undefined;
     const row = this.rows.around(element)?.row ?? near;
     const nodes = row ? textNodesOf(row).filter((node) => isReadable(node, this.ink)) : [];
     return clip(squeeze(nodes.map((node) => node.data).join(" ")), MAX_CONTEXT) || undefined;

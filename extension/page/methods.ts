@@ -3,6 +3,7 @@
 
 import { refusal } from "../failure";
 import type { FileData, Point, ScrollParams, Target, WalkParams } from "../wire.gen";
+import { forgetAgenda, watchAgenda } from "./agenda";
 import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
 import { nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
@@ -11,7 +12,7 @@ import { boxesOf } from "./boxes";
 import { rememberAround, takeChanges } from "./changes";
 import { displayOf, hasTaken, optionFor, radioFor, suggests } from "./choices";
 import { mention } from "./describe";
-import { closest, contains, elementAt, focusedElement, isFrame } from "./dom";
+import { closest, contains, elementAt, focusedElement, isFrame, isSmall } from "./dom";
 import { type Caret, focus, setValue } from "./fields";
 import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
 import { arm, disarm, hasArrived } from "./guard";
@@ -24,7 +25,7 @@ import { identityOf, refOf } from "./refs";
 import { Rows } from "./rows";
 import { scroll } from "./scroll";
 import { codeBoxesOf } from "./secrets";
-import { loaded, nextFrame, settled } from "./settle";
+import { loaded, nextFrame, rendered, settled } from "./settle";
 import * as synthetic from "./synthetic";
 import { resolve } from "./target";
 import { dropFiles, fileInputOf, setFiles } from "./upload";
@@ -45,14 +46,17 @@ export interface Aim {
 }
 
 const MAX_MOVING_ATTEMPTS = 20;
+const CHEAP_PAGE = 10_000;
 
 let subject: Element = document.documentElement;
 let aimedAt = 0;
+let layoutsReported = 0;
 
 function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
   subject = element;
   aimedAt = performance.now();
   rememberAround(element);
+  watchAgenda();
   return {
     point,
     ref: refOf(element, new Rows()),
@@ -194,7 +198,13 @@ export const methods = {
   loaded,
   nextFrame,
   nextMutation,
-  settled: () => settled(aimedAt),
+  /** Says whether new elements have appeared, on a page that is cheap to search for their listeners. */
+  async settled(needsFrame: boolean) {
+    await settled(aimedAt, needsFrame);
+    return {
+      mayHaveNewListeners: mutations.layouts !== layoutsReported && isSmall(document.documentElement, CHEAP_PAGE),
+    };
+  },
 
   // Acting
   aim,
@@ -207,13 +217,18 @@ export const methods = {
   takeAgain: (ref: number) => void take(elementOf(ref)),
   hasArrived,
   disarm,
-  takeChanges,
-  focus: (caret: Caret) => focus(subject, caret),
+  takeChanges() {
+    forgetAgenda();
+    layoutsReported = mutations.layouts;
+    return takeChanges();
+  },
+  /** What the subject holds, unless the page put the focus somewhere else. */
+  focus: (caret: Caret) => (focus(subject, caret) ? read() : null),
   blur() {
     if (subject instanceof HTMLElement) subject.blur();
   },
   read: (ref: number) => read(elementOf(ref)),
-  readRendered: (ref: number) => nextFrame().then(() => read(elementOf(ref))),
+  readRendered: (ref: number) => rendered().then(() => read(elementOf(ref))),
   setValue: (value: string) => setValue(subject, value),
   pasteInMonaco: (text: string) => pasteInMonaco(subject, text),
   radioFor: (value: string) => refOf(radioFor(subject, value), new Rows()),

@@ -13,7 +13,8 @@ const watched = new WeakSet<Node>();
 /** The shadow roots that have changed lately. The document does not list their animations. */
 export const changedRoots = new Set<ShadowRoot>();
 
-export const mutations = { count: 0, lastAt: Number.NEGATIVE_INFINITY, onFirst: (): void => {} };
+/** layouts counts the mutations that can move boxes: all but those of text and data attributes. */
+export const mutations = { count: 0, layouts: 0, lastAt: Number.NEGATIVE_INFINITY, onFirst: (): void => {} };
 
 const observer = new MutationObserver((batch) => {
   for (const record of batch) {
@@ -24,10 +25,16 @@ const observer = new MutationObserver((batch) => {
   if (records.length === 0) mutations.onFirst();
   records.push(...batch.slice(0, MAX_RECORDS - records.length));
   mutations.count++;
+  if (batch.some(mayMoveBoxes)) mutations.layouts++;
   mutations.lastAt = performance.now();
   for (const wake of waiters) wake();
   waiters = [];
 });
+
+function mayMoveBoxes({ attributeName, addedNodes, removedNodes }: MutationRecord): boolean {
+  if (attributeName) return !/^(value$|data-)/.test(attributeName);
+  return [...addedNodes, ...removedNodes].some((node) => node instanceof Element);
+}
 
 /** Watches the document or shadow root that holds the node. */
 export function watchRootOf(node: Node): void {

@@ -1,9 +1,14 @@
 // Waiting for the page to render and to load.
 
+import { afterMs, hasNewWork, onFrame } from "./agenda";
 import { changedRoots, mutations } from "./mutations";
 
 const FRAME_CAP_MS = 100;
 const MAX_BUSY_FRAMES = 6;
+/** An animation loop asks for frames for ever. */
+const MAX_IDLE_FRAMES = 2;
+const CALM_TASKS = 3;
+const BUSY_TASK_MS = 2;
 const MOTION_CAP_MS = 400;
 const LOAD_GRACE_MS = 2000;
 
@@ -18,19 +23,38 @@ function nextTask(): Promise<void> {
 /** Resolves after the next frame's callbacks. A hidden page renders none, so it is not waited for. */
 export async function nextFrame(): Promise<void> {
   if (!document.hidden) {
-    await new Promise((resolve) => {
-      requestAnimationFrame(resolve);
-      setTimeout(resolve, FRAME_CAP_MS);
+    await new Promise<void>((resolve) => {
+      onFrame(resolve);
+      afterMs(FRAME_CAP_MS, resolve);
     });
   }
   await nextTask();
 }
 
-/** Resolves once a frame passes without a mutation, and the short transitions begun since have ended. */
-export async function settled(since: number): Promise<void> {
-  for (let frames = 0, seen = -1; frames < MAX_BUSY_FRAMES && seen !== mutations.count; frames++) {
-    seen = mutations.count;
+/** Frameworks render in a chain of tasks, which shows in how long one of ours has to queue. */
+async function tasksDone(): Promise<void> {
+  const giveUpAt = performance.now() + FRAME_CAP_MS;
+  for (let calm = 0; calm < CALM_TASKS && performance.now() < giveUpAt; ) {
+    const queuedAt = performance.now();
+    await nextTask();
+    calm = performance.now() - queuedAt < BUSY_TASK_MS ? calm + 1 : 0;
+  }
+}
+
+/** Resolves once the page has dealt with the input. It waits for a frame only if the page does. */
+export async function rendered(): Promise<void> {
+  await tasksDone();
+  if (hasNewWork()) await nextFrame();
+}
+
+/** Resolves once the page has no more work, and the short transitions begun since have ended. */
+export async function settled(since: number, needsFrame: boolean): Promise<void> {
+  await tasksDone();
+  for (let frames = 0, unchanged = 0; frames < MAX_BUSY_FRAMES && unchanged < MAX_IDLE_FRAMES; frames++) {
+    const seen = mutations.count;
+    if (!hasNewWork() && !(needsFrame && frames === 0)) break;
     await nextFrame();
+    unchanged = seen === mutations.count ? unchanged + 1 : 0;
   }
   const revealing = [document, ...changedRoots]
     .flatMap((root) => root.getAnimations())

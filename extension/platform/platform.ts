@@ -73,8 +73,8 @@ export interface Driver {
   /** Presses at from, and releases at the point that to gives once the drag has begun. */
   drag(from: Point, to: () => Promise<Point>, linger: () => Promise<void>): Promise<void>;
   keys(keys: Key[]): Promise<void>;
-  /** While on, a file chooser is reported and not shown to the person. */
-  catchFileChoosers(on: boolean): Promise<void>;
+  /** For a moment, a file chooser is reported and not shown to the person. Input would overtake this, so await it. */
+  catchFileChoosers(): Promise<void>;
   /** Resolves after the events for everything that the page has done so far. */
   flush(): Promise<void>;
   /** Tells the page runtime which elements have pointer listeners. False if it knew them all. */

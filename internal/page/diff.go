@@ -71,7 +71,8 @@ func likeness(line wire.Line) string {
 	if line.Role == "status" || line.Role == "alert" || line.Role == "timer" {
 		return line.Role
 	}
-	return line.Role + " " + strings.Join(strings.FieldsFunc(line.Name, unicode.IsDigit), "0")
+	// A new number can bring a plural with it.
+	return line.Role + " " + strings.ReplaceAll(strings.Join(strings.FieldsFunc(line.Name+" ", unicode.IsDigit), "0"), "s ", " ")
 }
 
 // RenderDiff writes every edit.

@@ -8,7 +8,8 @@ import { Listeners } from "./listeners";
 import { watchNetwork } from "./network";
 import { Scripts } from "./scripts";
 
-const CHEAP_MS = 15;
+/** After this long a file chooser is the person's own again. */
+const CATCH_CHOOSERS_MS = 2500;
 const PAPER_INCHES = { letter: [8.5, 11], a4: [8.27, 11.69] };
 
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
@@ -20,8 +21,17 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   const responseBody = watchNetwork(cdp, events, (frameId) => frameId === scripts.topFrameId);
   watchConsole(cdp, events);
   watchPage(cdp, events, scripts);
+  const choosers: { caught?: Promise<void>; timer?: ReturnType<typeof setTimeout> } = {};
+  const interceptChoosers = async (enabled: boolean): Promise<void> => {
+    // Only the top frame is waited for: an advertisement's may be hung.
+    const [first] = [...sessions.keys()].map((session) =>
+      cdp.tell("Page.setInterceptFileChooserDialog", { enabled }, session),
+    );
+    await first;
+  };
   cdp.on("Target.attachedToTarget", ({ sessionId }) => {
     sessions.set(sessionId, new Listeners(cdp, sessionId));
+    choosers.caught = undefined;
     void enable(cdp, sessionId);
   });
   cdp.on("Target.detachedFromTarget", ({ sessionId }) => sessions.delete(sessionId));
@@ -40,17 +50,16 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     responseBody,
     ...input(cdp),
     evaluate: (...call) => scripts.evaluate(...call),
-    async catchFileChoosers(enabled) {
-      // Only the top frame is waited for: an advertisement's may be hung.
-      const [first] = [...sessions.keys()].map((session) =>
-        cdp.tell("Page.setInterceptFileChooserDialog", { enabled }, session),
-      );
-      await first;
+    catchFileChoosers() {
+      clearTimeout(choosers.timer);
+      choosers.timer = setTimeout(() => {
+        choosers.caught = undefined;
+        void interceptChoosers(false);
+      }, CATCH_CHOOSERS_MS);
+      choosers.caught ??= interceptChoosers(true);
+      return choosers.caught;
     },
-    async flush() {
-      // Where it is cheap, the same round trip finds the listeners on what has just appeared.
-      await (top.cost < CHEAP_MS ? top.point() : cdp.tell("Runtime.getIsolateId"));
-    },
+    flush: async () => void (await cdp.tell("Runtime.getIsolateId")),
     async pointOutListeners(inFrames) {
       const found = await Promise.all(
         (inFrames ? [...sessions.values()] : [top]).map((listeners) => listeners.point()),

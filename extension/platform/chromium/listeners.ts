@@ -11,8 +11,6 @@ const GROUP = "tabwire-listeners";
 
 /** The listeners of one process's frames. */
 export class Listeners {
-  /** How long the last search took, in milliseconds. */
-  cost = 0;
   private document: Promise<string | undefined> | undefined;
   private readonly told = new Set<number>();
 
@@ -24,7 +22,6 @@ export class Listeners {
   reset(): void {
     this.document = undefined;
     this.told.clear();
-    this.cost = 0;
   }
 
   /** Tells the page runtime of the elements that are new to it. False if there were none. */
@@ -33,12 +30,10 @@ export class Listeners {
       (got) => got?.result.objectId,
     );
     const query = { objectId: await this.document, depth: -1, pierce: true };
-    const began = performance.now();
     const found = await this.ask<{ listeners: { type: string; backendNodeId: number }[] }>(
       "DOMDebugger.getEventListeners",
       query,
     );
-    this.cost = performance.now() - began;
     if (!found) this.document = undefined;
     const nodes = found?.listeners
       .filter(({ type }) => POINTER_EVENTS.test(type))
