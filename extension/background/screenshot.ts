@@ -1,7 +1,7 @@
 // Screenshots whose pixels map to click positions: one image pixel for each CSS pixel, where that fits.
 
 import { refusal } from "../failure";
-import type { Area } from "../platform/platform";
+import type { Area, ShotOptions } from "../platform/platform";
 import type { Point, ScreenshotParams, ScreenshotResult, Target } from "../wire.gen";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
@@ -27,12 +27,17 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
   const hasTarget = Object.values(target).some((part) => part !== undefined);
   const mimeType = `image/${format}`;
   const box = hasTarget ? await boxOf(job, target) : undefined;
-  const view =
+  const capture = (options: Partial<ShotOptions>): Promise<string> =>
+    job.mustDrive("A screenshot", (driver) => driver.screenshot({ format, quality, ...options }));
+  const measure = async (): Promise<typeof BLANK_VIEWPORT> =>
     job.tab.url === "about:blank"
       ? BLANK_VIEWPORT
-      : await job.acrossNavigations(async () => job.ask(await job.top(), "viewport"));
+      : job.acrossNavigations(async () => job.ask(await job.top(), "viewport"));
+  // A capture takes whole frames, so the plain one starts before the viewport is known.
+  const isPlain = !hasTarget && !params.fullPage && !params.annotate;
+  const [plain, view] = await Promise.all([isPlain ? capture({}) : undefined, measure()]);
   if (view.width === 0) {
-    const data = await job.mustDrive("A screenshot", (driver) => driver.screenshot({ format, quality }));
+    const data = plain ?? (await capture({}));
     return {
       ...(await redraw(data, { mimeType, quality, maxSide, labels: [] })),
       mimeType,
@@ -70,9 +75,7 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
   const beyond = isOnScreen
     ? {}
     : { area: { ...area, x: area.x + view.scrollX, y: area.y + view.scrollY }, shrink: scale / view.scale };
-  const data = await job.mustDrive("A screenshot", (driver) =>
-    driver.screenshot({ format: isFinal ? format : "png", quality, ...beyond }),
-  );
+  const data = plain ?? (await capture({ format: isFinal ? format : "png", ...beyond }));
   const result = { mimeType, scale, x: area.x, y: area.y, tile, tiles };
   if (isFinal) return { ...result, ...size, data };
   const crop = isOnScreen

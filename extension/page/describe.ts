@@ -24,6 +24,7 @@ const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
 export class Describer {
   readonly rows = new Rows();
   readonly ink = new Ink();
+  private readonly contexts = new Map<Element, string>();
   private readonly focused = focusedElement();
 
   /** whole lifts the limits on a value's length and on the number of options. */
@@ -82,8 +83,14 @@ export class Describer {
       parent && parent !== document.body && parent.childElementCount <= 3 && !parent.querySelector("li,tr");
     const near = isNear ? parent : undefined;
     const row = this.rows.around(element)?.row ?? near;
-    const nodes = row ? textNodesOf(row).filter((node) => isReadable(node, this.ink)) : [];
-    return clip(squeeze(nodes.map((node) => node.data).join(" ")), MAX_CONTEXT) || undefined;
+    if (!row) return undefined;
+    let text = this.contexts.get(row);
+    if (text === undefined) {
+      const nodes = textNodesOf(row).filter((node) => isReadable(node, this.ink));
+      text = clip(squeeze(nodes.map((node) => node.data).join(" ")), MAX_CONTEXT);
+      this.contexts.set(row, text);
+    }
+    return text || undefined;
   }
 }
 

@@ -18,6 +18,8 @@ const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const PARTS =
   "h1,h2,h3,main,nav,aside,footer,form,dialog[open],[role=main],[role=navigation],[role=dialog],[role=heading]";
 const MAX_OUTLINE = 120;
+/** A page with more elements than the limit allows at this rate is unlikely to fit. */
+const CHARS_PER_ELEMENT = 6;
 
 export function whereabouts(): Navigation {
   const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -28,17 +30,26 @@ export function whereabouts(): Navigation {
 export function view(params: WalkParams, subject?: Element): View {
   const root = document.documentElement;
   const roots = subject ? sectionOf(subject) : [root];
+  let size = 0;
   const read = (band?: Band): View => {
     const walker = new Walker({ ...params, limit: band ? params.limit * 3 : params.limit, band, subject });
     const lines = flatten(walker.walk(roots), walker.describer, params);
+    size = walker.size;
     const outline = band ? outlineOf(walker.describer) : undefined;
     return { ...whereabouts(), lines, partial: walker.partial, unseen: walker.unseen, outline };
   };
-  const canWindow = params.screens !== undefined && !subject;
-  // No page with an element for every few characters of the limit will fit in it.
-  const hopeless = canWindow && (params.windowed || !isSmall(root, params.limit / 2));
-  let result = hopeless ? undefined : read();
-  if (!result || (result.partial && canWindow)) result = read(new Band(params.screens ?? 1));
+  const windowed = params.screens === undefined || subject ? undefined : () => read(new Band(params.screens ?? 1));
+  let result: View;
+  if (windowed && (params.windowed || !isSmall(root, Math.ceil(params.limit / CHARS_PER_ELEMENT)))) {
+    result = windowed();
+    // Many elements with little to show, as in a deeply nested app, may still fit whole.
+    const mayFit = !params.windowed && size < params.limit / 2 && isSmall(root, params.limit / 2);
+    const whole = mayFit ? read() : undefined;
+    if (whole && !whole.partial) result = whole;
+  } else {
+    result = read();
+    if (result.partial && windowed) result = windowed();
+  }
   const isPlain = !subject && !params.interactive && !params.includeHidden && !params.search && !params.urls;
   if (isPlain) rememberPage(result.partial || result.outline ? undefined : result.lines);
   return result;

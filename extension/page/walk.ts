@@ -50,7 +50,8 @@ export class Walker {
   readonly describer = new Describer();
   partial = false;
   unseen = 0;
-  private size = 0;
+  /** Roughly the characters that the lines so far will take. */
+  size = 0;
 
   constructor(private readonly options: WalkOptions) {}
 

@@ -17,6 +17,8 @@ const maxRemoved = 4
 type Edit struct {
 	Mark byte
 	Line wire.Line
+	// followsGap says that unchanged lines come before it, so it is not inside the edit above.
+	followsGap bool
 }
 
 // Diff says how lines have changed. A line that only moved to another depth has not.
@@ -48,7 +50,7 @@ func replace(removed, added []wire.Line) []Edit {
 	replaced := make([]bool, len(removed))
 	var additions, edits []Edit
 	for _, line := range added {
-		edit := Edit{'+', line}
+		edit := Edit{Mark: '+', Line: line}
 		if key := likeness(line); len(waiting[key]) > 0 {
 			edit.Mark, replaced[waiting[key][0]], waiting[key] = '~', true, waiting[key][1:]
 		}
@@ -56,10 +58,13 @@ func replace(removed, added []wire.Line) []Edit {
 	}
 	for at, line := range removed {
 		if !replaced[at] {
-			edits = append(edits, Edit{'-', line})
+			edits = append(edits, Edit{Mark: '-', Line: line})
 		}
 	}
-	return append(edits, additions...)
+	if edits = append(edits, additions...); len(edits) > 0 {
+		edits[0].followsGap = true
+	}
+	return edits
 }
 
 // likeness is equal for two versions of one thing: an element with a ref, a live message, or a text
@@ -81,7 +86,7 @@ func RenderDiff(edits []Edit) []string {
 	base := 0
 	for i, edit := range edits {
 		// Indentation is kept within a run of lines, where it shows what holds what.
-		if i == 0 || edits[i-1].Mark != edit.Mark || edit.Mark == '~' || edit.Line.Depth < base {
+		if i == 0 || edit.followsGap || edits[i-1].Mark != edit.Mark || edit.Mark == '~' || edit.Line.Depth < base {
 			base = edit.Line.Depth
 		}
 		rendered[i] = string(edit.Mark) + " " + indent(edit.Line.Depth-base) + Format(edit.Line)
@@ -98,7 +103,7 @@ func Changes(regions []wire.Change, budget int) string {
 		for _, edit := range Diff(region.Before, region.After) {
 			if edit.Mark != '-' {
 				goneDepth = -1
-			} else if goneDepth >= 0 && edit.Line.Depth > goneDepth {
+			} else if goneDepth >= 0 && !edit.followsGap && edit.Line.Depth > goneDepth {
 				continue // it went with the line that held it
 			} else if goneDepth, removed = edit.Line.Depth, removed+1; removed > maxRemoved {
 				continue
