@@ -14,7 +14,7 @@ demo: build
 
 # Everything, in a real browser. The race detector needs a C compiler.
 test: e2e/node_modules
-	scripts/need browser cc curl $(LINUX_TOOLS)
+	scripts/need browser python-docs cc curl $(LINUX_TOOLS)
 	go test -race -count=1 -timeout 14m -parallel 4 ./...
 	cd bench && go test ./...
 

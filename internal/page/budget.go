@@ -11,6 +11,7 @@ import (
 
 const (
 	maxParagraph   = 1500
+	minClipped     = 10
 	outlineShare   = 6
 	outlineHeading = "(Elsewhere on the page. Take a snapshot of a ref to read that part.)"
 )
@@ -64,7 +65,7 @@ func Nearest(lines []wire.Line, budget int) []string {
 			break
 		}
 	}
-	if len(order) > 0 && !slices.Contains(chosen, true) {
+	if len(order) > 0 && budget > minClipped && !slices.Contains(chosen, true) {
 		return []string{Take(rendered[order[0]], budget-2) + "…"}
 	}
 	shown := rendered[:0]
