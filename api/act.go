@@ -125,7 +125,7 @@ type ScrollResult struct {
 
 // FormFillParams are the parameters of FormFill.
 type FormFillParams struct {
-	Fields []Field `json:"fields" max:"200"`
+	Fields []Field `json:"fields" max:"200" doc:"Such as [{\"label\": \"Email\", \"value\": \"a@example.com\"}, {\"ref\": \"e4\", \"value\": true}]."`
 	Page
 }
 
@@ -155,7 +155,7 @@ type FieldOutcome struct {
 // SelectParams are the parameters of Select.
 type SelectParams struct {
 	Target
-	Value string `json:"value" empty:"ok" doc:"An option's label or value. A JSON array chooses several."`
+	Value string `json:"value" empty:"ok" doc:"An option's label or value. A JSON array chooses several: in a native list only those, in a widget in addition to what it holds."`
 	Page
 }
 

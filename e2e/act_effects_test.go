@@ -98,3 +98,27 @@ func TestWaitForTextSelectorAndURL(t *testing.T) {
 	a.call("wait_for", args{"selector": "#s", "state": "detached"})
 	a.call("wait_for", args{"url": "page*#ready"})
 }
+
+func TestDebouncedSuggestionsAreInTheReply(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<input aria-label=City oninput="clearTimeout(window.wait); wait = setTimeout(() => o.append(value + 'bon'), 300)"><p id=o>`)
+	has(t, a.call("type", args{"name": "City", "text": "Lis"}), "Lisbon")
+}
+
+func TestValuesThatThePageTakesBackAreReported(t *testing.T) {
+	t.Parallel()
+	const forgetful = ` onblur="value = ''" onkeydown="if (event.key == 'Enter') value = ''">`
+	a := agentOnPage(t, `<input aria-label=From`+forgetful+`<input aria-label=To`+forgetful+`<input aria-label=Note>`)
+	has(t, a.call("type", args{"name": "From", "text": "soon", "submit": true}), "field is empty")
+	has(t, a.try("form_input", byLabels("From", "a", "To", "b")).text, "failed From", "failed To")
+	missing := byLabels("Note", "kept", "Nowhere", "x", "To", "y")
+	missing["timeout"] = 1500
+	has(t, a.try("form_input", missing).text, `value="kept"`, "failed Nowhere", "Not tried: To")
+}
+
+func TestAnEditorThatIsAFramesBodyTakesText(t *testing.T) {
+	t.Parallel()
+	a := agentOnPage(t, `<input autofocus>`+srcdocFrame("", `<body contenteditable aria-label=Draft oninput="did(document.body.textContent)">Old`))
+	a.call("type", args{"ref": a.ref(`textbox "Draft"`), "text": "er"})
+	a.expect("Older")
+}

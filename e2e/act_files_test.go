@@ -30,12 +30,12 @@ func fileToUpload(t *testing.T, name string, size int) (path, report string) {
 func TestUploadsArriveIntact(t *testing.T) {
 	t.Parallel()
 	pageVariants{
-		"visible":     reportUploads + `<input id=u type=file onchange="got(files)">`,
-		"hidden":      reportUploads + `<input id=u type=file hidden onchange="got(files)">`,
-		"by label":    reportUploads + `<label id=u for=i>Attach</label><input id=i type=file style="width:0;height:0" onchange="got(files)">`,
-		"by button":   reportUploads + `<button id=u onclick="i.click()">Attach</button><input id=i type=file hidden onchange="got(files)">`,
-		"detached":    reportUploads + `<button id=u onclick="const i = document.createElement('input'); i.type = 'file'; i.onchange = () => got(i.files); i.click()">Attach</button>`,
-		"a drop zone": reportUploads + `<div id=u ondragover="return false" ondrop="got(event.dataTransfer.files); return false">Drop here</div>`,
+		"visible":                 reportUploads + `<input id=u type=file onchange="got(files)">`,
+		"hidden":                  reportUploads + `<input id=u type=file hidden onchange="got(files)">`,
+		"by label":                reportUploads + `<label id=u for=i>Attach</label><input id=i type=file style="width:0;height:0" onchange="got(files)">`,
+		"by button":               reportUploads + `<button id=u onclick="i.click()">Attach</button><input id=i type=file hidden onchange="got(files)">`,
+		"detached":                reportUploads + `<button id=u onclick="const i = document.createElement('input'); i.type = 'file'; i.onchange = () => got(i.files); i.click()">Attach</button>`,
+		"a drop zone":             reportUploads + `<div id=u ondragover="return false" ondrop="got(event.dataTransfer.files); return false">Drop here</div>`,
 		"a zone with button role": reportUploads + `<div id=u role=button ondragover="return false" ondrop="got(event.dataTransfer.files); return false">Drop here</div>`,
 		"in a frame":              srcdocFrame("", reportUploads+`<button id=u onclick="i.click()">Attach</button><input id=i type=file hidden onchange="got(files)">`),
 	}.each(t, func(t *testing.T, a *agent) {

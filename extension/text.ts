@@ -32,3 +32,12 @@ export function listOf(value: string): string[] {
 export function coreOf(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
+
+/** Applies the console's %s substitutions if the first part is a template, and drops its %c styles. */
+export function formatConsole([first = "", ...rest]: string[], isTemplate: boolean): string {
+  const substitute = (mark: string): string => {
+    const part = rest.shift();
+    return part === undefined ? mark : mark === "%c" ? "" : part;
+  };
+  return [isTemplate ? first.replace(/%[sdifoOc]/g, substitute) : first, ...rest].join(" ");
+}

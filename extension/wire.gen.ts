@@ -317,6 +317,7 @@ export interface Message {
   url?: string;
   closedTab?: number;
   popup?: Popup;
+  remote?: string;
 }
 
 export interface NavigateParams {
@@ -431,6 +432,7 @@ export interface Request {
   timeout?: number;
   files?: string[];
   params?: unknown;
+  remote?: string;
 }
 
 export interface ScreenshotParams {

@@ -11,7 +11,7 @@ import { walk, withFrames } from "./read";
 import { News } from "./tab";
 
 const REQUEST_CAP_MS = 1000;
-const SETTLE_CAP_MS = 1200;
+const SETTLE_CAP_MS = 1500;
 /** How long the browser may take to confirm what the page has announced: a navigation or a new tab. */
 const CONFIRMATION_MS = 500;
 /** Time for the reply, kept back from the deadline once input has been given. */
@@ -55,7 +55,9 @@ export class Action {
     try {
       await input(this);
       await this.settle();
-      await this.check?.();
+      const { check } = this;
+      this.check = undefined;
+      await check?.();
       return await this.finish();
     } catch (error) {
       if (!this.hasActed || !(error instanceof Refusal)) throw error;
@@ -66,7 +68,11 @@ export class Action {
       }
       if (isRefusal(error, "timeout"))
         error.failure.message = `The input was sent, but its outcome is unknown. ${error.message}`;
-      else if (!this.job.deadline.reason) error.failure.report = await this.finish();
+      else if (this.job.deadline.reopen(REPORT_MS)) {
+        // What was done before the failure is still checked. A check records its own findings.
+        await this.check?.().catch(() => undefined);
+        error.failure.report = await this.finish();
+      }
       throw error;
     }
   }
@@ -75,7 +81,7 @@ export class Action {
   async settle(): Promise<void> {
     const { job } = this;
     const { tab } = job;
-    const giveUpAt = performance.now() + REQUEST_CAP_MS;
+    let giveUpAt = 0;
     const own = new Set<string>();
     const isLeaving = (): boolean => tab.leaving !== "" || tab.news.moved === "document";
     for (let from = this.firstRequest; !isLeaving(); from = tab.requests.lastId + 1) {
@@ -86,6 +92,7 @@ export class Action {
         job.tryAsk(frame.parent ? SETTLE_CAP_MS : job.deadline.remaining + 100, frame, "settled", this.mayScroll);
       const flushed = Promise.resolve(rendered).then((page) => this.flush(page?.mayHaveNewListeners));
       await this.unless(isLeaving, flushed);
+      giveUpAt ||= performance.now() + REQUEST_CAP_MS;
       for (const [key, id] of tab.requests.awaited) if (id >= from) own.add(key);
       const running = (): string[] => [...own].filter((key) => tab.requests.awaited.has(key));
       if (!tab.requests.heldUpSince(from)) break;
@@ -197,9 +204,11 @@ export class Action {
 
   private async takeNews(): Promise<Report> {
     const { tab, trusted } = this.job;
-    const { newTabs, consoleErrors, failedRequests, chooser, since } = tab.news;
+    const { newTabs, consoleErrors, failedRequests, chooser, since, blockedPopups } = tab.news;
     tab.news = new News();
     if (chooser) this.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
+    for (const url of blockedPopups)
+      this.note(`The browser blocked a popup. tab.create (tabs_create) can open it: ${url}`);
     if (!trusted && !tab.driver) {
       this.note(
         `The debugger is unavailable (${tab.driverLoss}), so the input was scripted, and dialogs and requests went unseen.`,

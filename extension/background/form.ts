@@ -1,7 +1,7 @@
 // Setting fields of any kind, each in the way that a person would.
 
 import { failureOf, isRefusal, Refusal, refusal } from "../failure";
-import { listOf, quote } from "../text";
+import { clip, listOf, quote } from "../text";
 import type { FieldOutcome, FillField, FillParams } from "../wire.gen";
 import type { Action } from "./action";
 import { chooseOptions, fillSuggesting } from "./choose";
@@ -18,22 +18,27 @@ export async function fill(action: Action, { fields }: FillParams): Promise<void
   const outcomes: FieldOutcome[] = [];
   action.report.fields = outcomes;
   const typed = new Map<number, { spot: Spot; outcome: FieldOutcome }>();
-  for (const field of fields) {
+  // Leaving a field, or setting a later one, can undo it.
+  action.onceSettled(async () => {
+    const checks = [...typed.values()].map(({ spot, outcome }) =>
+      recording(action, outcome, () => recheck(action, spot, outcome)),
+    );
+    for (const check of await Promise.allSettled(checks)) if (check.status === "rejected") throw check.reason;
+  });
+  for (const [at, field] of fields.entries()) {
     action.job.deadline.extend(action.job.deadline.timeout);
     const outcome: FieldOutcome = { field: field.label, ok: true, value: "" };
     outcomes.push(outcome);
     await recording(action, outcome, async () => {
       const spot = await locate(action.job, field.target, "edit");
       action.report.value = outcome.value = await fillOne(action, spot, field);
-      const isPicker = spot.kind === "text" && spot.role === "combobox";
-      if (/text|select|direct/.test(spot.kind) && !isPicker) typed.set(spot.ref, { spot, outcome });
+      if (/text|select|direct/.test(spot.kind) && !spot.offers) typed.set(spot.ref, { spot, outcome });
+    }).catch((error) => {
+      const skipped = fields.slice(at + 1).map(({ label }) => label);
+      if (skipped.length > 0) action.note(`Not tried: ${clip(skipped.join(", "), 300)}`);
+      throw error;
     });
   }
-  // Leaving a field, or setting a later one, can undo it.
-  action.onceSettled(async () => {
-    for (const { spot, outcome } of typed.values())
-      await recording(action, outcome, () => recheck(action, spot, outcome));
-  });
 }
 
 async function recording(action: Action, outcome: FieldOutcome, work: () => Promise<void>): Promise<void> {
@@ -60,19 +65,22 @@ async function recheck({ job }: Action, spot: Spot, outcome: FieldOutcome): Prom
 async function fillOne(action: Action, spot: Spot, field: FillField): Promise<string> {
   const { value, expect } = field;
   const isToggle = spot.kind === "toggle" || spot.kind === "radio";
-  const isChoice = /select|choice|radio/.test(spot.kind) || spot.role === "combobox";
+  const isChoice = /select|choice|radio/.test(spot.kind) || spot.offers !== "";
   if ((expect === "toggle" && !isToggle) || (expect === "choice" && !isChoice)) {
     throw refusal(
       "not_actionable",
       `${spot.mention} is not a ${expect === "toggle" ? "checkbox, radio button or switch" : "list of options"}.`,
+      spot.kind === "text"
+        ? "Type in it, and click a suggestion if the reply shows any."
+        : "Take a snapshot to see what it is.",
     );
   }
   switch (spot.kind) {
     case "text":
     case "editor":
-      if (expect === "choice" || (spot.role === "combobox" && listOf(value)[0] !== value))
+      if (expect === "choice" || (spot.offers === "only" && value) || (spot.offers && listOf(value)[0] !== value))
         return chooseOptions(action, spot, field);
-      return spot.role === "combobox" ? fillSuggesting(action, spot, field) : fillText(action, spot, field);
+      return spot.offers ? fillSuggesting(action, spot, field) : fillText(action, spot, field);
     case "select":
     case "direct":
       return setWhole(action, spot, value);

@@ -68,11 +68,12 @@ export class Frame {
     this.ask(method, ...args).catch(() => undefined);
   }
 
-  private receive({ id, result, failure, nextRef, secrets }: Answer): void {
+  private receive({ id, result, failure, nextRef, secrets, timer }: Answer): void {
     if (secrets) this.ledger.secrets.add(secrets);
     this.ledger.refsUsed(nextRef);
     if (id === undefined) {
-      this.isDirty = true;
+      if (timer) setTimeout(() => this.isGone || this.port.postMessage({ timer: timer.id }), timer.ms);
+      else this.isDirty = true;
       return;
     }
     const answer = this.pending.get(id);

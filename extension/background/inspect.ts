@@ -14,9 +14,9 @@ import type { Action } from "./action";
 import type { Job } from "./job";
 import { remember } from "./memory";
 import { checkURL } from "./policy";
-import { within } from "./time";
 
-const ALIVE_MS = 100;
+/** A script is stopped this long before the deadline, so that the reply can say so. */
+const STOP_EARLY_MS = 100;
 
 export async function evaluate(job: Job, { expression }: EvaluateParams): Promise<EvaluateResult> {
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
@@ -25,22 +25,13 @@ export async function evaluate(job: Job, { expression }: EvaluateParams): Promis
   try {
     return {
       value: await job.mustDrive("evaluate", (driver) =>
-        driver.evaluate(expression, check, Math.max(job.deadline.remaining - ALIVE_MS, 1)),
+        driver.evaluate(expression, check, Math.max(job.deadline.remaining - STOP_EARLY_MS, 1)),
       ),
     };
   } catch (error) {
-    const { driver } = job.tab;
-    if (!driver || !isRefusal(error, "timeout") || !job.deadline.reason) throw error;
-    const isAlive = await within(
-      ALIVE_MS,
-      driver.flush().then(() => true),
-    );
-    const outcome = isAlive ? "Its promise has not settled" : "The page is still busy";
-    throw refusal(
-      "timeout",
-      `The script gave no value within ${job.deadline.timeout} ms. ${outcome}.`,
-      "Raise timeout if it needs longer.",
-    );
+    if (!isRefusal(error, "timeout") || !job.deadline.reason) throw error;
+    const message = `The script gave no value within ${job.deadline.timeout} ms, and may still be running.`;
+    throw refusal("timeout", message, "Raise timeout if it needs longer.");
   }
 }
 

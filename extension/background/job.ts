@@ -3,7 +3,7 @@
 
 import { type Refusal, refusal } from "../failure";
 import type { Methods } from "../page/methods";
-import { type Driver, DriverLost } from "../platform/platform";
+import { type Driver, DriverLost, type Hands } from "../platform/platform";
 import { type Frame, FrameClosed, FrameGone, type Result } from "./frame";
 import { CHILD_PATIENCE_MS } from "./frames";
 import { checkURL } from "./policy";
@@ -14,6 +14,7 @@ import { within } from "./time";
 export class Deadline {
   reason: Refusal | undefined;
   private endsAt = 0;
+  private hasRunOut = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly waiting = new Set<(why: Refusal) => void>();
 
@@ -31,10 +32,18 @@ export class Deadline {
     this.endsAt = performance.now() + ms;
     clearTimeout(this.timer);
     const hint = "The page may be busy or hung. Raise timeout, or navigate away or close the tab.";
-    this.timer = setTimeout(
-      () => this.end(refusal("timeout", `No answer from the page within ${this.timeout} ms.`, hint)),
-      ms,
-    );
+    this.timer = setTimeout(() => {
+      this.hasRunOut = !this.reason;
+      this.end(refusal("timeout", `No answer from the page within ${this.timeout} ms.`, hint));
+    }, ms);
+  }
+
+  /** Gives more time, also if the time has run out. False if something else has ended the operation. */
+  reopen(ms: number): boolean {
+    if (this.hasRunOut) this.reason = undefined;
+    this.hasRunOut = false;
+    if (!this.reason) this.extend(ms);
+    return !this.reason;
   }
 
   end(why: Refusal): void {
@@ -150,6 +159,12 @@ export class Job {
       await this.tab.release(error.message);
       return false;
     }
+  }
+
+  /** Gives real input. False if the tab takes none. */
+  async useHands(work: (hands: Hands) => Promise<unknown>): Promise<boolean> {
+    const hands = this.tab.driver?.hands;
+    return hands !== undefined && this.drive(() => work(hands));
   }
 
   /** Whether the page runtime has just learnt of listeners that it did not know. */

@@ -27,11 +27,33 @@ export function insertion(text: string): Key[] {
 
 /** Throws KeysLost if the driver is lost midway, when some of the keys may have arrived. */
 export async function sendKeys(job: Job, spot: Spot, keys: Key[]): Promise<void> {
-  const hadDriver = job.tab.driver !== undefined;
-  if (await job.drive((driver) => driver.keys(keys))) return;
-  job.trusted = false;
-  if (!hadDriver) await job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticPress", keys);
-  else throw new KeysLost();
+  const hands = job.tab.driver?.hands;
+  const script = (some: Key[]): Promise<unknown> =>
+    job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticPress", some);
+  if (!hands) {
+    job.trusted = false;
+    await script(keys);
+    return;
+  }
+  for (const run of hands.isComplete ? [keys] : runsOf(keys)) {
+    // The browser counts text that an extension inserts as real input.
+    if (!hands.isComplete && !run[0]?.key) await script(run);
+    else if (!(await job.useHands(() => hands.keys(run)))) {
+      job.trusted = false;
+      throw new KeysLost();
+    }
+  }
+}
+
+/** Keys and insertions, each in runs of their own. */
+function runsOf(keys: Key[]): Key[][] {
+  const runs: Key[][] = [];
+  for (const key of keys) {
+    const run = runs.at(-1);
+    if (run && !run[0]?.key === !key.key) run.push(key);
+    else runs.push([key]);
+  }
+  return runs;
 }
 
 class KeysLost extends Refusal {
@@ -63,7 +85,13 @@ export async function type(action: Action, { target, text, keys, clear, submit }
   if (spot.kind === "direct" || spot.kind === "select") action.report.value = await setWhole(action, spot, text);
   else
     action.report.value = await enterText(action, spot, { text, keys, caret: clear ? "all" : named ? "end" : "keep" });
-  if (submit) await sendKeys(job, spot, [ENTER]);
+  if (!submit) return;
+  await sendKeys(job, spot, [ENTER]);
+  action.onceSettled(async () => {
+    const now = await job.tryAsk(FRAME_MS, spot.frame, "read", spot.ref);
+    if (now?.isConnected && now.shown !== action.report.value)
+      action.note(`After Enter the field ${now.value ? `holds ${quote(now.shown)}` : "is empty"}.`);
+  });
 }
 
 /** Sets a field that takes no keystrokes, and returns what it shows. */
@@ -175,7 +203,7 @@ async function focusField(action: Action, aimed: Spot, caret: Entry["caret"]): P
   throw refusal(
     "not_actionable",
     `${aimed.mention} does not take text.`,
-    "Name a text field or an editor. For a single key, use press (press_key).",
+    "Name a text field or an editor; a cell may open one on a double click. For a single key, use press (press_key).",
   );
 }
 

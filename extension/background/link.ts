@@ -104,22 +104,24 @@ export class Link {
     this.socket = socket;
     try {
       const name = await handshake(socket, settings, token);
-      this.serve(socket);
+      this.serve(socket, settings.managed ? platform.remoteControl?.((remote) => this.send({ remote })) : undefined);
       this.state = { connected: true, detail: name };
     } catch (error) {
       this.retryLater((error as Error).message);
     }
   }
 
-  private serve(socket: WebSocket): void {
+  private serve(socket: WebSocket, onRemote?: (message: string) => void): void {
     this.retryMs = FIRST_RETRY_MS;
     this.heardAt = Date.now();
     socket.onclose = () => this.retryLater("Tabwire closed the connection.");
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       this.heardAt = Date.now();
       for (const heard of this.onHeard.splice(0)) heard();
+      const request = JSON.parse(data) as Request;
+      if (request.remote) return onRemote?.(request.remote);
       // A reply belongs to this socket: on a later one, its id would mean another call.
-      this.handler.request(JSON.parse(data) as Request, (message) => {
+      this.handler.request(request, (message) => {
         if (socket === this.socket) this.send(message);
       });
     };

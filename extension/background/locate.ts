@@ -103,6 +103,7 @@ function notFound({ selector, role, name = "" }: Target): Error {
 function hintFor(miss: string): string {
   if (miss.includes("is covered by")) return "Close or accept what covers it, then try again.";
   if (miss.endsWith("is not visible")) return "Open or hover over what holds it first.";
+  if (miss.endsWith("is read-only")) return "A click on it may open a picker.";
   return "Take a snapshot to see what the page is waiting for.";
 }
 

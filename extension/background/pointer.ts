@@ -2,7 +2,7 @@
 
 import { refusal } from "../failure";
 import type { MouseStep } from "../platform/platform";
-import type { ClickParams, DragParams, ScrollParams, Target } from "../wire.gen";
+import type { ClickParams, DragParams, Point, ScrollParams, Target } from "../wire.gen";
 import type { Action } from "./action";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
@@ -27,7 +27,9 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     const steps: MouseStep[] = [{ type: "move", ...outer, modifiers: press.modifiers }];
     for (let count = 1; count <= press.count; count++)
       steps.push({ ...press, ...outer, count, type: "down" }, { ...press, ...outer, count, type: "up" });
-    const driven = await job.drive((driver) => Promise.resolve(catching).then(() => driver.mouse(steps)));
+    const driven = await job.deadline
+      .race(async () => catching)
+      .then(() => job.useHands((hands) => hands.mouse(steps)));
     const verdict = await verdictOf(job, frame);
     if (!driven && !verdict.arrived) {
       job.trusted = false;
@@ -75,7 +77,7 @@ async function verdictOf(job: Job, frame: Frame): Promise<{ arrived: boolean; mi
 /** The browser routes input to frames by the last picture it drew, so the pointer goes first to see. */
 async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
   for (let tries = 0; frame.parent && tries < MAX_APPROACHES; tries++) {
-    if (!(await job.drive((driver) => driver.mouse([{ type: "move", ...outer }])))) return;
+    if (!(await job.useHands((hands) => hands.mouse([{ type: "move", ...outer }])))) return;
     if (await job.tryAsk(FRAME_PATIENCE_MS, frame, "hasArrived")) return;
   }
 }
@@ -85,7 +87,7 @@ export async function hover(action: Action, target: Target): Promise<void> {
   const spot = await locate(job, target, "point");
   await approach(job, spot);
   action.begin(spot.frame);
-  if (!(await job.drive((driver) => driver.mouse([{ type: "move", ...spot.outer }])))) {
+  if (!(await job.useHands((hands) => hands.mouse([{ type: "move", ...spot.outer }])))) {
     job.trusted = false;
     await job.ask(spot.frame, "syntheticMove", spot.point);
   }
@@ -109,14 +111,21 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
     await job.tryAsk(FRAME_PATIENCE_MS, source.frame, "nextMutation", LINGER_MS);
     await job.tryAsk(2 * FRAME_PATIENCE_MS, source.frame, "settled", true);
   };
-  if (await job.drive((driver) => driver.drag(source.outer, async () => (await aimAtDestination()).outer, linger))) {
+  const canCarry = job.tab.driver?.hands?.isComplete || !(await job.ask(source.frame, "isDraggable"));
+  // A sortable list gives way only once the pointer is past the middle of a row.
+  const past = (at: Point, start: Point): Point =>
+    to.x === undefined ? { x: at.x + 2 * Math.sign(at.x - start.x), y: at.y + 2 * Math.sign(at.y - start.y) } : at;
+  const aim = async (): Promise<Point> => past((await aimAtDestination()).outer, source.outer);
+  if (canCarry && (await job.useHands((hands) => hands.drag(source.outer, aim, linger)))) {
     const { miss } = await verdictOf(job, source.frame);
     if (miss) throw refusal("not_actionable", `${source.mention} ${miss}.`, "Take a snapshot, and try again.");
     return;
   }
-  if (destination.frame !== source.frame) await job.mustDrive("Dragging between frames", () => Promise.resolve());
+  if (destination.frame !== source.frame)
+    throw refusal("unsupported", "A drag between frames needs real input, which this tab does not take.");
   job.trusted = false;
-  await job.ask(source.frame, "syntheticDrag", source.point, (await aimAtDestination()).point);
+  await job.ask(source.frame, "syntheticGrab", source.point);
+  await job.ask(source.frame, "syntheticCarry", past((await aimAtDestination()).point, source.point));
 }
 
 export async function scroll(action: Action, params: ScrollParams): Promise<void> {

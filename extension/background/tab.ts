@@ -23,6 +23,7 @@ export class News {
   downloadURLs: string[] = [];
   consoleErrors: string[] = [];
   failedRequests: string[] = [];
+  blockedPopups: string[] = [];
   chooser: FileChooser | undefined;
   /** Why the top frame's last navigation failed. */
   failure: { url: string; error: string } | undefined;
@@ -148,6 +149,12 @@ export class Tab implements TabEvents {
     if (what === "tab") this.news.expectedTabs++;
     else if (what === "download") this.news.downloadURLs.push(url);
     else if (/^(https?|file|about|blob):/.test(url)) this.leaving ||= "expected";
+    this.signal.notify();
+  }
+
+  popupBlocked(url: string): void {
+    this.news.expectedTabs--;
+    addNews(this.news.blockedPopups, clip(url, 300));
     this.signal.notify();
   }
 

@@ -1,5 +1,6 @@
 // The tabs that agents have touched, kept current from the browser's events.
 
+import { platform } from "#platform";
 import { type Refusal, refusal } from "../failure";
 import type { Message } from "../wire.gen";
 import { memory, remember } from "./memory";
@@ -78,7 +79,9 @@ export function watchTabs(send: (message: Message) => void): void {
       Object.assign(tab.news, { moved: "document", failure: undefined });
     }),
   );
-  webNavigation.onErrorOccurred.addListener(onTop((tab, { url, error }) => void failed(tab, url, error)));
+  webNavigation.onErrorOccurred.addListener(
+    onTop((tab, { url, error }) => void failed(tab, url, platform.navigationError(error))),
+  );
 
   tabs.onActivated.addListener(({ tabId }) => known.get(tabId)?.keep());
   tabs.onRemoved.addListener((tabId) => {
@@ -109,6 +112,7 @@ function forget(tabId: number): void {
   finding.delete(tabId);
   if (!tab) return;
   tab.interrupt?.(noTab(tabId));
+  void tab.release("it was closed");
   tab.leaving = "";
   tab.signal.notify();
 }

@@ -2,23 +2,35 @@
 // more than all the rest of a click. The ids of frame callbacks and timers count up in each document,
 // across the page's world and this one, so a gap between two of ours means that the page took one.
 
+import { TIMER_EVENTS } from "../platform/timers";
 import { mutations } from "./mutations";
 
 const own = { frames: 0, timers: 0 };
 let last: string | undefined;
+let isWatching = false;
 
 export function onFrame(callback: () => void): number {
   own.frames++;
-  return requestAnimationFrame(callback);
+  return window.requestAnimationFrame(callback);
 }
 
-export function afterMs(ms: number, callback: () => void): number {
+/** The background's timers. A hidden tab runs its own only once a second. */
+export const steadyClock = { after: (_ms: number, _callback: () => void): void => {} };
+
+function setTimer(ms: number, callback: () => void): number {
   own.timers++;
   return window.setTimeout(callback, ms);
 }
 
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    setTimer(ms, resolve);
+    if (document.hidden) steadyClock.after(ms, resolve);
+  });
+}
+
 function stamp(): string {
-  const [frame, timer] = [onFrame(() => {}), afterMs(0, () => {})];
+  const [frame, timer] = [onFrame(() => {}), setTimer(0, () => {})];
   cancelAnimationFrame(frame);
   clearTimeout(timer);
   // Resize and intersection observers hear of a new layout only in the next frame.
@@ -27,11 +39,20 @@ function stamp(): string {
 
 /** To be called before an action's first input. */
 export function watchAgenda(): void {
+  if (!isWatching) dispatchEvent(new Event(TIMER_EVENTS.watch));
+  isWatching = true;
   last ??= stamp();
 }
 
 export function forgetAgenda(): void {
   last = undefined;
+  isWatching = false;
+  dispatchEvent(new Event(TIMER_EVENTS.stop));
+}
+
+/** Whether a short timer that the page has set during the action has yet to fire. */
+export function hasTimerDue(): boolean {
+  return !dispatchEvent(new Event(TIMER_EVENTS.ask, { cancelable: true }));
 }
 
 /** Whether work has been added since this was last asked. */

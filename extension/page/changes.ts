@@ -46,6 +46,14 @@ function surroundingsOf(element: Element | null): Element | null {
   return closest(element, (at) => !isSmall(parentOf(at) ?? document.documentElement, SURROUNDINGS));
 }
 
+/** Whether the page shows any text now that it did not before the action. */
+export function hasNewWords(): boolean {
+  return regions.some(({ root, lines }) => {
+    const known = new Set(lines.map(({ name }) => name));
+    return linesOf(root, REGION_LIMIT).some(({ name }) => name && !known.has(name));
+  });
+}
+
 export function takeChanges(): Change[] {
   const elsewhere = takeRecords().filter(
     ({ target }) => !regions.some(({ root }) => contains(root, elementOf(target))),

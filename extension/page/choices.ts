@@ -4,6 +4,7 @@ import { refusal } from "../failure";
 import { listOf, quote } from "../text";
 import { nameOf } from "./aria/name";
 import { roleOf } from "./aria/role";
+import { backingOf, chosenIn } from "./backing";
 import { mention } from "./describe";
 import { allElements, closest, contains, focusedElement, isSmall, parentOf, renderedWithin, squeeze } from "./dom";
 import { isShown, readableText } from "./sight";
@@ -20,9 +21,36 @@ function optionsOf(field: Element): Element[] {
   return candidates.filter((at) => /^(option|treeitem|menuitem.*)$/.test(at.getAttribute("role") ?? "") && isShown(at));
 }
 
-export function optionFor(field: Element, value: string): Element {
+/** The option to click. None if it is chosen already: a click would undo that, or take a namesake. */
+export function optionFor(field: Element, value: string): Element | undefined {
   const namesOf = (option: Element): [string, string] => [nameOf(option, "option"), option.getAttribute("value") ?? ""];
-  return pick(optionsOf(field), value, namesOf, field);
+  const options = optionsOf(field);
+  const exact = options.find((option) => plain(namesOf(option)[0]) === plain(value));
+  const isChip = textsOf(widgetOf(field)).includes(plain(value));
+  if (isChip && (exact ? exact.ariaSelected === "true" && exact.closest("[aria-multiselectable=true]") : true))
+    return undefined;
+  return pick(options, value, namesOf, field);
+}
+
+/** What a widget that stands for a hidden select holds, and the label of the option that the value names. */
+export function choiceOf(field: Element, value: string): { chosen: string[]; label: string } | null {
+  const select = backingOf(field);
+  const named = [...(select?.options ?? [])].find((option) =>
+    [option.label, option.value].map(plain).includes(plain(value)),
+  );
+  return select ? { chosen: chosenIn(select), label: named?.label ?? value } : null;
+}
+
+/** Whether typing in the field brings up a list to choose from. */
+export function offersChoices(field: Element): boolean {
+  return roleOf(field) === "combobox" || /list|both/.test(field.ariaAutoComplete ?? "");
+}
+
+function textsOf(widget: Element): string[] {
+  const leaves = renderedWithin(widget).filter((at) => !at.closest("[role=option],label,[aria-live]") && isShown(at));
+  return leaves.flatMap((leaf) =>
+    [...leaf.childNodes].flatMap((node) => (node instanceof Text ? plain(node.data) : [])),
+  );
 }
 
 /** Whether the field suggests just this text. A search box does not count: its suggestions start a search. */
@@ -31,8 +59,7 @@ export function suggests(field: Element, value: string): boolean {
   return optionsOf(field).some((option) => plain(nameOf(option, "option")) === plain(value));
 }
 
-/** What a closed widget shows: its field's value, and the chips or text that it draws beside it. */
-export function displayOf(field: Element): string {
+function widgetOf(field: Element): Element {
   let widget = field;
   for (let climbed = 0; field instanceof HTMLInputElement && climbed < 3; climbed++) {
     const outer = parentOf(widget);
@@ -40,12 +67,21 @@ export function displayOf(field: Element): string {
     if (outer.querySelectorAll("input:not([type=hidden],[aria-hidden])").length > 1) break;
     widget = outer;
   }
+  return widget;
+}
+
+/** What a closed widget shows: its field's value, and the chips or text that it draws beside it. */
+export function displayOf(field: Element): string {
+  const widget = widgetOf(field);
   return plain(`${fieldValue(field)} ${widget.querySelector("[role=option]") ? "" : readableText(widget, 1000)}`);
 }
 
 /** Whether the widget has taken the option. One that was redrawn cannot be asked, and is believed. */
 export function hasTaken(field: Element, option: Element, label: string, displayBefore: string): boolean {
   if (!field.isConnected) return true;
+  const select = backingOf(field);
+  if (select && [...select.options].some((known) => plain(known.label) === plain(label)))
+    return chosenIn(select).map(plain).includes(plain(label));
   const isMarked = option.ariaSelected === "true" || option.ariaChecked === "true";
   // In a text field's list, the mark only follows the pointer.
   if (isMarked && option.isConnected && (kindOf(field) !== "text" || !contains(field, focusedElement()))) return true;

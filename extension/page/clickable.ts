@@ -1,6 +1,6 @@
 // Elements that take clicks without having a role that says so.
 
-import { LISTENS } from "../platform/listens";
+import { LISTENS, WHO_LISTENS } from "../platform/listens";
 import { shadowOf } from "./dom";
 
 /**
@@ -16,7 +16,7 @@ export function clickabilityOf(element: Element, cursor: string, outerCursor: st
   if (cursor !== outerCursor && POINTER_CURSORS.test(cursor)) return "styled";
   if (element.getAttribute("draggable") === "true") return "styled";
   if (element.hasAttribute("onclick") || element.getAttribute("tabindex") === "0") return "listening";
-  return listening.has(element) ? "listening" : "";
+  return listening.has(element) || (element as HTMLElement).onclick ? "listening" : "";
 }
 
 const listening = new WeakSet<EventTarget>();
@@ -24,6 +24,10 @@ const listening = new WeakSet<EventTarget>();
 /** Takes the platform's word on which elements have listeners. Cancelling the event acknowledges it. */
 export function hearListeners(): void {
   addEventListener(LISTENS, hear, true);
+}
+
+export function askForListeners(): void {
+  dispatchEvent(new Event(WHO_LISTENS));
 }
 
 function hear(event: Event): void {

@@ -18,6 +18,8 @@ const MAX_OPTIONS = 12;
 const MAX_CONTEXT = 80;
 const MAX_SHOWN = 300;
 const READABLE_ID = /^[a-z][a-z_-]{2,23}$/i;
+const ICON_WORDS =
+  /(?<![a-z])(prev(ious)?|next|close|clear|delete|remove|destroy|trash|edit|pencil|add|plus|minus|menu|more|filter|search|sort|resize|settings|expand|collapse|copy|download|upload|share|star|refresh|play|pause|calendar|(arrow|chevron|caret|angle)-?(up|down|left|right))(?![a-z])/i;
 const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
 
 /** Describes elements, sharing what it learns of rows and colours while the DOM stands still. */
@@ -55,6 +57,7 @@ export class Describer {
     if (!hasWords(name) && role !== "link") {
       line.context = this.context(element);
       if (!line.context && READABLE_ID.test(element.id)) states.push(`id=${element.id}`);
+      else if (role === "button") states.push(...iconOf(element));
     }
     if (states.length > 0) line.states = states;
     return line;
@@ -99,6 +102,13 @@ function optionsOf(select: HTMLSelectElement, limit: number): string[] {
     .filter((option) => !option.disabled && !option.hidden)
     .map((option) => option.label);
   return labels.length > limit ? [...labels.slice(0, limit - 2), `… ${labels.length - limit + 2} more`] : labels;
+}
+
+/** What an unnamed icon shows, as far as its classes say. Only known words pass, since no person sees these. */
+export function iconOf(element: Element): string[] {
+  const parts = [element, element.firstElementChild, element.firstElementChild?.firstElementChild];
+  const [word] = ICON_WORDS.exec(parts.map((part) => part?.getAttribute("class")).join(" ")) ?? [];
+  return word ? [`icon=${word.toLowerCase()}`] : [];
 }
 
 /** Words that say what an element is for although no person sees them. */

@@ -19,7 +19,10 @@ export type Caret = "keep" | "end" | "all";
 
 /** Focuses the field. False if the page put the focus somewhere else. */
 export function focus(field: Element, caret: Caret): boolean {
-  const hadFocus = contains(field, focusedElement());
+  // A frame's body counts as focused even while the keys go elsewhere.
+  const isInFront = window === top || document.hasFocus();
+  if (!isInFront) window.focus();
+  const hadFocus = isInFront && contains(field, focusedElement());
   if (!hadFocus && (field instanceof HTMLElement || field instanceof SVGElement)) field.focus({ preventScroll: true });
   if (!contains(field, focusedElement())) return false;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {

@@ -2,6 +2,7 @@
 
 import { failureOf } from "../failure";
 import type { Failure } from "../wire.gen";
+import { steadyClock } from "./agenda";
 import { hearListeners } from "./clickable";
 import { type Methods, methods } from "./methods";
 import { mutations, watchRootOf } from "./mutations";
@@ -15,9 +16,10 @@ export interface Question {
   nextRef: number;
 }
 
-/** One without an id says that the frame has changed. */
+/** One without an id asks for a timer, or else says that the frame has changed. */
 export interface Answer {
   id?: number;
+  timer?: { id: number; ms: number };
   result?: unknown;
   failure?: Failure;
   secrets?: string[];
@@ -43,7 +45,17 @@ function serve(port: chrome.runtime.Port): void {
     void chrome.runtime.lastError;
     isOpen = false;
   });
-  port.onMessage.addListener((question: Question) => void answer(question).then(send));
+  const timers = new Map<number, () => void>();
+  let lastTimer = 0;
+  steadyClock.after = (ms, callback) => {
+    timers.set(++lastTimer, callback);
+    send({ timer: { id: lastTimer, ms }, nextRef: counter.next });
+  };
+  port.onMessage.addListener((message: Question | { timer: number }) => {
+    if ("method" in message) return void answer(message).then(send);
+    timers.get(message.timer)?.();
+    timers.delete(message.timer);
+  });
   if (window !== top) mutations.onFirst = () => send({ nextRef: counter.next });
   watchRootOf(document);
 }

@@ -8,9 +8,10 @@ import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
 import { nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
 import { isDisabled } from "./aria/states";
+import { backingOf } from "./backing";
 import { boxesOf } from "./boxes";
-import { rememberAround, takeChanges } from "./changes";
-import { displayOf, hasTaken, optionFor, radioFor, suggests } from "./choices";
+import { hasNewWords, rememberAround, takeChanges } from "./changes";
+import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./choices";
 import { mention } from "./describe";
 import { closest, contains, elementAt, focusedElement, isFrame, isSmall } from "./dom";
 import { type Caret, focus, setValue } from "./fields";
@@ -19,13 +20,13 @@ import { arm, disarm, hasArrived } from "./guard";
 import { backdropBehind, embedder } from "./ink";
 import { markup } from "./markup";
 import { pasteInMonaco } from "./monaco";
-import { mutations, nextMutation } from "./mutations";
+import { mutations } from "./mutations";
 import { present, query } from "./query";
 import { identityOf, refOf } from "./refs";
 import { Rows } from "./rows";
 import { scroll } from "./scroll";
 import { codeBoxesOf } from "./secrets";
-import { loaded, nextFrame, rendered, settled } from "./settle";
+import { loaded, nextFrame, nextMutation, rendered, settled } from "./settle";
 import * as synthetic from "./synthetic";
 import { resolve } from "./target";
 import { dropFiles, fileInputOf, setFiles } from "./upload";
@@ -41,6 +42,8 @@ export interface Aim {
   mention: string;
   kind: FieldKind;
   role: string;
+  /** A text field that offers a list to choose from: "only" if it takes nothing else. */
+  offers: "" | "suggestions" | "only";
   /** The element is a frame, so input that lands there is not seen here. */
   isFrame: boolean;
 }
@@ -63,6 +66,7 @@ function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
     mention: mention(element),
     kind: kindOf(element),
     role: roleOf(element),
+    offers: kindOf(element) !== "text" || !offersChoices(element) ? "" : backingOf(element) ? "only" : "suggestions",
     isFrame: isFrame(element),
   };
 }
@@ -142,6 +146,16 @@ function elementOf(ref: number): Element {
   return identityOf(ref)?.element.deref() ?? document.createElement("span");
 }
 
+function unlessClipped(element: Element): Element | undefined {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  const clips = (at: Element): boolean => {
+    const box = at.getBoundingClientRect();
+    const isOutside = top >= box.bottom || bottom <= box.top || left >= box.right || right <= box.left;
+    return isOutside && !at.matches("html,body") && getComputedStyle(at).overflow !== "visible";
+  };
+  return closest(element, clips) && elementAt((left + right) / 2, (top + bottom) / 2) !== element ? undefined : element;
+}
+
 function cornersOf(element: Element | undefined): Point[] {
   const { left, top, right, bottom } = element?.getBoundingClientRect() ?? new DOMRect();
   return [
@@ -164,7 +178,7 @@ export const methods = {
   whereabouts,
   /** The corners of the refs' elements, or of the subject's. */
   corners: (refs?: number[]) =>
-    refs ? refs.map((ref) => cornersOf(identityOf(ref)?.element.deref())) : [cornersOf(subject)],
+    refs ? refs.map((ref) => cornersOf(unlessClipped(elementOf(ref)))) : [cornersOf(subject)],
   viewport() {
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
     return {
@@ -200,7 +214,8 @@ export const methods = {
   nextMutation,
   /** Says whether new elements have appeared, on a page that is cheap to search for their listeners. */
   async settled(needsFrame: boolean) {
-    await settled(aimedAt, needsFrame);
+    // A field that is being typed in may yet bring suggestions, whatever else has changed.
+    await settled(aimedAt, needsFrame, () => (kindOf(subject) === "text" && read().hasFocus) || !hasNewWords());
     return {
       mayHaveNewListeners: mutations.layouts !== layoutsReported && isSmall(document.documentElement, CHEAP_PAGE),
     };
@@ -234,8 +249,9 @@ export const methods = {
   radioFor: (value: string) => refOf(radioFor(subject, value), new Rows()),
   optionFor(ref: number, value: string) {
     const option = optionFor(elementOf(ref), value);
-    return { ref: refOf(option, new Rows()), label: nameOf(option, "option") };
+    return option ? { ref: refOf(option, new Rows()), label: nameOf(option, "option") } : null;
   },
+  choiceOf: (ref: number, value: string) => choiceOf(elementOf(ref), value),
   suggests: (ref: number, value: string) => suggests(elementOf(ref), value),
   displayOf: (ref: number) => displayOf(elementOf(ref)),
   hasTaken: (ref: number, option: number, label: string, before: string) =>
@@ -254,7 +270,9 @@ export const methods = {
   dropFiles: (files: FileData[]) => dropFiles(subject, files),
   syntheticMove: (point: Point) => void synthetic.move(point),
   syntheticClick: synthetic.click,
-  syntheticDrag: synthetic.drag,
+  isDraggable: () => synthetic.draggableAt(subject) !== null,
+  syntheticGrab: synthetic.grab,
+  syntheticCarry: synthetic.carry,
   syntheticPress: synthetic.press,
 };
 

@@ -51,10 +51,6 @@ export function takeRecords(): MutationRecord[] {
   return taken;
 }
 
-/** Resolves on the next mutation, or after the cap: style and layout also change without one. */
-export function nextMutation(capMs: number): Promise<void> {
-  return new Promise((resolve) => {
-    waiters.push(resolve);
-    setTimeout(resolve, capMs);
-  });
+export function onNextMutation(wake: () => void): void {
+  waiters.push(wake);
 }

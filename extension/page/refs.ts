@@ -2,8 +2,9 @@
 
 import { authorNameOf, nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
-import { squeeze } from "./dom";
+import { isSmall, squeeze } from "./dom";
 import { type RowMark, Rows } from "./rows";
+import { readableText } from "./sight";
 
 export interface Identity {
   ref: number;
@@ -69,8 +70,11 @@ export function whyStale(identity: Identity): string | undefined {
 
 function identityName(element: Element, role: string): string {
   if (isControl(role) || role === "img" || role === "heading") return nameOf(element, role);
-  const text = role === "" && element.childElementCount < 4 ? squeeze(element.textContent).slice(0, 100) : "";
-  return authorNameOf(element) || text;
+  const given = authorNameOf(element);
+  if (given || role !== "" || element.childElementCount >= 4) return given;
+  // Hidden parts, such as a column's sort order, come and go.
+  const text = element.firstElementChild && isSmall(element, 30) ? readableText(element, 100) : "";
+  return (text || squeeze(element.textContent)).slice(0, 100);
 }
 
 // Sites add tracking parameters to a link when it is hovered, so those do not count.

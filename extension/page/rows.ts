@@ -20,8 +20,9 @@ const NOT_ROW_TEXT = new Set(["button", "select", "textarea", "script", "style",
 const TICKING =
   /[$€£¥]\s?[\d.,]+|(?<![\d.])\d[\d,]*[.:]\d[\d:]*(?![\d.])|\b\d[\d,]*\s?(%|[$€£]|(ms|s|m|h|d|[kmg]i?b|secs?|mins?|(second|minute|hour|day|week)s?)\b)/gi;
 const COUNT = /\b\d{1,3}\b/g;
+const WHOLE_LISTS = "table,[role=table],[role$=grid],th,[role=columnheader],[role=columnheader] *";
 const TEXT_FIELDS =
-  "input:not([type=checkbox],[type=radio],[type=button],[type=submit]),textarea,select,[role=combobox]";
+  "input:not([type=checkbox],[type=radio],[type=button],[type=submit]),textarea,select,[role=combobox],[role=slider],[role=spinbutton]";
 
 /** Finds rows, remembering each for as long as the DOM stands still. */
 export class Rows {
@@ -41,6 +42,7 @@ export class Rows {
 
   /** What tells the element from others of its name. */
   markFor(element: Element, name: string): RowMark | undefined {
+    if (element.matches(WHOLE_LISTS)) return undefined;
     const found = this.around(element);
     // The boxes of a form look like rows, and their text changes as they are filled in.
     if (found) return name && !isDeclaredRow(found.row) && element.matches(TEXT_FIELDS) ? undefined : found.mark;

@@ -1,14 +1,16 @@
 // Waiting for the page to render and to load.
 
-import { afterMs, hasNewWork, onFrame } from "./agenda";
-import { changedRoots, mutations } from "./mutations";
+import { hasNewWork, hasTimerDue, onFrame, pause } from "./agenda";
+import { changedRoots, mutations, onNextMutation } from "./mutations";
 
+const FRAME_MS = 17;
 const FRAME_CAP_MS = 100;
 const MAX_BUSY_FRAMES = 6;
 /** An animation loop asks for frames for ever. */
 const MAX_IDLE_FRAMES = 2;
 const CALM_TASKS = 3;
 const BUSY_TASK_MS = 2;
+const TIMERS_CAP_MS = 600;
 const MOTION_CAP_MS = 400;
 const LOAD_GRACE_MS = 2000;
 
@@ -20,15 +22,16 @@ function nextTask(): Promise<void> {
   });
 }
 
-/** Resolves after the next frame's callbacks. A hidden page renders none, so it is not waited for. */
+/** Resolves after the next frame's callbacks. A hidden page may render none, so it only gets the time for one. */
 export async function nextFrame(): Promise<void> {
-  if (!document.hidden) {
-    await new Promise<void>((resolve) => {
-      onFrame(resolve);
-      afterMs(FRAME_CAP_MS, resolve);
-    });
-  }
+  if (document.hidden) await pause(FRAME_MS);
+  else await Promise.race([new Promise<void>(onFrame), pause(FRAME_CAP_MS)]);
   await nextTask();
+}
+
+/** Resolves on the next mutation, or after the cap: style and layout also change without one. */
+export function nextMutation(capMs: number): Promise<void> {
+  return Promise.race([new Promise<void>(onNextMutation), pause(capMs)]);
 }
 
 /** Frameworks render in a chain of tasks, which shows in how long one of ours has to queue. */
@@ -47,8 +50,27 @@ export async function rendered(): Promise<void> {
   if (hasNewWork()) await nextFrame();
 }
 
-/** Resolves once the page has no more work, and the short transitions begun since have ended. */
-export async function settled(since: number, needsFrame: boolean): Promise<void> {
+/**
+ * Resolves once the page has no more work, and the short transitions begun since have ended. Timers are
+ * waited for only while the outcome is missing: many merely end a ripple or send statistics.
+ */
+export async function settled(since: number, needsFrame: boolean, lacksOutcome: () => boolean): Promise<void> {
+  const timersUntil = performance.now() + TIMERS_CAP_MS;
+  await framesDone(needsFrame);
+  while (performance.now() < timersUntil && hasTimerDue() && lacksOutcome()) {
+    const seen = mutations.count;
+    while (seen === mutations.count && performance.now() < timersUntil && hasTimerDue()) await nextMutation(FRAME_MS);
+    await framesDone(true);
+  }
+  const revealing = [document, ...changedRoots]
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => revealsOrHides(animation, since));
+  if (revealing.length === 0) return;
+  await Promise.race([Promise.allSettled(revealing.map((animation) => animation.finished)), pause(MOTION_CAP_MS)]);
+  await nextFrame();
+}
+
+async function framesDone(needsFrame: boolean): Promise<void> {
   await tasksDone();
   for (let frames = 0, unchanged = 0; frames < MAX_BUSY_FRAMES && unchanged < MAX_IDLE_FRAMES; frames++) {
     const seen = mutations.count;
@@ -56,13 +78,6 @@ export async function settled(since: number, needsFrame: boolean): Promise<void>
     await nextFrame();
     unchanged = seen === mutations.count ? unchanged + 1 : 0;
   }
-  const revealing = [document, ...changedRoots]
-    .flatMap((root) => root.getAnimations())
-    .filter((animation) => revealsOrHides(animation, since));
-  if (revealing.length === 0 || document.hidden) return;
-  const ended = Promise.allSettled(revealing.map((animation) => animation.finished));
-  await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, MOTION_CAP_MS))]);
-  await nextFrame();
 }
 
 // A change of colour alters nothing that a snapshot shows, so it is not waited for.
@@ -94,7 +109,7 @@ export async function loaded(until: string): Promise<boolean> {
     const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
     await Promise.race([parsed, reached("complete")]);
   }
-  const grace = new Promise<boolean>((resolve) => setTimeout(resolve, LOAD_GRACE_MS, false));
+  const grace = pause(LOAD_GRACE_MS).then(() => false);
   const complete = until === "domcontentloaded" || (await Promise.race([reached("complete"), grace]));
   // The page's own load handlers come first.
   await nextTask();

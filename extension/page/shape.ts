@@ -5,7 +5,7 @@ import type { Line, WalkParams } from "../wire.gen";
 import { authorNameOf } from "./aria/name";
 import { isControl } from "./aria/role";
 import { headingLevel, statesOf } from "./aria/states";
-import { type Describer, hintsOf } from "./describe";
+import { type Describer, hintsOf, iconOf } from "./describe";
 import { refOf } from "./refs";
 import { fieldValue } from "./values";
 import type { Traits } from "./walk";
@@ -56,7 +56,10 @@ export function arrange(item: Item, children: Item[], traits: Traits, describer:
   // A caption or legend is its container's name already.
   else if (children[0] && isText(children[0]) && children[0].line.name === line.name)
     children.splice(0, 1, ...children[0].children);
-  if (role === "clickable" && !hasWords(line.name ?? "")) line.context = describer.context(element);
+  if (role === "clickable" && !hasWords(line.name ?? "")) {
+    line.context = describer.context(element);
+    line.states = [...states, ...iconOf(element)];
+  }
   if (role === "table" && !children.some((child) => child.line.role === "row")) return children;
   item.wantsRef ||= role === "listitem" || (REGION.test(role) && children.length > 0);
   const isKnown = SPEAKING.test(role) || WIDGET.test(role) || role === "article";
@@ -119,7 +122,8 @@ function arrangeRow(row: Item): Item[] {
     const parts = partsOf(cell).filter(
       (part) => isText(part) || part.line.role === "link" || part.line.role === "clickable",
     );
-    return parts.map((part) => part.line.name).join(" ");
+    const order = /^(a|de)scending$/.exec(cell.element.ariaSort ?? "");
+    return parts.map((part) => part.line.name).join(" ") + (order ? ` (sorted ${order[0]})` : "");
   });
   row.children = cells.flatMap((cell, at) => {
     const parts = partsOf(cell).flatMap((part) => (isText(part) ? part.children : [part]));
@@ -127,7 +131,8 @@ function arrangeRow(row: Item): Item[] {
     return [{ ...cell, line: { ...cell.line, name: texts[at] }, children: [] }];
   });
   while (texts.at(-1) === "") texts.pop();
-  if (!row.wantsRef && !cells.some((cell) => partsOf(cell).some(isText))) return row.children;
+  const isSorted = texts.some((text) => text.includes(" (sorted "));
+  if (!row.wantsRef && !isSorted && !cells.some((cell) => partsOf(cell).some(isText))) return row.children;
   row.line.name = texts.join(" | ");
   row.wantsRef ||= holdsControls(row.children);
   return [row];

@@ -1,10 +1,13 @@
 // Scripted input, for when the browser gives no real input. Pages can tell, and replies say so.
 
 import type { ClickParams, Key, Point } from "../wire.gen";
+import { pause } from "./agenda";
 import { allElements, closest, elementAt, focusedElement } from "./dom";
 import { focus } from "./fields";
+import { nextFrame } from "./settle";
 import { isShown } from "./sight";
 
+const LINGER_MS = 70;
 const BUTTONS = { left: 0, middle: 1, right: 2 };
 const CARET_MOVES: Record<string, [direction: string, unit: string]> = {
   ArrowLeft: ["backward", "character"],
@@ -66,19 +69,38 @@ export function click(at: Point, { button, count, modifiers }: Omit<ClickParams,
   }
 }
 
-export function drag(from: Point, to: Point): void {
+export function draggableAt(element: Element): Element | null {
+  return closest(element, (at) => at instanceof HTMLElement && at.draggable);
+}
+
+let grabbed: { from: Point; dataTransfer: DataTransfer; draggable: Element | null } | undefined;
+
+export async function grab(from: Point): Promise<void> {
   const source = move(from);
   point(source, "down", { ...mouseInit(from), buttons: 1 });
-  const draggable = closest(source, (at) => at instanceof HTMLElement && at.draggable);
-  const dataTransfer = new DataTransfer();
-  if (draggable?.dispatchEvent(new DragEvent("dragstart", { ...mouseInit(from), dataTransfer }))) {
-    drop(elementAt(to.x, to.y) ?? document.documentElement, to, dataTransfer);
-    draggable.dispatchEvent(new DragEvent("dragend", { ...mouseInit(to), dataTransfer }));
-    return;
+  const [draggable, dataTransfer] = [draggableAt(source), new DataTransfer()];
+  const hasBegun = draggable?.dispatchEvent(new DragEvent("dragstart", { ...mouseInit(from), dataTransfer }));
+  grabbed = { from, dataTransfer, draggable: hasBegun ? draggable : null };
+  // Libraries begin a drag only after the pointer has gone a few pixels.
+  if (!hasBegun) for (const offset of [3, 8]) move({ x: from.x + offset, y: from.y + offset }, 1);
+  await nextFrame();
+}
+
+/** Takes what was grabbed to the point, and lets go. Sortable lists look at the pointer on a timer. */
+export async function carry(to: Point): Promise<void> {
+  if (!grabbed) return;
+  const { from, dataTransfer, draggable } = grabbed;
+  grabbed = undefined;
+  const under = ({ x, y }: Point): Element => elementAt(x, y) ?? document.documentElement;
+  for (const share of [0.2, 0.4, 0.6, 0.8, 1, 1, 1]) {
+    const at = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+    if (draggable) under(at).dispatchEvent(new DragEvent("dragover", { ...mouseInit(at), dataTransfer }));
+    else move(at, 1);
+    await (share < 1 ? nextFrame() : pause(LINGER_MS));
   }
-  for (const share of [0.1, 0.5, 1])
-    move({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }, 1);
-  point(move(to, 1), "up", mouseInit(to));
+  if (!draggable) return void point(under(to), "up", mouseInit(to));
+  drop(under(to), to, dataTransfer);
+  draggable.dispatchEvent(new DragEvent("dragend", { ...mouseInit(to), dataTransfer }));
 }
 
 /** Drops on the zone. False if the page does not take a drop there. */

@@ -5,11 +5,12 @@ import { quote } from "../text";
 import type { Line, Target } from "../wire.gen";
 import { nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
+import { frontOf } from "./backing";
 import { Describer } from "./describe";
 import { allElements, childElements, closest, contains, elementAt, parentOf, squeeze } from "./dom";
 import { type Identity, identityOf, whyStale } from "./refs";
 import { isShown, readableText, SILENT_TAGS } from "./sight";
-import { kindOf } from "./values";
+import { fieldOf, kindOf } from "./values";
 
 const MAX_CANDIDATES = 5;
 
@@ -98,7 +99,12 @@ function byName(role: string, name: string): Element | undefined {
   const named: { element: Element; name: string }[] = [];
   for (const element of allElements()) {
     const own = roleOf(element);
-    const fits = role === ANY_FIELD ? kindOf(element) !== "" && own !== "" : role ? own === role : isControl(own);
+    const fits =
+      role === ANY_FIELD
+        ? kindOf(element) !== "" && own !== ""
+        : role
+          ? own === role
+          : isControl(own) || element.hasAttribute("aria-label");
     if (!fits) continue;
     const text = plain(nameOf(element, own));
     if (text.includes(wanted) && (isShown(element) || hasShownLabel(element))) named.push({ element, name: text });
@@ -108,6 +114,7 @@ function byName(role: string, name: string): Element | undefined {
   if (found.length === 0) found = named.map(({ element }) => element);
   if (found.length === 0 && !role) found = showingText(name);
   if (found.length === 0 && role === ANY_FIELD) found = fieldsBeside(name);
+  if (role === ANY_FIELD) found = mainFields(found);
   if (found.length <= 1) return found[0];
   const describer = new Describer();
   const candidates = found.slice(0, MAX_CANDIDATES).map((element) => describer.line(element));
@@ -119,7 +126,20 @@ function byName(role: string, name: string): Element | undefined {
   );
 }
 
+/** A widget, its hidden field, its search box and its list often share one label. */
+function mainFields(named: Element[]): Element[] {
+  let fields = [...new Set(named.map(fieldOf))];
+  const prefer = (isMain: (field: Element) => boolean): void => {
+    if (fields.some(isMain)) fields = fields.filter(isMain);
+  };
+  prefer((field) => roleOf(field) !== "listbox");
+  prefer((field) => getComputedStyle(field).pointerEvents !== "none");
+  prefer((field) => !fields.some((other) => other !== field && kindOf(other) === "choice" && contains(other, field)));
+  return fields;
+}
+
 function hasShownLabel(element: Element): boolean {
+  if (element instanceof HTMLSelectElement) return frontOf(element) !== undefined;
   return (
     element instanceof HTMLInputElement &&
     /checkbox|radio|file/.test(element.type) &&
@@ -135,6 +155,9 @@ function fieldsBeside(label: string): Element[] {
   );
   if (byAttribute.length > 0) return byAttribute;
   return showingText(label).flatMap((text) => {
+    // HTML ignores a label for anything but a native field.
+    const pointedAt = fields.filter(({ id }) => id && id === text.closest("label")?.htmlFor);
+    if (pointedAt.length > 0) return pointedAt;
     const group = closest(text, (at) => fields.some((field) => contains(at, field)));
     const inside = fields.filter((field) => group && contains(group, field));
     return inside.length === 1 ? inside : [];

@@ -1,6 +1,7 @@
 // What a field is, and what it holds.
 
 import { roleOf } from "./aria/role";
+import { backingOf, frontOf } from "./backing";
 import { allElements, closest, editContextOf, shadowOf } from "./dom";
 import { isMicroscopic } from "./ink";
 import { isMonaco, monacoText } from "./monaco";
@@ -42,7 +43,8 @@ function isEditor(element: Element): boolean {
 
 /** The field that an element is, labels, is a part of or wraps. */
 export function fieldOf(element: Element): Element {
-  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
+  if (element instanceof HTMLSelectElement) return frontOf(element) ?? element;
   const kind = kindOf(element);
   if (kind === "editor") return closest(element, (at) => !at.parentElement?.isContentEditable) ?? element;
   if (kind) return element;
@@ -71,7 +73,10 @@ export function fieldValue(element: Element): string {
   if (kind === "editor") return isMonaco(element) ? monacoText(element) : editorText(element);
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (element.role === "combobox") return readableText(element, 200);
+  if (element.role === "combobox") {
+    const backing = backingOf(element);
+    return backing ? fieldValue(backing) : readableText(element, 200);
+  }
   return element.ariaValueText ?? element.ariaValueNow ?? "";
 }
 

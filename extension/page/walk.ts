@@ -6,8 +6,9 @@ import { labelledBy } from "./aria/attributes";
 import { generatedText, mayHaveGeneratedText } from "./aria/generated";
 import { authorNameOf, nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
+import { frontOf } from "./backing";
 import type { Band } from "./band";
-import { type Clickability, clickabilityOf } from "./clickable";
+import { askForListeners, type Clickability, clickabilityOf } from "./clickable";
 import { Describer } from "./describe";
 import { eachChild, isFrame, parentOf } from "./dom";
 import { Flow } from "./flow";
@@ -56,6 +57,7 @@ export class Walker {
   constructor(private readonly options: WalkOptions) {}
 
   walk(roots: Element[]): Item[] {
+    askForListeners();
     const flow = new Flow();
     for (const root of roots) {
       const parent = parentOf(root);
@@ -164,7 +166,7 @@ export class Walker {
     // Widgets keep a native twin for forms, out of everyone's reach.
     const isTwin =
       element.ariaHidden === "true" && element.getAttribute("tabindex") === "-1" && !hasWords(element.textContent);
-    if ((!shown || isTwin) && !this.options.includeHidden) return;
+    if ((!shown || isTwin || frontOf(element)) && !this.options.includeHidden) return;
     const item = this.item(element, this.describer.control(element, role, element === this.options.subject), context);
     const isWordy = (item.line.name?.length ?? 0) > MAX_UNSEEN_NAME && role === "link" && !element.firstElementChild;
     if (isWordy && !this.options.includeHidden && this.describer.ink.isCamouflaged(element, style)) {
@@ -173,7 +175,7 @@ export class Walker {
     }
     if (!shown) item.line.states = [...(item.line.states ?? []), "hidden"];
     const isEditor = role === "textbox" || element instanceof HTMLSelectElement;
-    if (!isEditor && element.firstElementChild && element.querySelector(NESTED_CONTROLS)) {
+    if (!isEditor && element.firstElementChild && (role === "listbox" || element.querySelector(NESTED_CONTROLS))) {
       item.children = this.inside(element, style, { ...context, named: role !== "listbox" });
     }
     if (isBlock) flow.end();
@@ -192,7 +194,7 @@ export class Walker {
     context: Context,
   ): boolean {
     const control = label.control;
-    if (!control || !showsText(context.sight)) return false;
+    if (!control || !showsText(context.sight) || frontOf(control)) return false;
     if (!control.checkVisibility({ visibilityProperty: true })) {
       if (!control.matches("[type=checkbox],[type=radio],[type=file]") || this.options.includeHidden) return false;
       flow.controls.push(this.item(control, this.describer.control(control, roleOf(control)), context));

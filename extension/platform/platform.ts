@@ -18,10 +18,21 @@ export interface Platform {
   keepRunning(): Promise<void>;
   /** Takes control of a tab. Throws DriverLost where the browser will not allow it. */
   attach(tabId: number, events: TabEvents): Promise<Driver>;
+  /** Names the error of a navigation. One that was stopped, and did not fail, has ABORTED in its name. */
+  navigationError(error: string): string;
+  /** Connects to a browser that Tabwire started, through the daemon. Returns the receiver of its messages. */
+  remoteControl?(send: (message: string) => void): (message: string) => void;
 }
 
 /** The browser has taken control of the tab away, or never gave it. The page runtime may still work. */
 export class DriverLost extends Error {}
+
+/** The person has yet to grant one of the extension's optional permissions. Nothing was done. */
+export class NeedsPermission extends Error {
+  constructor(readonly permission: chrome.runtime.ManifestPermission) {
+    super(permission);
+  }
+}
 
 export interface TabEvents {
   detached(byPerson: boolean): void;
@@ -29,6 +40,8 @@ export interface TabEvents {
   dialog(dialog: Dialog | undefined): void;
   /** The page means to navigate, to open a tab or to download. The browser's own events follow. */
   expects(what: "navigation" | "tab" | "download", url: string): void;
+  /** The browser let no scripted click open this address. */
+  popupBlocked(url: string): void;
   fileChooser(chooser: FileChooser): void;
   console(message: ConsoleMessage, isAboutRequest: boolean): void;
   /** holdsUp says that the page is likely to render something once the request ends. */
@@ -65,14 +78,22 @@ export interface ShotOptions {
   shrink?: number;
 }
 
-/** Real input to one tab, and the other things that only the browser can do to it. */
-export interface Driver {
-  /** Resolves once the page has been set up. A hung page never is. */
-  readonly ready: Promise<void>;
+/** Real input to one tab. */
+export interface Hands {
+  /** Whether keys takes text without a key, and whether drag can carry a draggable element. */
+  readonly isComplete: boolean;
   mouse(steps: MouseStep[]): Promise<void>;
   /** Presses at from, and releases at the point that to gives once the drag has begun. */
   drag(from: Point, to: () => Promise<Point>, linger: () => Promise<void>): Promise<void>;
   keys(keys: Key[]): Promise<void>;
+}
+
+/** What only the browser can do to a tab. */
+export interface Driver {
+  /** Resolves once the page has been set up. A hung page never is. */
+  readonly ready: Promise<void>;
+  /** None where the browser gives an extension no real input. */
+  readonly hands: Hands | undefined;
   /** For a moment, a file chooser is reported and not shown to the person. Input would overtake this, so await it. */
   catchFileChoosers(): Promise<void>;
   /** Resolves after the events for everything that the page has done so far. */

@@ -23,3 +23,13 @@ export function serialize(root: unknown): unknown {
   };
   return visit(root);
 }
+
+const FUNCTION_LITERAL = /^\s*(async\s*)?(function\b|(\([^()]*\)|\w+)\s*=>)/;
+const OBJECT_LITERAL = /^\s*\{\s*(["']?[\w$ -]*["']?\s*[:,}]|\.\.\.)[\s\S]*\}\s*$/;
+
+/** Agents also send an object literal, or a function that they mean to be called. */
+export function asExpression(source: string): string {
+  if (OBJECT_LITERAL.test(source)) return `(${source})`;
+  const isFunction = FUNCTION_LITERAL.test(source) && !/^\s*(async\s+)?function\s+\w/.test(source);
+  return isFunction ? `(${source}\n)()` : source;
+}

@@ -25,6 +25,8 @@ const (
 type Launcher interface {
 	// Ensure starts the browser unless it runs. The channel closes when it exits.
 	Ensure(ctx context.Context) (exited <-chan struct{}, err error)
+	// Remote passes a WebDriver BiDi command to it, if it is a Firefox.
+	Remote(command string)
 }
 
 // Hub knows the browsers, and decides which one a call goes to.
@@ -83,7 +85,13 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 
 	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.
 	defer close(link.lost)
-	err = link.serve(ctx, func(event wire.Message) { h.apply(link, event) })
+	err = link.serve(ctx, func(event wire.Message) {
+		if event.Remote == "" {
+			h.apply(link, event)
+		} else if link.Managed && h.Launcher != nil {
+			h.Launcher.Remote(event.Remote)
+		}
+	})
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[link.Profile] == link {
@@ -92,6 +100,16 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	}
 	h.log.Info("browser disconnected", "name", name, "cause", err)
 	return nil
+}
+
+// FromRemote passes a WebDriver BiDi message to the managed browser's extension.
+func (h *Hub) FromRemote(message string) {
+	h.mu.Lock()
+	link := h.linkOf(store.Browser{})
+	h.mu.Unlock()
+	if link != nil {
+		link.send(wire.Request{Remote: message})
+	}
 }
 
 // pair returns the profile's name, giving it one on its first visit.

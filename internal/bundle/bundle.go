@@ -16,19 +16,37 @@ import (
 	"github.com/tabwire/tabwire/extension"
 )
 
-var scripts = map[string]string{
-	"background": "background/main.ts",
-	"page":       "page/main.ts",
-	"popup":      "ui/popup.ts",
-	"watchdog":   "platform/chromium/watchdog.ts",
+// Family is a kind of browser, and names its folder under extension/platform.
+type Family string
+
+// The families.
+const (
+	Chromium Family = "chromium"
+	Firefox  Family = "firefox"
+)
+
+// Flavor is one build of the extension.
+type Flavor struct {
+	Family Family
+	// Managed is for a browser that Tabwire starts, which has every permission from the start.
+	Managed bool
 }
 
-var assets = []string{"ui/popup.html", "ui/popup.css", "platform/chromium/watchdog.html"}
+func (f Flavor) sources() (scripts map[string]string, assets []string) {
+	scripts = map[string]string{"background": "background/main.ts", "page": "page/main.ts", "popup": "ui/popup.ts"}
+	assets = []string{"ui/popup.html", "ui/popup.css"}
+	if f.Family == Firefox {
+		scripts["hooks"], scripts["relay"] = "platform/firefox/hooks.ts", "platform/firefox/relay.ts"
+		return scripts, assets
+	}
+	scripts["watchdog"] = "platform/chromium/watchdog.ts"
+	return scripts, append(assets, "platform/chromium/watchdog.html")
+}
 
 // Write puts the extension in dir. A folder that holds this build already is left alone.
-func Write(dir string) error {
+func Write(dir string, flavor Flavor) error {
 	build := Build()
-	manifestJSON, err := json.MarshalIndent(manifest(build), "", "  ")
+	manifestJSON, err := json.MarshalIndent(manifest(flavor, build), "", "  ")
 	if err != nil {
 		return err
 	}
@@ -36,7 +54,7 @@ func Write(dir string) error {
 	if written, _ := os.ReadFile(manifestPath); string(written) == string(manifestJSON) {
 		return nil
 	}
-	files, err := compile(build)
+	files, err := compile(flavor, build)
 	if err != nil {
 		return err
 	}
@@ -64,10 +82,11 @@ func Build() string {
 	return fmt.Sprintf("%08x", sum.Sum32())
 }
 
-func compile(build string) (map[string][]byte, error) {
+func compile(flavor Flavor, build string) (map[string][]byte, error) {
+	scripts, assets := flavor.sources()
 	options := esbuild.BuildOptions{
 		Bundle: true, Format: esbuild.FormatIIFE, Target: esbuild.ES2023, Outdir: "out",
-		MinifyWhitespace: true, LineLimit: 160, Plugins: []esbuild.Plugin{embedded},
+		MinifyWhitespace: true, LineLimit: 160, Plugins: []esbuild.Plugin{embedded(flavor.Family)},
 		Define: map[string]string{"VERSION_NAME": strconv.Quote(versionName(build))},
 	}
 	for name, source := range scripts {
@@ -94,18 +113,20 @@ func compile(build string) (map[string][]byte, error) {
 }
 
 // embedded resolves imports inside the embedded source.
-var embedded = esbuild.Plugin{Name: "embedded", Setup: func(build esbuild.PluginBuild) {
-	build.OnResolve(esbuild.OnResolveOptions{Filter: "."}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-		name := path.Join(path.Dir(args.Importer), args.Path) + ".ts"
-		if args.Kind == esbuild.ResolveEntryPoint {
-			name = args.Path
-		} else if args.Path == "#platform" {
-			name = "platform/chromium/index.ts"
-		}
-		return esbuild.OnResolveResult{Path: name, Namespace: "tabwire"}, nil
-	})
-	build.OnLoad(esbuild.OnLoadOptions{Filter: "."}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-		content, err := extension.Source.ReadFile(args.Path)
-		return esbuild.OnLoadResult{Contents: new(string(content)), Loader: esbuild.LoaderTS}, err
-	})
-}}
+func embedded(family Family) esbuild.Plugin {
+	return esbuild.Plugin{Name: "embedded", Setup: func(build esbuild.PluginBuild) {
+		build.OnResolve(esbuild.OnResolveOptions{Filter: "."}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
+			name := path.Join(path.Dir(args.Importer), args.Path) + ".ts"
+			if args.Kind == esbuild.ResolveEntryPoint {
+				name = args.Path
+			} else if args.Path == "#platform" {
+				name = "platform/" + string(family) + "/index.ts"
+			}
+			return esbuild.OnResolveResult{Path: name, Namespace: "tabwire"}, nil
+		})
+		build.OnLoad(esbuild.OnLoadOptions{Filter: "."}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
+			content, err := extension.Source.ReadFile(args.Path)
+			return esbuild.OnLoadResult{Contents: new(string(content)), Loader: esbuild.LoaderTS}, err
+		})
+	}}
+}

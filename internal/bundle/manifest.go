@@ -4,23 +4,48 @@ import (
 	"github.com/tabwire/tabwire/internal/version"
 )
 
+// FirefoxID names the extension to Firefox and to the native host.
+const FirefoxID = "tabwire@tabwire.github.io"
+
+type object = map[string]any
+
 func versionName(build string) string { return version.Number + " (" + build + ")" }
 
-func manifest(build string) map[string]any {
-	return map[string]any{
+func manifest(flavor Flavor, build string) object {
+	m := object{
 		"manifest_version": 3,
 		"name":             "Tabwire",
 		"description":      "Lets AI agents use this browser while you keep browsing and stay in charge.",
 		"version":          version.Number,
-		"version_name":     versionName(build),
-		// Debugger sessions for frames in other processes arrived in 125, URL.parse in 126.
-		"minimum_chrome_version": "126",
-		"background":             map[string]any{"service_worker": "background.js"},
-		"action":                 map[string]any{"default_popup": "popup.html"},
-		"host_permissions":       []string{"<all_urls>"},
-		"permissions": []string{
-			"alarms", "bookmarks", "cookies", "debugger", "downloads", "history", "offscreen",
-			"scripting", "storage", "tabGroups", "tabs", "webNavigation",
-		},
+		"action":           object{"default_popup": "popup.html"},
+		"host_permissions": []string{"<all_urls>"},
 	}
+	required := []string{"alarms", "scripting", "storage", "tabGroups", "tabs", "webNavigation"}
+	optional := []string{"bookmarks", "cookies", "downloads", "history"}
+	if true {
+		required, optional = append(required, optional...), nil
+	}
+	if flavor.Family == Firefox {
+		required = append(required, "webRequest", "webRequestBlocking", "webRequestFilterResponse")
+		// Firefox allows this one only as an optional permission.
+		optional = append(optional, "userScripts")
+		m["background"] = object{"scripts": []string{"background.js"}}
+		// The default policy would turn ws://127.0.0.1 into wss://.
+		m["content_security_policy"] = object{"extension_pages": "script-src 'self'"}
+		m["browser_specific_settings"] = object{"gecko": object{
+			"id": FirefoxID, "strict_min_version": "140.0",
+			// What agents read goes to a program outside the browser.
+			"data_collection_permissions": object{"required": []string{"browsingActivity", "websiteContent"}},
+		}}
+	} else {
+		required = append(required, "debugger", "offscreen")
+		m["background"] = object{"service_worker": "background.js"}
+		// Debugger sessions for frames in other processes arrived in 125, URL.parse in 126.
+		m["minimum_chrome_version"] = "126"
+	}
+	m["version_name"] = versionName(build)
+	if m["permissions"] = required; optional != nil {
+		m["optional_permissions"] = optional
+	}
+	return m
 }

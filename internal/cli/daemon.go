@@ -67,7 +67,7 @@ func upCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&options.Browser, "browser", "", "chromium, chrome, edge or brave. Default: the first that is installed.")
+	cmd.Flags().StringVar(&options.Browser, "browser", "", "chromium, chrome, edge, brave or firefox. Default: the first that is installed.")
 	cmd.Flags().BoolVar(&options.Headless, "headless", false, "Show no window. This is automatic where there is no display.")
 	cmd.Flags().StringVar(&options.Listen.Address, "listen", "", "The address; port 0 picks a free one. Default: the last one used, at first 127.0.0.1:7891.")
 	cmd.Flags().BoolVar(&asJSON, "json", false, `Print {"url","key"} when ready. The key is the owner's.`)

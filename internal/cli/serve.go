@@ -39,7 +39,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := bundle.Write(dir.Extension()); err != nil {
+			if err := bundle.Write(dir.Extension(), bundle.Flavor{Family: bundle.Chromium}); err != nil {
 				return err
 			}
 			listen.Address = withHost(listen.Address, "0.0.0.0")

@@ -66,7 +66,7 @@ func Run(ctx context.Context, options Options) error {
 	defer claim.Release()
 	// An extension that the person has loaded follows an upgrade of the binary.
 	if _, err := os.Stat(options.Home.Extension()); err == nil {
-		if err := bundle.Write(options.Home.Extension()); err != nil {
+		if err := bundle.Write(options.Home.Extension(), bundle.Flavor{Family: bundle.Chromium}); err != nil {
 			return err
 		}
 	}
@@ -137,7 +137,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	}
 	d.managed = &launch.Managed{
 		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
-		Token: token, Log: d.Log,
+		Token: token, Log: d.Log, OnRemote: d.hub.FromRemote,
 	}
 	if d.hub.PreferManaged = d.Mode == Up; d.Mode != Relay {
 		d.hub.Launcher = d.managed

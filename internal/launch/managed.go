@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/bundle"
@@ -25,7 +26,10 @@ type Managed struct {
 	// Address and Token pair the extension.
 	Address, Token string
 	Log            *slog.Logger
+	// OnRemote gets Firefox's WebDriver BiDi messages.
+	OnRemote func(message string)
 
+	firefox atomic.Pointer[process]
 	mu      sync.Mutex
 	running *process
 	stopped bool
@@ -56,7 +60,9 @@ func (m *Managed) start(ctx context.Context) (started *process, err error) {
 			return nil, err
 		}
 	} else if name == "." || name == ".." {
-		name = "chromium"
+		if name = "chromium"; strings.Contains(strings.ToLower(filepath.Base(executable)), "firefox") {
+			name = "firefox"
+		}
 	}
 	extension, err := m.writeExtension(name)
 	if err != nil {
@@ -64,7 +70,13 @@ func (m *Managed) start(ctx context.Context) (started *process, err error) {
 	}
 	headless := m.Headless || !host.hasDisplay()
 	m.Log.Info("starting browser", "path", executable, "headless", headless)
-	return startChromium(ctx, executable, append(flags(m.Home.Path("profiles", name), headless), m.Args...), extension)
+	profile := m.Home.Path("profiles", name)
+	if FamilyOf(name) == bundle.Chromium {
+		return startChromium(ctx, executable, append(chromiumFlags(profile, headless), m.Args...), extension)
+	}
+	started, err = startFirefox(ctx, executable, append(firefoxFlags(profile, headless), m.Args...), profile, extension, m.OnRemote)
+	m.firefox.Store(started)
+	return started, err
 }
 
 // writeExtension gives each build a folder of its own, which makes it a new extension to the browser.
@@ -78,7 +90,7 @@ func (m *Managed) writeExtension(browser string) (string, error) {
 		}
 	}
 	dir := filepath.Join(parent, build)
-	if err := bundle.Write(dir); err != nil {
+	if err := bundle.Write(dir, bundle.Flavor{Family: FamilyOf(browser), Managed: true}); err != nil {
 		return "", err
 	}
 	pairing, err := json.Marshal(map[string]string{"address": m.Address, "token": m.Token, "profile": "managed " + browser})
@@ -88,22 +100,11 @@ func (m *Managed) writeExtension(browser string) (string, error) {
 	return dir, os.WriteFile(filepath.Join(dir, "pairing.json"), pairing, 0o600)
 }
 
-func flags(profile string, headless bool) []string {
-	flags := []string{
-		"--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--window-size=1280,800",
-		// Branded Chrome ignores --load-extension, and loads an extension only through the pipe.
-		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
-		// The notice would change the viewport's size under an action, in a browser that is there for agents.
-		"--silent-debugger-extension-api",
+// Remote passes a WebDriver BiDi command to a running Firefox.
+func (m *Managed) Remote(command string) {
+	if firefox := m.firefox.Load(); firefox != nil {
+		_ = firefox.send([]byte(command)) // it fails only as the browser exits, which ends the link too
 	}
-	if headless {
-		flags = append(flags, "--headless")
-	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox") // Chromium does not start as root without it
-	}
-	return flags
 }
 
 // Stop ends the browser for good.

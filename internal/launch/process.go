@@ -1,14 +1,8 @@
 package launch
 
 import (
-	"bufio"
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -21,78 +15,34 @@ const (
 	stopLimit  = 5 * time.Second
 )
 
-// process is a running Chromium. It exits when its pipe closes, so it cannot outlive a killed daemon.
+// process is a running browser.
 type process struct {
-	cmd      *exec.Cmd
-	commands *os.File
-	exited   chan struct{}
+	cmd        *exec.Cmd
+	complaints tail
+	exited     chan struct{}
+	// send writes a message of the browser's own protocol, and goodbye is the one that closes it.
+	send    func(message []byte) error
+	goodbye string
 }
 
-func startChromium(ctx context.Context, executable string, args []string, extension string) (*process, error) {
-	childReads, commands, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	replies, childWrites, err := os.Pipe()
-	if err != nil {
-		return nil, errors.Join(err, childReads.Close(), commands.Close())
-	}
-	var complaints tail
-	p := &process{cmd: exec.CommandContext(ctx, executable, append(args, "about:blank")...), commands: commands, exited: make(chan struct{})}
-	p.cmd.Stderr, p.cmd.WaitDelay = &complaints, time.Second
-	if err = passPipes(p.cmd, childReads, childWrites); err == nil {
-		err = p.cmd.Start()
-	}
-	if err := errors.Join(err, childReads.Close(), childWrites.Close()); err != nil {
-		return nil, errors.Join(failed(executable, err, ""), commands.Close(), replies.Close())
-	}
+func startProcess(cmd *exec.Cmd) (*process, error) {
+	p := &process{cmd: cmd, exited: make(chan struct{})}
+	cmd.Stderr, cmd.WaitDelay = &p.complaints, time.Second
+	started := make(chan error)
 	go func() {
-		_ = p.cmd.Wait() // how it exited changes nothing
-		killGroup(p.cmd.Process)
-		_ = commands.Close()
-		close(p.exited)
+		// Linux ties a child's death signal to the thread that started it.
+		runtime.LockOSThread()
+		err := cmd.Start()
+		if started <- err; err == nil {
+			_ = cmd.Wait() // how it exited changes nothing
+			killGroup(cmd.Process)
+			close(p.exited)
+		}
 	}()
-
-	loaded := make(chan error, 1)
-	go func() {
-		defer replies.Close()
-		loaded <- p.load(bufio.NewReader(replies), extension)
-		_, _ = io.Copy(io.Discard, replies)
-	}()
-	select {
-	case err = <-loaded:
-	case <-time.After(startLimit):
-		err = errors.New("it did not answer")
-	}
-	if err != nil {
-		p.stop()
-		return nil, failed(executable, err, complaints.String())
+	if err := <-started; err != nil {
+		return nil, failed(cmd.Path, err, "")
 	}
 	return p, nil
-}
-
-// Messages on the pipe are DevTools protocol JSON, each ended by a NUL.
-func (p *process) send(method string, params any) error {
-	message, err := json.Marshal(map[string]any{"id": 1, "method": method, "params": params})
-	if err == nil {
-		_, err = p.commands.Write(append(message, 0))
-	}
-	return err
-}
-
-func (p *process) load(replies *bufio.Reader, extension string) error {
-	if err := p.send("Extensions.loadUnpacked", map[string]string{"path": extension}); err != nil {
-		return errors.New("it exited at once")
-	}
-	message, err := replies.ReadBytes(0)
-	if err != nil {
-		return errors.New("it exited at once")
-	}
-	var reply struct{ Error *struct{ Message string } }
-	if err = json.Unmarshal(message[:len(message)-1], &reply); err == nil && reply.Error != nil {
-		err = fmt.Errorf("it refused the extension: %s", reply.Error.Message)
-	}
-	return err
 }
 
 func (p *process) hasExited() bool {
@@ -106,13 +56,21 @@ func (p *process) hasExited() bool {
 
 // stop asks first, so that the browser writes its cookies out.
 func (p *process) stop() {
-	_ = p.send("Browser.close", struct{}{}) // it fails if the browser has gone already
+	if p.send == nil || p.send([]byte(p.goodbye)) != nil {
+		killGroup(p.cmd.Process)
+	}
 	select {
 	case <-p.exited:
 	case <-time.After(stopLimit):
 		killGroup(p.cmd.Process)
 		<-p.exited
 	}
+}
+
+// abandon ends a browser that did not get ready.
+func (p *process) abandon(cause error) error {
+	p.stop()
+	return failed(p.cmd.Path, cause, p.complaints.String())
 }
 
 func failed(executable string, cause error, complaints string) error {

@@ -100,7 +100,7 @@ func Changes(regions []wire.Change, budget int) string {
 	removed := 0
 	for _, region := range regions {
 		goneDepth := -1
-		for _, edit := range Diff(region.Before, region.After) {
+		for _, edit := range withMoves(Diff(region.Before, region.After), region.After) {
 			if edit.Mark != '-' {
 				goneDepth = -1
 			} else if goneDepth >= 0 && !edit.followsGap && edit.Line.Depth > goneDepth {
@@ -123,6 +123,39 @@ func Changes(regions []wire.Change, budget int) string {
 		shown = append(shown, fmt.Sprintf("(%d more removed)", removed-maxRemoved))
 	}
 	return strings.Join(shown, "\n")
+}
+
+// withMoves turns a line that was removed and added again into one edit, which says where it is now.
+func withMoves(edits []Edit, after []wire.Line) []Edit {
+	marks := map[int]int{}
+	for _, edit := range edits {
+		marks[edit.Line.Ref]++
+	}
+	var kept []Edit
+	for _, edit := range edits {
+		if ref := edit.Line.Ref; ref != 0 && marks[ref] == 2 {
+			if edit.Mark == '-' {
+				continue
+			}
+			edit.Mark, edit.Line.States = '~', append(slices.Clone(edit.Line.States), "moved"+placeOf(ref, after))
+		}
+		kept = append(kept, edit)
+	}
+	return kept
+}
+
+func placeOf(ref int, lines []wire.Line) string {
+	at := slices.IndexFunc(lines, func(line wire.Line) bool { return line.Ref == ref })
+	isPeer := func(line wire.Line) bool { return line.Depth <= lines[at].Depth && line.Name != "" }
+	for _, line := range slices.Backward(lines[:at]) {
+		if isPeer(line) {
+			return " after " + Quote(words.Clip(line.Name, 40))
+		}
+	}
+	if next := slices.IndexFunc(lines[at+1:], isPeer); next >= 0 {
+		return " before " + Quote(words.Clip(lines[at+1+next].Name, 40))
+	}
+	return ""
 }
 
 // fitting is how many of the first lines fit the budget.

@@ -24,6 +24,7 @@ func TestDiffWording(t *testing.T) {
 		"other words":             {[]wire.Line{text("Saving")}, []wire.Line{text("Failed")}, "- \"Saving\"\n+ \"Failed\""},
 		"a live message":          {[]wire.Line{{Role: "status", Name: "Saving"}}, []wire.Line{{Role: "status", Name: "Saved"}}, `~ status "Saved"`},
 		"the focus alone":         {[]wire.Line{button}, []wire.Line{focused}, ""},
+		"a row that moved":        {[]wire.Line{item("A", 1), item("B", 2), item("C", 3)}, []wire.Line{item("B", 2), item("C", 3), item("A", 1)}, `~ listitem "A" [e1] moved after "C"`},
 		"a row with its button":   {[]wire.Line{item("Milk", 1), button}, nil, `- listitem "Milk" [e1]`},
 		"a child of another line": {[]wire.Line{item("Tea", 2)}, []wire.Line{item("Milk", 1), item("Tea", 2), button}, "+ listitem \"Milk\" [e1]\n+ button \"Remove\" [e9]"},
 	} {

@@ -35,6 +35,9 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 		return report, api.ActionResult{}, err
 	}
 	h.record(ctx, report)
+	if view := report.View; view != nil && !view.Partial {
+		h.tools.baselines.put(baselineOf(h, api.SnapshotParams{}), view.Lines)
+	}
 	return report, api.ActionResult{Success: true, Trusted: report.Trusted, TabID: h.tabID, Effects: effectsOf(report)}, nil
 }
 

@@ -29,6 +29,10 @@ type baselineKey struct {
 	kind    string
 }
 
+func baselineOf(h *handle, p api.SnapshotParams) baselineKey {
+	return baselineKey{sessionOf(h.call), h.key(), fmt.Sprint(p.Ref, p.Selector, p.Name, p.Filter == "interactive", p.IncludeHidden, p.URLs)}
+}
+
 func (t *Tools) snapshot(ctx context.Context, call *command.Call, p api.SnapshotParams) (api.TextResult, error) {
 	budget := cmp.Or(p.MaxTokens, defaultBudget)
 	if p.Cursor != "" {
@@ -52,7 +56,7 @@ func (t *Tools) snapshot(ctx context.Context, call *command.Call, p api.Snapshot
 	}
 	r := &reading{key: call.Principal.Name, tab: h.key(), Navigation: view.Navigation}
 	notes := unseenNote(view.Unseen)
-	key := baselineKey{sessionOf(call), h.key(), fmt.Sprint(p.Ref, p.Selector, p.Name, p.Filter, p.IncludeHidden, p.URLs)}
+	key := baselineOf(h, p)
 	before, hasBaseline := t.baselines.get(key)
 	if len(view.Lines) <= maxBaseline {
 		t.baselines.put(key, view.Lines)

@@ -52,6 +52,8 @@ type Request struct {
 	// Files lists the file: URLs that the operation may touch.
 	Files  []string `json:"files,omitempty"`
 	Params any      `json:"params,omitempty"`
+	// Remote is a WebDriver BiDi message from a Firefox that the daemon started.
+	Remote string `json:"remote,omitempty"`
 }
 
 // Message is a reply, an event or, when empty, a heartbeat.
@@ -63,6 +65,8 @@ type Message struct {
 	URL       string `json:"url,omitempty"`
 	ClosedTab int    `json:"closedTab,omitempty"`
 	Popup     *Popup `json:"popup,omitempty"`
+	// Remote is a WebDriver BiDi command for a Firefox that the daemon started.
+	Remote string `json:"remote,omitempty"`
 }
 
 // Failure is a failed operation.

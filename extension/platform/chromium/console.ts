@@ -1,4 +1,4 @@
-import { clip } from "../../text";
+import { clip, formatConsole } from "../../text";
 import type { ConsoleMessage } from "../../wire.gen";
 import type { TabEvents } from "../platform";
 import type { CallFrame, Connection, RemoteObject } from "./cdp";
@@ -29,7 +29,8 @@ export function watchConsole(cdp: Connection, events: TabEvents): void {
     );
   };
   cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, stackTrace }) => {
-    if (type !== "endGroup" && type !== "clear") log(type, format(args), timestamp, stackTrace?.callFrames[0]);
+    if (type !== "endGroup" && type !== "clear")
+      log(type, formatConsole(args.map(show), args[0]?.type === "string"), timestamp, stackTrace?.callFrames[0]);
   });
   cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }) => {
     const text = details.exception
@@ -40,19 +41,6 @@ export function watchConsole(cdp: Connection, events: TabEvents): void {
   cdp.on("Log.entryAdded", ({ entry }) =>
     log(entry.level, entry.text, entry.timestamp, entry, entry.source === "network"),
   );
-}
-
-/** Applies the console's %s substitutions, and drops its %c styles. */
-function format(args: RemoteObject[]): string {
-  const [first = "", ...rest] = args.map(show);
-  const head =
-    args[0]?.type === "string"
-      ? first.replace(
-          /%[sdifoOc]/g,
-          (mark) => (rest.length === 0 ? mark : mark === "%c" ? rest.shift()?.slice(0, 0) : rest.shift()) ?? "",
-        )
-      : first;
-  return [head, ...rest].join(" ");
 }
 
 function show({ type, subtype, value, description, preview }: RemoteObject): string {

@@ -48,7 +48,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   return {
     ready,
     responseBody,
-    ...input(cdp),
+    hands: input(cdp),
     evaluate: (...call) => scripts.evaluate(...call),
     catchFileChoosers() {
       clearTimeout(choosers.timer);

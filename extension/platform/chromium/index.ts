@@ -3,6 +3,7 @@ import { attach } from "./driver";
 
 export const platform: Platform = {
   attach,
+  navigationError: (error) => error,
 
   product() {
     const brands =

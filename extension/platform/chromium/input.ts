@@ -2,7 +2,7 @@
 // order, and a lone mouse move is not acknowledged until the next frame.
 
 import type { Key, Point } from "../../wire.gen";
-import type { Driver, MouseStep } from "../platform";
+import type { Hands, MouseStep } from "../platform";
 import type { Connection } from "./cdp";
 
 const MOUSE_TYPES = { move: "mouseMoved", down: "mousePressed", up: "mouseReleased" };
@@ -33,7 +33,7 @@ const MAC_EDITS: Record<string, string> = {
   "2 Home": "moveToBeginningOfDocument",
 };
 
-export function input(cdp: Connection): Pick<Driver, "mouse" | "drag" | "keys"> {
+export function input(cdp: Connection): Hands {
   let dragData: object | undefined;
   cdp.on("Input.dragIntercepted", ({ data }) => {
     dragData = data;
@@ -107,7 +107,7 @@ export function input(cdp: Connection): Pick<Driver, "mouse" | "drag" | "keys"> 
     await Promise.all(sent);
   }
 
-  return { mouse: async (steps) => void (await Promise.all(steps.map(step))), drag, keys };
+  return { isComplete: true, mouse: async (steps) => void (await Promise.all(steps.map(step))), drag, keys };
 }
 
 function strokesOf({ key, code, keyCode, text, modifiers = 0 }: Key): object[] {

@@ -1,12 +1,14 @@
 // Finds the elements that have pointer listeners, which a content script cannot see for itself.
 
-import { LISTENS } from "../listens";
+import { LISTENS, POINTER_EVENTS } from "../listens";
+import { listenForTimers, TIMER_EVENTS } from "../timers";
 import type { Connection, Evaluated, RemoteObject } from "./cdp";
 
-const POINTER_EVENTS = /^(click|dblclick|mousedown|mouseup|pointerdown|contextmenu|drop)$/;
 const NATIVE_CONTROLS = /^HTML(Button|Input|Select|TextArea|Body|Html|Document)/;
 /** Each element costs two round trips, so a page with thousands is covered over several reads. */
 const MAX_AT_ONCE = 300;
+/** Gives the document, and in the same round trip prepares the page for actions. */
+const FIRST_CONTACT = `try { (${listenForTimers})(${JSON.stringify(TIMER_EVENTS)}) } catch {} document`;
 const GROUP = "tabwire-listeners";
 
 /** The listeners of one process's frames. */
@@ -26,7 +28,7 @@ export class Listeners {
 
   /** Tells the page runtime of the elements that are new to it. False if there were none. */
   async point(): Promise<boolean> {
-    this.document ??= this.ask<Evaluated>("Runtime.evaluate", { expression: "document" }).then(
+    this.document ??= this.ask<Evaluated>("Runtime.evaluate", { expression: FIRST_CONTACT }).then(
       (got) => got?.result.objectId,
     );
     const query = { objectId: await this.document, depth: -1, pierce: true };

@@ -2,11 +2,10 @@
 
 import { messageOf, refusal } from "../../failure";
 import { clip } from "../../text";
-import { serialize } from "../serialize";
+import { asExpression, serialize } from "../serialize";
 import type { Connection, Context, Evaluated } from "./cdp";
 
 const GROUP = "tabwire";
-const FUNCTION_LITERAL = /^\s*(async\s*)?(function\b|(\([^()]*\)|\w+)\s*=>)/;
 
 export class Scripts {
   topFrameId: string | undefined;
@@ -31,16 +30,15 @@ export class Scripts {
   }
 
   async evaluate(source: string, check: (origin: string) => void, timeout: number): Promise<unknown> {
+    const stopsAt = performance.now() + timeout;
     const context = await this.topContext();
     check(context.origin);
     // The context's id ties the script to the document that was checked, should the tab move on.
     const options = { uniqueContextId: context.uniqueId, replMode: true, awaitPromise: true, objectGroup: GROUP };
     const run = (expression: string): Promise<Evaluated> =>
       this.cdp.send("Runtime.evaluate", { expression, timeout, ...options });
-    const isObjectLiteral = /^\s*\{\s*(["']?[\w$ -]*["']?\s*[:,}]|\.\.\.)[\s\S]*\}\s*$/.test(source);
-    const isFunction = FUNCTION_LITERAL.test(source) && !/^\s*(async\s+)?function\s+\w/.test(source);
     try {
-      let outcome = await run(isObjectLiteral ? `(${source})` : isFunction ? `(${source}\n)()` : source);
+      let outcome = await run(asExpression(source));
       // The parser refuses this before anything runs, so nothing runs twice.
       if (/^SyntaxError: Illegal return/.test(outcome.exceptionDetails?.exception?.description ?? "")) {
         outcome = await run(`(async () => {${source}\n})()`);
@@ -58,7 +56,7 @@ export class Scripts {
       if (objectId) void this.cdp.tell("Runtime.releaseObjectGroup", { objectGroup: GROUP });
       return resultOf(outcome);
     } catch (error) {
-      if (/was terminated/.test(messageOf(error)))
+      if (/was terminated|Internal error/.test(messageOf(error)) && performance.now() >= stopsAt)
         throw refusal("timeout", "The script ran past its time, and was stopped.", "Raise timeout if it needs longer.");
       if (!/context|navigated or closed|collected/i.test(messageOf(error))) throw error;
       throw refusal("script_error", "The page navigated before the script gave its value.");

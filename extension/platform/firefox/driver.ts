@@ -1,0 +1,107 @@
+import { messageOf, refusal } from "../../failure";
+import type { Driver, ShotOptions, TabEvents } from "../platform";
+import { firefox } from "./api";
+import { bidi } from "./bidi";
+import { input } from "./input";
+import { watchNetwork } from "./network";
+import { Pages } from "./pages";
+import { evaluate } from "./scripts";
+
+const PAPER_CM = { letter: { width: 21.59, height: 27.94 }, a4: { width: 21, height: 29.7 } };
+/** History gives no sign when there is no page to go to, so the browser's own is waited for this long. */
+const TRAVERSE_MS = 1000;
+
+const driven = new Map<number, { events: TabEvents; context(): Promise<string> }>();
+const prompts = new Map<number, string>();
+
+export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
+  const pages = new Pages(tabId, events);
+  const network = watchNetwork(tabId, events, pages);
+  let found: Promise<string> | undefined;
+  const context = (): Promise<string> => {
+    found ??= bidi.contextOf(tabId).catch((error) => {
+      found = undefined;
+      throw error;
+    });
+    return found;
+  };
+  const command = async <R>(what: string, method: string, params: object): Promise<R> => {
+    if (bidi.isOpen) return bidi.send<R>(method, { context: await context(), ...params });
+    const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
+    throw refusal("unsupported", `Firefox does not let an extension ${what}.`, hint);
+  };
+  driven.set(tabId, { events, context });
+  const { inner } = await pages.hook();
+  return {
+    ready: inner.then(() => undefined),
+    hands: bidi.isOpen ? input(context) : undefined,
+    catchFileChoosers: () => pages.catchFileChoosers(),
+    flush: network.flush,
+    // The page runtime asks the hooks itself.
+    pointOutListeners: () => network.flush().then(() => false),
+    evaluate: (source, check) => evaluate(tabId, source, check),
+    async answerDialog(accept, text) {
+      if (pages.answer({ accept, text })) return;
+      const prompt = { context: prompts.get(tabId), accept, userText: text };
+      await command("answer this dialog", "browsingContext.handleUserPrompt", prompt);
+    },
+    traverse: (step) => traverse(tabId, step),
+    screenshot: (options) => screenshot(tabId, options),
+    async pdf({ landscape, paper = "letter" }) {
+      const params = { background: true, orientation: landscape ? "landscape" : "portrait", page: PAPER_CM[paper] };
+      return (await command<{ data: string }>("print a page", "browsingContext.print", params)).data;
+    },
+    async setViewport({ width, height, scale, mobile }) {
+      if (mobile) throw refusal("unsupported", "Firefox cannot act as a phone.", "Give only the size and the scale.");
+      const params = { viewport: width ? { width, height } : null, devicePixelRatio: (width && scale) || null };
+      await command("set the viewport", "browsingContext.setViewport", params);
+    },
+    responseBody: async () => ({
+      bodyNote: "In Firefox, only the bodies of finished fetch and XHR requests are kept.",
+    }),
+    async detach() {
+      driven.delete(tabId);
+      network.stop();
+      await pages.unhook();
+    },
+  };
+}
+
+bidi.onPrompt = async (isOpen, { context, type, message, defaultValue }) => {
+  const top = await bidi.topOf(context).catch(() => context);
+  for (const [tabId, tab] of driven) {
+    const tell = (own: string): void => {
+      if (own !== top) return;
+      if (isOpen) prompts.set(tabId, context);
+      else prompts.delete(tabId);
+      tab.events.dialog(isOpen ? { type, message, default: defaultValue || undefined } : undefined);
+    };
+    tab.context().then(tell, () => undefined);
+  }
+};
+
+function traverse(tabId: number, step: number): Promise<boolean> {
+  const { onBeforeNavigate, onHistoryStateUpdated, onReferenceFragmentUpdated } = chrome.webNavigation;
+  const signs = [onBeforeNavigate, onHistoryStateUpdated, onReferenceFragmentUpdated];
+  const moved = Promise.withResolvers<boolean>();
+  const onSign = (details: { tabId: number }): void => void (details.tabId === tabId && moved.resolve(true));
+  for (const sign of signs) sign.addListener(onSign);
+  // tabs.goBack skips pages on which no person has clicked, but works where no script can run.
+  chrome.scripting
+    .executeScript({ target: { tabId }, func: (by: number) => history.go(by), args: [step] })
+    .catch(() => (step < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)))
+    .finally(() => setTimeout(moved.resolve, TRAVERSE_MS, false));
+  return moved.promise.finally(() => {
+    for (const sign of signs) sign.removeListener(onSign);
+  });
+}
+
+async function screenshot(tabId: number, { format, quality, area, shrink = 1 }: ShotOptions): Promise<string> {
+  const beyond = area && { rect: area, scale: devicePixelRatio * shrink };
+  const url = await firefox.tabs
+    .captureTab(tabId, { format, quality: quality || undefined, ...beyond })
+    .catch((error) => {
+      throw refusal("unsupported", `This tab cannot be captured: ${messageOf(error)}`);
+    });
+  return url.slice(url.indexOf(",") + 1);
+}

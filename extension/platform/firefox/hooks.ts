@@ -1,0 +1,180 @@
+// Runs in the page's own world, from its first byte. Firefox tells an extension nothing of a page's
+// console, dialogs, listeners or file choosers, so the functions behind those are wrapped.
+
+import { clip, formatConsole, fromBase64 } from "../../text";
+import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
+import { LISTENS, POINTER_EVENTS, WHO_LISTENS } from "../listens";
+import { serialize } from "../serialize";
+import { listenForTimers, TIMER_EVENTS } from "../timers";
+import { fire, hear, NOTICE, ORDER, type Order } from "./messages";
+
+const LEVELS: Record<string, ConsoleMessage["level"]> = {
+  error: "error",
+  warn: "warning",
+  info: "info",
+  log: "info",
+  debug: "debug",
+};
+const MAX_TEXT = 4000;
+const MAX_LISTENING = 20_000;
+const HOOKED = Symbol.for("tabwire.hooks");
+
+type Callable = (...args: unknown[]) => unknown;
+
+const hooked = new AbortController();
+const { signal } = hooked;
+const { apply } = Reflect;
+const { stringify } = JSON;
+let catchUntil = 0;
+let answer: { accept?: boolean; text?: string } = {};
+let chooser: HTMLInputElement | undefined;
+
+/** A proxy keeps the function's name and look. One that the page has kept goes on as a plain call. */
+function wrap(
+  owner: object,
+  name: string,
+  around: (call: () => unknown, args: unknown[], self: unknown) => unknown,
+): void {
+  const holder = owner as Record<string, Callable | undefined>;
+  const original = holder[name];
+  if (!original) return;
+  const proxy = new Proxy(original, {
+    apply(target, self, args) {
+      const call = (): unknown => apply(target, self, args);
+      return signal.aborted ? call() : around(call, args, self);
+    },
+  });
+  holder[name] = proxy;
+  signal.addEventListener("abort", () => {
+    if (holder[name] === proxy) holder[name] = original;
+  });
+}
+
+function log(level: ConsoleMessage["level"], text: string, source?: string): void {
+  fire(NOTICE, { console: { level, text: clip(text, MAX_TEXT), source, time: Date.now() } });
+}
+
+function show(value: unknown): string {
+  try {
+    return typeof value === "object" && !(value instanceof Error) ? stringify(serialize(value)) : String(value);
+  } catch {
+    return "[unreadable]";
+  }
+}
+
+function sourceIn(error: unknown): string | undefined {
+  return /@((?:https?|file):\S+:\d+:\d+)/.exec(error instanceof Error ? (error.stack ?? "") : "")?.[1];
+}
+
+function hookConsole(): void {
+  for (const [name, level] of Object.entries(LEVELS)) {
+    wrap(console, name, (call, args) => {
+      log(level, formatConsole(args.map(show), typeof args[0] === "string"), sourceIn(new Error()));
+      return call();
+    });
+  }
+  const onError = ({ message, filename, lineno, colno }: ErrorEvent): void =>
+    log("error", `Uncaught ${message}`, filename ? `${filename}:${lineno}:${colno}` : undefined);
+  const onRejection = ({ reason }: PromiseRejectionEvent): void =>
+    log("error", `Uncaught (in promise) ${show(reason)}`, sourceIn(reason));
+  addEventListener("error", onError, { signal });
+  addEventListener("unhandledrejection", onRejection, { signal });
+}
+
+function hookDialogs(): void {
+  for (const type of ["alert", "confirm", "prompt"] as const) {
+    wrap(window, type, (call, [message = "", preset]) => {
+      const dialog: Dialog = { type, message: String(message), default: preset ? String(preset) : undefined };
+      answer = {};
+      // This returns once the relay has given the answer.
+      fire(NOTICE, { dialog, nonce: "" });
+      if (answer.accept === undefined) return call();
+      return { alert: undefined, confirm: answer.accept, prompt: answer.accept ? (answer.text ?? "") : null }[type];
+    });
+  }
+}
+
+function hookListeners(): void {
+  let untold: WeakRef<Element>[] = [];
+  wrap(EventTarget.prototype, "addEventListener", (call, [type], self) => {
+    if (self instanceof Element && POINTER_EVENTS.test(String(type)) && untold.length < MAX_LISTENING)
+      untold.push(new WeakRef(self));
+    return call();
+  });
+  const tell = (): void => {
+    untold = untold.filter((kept) =>
+      kept.deref()?.dispatchEvent(new Event(LISTENS, { composed: true, cancelable: true })),
+    );
+  };
+  addEventListener(WHO_LISTENS, tell, { signal });
+}
+
+/** What a click on the element is about to do. True if that has been taken over. */
+function intercept(element: unknown): boolean {
+  if (element instanceof HTMLAnchorElement && element.hasAttribute("download"))
+    fire(NOTICE, { expects: "download", url: element.href });
+  else if (element instanceof HTMLAnchorElement && element.target === "_blank")
+    fire(NOTICE, { expects: "tab", url: element.href });
+  if (!(element instanceof HTMLInputElement) || element.type !== "file" || Date.now() > catchUntil) return false;
+  chooser = element;
+  fire(NOTICE, { chooser: { multiple: element.multiple } });
+  return true;
+}
+
+function hookIntentions(): void {
+  const onClick = (event: Event): void => {
+    if (!event.defaultPrevented && event.composedPath().some(intercept)) event.preventDefault();
+  };
+  addEventListener("click", onClick, { signal });
+  wrap(HTMLElement.prototype, "click", (call, _, self) => {
+    const isUnheard = self instanceof HTMLInputElement || !(self as Element).isConnected;
+    return isUnheard && intercept(self) ? undefined : call();
+  });
+  wrap(HTMLInputElement.prototype, "showPicker", (call, _, self) => (intercept(self) ? undefined : call()));
+  wrap(window, "open", (call, [url = "about:blank", target]) => {
+    const href = URL.parse(String(url), location.href)?.href ?? "";
+    if (!/^_(self|top|parent)$/.test(String(target))) fire(NOTICE, { expects: "tab", url: href });
+    const opened = call();
+    if (!opened && Date.now() <= catchUntil) fire(NOTICE, { blockedPopup: href });
+    return opened;
+  });
+  for (const [owner, name] of [
+    [window, "fetch"],
+    [XMLHttpRequest.prototype, "send"],
+  ] as const) {
+    wrap(owner, name, (call) => {
+      fire(NOTICE, { requesting: true });
+      return call();
+    });
+  }
+  if (window === top)
+    addEventListener("beforeunload", () => fire(NOTICE, { expects: "navigation", url: location.href }), { signal });
+}
+
+function choose(files: FileData[]): void {
+  if (!chooser) return;
+  const transfer = new DataTransfer();
+  for (const { name, data, mimeType } of files)
+    transfer.items.add(new File([fromBase64(data)], name, { type: mimeType }));
+  chooser.files = transfer.files;
+  for (const type of ["input", "change"]) chooser.dispatchEvent(new Event(type, { bubbles: true }));
+  chooser = undefined;
+}
+
+function obey(order: Order): void {
+  if ("catchUntil" in order) catchUntil = order.catchUntil;
+  else if ("answer" in order) answer = order.answer;
+  else if ("files" in order) choose(order.files);
+  else hooked.abort();
+}
+
+if (!(HOOKED in window)) {
+  Object.defineProperty(window, HOOKED, { configurable: true });
+  signal.addEventListener("abort", () => Reflect.deleteProperty(window, HOOKED));
+  hear(ORDER, obey, signal);
+  hookConsole();
+  hookDialogs();
+  hookIntentions();
+  hookListeners();
+  listenForTimers(TIMER_EVENTS);
+}

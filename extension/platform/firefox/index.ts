@@ -1,0 +1,26 @@
+import type { Platform } from "../platform";
+import { bidi } from "./bidi";
+import { attach } from "./driver";
+
+/** Firefox gives the number of an nsresult. */
+const NAVIGATION_ERRORS: Record<string, string> = {
+  2152398850: "NS_BINDING_ABORTED",
+  2152398861: "NS_ERROR_CONNECTION_REFUSED",
+  2152398862: "NS_ERROR_NET_TIMEOUT",
+  2152398864: "NS_ERROR_OFFLINE",
+  2152398867: "NS_ERROR_PORT_ACCESS_NOT_ALLOWED",
+  2152398868: "NS_ERROR_NET_RESET",
+  2152398878: "NS_ERROR_UNKNOWN_HOST",
+  2152398879: "NS_ERROR_REDIRECT_LOOP",
+  2153578528: "NS_BINDING_ABORTED",
+  2147500036: "NS_BINDING_ABORTED",
+};
+
+export const platform: Platform = {
+  attach,
+  product: () => `Firefox ${/Firefox\/(\d+)/.exec(navigator.userAgent)?.[1] ?? ""}`.trim(),
+  // The link's heartbeat keeps the page, and the alarm starts it again.
+  keepRunning: async () => {},
+  navigationError: (error) => NAVIGATION_ERRORS[error.replace("Error code ", "")] ?? error,
+  remoteControl: (send) => bidi.open(send),
+};

@@ -1,0 +1,114 @@
+import { Signal } from "../../background/time";
+import { clip } from "../../text";
+import type { TabEvents } from "../platform";
+import { firefox } from "./api";
+import { DIALOG_PATH } from "./messages";
+import type { Pages } from "./pages";
+
+const MAX_BODY = 100_000;
+const MAX_POST = 65_536;
+/** A request that a page has announced may never reach the network, as when a service worker answers it. */
+const ARRIVAL_MS = 150;
+const TYPES: Record<string, string> = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" };
+const HOLDS_UP = /^(xmlhttprequest|script|stylesheet|sub_frame)$/;
+
+type Details = chrome.webRequest.WebRequestDetails;
+type Headers = chrome.webRequest.HttpHeader[] | undefined;
+
+export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { flush(): Promise<void>; stop(): void } {
+  const { webRequest } = chrome;
+  const filter = { urls: ["http://*/*", "https://*/*"], tabId };
+  const began = new Map<string, number>();
+  const arrivals = new Signal();
+  let arrived = 0;
+  const durationOf = ({ requestId, timeStamp }: Details): number =>
+    Math.round(timeStamp - (began.get(requestId) ?? timeStamp));
+
+  function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): Promise<{ cancel: boolean }> | undefined {
+    const { requestId, url, method, type, timeStamp, requestBody } = details;
+    const [, nonce] = url.split(DIALOG_PATH);
+    if (nonce) return pages.whenAnswered(nonce).then(() => ({ cancel: true }));
+    began.set(requestId, timeStamp);
+    const request = { url: clip(url, 2000), method, type: TYPES[type] ?? type, requestBody: postedText(requestBody) };
+    events.requestBegan(requestId, request, HOLDS_UP.test(type));
+    if (type !== "xmlhttprequest") return undefined;
+    arrived++;
+    arrivals.notify();
+    copyBody(requestId, events);
+    return undefined;
+  }
+
+  function onSent({ requestId, requestHeaders }: chrome.webRequest.OnSendHeadersDetails): void {
+    events.requestChanged(requestId, { requestHeaders: headersOf(requestHeaders) });
+  }
+
+  function onResponse(details: chrome.webRequest.OnHeadersReceivedDetails): undefined {
+    const { requestId, statusCode: status, type, url } = details;
+    const responseHeaders = headersOf(details.responseHeaders);
+    events.requestChanged(requestId, { status, responseHeaders, duration: durationOf(details) });
+    if (responseHeaders["content-type"]?.startsWith("text/event-stream")) events.requestAnswered(requestId);
+    if (type.endsWith("_frame") && /^attachment/i.test(responseHeaders["content-disposition"] ?? ""))
+      events.expects("download", url);
+  }
+
+  function onEnd(details: Details & { error?: string }): void {
+    const error = /ABORT|CANCELLED/.test(details.error ?? "") ? "cancelled" : details.error;
+    events.requestChanged(details.requestId, { error, duration: durationOf(details) });
+    events.requestAnswered(details.requestId);
+    began.delete(details.requestId);
+  }
+
+  // Firefox, unlike Chromium, waits for a promise from a blocking listener.
+  const onBlockingRequest = onRequest as () => undefined;
+  webRequest.onBeforeRequest.addListener(onBlockingRequest, filter, ["blocking", "requestBody"]);
+  webRequest.onSendHeaders.addListener(onSent, filter, ["requestHeaders"]);
+  webRequest.onHeadersReceived.addListener(onResponse, filter, ["responseHeaders"]);
+  webRequest.onCompleted.addListener(onEnd, filter);
+  webRequest.onErrorOccurred.addListener(onEnd, filter);
+  return {
+    async flush() {
+      await arrivals.until(() => arrived >= pages.announced, ARRIVAL_MS);
+      arrived = pages.announced = 0;
+    },
+    stop() {
+      webRequest.onBeforeRequest.removeListener(onBlockingRequest);
+      webRequest.onSendHeaders.removeListener(onSent);
+      webRequest.onHeadersReceived.removeListener(onResponse);
+      webRequest.onCompleted.removeListener(onEnd);
+      webRequest.onErrorOccurred.removeListener(onEnd);
+    },
+  };
+}
+
+/** The page gets each chunk as it comes. A long body is let go once enough of it is copied. */
+function copyBody(requestId: string, events: TabEvents): void {
+  const stream = firefox.webRequest.filterResponseData(requestId);
+  const decoder = new TextDecoder();
+  let body = "";
+  const end = (bodyNote?: string): void => {
+    stream.disconnect();
+    const isBinary = /[\0\ufffd]/.test(body);
+    events.requestChanged(
+      requestId,
+      isBinary ? { bodyNote: "Binary." } : { responseBody: clip(body, MAX_BODY), bodyNote },
+    );
+  };
+  stream.ondata = ({ data }) => {
+    body += decoder.decode(data, { stream: true });
+    stream.write(data);
+    if (body.length > MAX_BODY) end(`Cut at ${MAX_BODY} characters.`);
+  };
+  stream.onstop = () => end();
+}
+
+function headersOf(headers: Headers): Record<string, string> {
+  return Object.fromEntries((headers ?? []).map(({ name, value = "" }) => [name.toLowerCase(), value]));
+}
+
+function postedText(body: chrome.webRequest.OnBeforeRequestDetails["requestBody"]): string | undefined {
+  const fields = Object.entries(body?.formData ?? {}).flatMap(([name, all]) =>
+    all.map((value) => [name, String(value)]),
+  );
+  const raw = body?.raw?.map(({ bytes }) => new TextDecoder().decode(bytes?.slice(0, MAX_POST))).join("");
+  return clip(raw ?? new URLSearchParams(fields).toString(), MAX_POST) || undefined;
+}

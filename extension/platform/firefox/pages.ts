@@ -1,0 +1,142 @@
+// The background's end of the hooks in a tab's frames.
+
+import { Signal } from "../../background/time";
+import type { Dialog, FileData } from "../../wire.gen";
+import type { TabEvents } from "../platform";
+import { bidi } from "./bidi";
+import { type Notice, type Order, RELAY_PORT } from "./messages";
+
+const CATCH_MS = 2500;
+const DELIVERY_MS = 300;
+const SCRIPTS = [
+  { id: "relay", js: ["relay.js"], world: "ISOLATED" },
+  { id: "hooks", js: ["hooks.js"], world: "MAIN" },
+] as const;
+
+type Port = chrome.runtime.Port;
+
+const hookedTabs = new Map<number, Pages>();
+let registering: Promise<unknown> = Promise.resolve();
+
+/** Scripts that run before a page's own cannot be registered for one tab, so they are there only while any is driven. */
+function registerAsNeeded(): Promise<unknown> {
+  registering = registering.then(async () => {
+    const isRegistered = (await chrome.scripting.getRegisteredContentScripts()).length > 0;
+    if (isRegistered && hookedTabs.size === 0) await chrome.scripting.unregisterContentScripts();
+    if (isRegistered || hookedTabs.size === 0) return;
+    const everywhere = { matches: ["<all_urls>"], allFrames: true, matchOriginAsFallback: true };
+    const early = { runAt: "document_start", persistAcrossSessions: false } as const;
+    await chrome.scripting.registerContentScripts(
+      SCRIPTS.map(({ js, ...script }) => ({ ...script, js: [...js], ...everywhere, ...early })),
+    );
+  });
+  return registering;
+}
+
+export class Pages {
+  /** How many requests pages have announced. */
+  announced = 0;
+  private readonly ports = new Set<Port>();
+  private readonly signal = new Signal();
+  private readonly unanswered = new Map<Port, number>();
+  private readonly answered = new Set<string>();
+  private asking: { port: Port; nonce: string } | undefined;
+  private catchUntil = 0;
+
+  constructor(
+    private readonly tabId: number,
+    private readonly events: TabEvents,
+  ) {}
+
+  /** Resolves once the next page will be hooked. The current one is by the time that inner resolves. */
+  async hook(): Promise<{ inner: Promise<unknown> }> {
+    hookedTabs.set(this.tabId, this);
+    await registerAsNeeded();
+    const target = { tabId: this.tabId, allFrames: true };
+    const injected = SCRIPTS.map(({ js, world }) =>
+      chrome.scripting.executeScript({ target, files: [...js], world, injectImmediately: true }),
+    );
+    return { inner: Promise.allSettled(injected) };
+  }
+
+  unhook(): Promise<unknown> {
+    this.answer({});
+    if (hookedTabs.get(this.tabId) === this) hookedTabs.delete(this.tabId);
+    for (const port of this.ports) port.disconnect();
+    return registerAsNeeded();
+  }
+
+  adopt(port: Port): void {
+    this.ports.add(port);
+    port.onMessage.addListener((notice: Notice) => this.receive(port, notice));
+    port.onDisconnect.addListener(() => {
+      this.ports.delete(port);
+      this.unanswered.delete(port);
+      if (this.asking?.port === port) this.answer({});
+      this.signal.notify();
+    });
+  }
+
+  private receive(port: Port, notice: Notice): void {
+    const { events } = this;
+    if ("console" in notice) events.console(notice.console, false);
+    else if ("requesting" in notice) this.announced++;
+    else if ("expects" in notice) events.expects(notice.expects, notice.url);
+    else if ("dialog" in notice) void this.ask(port, notice.dialog, notice.nonce);
+    else if ("blockedPopup" in notice) events.popupBlocked(notice.blockedPopup);
+    else if ("chooser" in notice)
+      events.fileChooser({ ...notice.chooser, choose: (files: FileData[]) => this.order(port, { files }, 30_000) });
+    else this.unanswered.set(port, (this.unanswered.get(port) ?? 1) - 1);
+    this.signal.notify();
+  }
+
+  private async order(port: Port, order: Order, patience: number): Promise<void> {
+    this.unanswered.set(port, (this.unanswered.get(port) ?? 0) + 1);
+    port.postMessage(order);
+    await this.signal.until(() => !this.unanswered.get(port), patience);
+  }
+
+  async catchFileChoosers(): Promise<void> {
+    this.catchUntil = Date.now() + CATCH_MS;
+    const { catchUntil } = this;
+    await Promise.all([...this.ports].map((port) => this.order(port, { catchUntil }, DELIVERY_MS)));
+  }
+
+  /** A dialog is the person's if they are looking at the tab and no agent has just acted in it. */
+  private async ask(port: Port, dialog: Dialog, nonce: string): Promise<void> {
+    this.answer({});
+    this.asking = { port, nonce };
+    const isAgents = !bidi.isOpen && (Date.now() < this.catchUntil || !(await chrome.tabs.get(this.tabId)).active);
+    if (isAgents) this.events.dialog(dialog);
+    else this.answer({});
+  }
+
+  /** False if no dialog waits here. */
+  answer(answer: { accept?: boolean; text?: string }): boolean {
+    const { asking } = this;
+    if (!asking) return false;
+    this.asking = undefined;
+    if (this.ports.has(asking.port)) asking.port.postMessage({ answer });
+    this.answered.add(asking.nonce);
+    this.signal.notify();
+    if (!bidi.isOpen) this.events.dialog(undefined);
+    return true;
+  }
+
+  /** Resolves when the request that blocks a dialog's page may end. */
+  async whenAnswered(nonce: string): Promise<void> {
+    await this.signal.until(() => this.asking?.nonce === nonce || this.answered.has(nonce), 10 * DELIVERY_MS);
+    await this.signal.until(() => this.asking?.nonce !== nonce, 2 ** 30);
+    this.answered.delete(nonce);
+  }
+}
+
+chrome.runtime.onConnect.addListener((port) => {
+  if (port.name !== RELAY_PORT) return;
+  const pages = hookedTabs.get(port.sender?.tab?.id ?? -1);
+  if (pages) pages.adopt(port);
+  else port.disconnect();
+});
+
+// The person has come to look, so they get the real dialog.
+chrome.tabs.onActivated.addListener(({ tabId }) => void hookedTabs.get(tabId)?.answer({}));

@@ -1,0 +1,92 @@
+package launch
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+)
+
+func chromiumFlags(profile string, headless bool) []string {
+	flags := []string{
+		"--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--window-size=1280,800",
+		// Branded Chrome ignores --load-extension, and loads an extension only through the pipe.
+		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
+		// The notice would change the viewport's size under an action, in a browser that is there for agents.
+		"--silent-debugger-extension-api",
+	}
+	if headless {
+		flags = append(flags, "--headless")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium does not start as root without it
+	}
+	return flags
+}
+
+// startChromium talks to the browser on a pipe. It exits when that closes, so it cannot outlive a killed daemon.
+func startChromium(ctx context.Context, executable string, args []string, extension string) (*process, error) {
+	childReads, commands, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	replies, childWrites, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, childReads.Close(), commands.Close())
+	}
+	var p *process
+	cmd := exec.CommandContext(ctx, executable, append(args, "about:blank")...)
+	if err = passPipes(cmd, childReads, childWrites); err == nil {
+		p, err = startProcess(cmd)
+	}
+	_, _ = childReads.Close(), childWrites.Close() // the child has its own
+	if err != nil {
+		_, _ = commands.Close(), replies.Close()
+		return nil, err
+	}
+	// Messages on the pipe are DevTools protocol JSON, each ended by a NUL.
+	p.goodbye, p.send = `{"id":2,"method":"Browser.close"}`, func(message []byte) error {
+		_, err := commands.Write(append(message, 0))
+		return err
+	}
+	loaded := make(chan error, 1)
+	go func() {
+		defer commands.Close()
+		defer replies.Close()
+		loaded <- loadUnpacked(p, bufio.NewReader(replies), extension)
+		_, _ = io.Copy(io.Discard, replies)
+	}()
+	select {
+	case err = <-loaded:
+	case <-time.After(startLimit):
+		err = errors.New("it did not answer")
+	}
+	if err != nil {
+		return nil, p.abandon(err)
+	}
+	return p, nil
+}
+
+func loadUnpacked(p *process, replies *bufio.Reader, extension string) error {
+	message, err := json.Marshal(map[string]any{"id": 1, "method": "Extensions.loadUnpacked", "params": map[string]string{"path": extension}})
+	if err == nil {
+		err = p.send(message)
+	}
+	if err == nil {
+		message, err = replies.ReadBytes(0)
+	}
+	if err != nil {
+		return errors.New("it exited at once")
+	}
+	var reply struct{ Error *struct{ Message string } }
+	if err = json.Unmarshal(message[:len(message)-1], &reply); err == nil && reply.Error != nil {
+		err = fmt.Errorf("it refused the extension: %s", reply.Error.Message)
+	}
+	return err
+}
