@@ -162,8 +162,8 @@ export class Job {
   }
 
   /** Gives real input. False if the tab takes none. */
-  async useHands(work: (hands: Hands) => Promise<unknown>): Promise<boolean> {
-    const hands = this.tab.driver?.hands;
+  async useHands(frame: Frame, work: (hands: Hands) => Promise<unknown>): Promise<boolean> {
+    const hands = this.tab.driver?.handsFor(frame.id);
     return hands !== undefined && this.drive(() => work(hands));
   }
 

@@ -27,7 +27,7 @@ export function insertion(text: string): Key[] {
 
 /** Throws KeysLost if the driver is lost midway, when some of the keys may have arrived. */
 export async function sendKeys(job: Job, spot: Spot, keys: Key[]): Promise<void> {
-  const hands = job.tab.driver?.hands;
+  const hands = job.tab.driver?.handsFor(spot.frame.id);
   const script = (some: Key[]): Promise<unknown> =>
     job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticPress", some);
   if (!hands) {
@@ -38,7 +38,7 @@ export async function sendKeys(job: Job, spot: Spot, keys: Key[]): Promise<void>
   for (const run of hands.isComplete ? [keys] : runsOf(keys)) {
     // The browser counts text that an extension inserts as real input.
     if (!hands.isComplete && !run[0]?.key) await script(run);
-    else if (!(await job.useHands(() => hands.keys(run)))) {
+    else if (!(await job.useHands(spot.frame, () => hands.keys(run)))) {
       job.trusted = false;
       throw new KeysLost();
     }

@@ -1,7 +1,7 @@
 // Clicking, hovering, dragging and scrolling.
 
 import { refusal } from "../failure";
-import type { MouseStep } from "../platform/platform";
+import type { Hands, MouseStep } from "../platform/platform";
 import type { ClickParams, DragParams, Point, ScrollParams, Target } from "../wire.gen";
 import type { Action } from "./action";
 import type { Frame } from "./frame";
@@ -24,12 +24,8 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     await approach(job, spot);
     action.begin(frame);
     action.report.point = outer;
-    const steps: MouseStep[] = [{ type: "move", ...outer, modifiers: press.modifiers }];
-    for (let count = 1; count <= press.count; count++)
-      steps.push({ ...press, ...outer, count, type: "down" }, { ...press, ...outer, count, type: "up" });
-    const driven = await job.deadline
-      .race(async () => catching)
-      .then(() => job.useHands((hands) => hands.mouse(steps)));
+    await job.deadline.race(async () => catching);
+    const driven = await job.useHands(frame, (hands) => hands.mouse(stepsOf(pointFor(hands, spot), press)));
     const verdict = await verdictOf(job, frame);
     if (!driven && !verdict.arrived) {
       job.trusted = false;
@@ -42,6 +38,17 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     if (misses === MAX_MISSES)
       throw refusal("not_actionable", `${spot.mention} ${verdict.miss}.`, "Take a snapshot, and try again.");
   }
+}
+
+function pointFor(hands: Hands, { outer, point }: Spot): Point {
+  return hands.isComplete ? outer : point;
+}
+
+function stepsOf(at: Point, press: Omit<ClickParams, "target">): MouseStep[] {
+  const steps: MouseStep[] = [{ type: "move", ...at, modifiers: press.modifiers }];
+  for (let count = 1; count <= press.count; count++)
+    steps.push({ ...press, ...at, count, type: "down" }, { ...press, ...at, count, type: "up" });
+  return steps;
 }
 
 /** While the browser shows a prompt of its own, such as for opening an app, real input reaches no frame. */
@@ -76,8 +83,9 @@ async function verdictOf(job: Job, frame: Frame): Promise<{ arrived: boolean; mi
 
 /** The browser routes input to frames by the last picture it drew, so the pointer goes first to see. */
 async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
-  for (let tries = 0; frame.parent && tries < MAX_APPROACHES; tries++) {
-    if (!(await job.useHands((hands) => hands.mouse([{ type: "move", ...outer }])))) return;
+  if (!frame.parent || !job.tab.driver?.handsFor(frame.id)?.isComplete) return;
+  for (let tries = 0; tries < MAX_APPROACHES; tries++) {
+    if (!(await job.useHands(frame, (hands) => hands.mouse([{ type: "move", ...outer }])))) return;
     if (await job.tryAsk(FRAME_PATIENCE_MS, frame, "hasArrived")) return;
   }
 }
@@ -87,7 +95,7 @@ export async function hover(action: Action, target: Target): Promise<void> {
   const spot = await locate(job, target, "point");
   await approach(job, spot);
   action.begin(spot.frame);
-  if (!(await job.useHands((hands) => hands.mouse([{ type: "move", ...spot.outer }])))) {
+  if (!(await job.useHands(spot.frame, (hands) => hands.mouse([{ type: "move", ...pointFor(hands, spot) }])))) {
     job.trusted = false;
     await job.ask(spot.frame, "syntheticMove", spot.point);
   }
@@ -111,12 +119,17 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
     await job.tryAsk(FRAME_PATIENCE_MS, source.frame, "nextMutation", LINGER_MS);
     await job.tryAsk(2 * FRAME_PATIENCE_MS, source.frame, "settled", true);
   };
-  const canCarry = job.tab.driver?.hands?.isComplete || !(await job.ask(source.frame, "isDraggable"));
+  const canCarry =
+    job.tab.driver?.handsFor(source.frame.id)?.isComplete ||
+    (destination.frame === source.frame && !(await job.ask(source.frame, "isDraggable")));
   // A sortable list gives way only once the pointer is past the middle of a row.
   const past = (at: Point, start: Point): Point =>
     to.x === undefined ? { x: at.x + 2 * Math.sign(at.x - start.x), y: at.y + 2 * Math.sign(at.y - start.y) } : at;
-  const aim = async (): Promise<Point> => past((await aimAtDestination()).outer, source.outer);
-  if (canCarry && (await job.useHands((hands) => hands.drag(source.outer, aim, linger)))) {
+  const carry = (hands: Hands): Promise<void> => {
+    const start = pointFor(hands, source);
+    return hands.drag(start, async () => past(pointFor(hands, await aimAtDestination()), start), linger);
+  };
+  if (canCarry && (await job.useHands(source.frame, carry))) {
     const { miss } = await verdictOf(job, source.frame);
     if (miss) throw refusal("not_actionable", `${source.mention} ${miss}.`, "Take a snapshot, and try again.");
     return;

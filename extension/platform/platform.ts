@@ -78,9 +78,12 @@ export interface ShotOptions {
   shrink?: number;
 }
 
-/** Real input to one tab. */
+/** Real input. */
 export interface Hands {
-  /** Whether keys takes text without a key, and whether drag can carry a draggable element. */
+  /**
+   * Complete hands take points of the top frame, insert text, and carry draggable elements.
+   * Others work within one frame, and do neither.
+   */
   readonly isComplete: boolean;
   mouse(steps: MouseStep[]): Promise<void>;
   /** Presses at from, and releases at the point that to gives once the drag has begun. */
@@ -93,7 +96,7 @@ export interface Driver {
   /** Resolves once the page has been set up. A hung page never is. */
   readonly ready: Promise<void>;
   /** None where the browser gives an extension no real input. */
-  readonly hands: Hands | undefined;
+  handsFor(frameId: number): Hands | undefined;
   /** For a moment, a file chooser is reported and not shown to the person. Input would overtake this, so await it. */
   catchFileChoosers(): Promise<void>;
   /** Resolves after the events for everything that the page has done so far. */

@@ -24,6 +24,7 @@ interface Context {
   context: string;
   url: string;
   parent?: string | null;
+  children?: Context[] | null;
 }
 
 const MARK = "data-tabwire-tab";
@@ -62,11 +63,11 @@ class BiDi {
   }
 
   /** Neither API shows the other's id, so the page is marked through one and found through the other. */
-  async contextOf(tabId: number): Promise<string> {
+  async contextOf(tabId: number, frameId: number, top?: string): Promise<string> {
     const nonce = crypto.randomUUID();
     const mark = (value: string | null): Promise<chrome.scripting.InjectionResult<string>[]> =>
       chrome.scripting.executeScript({
-        target: { tabId },
+        target: { tabId, frameIds: [frameId] },
         injectImmediately: true,
         func: setMark,
         args: [MARK, value],
@@ -83,7 +84,9 @@ class BiDi {
     };
     try {
       const [{ result: url } = {}] = await mark(nonce);
-      const { contexts } = await this.send<{ contexts: Context[] }>("browsingContext.getTree", { maxDepth: 0 });
+      const scope = top ? { root: top } : { maxDepth: 0 };
+      const { contexts } = await this.send<{ contexts: Context[] }>("browsingContext.getTree", scope);
+      for (const { children } of contexts) contexts.push(...(children ?? []));
       const alike = contexts.filter((context) => context.url === url);
       return await Promise.any((alike.length > 0 ? alike : contexts).map(hasMark));
     } catch {

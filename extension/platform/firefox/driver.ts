@@ -17,14 +17,16 @@ const prompts = new Map<number, string>();
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
   const pages = new Pages(tabId, events);
   const network = watchNetwork(tabId, events, pages);
-  let found: Promise<string> | undefined;
-  const context = (): Promise<string> => {
-    found ??= bidi.contextOf(tabId).catch((error) => {
-      found = undefined;
-      throw error;
-    });
+  // A frame keeps its context across navigations.
+  const contexts = new Map<number, Promise<string>>();
+  const context = (frameId = 0): Promise<string> => {
+    const found = contexts.get(frameId) ?? findContext(frameId);
+    contexts.set(frameId, found);
+    found.catch(() => contexts.delete(frameId));
     return found;
   };
+  const findContext = async (frameId: number): Promise<string> =>
+    bidi.contextOf(tabId, frameId, frameId ? await context() : undefined);
   const command = async <R>(what: string, method: string, params: object): Promise<R> => {
     if (bidi.isOpen) return bidi.send<R>(method, { context: await context(), ...params });
     const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
@@ -34,7 +36,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   const { inner } = await pages.hook();
   return {
     ready: inner.then(() => undefined),
-    hands: bidi.isOpen ? input(context) : undefined,
+    handsFor: (frameId) => (bidi.isOpen ? input(() => context(frameId)) : undefined),
     catchFileChoosers: () => pages.catchFileChoosers(),
     flush: network.flush,
     // The page runtime asks the hooks itself.
