@@ -25,6 +25,7 @@ const (
 	ScopeBookmarks Scope = "bookmarks"
 	ScopeFiles     Scope = "files"
 	ScopeAgents    Scope = "agents"
+	ScopeNative    Scope = "native"
 	ScopeAdmin     Scope = "admin"
 )
 

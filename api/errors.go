@@ -10,28 +10,29 @@ type Code string
 
 // The error codes.
 const (
-	CodeBadRequest       Code = "bad_request"
-	CodeBadConfig        Code = "bad_config"
-	CodeUnauthorized     Code = "unauthorized"
-	CodeForbidden        Code = "forbidden"
-	CodeDenied           Code = "denied"
-	CodeUnknownCommand   Code = "unknown_command"
-	CodeTabBusy          Code = "tab_busy"
-	CodeDialogOpen       Code = "dialog_open"
-	CodeTooLarge         Code = "too_large"
-	CodeRateLimited      Code = "rate_limited"
-	CodeNoBrowser        Code = "no_browser"
-	CodeBrowserLost      Code = "browser_lost"
-	CodeTimeout          Code = "timeout"
-	CodeInternal         Code = "internal"
-	CodeNoTab            Code = "no_tab"
-	CodeNotFound         Code = "not_found"
-	CodeAmbiguous        Code = "ambiguous"
-	CodeStaleRef         Code = "stale_ref"
-	CodeNotActionable    Code = "not_actionable"
-	CodeNavigationFailed Code = "navigation_failed"
-	CodeScriptError      Code = "script_error"
-	CodeUnsupported      Code = "unsupported"
+	CodeBadRequest          Code = "bad_request"
+	CodeBadConfig           Code = "bad_config"
+	CodeUnauthorized        Code = "unauthorized"
+	CodeForbidden           Code = "forbidden"
+	CodeDenied              Code = "denied"
+	CodeUnknownCommand      Code = "unknown_command"
+	CodeTabBusy             Code = "tab_busy"
+	CodeDialogOpen          Code = "dialog_open"
+	CodeConfirmationPending Code = "confirmation_pending"
+	CodeTooLarge            Code = "too_large"
+	CodeRateLimited         Code = "rate_limited"
+	CodeNoBrowser           Code = "no_browser"
+	CodeBrowserLost         Code = "browser_lost"
+	CodeTimeout             Code = "timeout"
+	CodeInternal            Code = "internal"
+	CodeNoTab               Code = "no_tab"
+	CodeNotFound            Code = "not_found"
+	CodeAmbiguous           Code = "ambiguous"
+	CodeStaleRef            Code = "stale_ref"
+	CodeNotActionable       Code = "not_actionable"
+	CodeNavigationFailed    Code = "navigation_failed"
+	CodeScriptError         Code = "script_error"
+	CodeUnsupported         Code = "unsupported"
 )
 
 // HTTPStatus is the status with which REST reports the code.
@@ -45,7 +46,7 @@ func (c Code) HTTPStatus() int {
 		return 403
 	case CodeUnknownCommand:
 		return 404
-	case CodeTabBusy, CodeDialogOpen:
+	case CodeTabBusy, CodeDialogOpen, CodeConfirmationPending:
 		return 409
 	case CodeTooLarge:
 		return 413

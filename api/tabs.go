@@ -141,10 +141,12 @@ type WindowListResult struct {
 
 // Browser is a connected browser profile.
 type Browser struct {
-	Name    string `json:"name"`
-	Product string `json:"product" doc:"Such as Chromium 156."`
-	Managed bool   `json:"managed" doc:"Tabwire started it, with a profile of its own."`
-	Current bool   `json:"current,omitempty" doc:"The calling session uses it."`
+	Name       string `json:"name"`
+	Product    string `json:"product" doc:"Such as Chromium 156."`
+	Managed    bool   `json:"managed" doc:"Tabwire started it, with a profile of its own."`
+	Current    bool   `json:"current,omitempty" doc:"The calling session uses it."`
+	Paused     bool   `json:"paused,omitempty" doc:"In a status: the person has paused all agents."`
+	SharedOnly bool   `json:"sharedOnly,omitempty" doc:"In a status: agents may use only the tabs that the person has shared."`
 }
 
 // BrowserListResult is the result of BrowserList.

@@ -57,6 +57,9 @@ func machineAt(root, config string) (*machine, error) {
 // newMachine makes a machine whose daemon, however it gets started, ends with the test.
 func newMachine(t *testing.T, config string) *machine {
 	t.Helper()
+	if current != managedChromium {
+		t.Skip("it sets up its own browser, so it runs once")
+	}
 	m, err := machineAt(t.TempDir(), config)
 	must(t, err)
 	t.Cleanup(func() { _ = m.command(context.Background(), "stop").Run() })
@@ -95,6 +98,8 @@ type daemon struct {
 	Extension, Address, Token string
 	cmd                       *exec.Cmd
 	logPath                   string
+	// quitBrowser ends a browser that the test started beside it.
+	quitBrowser func()
 }
 
 var upHeadless = []string{"up", "--headless", "--listen", "127.0.0.1:0"}
@@ -134,17 +139,15 @@ func (m *machine) start(t *testing.T, args ...string) *daemon {
 // shared is the daemon and headless browser of all the tests that leave them unharmed.
 func shared(t *testing.T) *daemon {
 	t.Helper()
-	sharedOnce.Do(func() {
-		var m *machine
-		if m, sharedErr = machineAt(sharedRoot, debuggable); sharedErr == nil {
-			sharedDaemon, sharedErr = m.launch(upHeadless...)
-		}
-	})
+	sharedOnce.Do(func() { sharedDaemon, sharedErr = startSetup(sharedRoot) })
 	must(t, sharedErr)
 	return sharedDaemon
 }
 
 func (d *daemon) stop() {
+	if d.quitBrowser != nil {
+		d.quitBrowser()
+	}
 	_ = d.cmd.Process.Signal(syscall.SIGTERM)
 	_ = d.cmd.Wait()
 }

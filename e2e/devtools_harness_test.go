@@ -22,6 +22,10 @@ type devtools struct {
 // devtools needs the daemon's config to be debuggable.
 func (d *daemon) devtools(t *testing.T) *devtools {
 	t.Helper()
+	notInFirefox(t, "the test plays the person through Chromium's debugging port")
+	if current == nativeChromium {
+		return dialDevtools(t, d.chromiumProfile())
+	}
 	return dialDevtools(t, filepath.Join(d.home, "profiles", "chromium"))
 }
 

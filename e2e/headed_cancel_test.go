@@ -33,18 +33,20 @@ func TestCancellingTheDebuggerNoticeStopsAgentsUntilResume(t *testing.T) {
 		d.input("key", "alt+shift+a", "space")
 		return strings.Contains(a.try("read_page", nil).text, "denied: ")
 	})
-	has(t, a.refused(api.CodeDenied, "click", args{"name": "Press"}), "Resume")
+	has(t, a.refused(api.CodeDenied, "click", args{"name": "Press"}), "resume")
 	d.agent(t).refused(api.CodeDenied, "navigate", args{"url": a.page("")})
 	a.refused(api.CodeDenied, "cookie_get", args{"url": a.origin})
 
 	owner.opens(owner.does(`chrome.runtime.getURL("popup.html")`).(string), true)
 	popup := owner.attach("/popup.html")
 	isOffered := func() bool {
-		return owner.evaluate(popup, `document.getElementById("resume").checkVisibility()`) == true
+		return owner.evaluate(popup, `document.getElementById("paused")?.checked`) == true
 	}
-	eventually(t, "the popup offers Resume", isOffered)
-	owner.evaluate(popup, `document.getElementById("resume").click()`)
-	eventually(t, "the popup has resumed", func() bool { return !isOffered() })
+	eventually(t, "the popup shows the pause", isOffered)
+	owner.evaluate(popup, `document.getElementById("paused").click()`)
+	eventually(t, "the popup has resumed", func() bool {
+		return owner.evaluate(popup, `document.getElementById("status").innerText`) == "Connected"
+	})
 	a.never("trusted false")
 	a.never("trusted true")
 	a.click(`button "Press"`)

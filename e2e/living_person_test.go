@@ -43,7 +43,10 @@ func (p *person) sees(tab int, property string) any {
 // agentAlone has a daemon and a browser to itself.
 func agentAlone(t *testing.T) *agent {
 	t.Helper()
-	return newMachine(t, debuggable).start(t, upHeadless...).agent(t)
+	d, err := startSetup(t.TempDir())
+	must(t, err)
+	t.Cleanup(d.stop)
+	return d.agent(t)
 }
 
 var tabMention = regexp.MustCompile(`(?m)^(?:opened )?tab (\d+)`)

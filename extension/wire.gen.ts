@@ -2,6 +2,7 @@
 
 export const PROTOCOL = 1;
 export const HEARTBEAT_SECONDS = 10;
+export const HOST_NAME = "io.github.tabwire";
 
 export interface Ops {
   navigate: { params: NavigateParams; result: Report };
@@ -18,12 +19,16 @@ export interface Ops {
   press: { params: PressParams; result: Report };
   fill: { params: FillParams; result: Report };
   upload: { params: UploadParams; result: Report };
+  paste: { params: PasteParams; result: Report };
+  readyPaste: { params: PasteParams; result: Navigation };
+  awaitPaste: { params: None; result: Report };
   answerDialog: { params: DialogHandleParams; result: Report };
   screenshot: { params: ScreenshotParams; result: ScreenshotResult };
   pdf: { params: PagePDFParams; result: Media };
   setViewport: { params: ViewportSetParams; result: Viewport };
   readConsole: { params: ConsoleReadParams; result: ConsoleReadResult };
   readNetwork: { params: NetworkReadParams; result: NetworkReadResult };
+  status: { params: None; result: BrowserStatus };
   listWindows: { params: None; result: WindowListResult };
   createWindow: { params: WindowCreateParams; result: Window };
   closeWindow: { params: WindowParams; result: Done };
@@ -65,6 +70,12 @@ export interface BookmarksResult {
   bookmarks: Bookmark[];
 }
 
+export interface BrowserStatus {
+  tabs: number;
+  paused: boolean;
+  sharedOnly: boolean;
+}
+
 export interface Challenge {
   protocol: number;
   nonce: string;
@@ -80,6 +91,12 @@ export interface ClickParams {
   button: "left" | "right" | "middle";
   count: number;
   modifiers: number;
+}
+
+export interface Clipboard {
+  text?: string;
+  html?: string;
+  png?: string;
 }
 
 export interface ConsoleMessage {
@@ -248,6 +265,8 @@ export interface Hello {
   product: string;
   managed: boolean;
   tabs: number[];
+  name?: string;
+  byCode?: boolean;
 }
 
 export interface HistoryItem {
@@ -267,6 +286,15 @@ export interface HistoryVisitsParams {
 
 export interface HistoryVisitsResult {
   visits: Visit[];
+}
+
+export interface HostMessage {
+  type: "find" | "start" | "found" | "error" | "open" | "part" | "close";
+  address?: string;
+  token?: string;
+  mustCarry?: boolean;
+  text?: string;
+  more?: boolean;
 }
 
 export interface Key {
@@ -375,6 +403,11 @@ export interface PagePDFParams {
   takeover?: boolean;
 }
 
+export interface PasteParams {
+  target?: Target;
+  content?: Clipboard;
+}
+
 export interface Point {
   x: number;
   y: number;
@@ -430,6 +463,7 @@ export interface Request {
   op?: string;
   tabId?: number;
   timeout?: number;
+  who?: string;
   files?: string[];
   params?: unknown;
   remote?: string;
@@ -599,6 +633,7 @@ export interface Welcome {
   proof?: string;
   name?: string;
   refusal?: string;
+  token?: string;
 }
 
 export interface Window {

@@ -20,10 +20,10 @@ var layers = []string{
 	"internal/daemon",
 	"internal/door/rest internal/door/mcp internal/door/extension",
 	"internal/tools internal/reply",
-	"internal/gate",
+	"internal/gate internal/install internal/nativehost",
 	"internal/command client",
 	"internal/access internal/browser internal/launch",
-	"internal/page internal/keyboard internal/animation internal/bundle",
+	"internal/page internal/keyboard internal/animation internal/bundle internal/native",
 	"internal/store internal/config internal/schema internal/wire",
 	"internal/home internal/words internal/version extension",
 	"api",
@@ -33,7 +33,7 @@ var layers = []string{
 var onlyFor = map[string]string{
 	// Doors turn their protocol into calls. Only handlers speak to a browser.
 	"internal/tools": "internal/daemon",
-	"internal/wire":  "internal/tools internal/browser internal/page internal/keyboard internal/gen",
+	"internal/wire":  "internal/tools internal/browser internal/page internal/keyboard internal/gen internal/install internal/nativehost",
 }
 
 // neverIn names imports, with all below them, that a package must do without.

@@ -3,6 +3,7 @@
 import { isRefusal, Refusal } from "../failure";
 import { clip } from "../text";
 import type { Report, WalkParams } from "../wire.gen";
+import { mayUse } from "./controls";
 import { downloadsFrom } from "./downloads";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
@@ -135,6 +136,7 @@ export class Action {
       if (!(await job.until(() => tab.leaving !== "expected", CONFIRMATION_MS))) tab.leaving = "";
       if (!(await job.until(() => !tab.leaving, patience()))) return this.note("The next page is still loading.");
       if (tab.news.moved !== "document" || tab.news.failure || tab.url === "about:blank") return;
+      if (!mayUse(tab.id, tab.url)) return;
       const top = await job.acrossNavigations(() => job.top());
       const complete = await job.tryAsk(patience(), top, "loaded", waitUntil);
       if (top.isGone || tab.leaving) continue;
@@ -161,13 +163,17 @@ export class Action {
     const showsError = failure && !/ABORTED/.test(failure.error);
     job.deadline.extend(REPORT_MS);
     if (showsError) this.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}`);
+    else if (!mayUse(tab.id, tab.url)) this.note("The tab has gone to another site, which the person has not shared.");
     else if (moved === "document") {
       report.view = await walk(job, SHORT_VIEW);
       const { url, title, status } = report.view;
       report.navigation = { url, title, status };
     } else await this.addChanges();
-    if (tab.news.downloadURLs.length > 0)
-      report.downloads = await job.deadline.race(() => downloadsFrom(tab.news.downloadURLs, tab.news.since));
+    const { downloadURLs, since } = tab.news;
+    if (downloadURLs.length > 0 && !chrome.downloads)
+      this.note(`A download began from ${clip(downloadURLs.join(" "), 300)}. download.search gives its path.`);
+    else if (downloadURLs.length > 0)
+      report.downloads = await job.deadline.race(() => downloadsFrom(downloadURLs, since));
     return this.takeNews();
   }
 

@@ -13,15 +13,13 @@ import type {
 import type { Action } from "./action";
 import type { Job } from "./job";
 import { remember } from "./memory";
-import { checkURL } from "./policy";
 
 /** A script is stopped this long before the deadline, so that the reply can say so. */
 const STOP_EARLY_MS = 100;
 
 export async function evaluate(job: Job, { expression }: EvaluateParams): Promise<EvaluateResult> {
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
-  const check = (origin: string): void =>
-    checkURL(/^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin, job.files);
+  const check = (origin: string): void => job.check(/^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin);
   try {
     return {
       value: await job.mustDrive("evaluate", (driver) =>

@@ -4,6 +4,7 @@
 import { type Refusal, refusal } from "../failure";
 import type { Methods } from "../page/methods";
 import { type Driver, DriverLost, type Hands } from "../platform/platform";
+import { mayUse, notShared } from "./controls";
 import { type Frame, FrameClosed, FrameGone, type Result } from "./frame";
 import { CHILD_PATIENCE_MS } from "./frames";
 import { checkURL } from "./policy";
@@ -98,11 +99,17 @@ export class Job {
     return this.deadline.race(() => this.tab.signal.until(condition, ms));
   }
 
+  /** Throws unless this operation may touch such a page in this tab. */
+  check(url: string): void {
+    if (!mayUse(this.tab.id, url)) throw notShared();
+    checkURL(url, this.files);
+  }
+
   /** The top frame, if this operation may touch what it shows. */
   async top(): Promise<Frame> {
     try {
       const frame = await this.deadline.race(() => this.tab.frames.get(0));
-      checkURL(frame.url, this.files);
+      this.check(frame.url);
       return frame;
     } catch (error) {
       if (!(error instanceof FrameClosed)) throw error;
@@ -116,7 +123,9 @@ export class Job {
         );
       }
       if (this.tab.url === "about:blank") throw refusal("not_found", "The tab is blank.", "Navigate to a URL first.");
-      throw refusal("unsupported", `The browser keeps extensions out of this page: ${error.message}`);
+      const hint =
+        "If the person has limited the extension's site access, they can share this tab in the Tabwire popup.";
+      throw refusal("unsupported", `The browser keeps extensions out of this page: ${error.message}`, hint);
     }
   }
 

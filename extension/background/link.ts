@@ -1,21 +1,19 @@
-// The WebSocket to the daemon: pairing, heartbeat and reconnection.
+// The link to the daemon: finding it, the heartbeat and reconnection.
 
 import { platform } from "#platform";
-import {
-  type Challenge,
-  HEARTBEAT_SECONDS,
-  type Hello,
-  type Message,
-  PROTOCOL,
-  type Request,
-  type Welcome,
-} from "../wire.gen";
-import { loadSettings, reloadIfUpgraded, type Settings } from "./settings";
+import { messageOf } from "../failure";
+import { HEARTBEAT_SECONDS, type Message, type Request } from "../wire.gen";
+import { type Channel, isListening, openSocket } from "./channel";
+import { handshake, NoChallenge } from "./handshake";
+import { Host } from "./host";
+import { isFirstStart, loadSettings, type Pairing, reloadIfUpgraded, type Settings, savePairing } from "./settings";
 
 export interface LinkState {
   connected: boolean;
   /** The browser's name at the daemon, or why there is no link. */
   detail: string;
+  /** The native host is there, and could start the daemon. */
+  canStart?: boolean;
 }
 
 export interface LinkHandler {
@@ -25,30 +23,50 @@ export interface LinkHandler {
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 1500;
-const HANDSHAKE_MS = 5000;
+const UNPAIRED = "Run “tabwire install”, or run “tabwire pair” and enter its code.";
 const PING_MS = 2000;
 
 export class Link {
   private state: LinkState = { connected: false, detail: "Connecting…" };
-  private socket: WebSocket | undefined;
+  private channel: Channel | undefined;
+  private readonly host = new Host();
   private heardAt = 0;
   private onHeard: (() => void)[] = [];
   private retryMs = FIRST_RETRY_MS;
   private retry: ReturnType<typeof setTimeout> | undefined;
-  private attempt: Promise<void> = Promise.resolve();
+  private attempt: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly handler: LinkHandler) {
     setInterval(() => this.beat(), HEARTBEAT_SECONDS * 1000);
   }
 
   /** Drops any link and connects with the stored settings. Resolves when that has worked or failed. */
-  connect(): Promise<void> {
-    this.attempt = this.attempt.then(() => this.tryOnce());
-    return this.attempt;
+  connect(mayStart = false): Promise<void> {
+    return this.inTurn(() => this.tryStored(mayStart).catch((error) => this.retryLater(messageOf(error))));
+  }
+
+  /** Tries what the person has entered, once. It is kept only if it works. Returns what was wrong. */
+  pair(pairing: Pairing): Promise<string | undefined> {
+    return this.inTurn(async () => {
+      this.drop("Connecting…");
+      try {
+        await savePairing({ address: pairing.address, token: await this.viaSocket(pairing, await loadSettings()) });
+        return undefined;
+      } catch (error) {
+        this.retryLater(UNPAIRED);
+        return messageOf(error);
+      }
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.attempt.then(work);
+    this.attempt = turn;
+    return turn;
   }
 
   send(message: Message): void {
-    if (this.state.connected) this.socket?.send(JSON.stringify(message));
+    if (this.state.connected) this.channel?.send(JSON.stringify(message));
   }
 
   /** The state, after a round trip if it claims to be connected. */
@@ -71,11 +89,10 @@ export class Link {
 
   private drop(detail: string): void {
     clearTimeout(this.retry);
-    if (this.socket) this.socket.onclose = this.socket.onmessage = null;
-    this.socket?.close();
+    this.channel?.close();
     if (this.state.connected) this.handler.dropped();
-    this.socket = undefined;
-    this.state = { connected: false, detail };
+    this.channel = undefined;
+    this.state = { connected: false, detail, canStart: this.state.canStart };
   }
 
   private retryLater(detail: string): void {
@@ -84,87 +101,61 @@ export class Link {
     this.retryMs = Math.min(this.retryMs * 2, LAST_RETRY_MS);
   }
 
-  private async tryOnce(): Promise<void> {
+  /** What the person entered comes first, and then what the native host knows. */
+  private async tryStored(mayStart: boolean): Promise<void> {
     this.drop(this.state.connected ? "Connecting…" : this.state.detail);
     const settings = await loadSettings();
-    const { address, token } = settings;
-    if (!address || !token) return this.drop("Run “tabwire serve”, then enter the address and token that it prints.");
+    let failure: unknown = new Error(UNPAIRED);
     try {
-      // The browser slows down WebSockets that keep failing, by seconds. It does not slow down fetch.
-      await fetch(`http://${address}/link`, {
-        method: "HEAD",
-        mode: "no-cors",
-        signal: AbortSignal.timeout(HANDSHAKE_MS),
-      });
-    } catch {
-      return this.retryLater(`Nothing answers at ${address}. Is Tabwire running?`);
+      if (settings.pairing) return void (await this.viaSocket(settings.pairing, settings));
+    } catch (error) {
+      if (settings.managed) throw error;
+      failure = error;
+    }
+    // Only the browser's own start starts the daemon, or "tabwire stop" could never stop it.
+    const found = await this.host.find(mayStart || (await isFirstStart()));
+    this.state.canStart = found !== undefined;
+    if (!found) throw failure;
+    const { address, token, mustCarry, text } = found;
+    if (!address || !token) throw new Error(`Tabwire’s native host says: ${text}.`);
+    try {
+      if (!mustCarry) return void (await this.viaSocket({ address, token }, settings));
+    } catch (error) {
+      if (!(error instanceof NoChallenge)) throw error;
     }
     await reloadIfUpgraded();
-    const socket = new WebSocket(`ws://${address}/link`);
-    this.socket = socket;
-    try {
-      const name = await handshake(socket, settings, token);
-      this.serve(socket, settings.managed ? platform.remoteControl?.((remote) => this.send({ remote })) : undefined);
-      this.state = { connected: true, detail: name };
-    } catch (error) {
-      this.retryLater((error as Error).message);
-    }
+    await this.join(this.host.open(), { address, token }, settings);
   }
 
-  private serve(socket: WebSocket, onRemote?: (message: string) => void): void {
+  private async viaSocket(pairing: Pairing, settings: Settings): Promise<string> {
+    const { address } = pairing;
+    if (!(await isListening(address))) throw new NoChallenge(`Nothing answers at ${address}. Is Tabwire running?`);
+    await reloadIfUpgraded();
+    return this.join(openSocket(address), pairing, settings);
+  }
+
+  /** Returns the token, which a pairing code has been exchanged for. */
+  private async join(channel: Channel, pairing: Pairing, settings: Settings): Promise<string> {
+    const { name = "", token = pairing.token } = await handshake(channel, pairing, settings).catch((error) => {
+      channel.close();
+      throw error;
+    });
+    const onRemote = settings.managed ? platform.remoteControl?.((remote) => this.send({ remote })) : undefined;
+    this.channel = channel;
     this.retryMs = FIRST_RETRY_MS;
     this.heardAt = Date.now();
-    socket.onclose = () => this.retryLater("Tabwire closed the connection.");
-    socket.onmessage = ({ data }: MessageEvent<string>) => {
+    this.state = { connected: true, detail: name };
+    channel.onClose = () => this.retryLater("Tabwire closed the connection.");
+    channel.onMessage = (text) => {
       this.heardAt = Date.now();
       for (const heard of this.onHeard.splice(0)) heard();
-      const request = JSON.parse(data) as Request;
+      const request = JSON.parse(text) as Request;
       if (request.remote) return onRemote?.(request.remote);
-      // A reply belongs to this socket: on a later one, its id would mean another call.
+      // A reply belongs to this channel: on a later one, its id would mean another call.
       this.handler.request(request, (message) => {
-        if (socket === this.socket) this.send(message);
+        if (channel === this.channel) this.send(message);
       });
     };
+    return token;
   }
-}
-
-/** Each side proves that it has the token, without sending it. Returns the browser's name. */
-async function handshake(socket: WebSocket, { profile, run, managed }: Settings, token: string): Promise<string> {
-  const stranger = "The program at this address is not Tabwire, or does not have this token.";
-  const next = <T>(): Promise<T> =>
-    new Promise<string>((resolve, reject) => {
-      socket.onmessage = ({ data }: MessageEvent<string>) => resolve(data);
-      socket.onclose = () => reject(new Error(stranger));
-      setTimeout(reject, HANDSHAKE_MS, new Error(stranger));
-    }).then((data) => JSON.parse(data) as T);
-
-  const challenge = await next<Challenge>();
-  const nonce = crypto.randomUUID();
-  // With the port in the proof, a program that holds this port cannot relay it to a daemon on another.
-  const prove = (side: string): Promise<string> =>
-    sign(token, [side, new URL(socket.url).port, challenge.nonce, nonce].join(" "));
-  const [proof, expected, open] = await Promise.all([prove("extension"), prove("daemon"), chrome.tabs.query({})]);
-  const hello: Hello = {
-    protocol: PROTOCOL,
-    nonce,
-    proof,
-    profile,
-    run,
-    managed,
-    product: platform.product(),
-    tabs: open.flatMap(({ id }) => id ?? []),
-  };
-  socket.send(JSON.stringify(hello));
-  const welcome = await next<Welcome>();
-  if (welcome.refusal || welcome.proof !== expected) throw new Error(welcome.refusal ?? stranger);
-  return welcome.name ?? "";
-}
-
-async function sign(token: string, text: string): Promise<string> {
-  const encoder = new TextEncoder();
-  const key = await crypto.subtle.importKey("raw", encoder.encode(token), { name: "HMAC", hash: "SHA-256" }, false, [
-    "sign",
-  ]);
-  const signature = new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(text)));
-  return [...signature].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }

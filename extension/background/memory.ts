@@ -14,11 +14,11 @@ interface Memory {
   tabs: Record<number, TabMemory>;
   /** The new ids of tabs that the browser has unloaded. */
   replaced: Record<number, number>;
-  /** The person cancelled the debugger, and has not resumed. */
-  stopped: boolean;
+  /** The tabs that the person has shared, each with the origin that it showed then. */
+  shared: Record<number, string>;
 }
 
-export const memory: Memory = { tabs: {}, replaced: {}, stopped: false };
+export const memory: Memory = { tabs: {}, replaced: {}, shared: {} };
 
 export const remembered = chrome.storage.session
   .get<{ memory?: Memory }>("memory")

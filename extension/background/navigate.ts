@@ -1,9 +1,9 @@
-import { refusal } from "../failure";
+import { messageOf, refusal } from "../failure";
 import { clip } from "../text";
 import type { NavigateParams, Report } from "../wire.gen";
 import { Action } from "./action";
+import { mayUse, notShared } from "./controls";
 import type { Job } from "./job";
-import { checkURL } from "./policy";
 import { dialogRefusal, News } from "./tab";
 import { within } from "./time";
 
@@ -14,6 +14,7 @@ const DOWNLOAD_NOTICE_MS = 500;
 
 export async function navigate(job: Job, { url, waitUntil = "load" }: NavigateParams): Promise<Report> {
   const { tab } = job;
+  if (!STEPS[url] && url !== "reload" && !mayUse(tab.id, url)) throw notShared();
   const action = new Action(job);
   const from = tab.url;
   if (!STEPS[url] && (await isHung(job))) {
@@ -64,10 +65,19 @@ async function start(job: Job, url: string): Promise<void> {
   const { id } = job.tab;
   const step = STEPS[url];
   if (url === "reload") return chrome.tabs.reload(id);
-  if (!step) return void (await chrome.tabs.update(id, { url }));
+  if (!step) {
+    await chrome.tabs.update(id, { url }).catch((error) => {
+      throw refusal(
+        "unsupported",
+        `The browser does not let an extension open this: ${messageOf(error)}`,
+        "Serve it over HTTP.",
+      );
+    });
+    return;
+  }
   let moved = true;
   const driven = await job.drive(async (driver) => {
-    moved = await driver.traverse(step, (entry) => checkURL(entry, job.files));
+    moved = await driver.traverse(step, (entry) => job.check(entry));
   });
   if (!driven)
     moved = await (step < 0 ? chrome.tabs.goBack(id) : chrome.tabs.goForward(id)).then(

@@ -1,23 +1,28 @@
 // Every operation that the daemon can ask for, and how one is run.
 
 import { failureOf, Refusal, refusal } from "../failure";
-import type { Message, Ops, Report, Request } from "../wire.gen";
+import { NeedsPermission } from "../platform/platform";
+import type { Permission } from "../ui/messages";
+import type { Failure, Message, Ops, Report, Request } from "../wire.gen";
 import { Action } from "./action";
+import { controls, controlsLoaded, mayUse, notShared, pausedRefusal } from "./controls";
 import { searchDownloads, startDownload } from "./downloads";
 import { fill } from "./form";
 import { FrameGone } from "./frame";
 import { answerDialog, evaluate, readNetwork, setViewport } from "./inspect";
 import { Deadline, Job } from "./job";
 import { press, type } from "./keyboard";
-import { memory, remembered } from "./memory";
+import { remembered } from "./memory";
 import { navigate } from "./navigate";
+import { awaitPaste, paste, readyPaste } from "./paste";
+import { askFor, need } from "./permissions";
 import { click, drag, hover, scroll } from "./pointer";
 import { checkURL, isOpenToAgents } from "./policy";
 import * as profile from "./profile";
 import { markup, query, walk } from "./read";
 import { screenshot } from "./screenshot";
-import { crashRefusal, dialogRefusal, stoppedByPerson, type Tab } from "./tab";
-import { browserTab, currentIdOf, tabById } from "./tabs";
+import { crashRefusal, dialogRefusal, type Tab } from "./tab";
+import { browserTab, currentIdOf, knownTabs, tabById } from "./tabs";
 import { within } from "./time";
 import { upload } from "./upload";
 import { wait } from "./wait";
@@ -49,6 +54,9 @@ const pageOps = {
   press: acting(press),
   fill: acting(fill),
   upload: acting(upload),
+  paste: acting(paste),
+  readyPaste,
+  awaitPaste: acting(awaitPaste),
   answerDialog: acting(answerDialog),
   readConsole: async ({ tab }, params) => tab.messages.read(params),
   pdf: async (job, params) => ({
@@ -58,6 +66,7 @@ const pageOps = {
 } satisfies Partial<Handlers<keyof Ops, Job>>;
 
 const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, number> = {
+  status: windows.status,
   getTab: windows.getTab,
   updateTab: windows.updateTab,
   closeTab: windows.closeTab,
@@ -80,12 +89,35 @@ const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, number> = {
 
 /** Operations that need nothing of the page, so they work while it shows a dialog, hangs or has crashed. */
 const PAGELESS = new Set(["answerDialog", "readConsole", "readNetwork"]);
+const PERMISSIONS: Partial<Record<keyof Ops, Permission>> = {
+  getCookies: "cookies",
+  setCookie: "cookies",
+  searchHistory: "history",
+  listVisits: "history",
+  searchBookmarks: "bookmarks",
+  getBookmark: "bookmarks",
+  createBookmark: "bookmarks",
+  searchDownloads: "downloads",
+  startDownload: "downloads",
+};
+/** The operations on the browser that keep to shared tabs by themselves. */
+const WITHIN_SHARED = new Set(["status", "getTab", "updateTab", "closeTab", "listWindows", "tidyTabs"]);
 const SETUP_PATIENCE_MS = 1000;
 
 const running = new Map<number, Deadline>();
 
 export function cancelAll(): void {
   for (const deadline of running.values()) deadline.end(refusal("browser_lost", "The link was lost."));
+}
+
+/** Stops at once what the person no longer allows. */
+export function enforceControls(): void {
+  if (controls.paused) for (const deadline of running.values()) deadline.end(pausedRefusal());
+  for (const tab of knownTabs()) {
+    if (!controls.paused && mayUse(tab.id, tab.url)) continue;
+    tab.interrupt?.(notShared());
+    void tab.letGo();
+  }
 }
 
 export async function handle(request: Request, reply: (message: Message) => void): Promise<void> {
@@ -96,10 +128,13 @@ export async function handle(request: Request, reply: (message: Message) => void
   running.set(id, deadline);
   const answer: Message = { id };
   try {
-    await remembered;
+    await Promise.all([remembered, controlsLoaded]);
     const tabId = currentIdOf(request.tabId ?? 0);
-    if (memory.stopped && op !== "listWindows") throw stoppedByPerson();
+    if (controls.paused && op !== "status") throw pausedRefusal();
     if (Object.hasOwn(browserOps, op)) {
+      if (controls.sharedOnly && !WITHIN_SHARED.has(op)) throw notShared("That reaches beyond the shared tabs");
+      const permission = PERMISSIONS[op as keyof Ops];
+      if (permission) await need(permission);
       answer.result = await browserOps[op as keyof typeof browserOps](tabId, request.params as never);
     } else {
       const tab = await tabById(tabId);
@@ -113,17 +148,20 @@ export async function handle(request: Request, reply: (message: Message) => void
       answer.result = await turn;
     }
   } catch (error) {
-    answer.error =
-      error instanceof FrameGone
-        ? { code: "stale_ref", message: "The page navigated while this was being done.", hint: "Take a new snapshot." }
-        : failureOf(error);
+    answer.error = explain(error);
   }
   deadline.dispose();
   running.delete(id);
   reply(answer);
 }
 
-async function runOnPage(job: Job, { op = "", params }: Request, answer: Message): Promise<unknown> {
+function explain(error: unknown): Failure {
+  if (error instanceof NeedsPermission) return askFor(error.permission).failure;
+  if (!(error instanceof FrameGone)) return failureOf(error);
+  return { code: "stale_ref", message: "The page navigated while this was being done.", hint: "Take a new snapshot." };
+}
+
+async function runOnPage(job: Job, { op = "", params, who }: Request, answer: Message): Promise<unknown> {
   const { tab, deadline } = job;
   if (deadline.reason) return undefined;
   answer.url = tab.url;
@@ -133,8 +171,11 @@ async function runOnPage(job: Job, { op = "", params }: Request, answer: Message
     throw refusal(
       "unsupported",
       `The extension does not know the operation ${op}.`,
-      "Reload the extension from the folder that tabwire serve prints.",
+      "Run tabwire install, and reload the extension.",
     );
+  if (controls.paused) throw pausedRefusal();
+  if (!mayUse(tab.id, tab.url)) throw notShared();
+  tab.who = who;
   // Leaving a local file needs no right to it.
   if (op !== "navigate" || !isOpenToAgents(tab.url)) checkURL(tab.url, job.files);
   if (tab.openDialog && !PAGELESS.has(op)) throw dialogRefusal(tab.openDialog);

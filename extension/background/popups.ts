@@ -1,6 +1,7 @@
 // Tabs and windows that an agent's input opens.
 
 import type { Download, Message, Report } from "../wire.gen";
+import { mayUse } from "./controls";
 import { downloadFrom } from "./downloads";
 import type { Tab } from "./tab";
 import { knownTab, tabById } from "./tabs";
@@ -57,8 +58,10 @@ export async function outcomeOfPopups(
     if (url.startsWith("http"))
       await popup?.signal.until(() => popup.url !== "about:blank" || popup.news.failure || !knownTab(id), ARRIVAL_MS);
     const tab = await chrome.tabs.get(id).then(describeTab, () => undefined);
-    const download = !tab || popup?.news.failure ? await downloadFrom(url, since) : undefined;
+    const download = chrome.downloads && (!tab || popup?.news.failure) ? await downloadFrom(url, since) : undefined;
     if (download) downloads.push(download);
+    else if (!mayUse(id, url))
+      tabs.push({ id, url, title: "(not shared)", active: false, windowId: 0, status: "complete" });
     else if (!tab) tabs.push({ id, url, title: "(closed again)", active: false, windowId: 0, status: "unloaded" });
     else tabs.push(tab.url === "about:blank" ? { ...tab, url } : tab);
   }

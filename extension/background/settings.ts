@@ -3,9 +3,14 @@
 export interface Pairing {
   address: string;
   token: string;
+  /** The token is a pairing code. */
+  isCode?: boolean;
 }
 
-export interface Settings extends Partial<Pairing> {
+export interface Settings {
+  pairing?: Pairing;
+  /** What the person calls this browser. */
+  name?: string;
   /** Tabwire started this browser, and wrote the pairing into the extension's folder. */
   managed: boolean;
   profile: string;
@@ -17,12 +22,18 @@ export async function loadSettings(): Promise<Settings> {
     (response) => response.json() as Promise<Pairing & { profile: string }>,
     () => undefined,
   );
-  const { pairing } = await chrome.storage.local.get<{ pairing?: Pairing }>("pairing");
+  const { pairing, name } = await chrome.storage.local.get<Partial<Settings>>(["pairing", "name"]);
   const [profile, run] = await Promise.all([
     idIn(chrome.storage.local, "profile"),
     idIn(chrome.storage.session, "run"),
   ]);
-  return { profile, ...(written ?? pairing), managed: written !== undefined, run };
+  return {
+    profile: written?.profile ?? profile,
+    pairing: written ?? pairing,
+    name,
+    managed: written !== undefined,
+    run,
+  };
 }
 
 /** The manifest's version_name when this code was bundled. */
@@ -39,6 +50,17 @@ export async function savePairing(pairing: Pairing): Promise<void> {
   await chrome.storage.local.set({ pairing });
 }
 
+export async function saveName(name: string): Promise<void> {
+  await chrome.storage.local.set({ name });
+}
+
+/** True once in each run of the browser. */
+export async function isFirstStart(): Promise<boolean> {
+  const { hasStarted } = await chrome.storage.session.get<{ hasStarted?: boolean }>("hasStarted");
+  if (!hasStarted) await chrome.storage.session.set({ hasStarted: true });
+  return !hasStarted;
+}
+
 async function idIn(area: chrome.storage.StorageArea, name: string): Promise<string> {
   const known = (await area.get<Record<string, string>>(name))[name];
   if (known) return known;
@@ -47,8 +69,16 @@ async function idIn(area: chrome.storage.StorageArea, name: string): Promise<str
   return id;
 }
 
-/** host:port from what a person typed. The link is plain, so it may only stay on this machine. */
-export function loopbackAddress(typed: string): string | undefined {
+/** A pairing from what a person typed: a code, which holds its port, or an address and a token. */
+export function pairingOf(typedAddress: string, typedSecret: string): Pairing | undefined {
+  const [, port, letters] = /^(\d{2,5})((?:[\s\p{Pd}]+\w{4}){3})$/u.exec(typedSecret.trim()) ?? [];
+  if (letters) return { address: `127.0.0.1:${port}`, token: letters.replace(/\W/g, "").toUpperCase(), isCode: true };
+  const address = loopbackAddress(typedAddress);
+  return address ? { address, token: typedSecret.trim() } : undefined;
+}
+
+/** The link is plain, so it may only stay on this machine. */
+function loopbackAddress(typed: string): string | undefined {
   const text = typed.trim().replace(/^\w+:\/\//, "");
   const url = URL.parse(`http://${/^\d+$/.test(text) ? `127.0.0.1:${text}` : text}`);
   if (!url?.port || !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) return undefined;

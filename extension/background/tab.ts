@@ -5,6 +5,7 @@ import { type Refusal, refusal } from "../failure";
 import { type Driver, DriverLost, type FileChooser, type TabEvents } from "../platform/platform";
 import { clip } from "../text";
 import type { ConsoleMessage, Dialog, NetworkRequest } from "../wire.gen";
+import { pausedRefusal, setControls } from "./controls";
 import { Frames } from "./frames";
 import { ConsoleLog, NetworkLog } from "./logs";
 import { memory, remember, type TabMemory } from "./memory";
@@ -41,6 +42,8 @@ export class Tab implements TabEvents {
   news = new News();
   nextRef: number;
   driver: Driver | undefined;
+  /** The agent that last worked here, until the tab goes idle. */
+  who: string | undefined;
   /** Why there is no driver. */
   driverLoss = "";
   openDialog: Dialog | undefined;
@@ -80,7 +83,7 @@ export class Tab implements TabEvents {
     clearTimeout(this.idle);
     // Without the debugger, an open dialog could not be answered.
     this.idle = setTimeout(
-      () => void (this.openDialog || this.enqueue(() => this.release()).then(() => clearTimeout(this.idle))),
+      () => void (this.openDialog || this.enqueue(() => this.letGo()).then(() => clearTimeout(this.idle))),
       IDLE_DETACH_MS,
     );
   }
@@ -98,7 +101,12 @@ export class Tab implements TabEvents {
     }
   }
 
-  async release(why = "it was idle"): Promise<void> {
+  letGo(): Promise<void> {
+    this.who = undefined;
+    return this.release("it was let go");
+  }
+
+  async release(why: string): Promise<void> {
     const { driver } = this;
     this.lose(why);
     await driver?.detach();
@@ -128,9 +136,8 @@ export class Tab implements TabEvents {
   detached(byPerson: boolean): void {
     this.lose("the browser detached the debugger");
     if (!byPerson) return;
-    memory.stopped = true;
-    remember();
-    this.interrupt?.(stoppedByPerson());
+    setControls({ paused: true });
+    this.interrupt?.(pausedRefusal());
   }
 
   crashed(): void {
@@ -205,12 +212,4 @@ export function dialogRefusal({ type, message }: Dialog): Refusal {
 
 export function crashRefusal(): Refusal {
   return refusal("no_tab", "The tab has crashed.", 'Navigate to "reload" or to a URL, or close it.');
-}
-
-export function stoppedByPerson(): Refusal {
-  return refusal(
-    "denied",
-    "The person has cancelled control of this browser.",
-    "Stop, and ask them. They can press Resume in the Tabwire popup.",
-  );
 }

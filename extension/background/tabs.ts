@@ -3,6 +3,7 @@
 import { platform } from "#platform";
 import { type Refusal, refusal } from "../failure";
 import type { Message } from "../wire.gen";
+import { mayUse } from "./controls";
 import { memory, remember } from "./memory";
 import { Tab } from "./tab";
 
@@ -77,6 +78,8 @@ export function watchTabs(send: (message: Message) => void): void {
     onTop((tab, { url }) => {
       Object.assign(tab, { url, leaving: "", hasCrashed: false });
       Object.assign(tab.news, { moved: "document", failure: undefined });
+      // Its logs must not fill with a site that is not shared.
+      if (!mayUse(tab.id, url)) void tab.letGo();
     }),
   );
   webNavigation.onErrorOccurred.addListener(
@@ -92,7 +95,11 @@ export function watchTabs(send: (message: Message) => void): void {
       delete memory.replaced[old];
       send({ closedTab: old });
     }
-    if (memory.tabs[tabId] && delete memory.tabs[tabId]) remember();
+    if (memory.tabs[tabId] || memory.shared[tabId]) {
+      delete memory.tabs[tabId];
+      delete memory.shared[tabId];
+      remember();
+    }
     send({ closedTab: tabId });
   });
   tabs.onReplaced.addListener((added, removed) => {

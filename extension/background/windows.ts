@@ -2,6 +2,7 @@
 
 import { messageOf, refusal } from "../failure";
 import type {
+  BrowserStatus,
   CreateTabParams,
   Done,
   SessionEndResult,
@@ -13,11 +14,14 @@ import type {
   WindowListResult,
   WindowParams,
 } from "../wire.gen";
+import { controls, mayUse, notShared } from "./controls";
 import { memory } from "./memory";
 import { checkURL, isOpenToAgents } from "./policy";
 import { dialogRefusal } from "./tab";
 import { browserTab, tabById } from "./tabs";
+import { within } from "./time";
 
+const FOCUS_WAIT_MS = 2000;
 const CLOSE_WAIT_MS = 8000;
 
 export function describeTab(tab: chrome.tabs.Tab): Tab {
@@ -43,18 +47,27 @@ function describeWindow({
   height = 0,
   tabs = [],
 }: chrome.windows.Window): Window {
-  return { id, focused, state, width, height, tabs: tabs.map(describeTab).filter(({ url }) => isOpenToAgents(url)) };
+  const visible = tabs.map(describeTab).filter((tab) => isOpenToAgents(tab.url) && mayUse(tab.id, tab.url));
+  return { id, focused, state, width, height, tabs: visible };
 }
 
 /** Tab 0 is the active tab. */
 export async function getTab(tabId: number): Promise<Tab> {
   const found = tabId ? await browserTab(tabId) : await activeTab();
   const tab = describeTab(found);
+  if (!mayUse(tab.id, tab.url)) throw notShared();
   if (!isOpenToAgents(tab.url)) checkURL(tab.url, []);
   return tab;
 }
 
+/** Where agents are kept to shared tabs, the one of those that the person saw last stands in. */
 async function activeTab(): Promise<chrome.tabs.Tab> {
+  if (controls.sharedOnly) {
+    const shared = (await chrome.tabs.query({})).filter(({ id = 0, url = "" }) => mayUse(id, url));
+    const [last] = shared.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+    if (!last) throw notShared("No tab is shared");
+    return last;
+  }
   const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
   const found = tab ?? (await chrome.tabs.query({ active: true }))[0];
   if (!found)
@@ -135,6 +148,10 @@ export async function tidyTabs({ tabs }: TidyParams): Promise<SessionEndResult> 
   return result;
 }
 
+export async function status(): Promise<BrowserStatus> {
+  return { ...controls, tabs: (await listWindows()).windows.flatMap(({ tabs }) => tabs).length };
+}
+
 export async function listWindows(): Promise<WindowListResult> {
   return { windows: (await chrome.windows.getAll({ populate: true })).map(describeWindow) };
 }
@@ -168,6 +185,12 @@ export async function closeWindow({ windowId }: WindowParams): Promise<Done> {
 
 export async function focusWindow({ windowId }: WindowParams): Promise<Window> {
   await getWindow(windowId);
+  // The window manager takes a moment, and may decline.
+  const changed = Promise.withResolvers<void>();
+  const onChange = (id: number): void => void (id === windowId && changed.resolve());
+  chrome.windows.onFocusChanged.addListener(onChange);
   await chrome.windows.update(windowId, { focused: true });
+  if (!(await getWindow(windowId)).focused) await within(FOCUS_WAIT_MS, changed.promise);
+  chrome.windows.onFocusChanged.removeListener(onChange);
   return describeWindow(await getWindow(windowId));
 }

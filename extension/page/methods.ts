@@ -21,6 +21,7 @@ import { backdropBehind, embedder } from "./ink";
 import { markup } from "./markup";
 import { pasteInMonaco } from "./monaco";
 import { mutations } from "./mutations";
+import { commandPaste, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./paste";
 import { present, query } from "./query";
 import { identityOf, refOf } from "./refs";
 import { Rows } from "./rows";
@@ -261,6 +262,11 @@ export const methods = {
     if (!ofSubject) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
     return scroll(ofSubject ? subject : undefined, params);
   },
+  watchPaste,
+  pasteOutcome,
+  writeClipboard,
+  commandPaste,
+  syntheticPaste,
   hasFileInput: () => fileInputOf(subject) !== undefined,
   setFiles(files: FileData[]) {
     const input = fileInputOf(subject);

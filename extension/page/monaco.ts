@@ -1,5 +1,7 @@
 // Monaco takes input in a hidden element, which holds only scraps of the text. It draws the text elsewhere.
 
+import { firePaste } from "./paste";
+
 export function isMonaco(field: Element): boolean {
   return field.matches(".monaco-editor :is(.native-edit-context, textarea.inputarea)");
 }
@@ -15,9 +17,6 @@ export function monacoText(field: Element): string {
 
 /** It indents lines and closes brackets in whatever is not pasted. False for any other field. */
 export function pasteInMonaco(field: Element, text: string): boolean {
-  if (!isMonaco(field)) return false;
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
-  return true;
+  if (isMonaco(field)) firePaste(field, { text });
+  return isMonaco(field);
 }

@@ -1,5 +1,6 @@
 // What differs between browsers. The bundler points "#platform" at one browser's folder.
 
+import type { Permission } from "../ui/messages";
 import type {
   ConsoleMessage,
   Dialog,
@@ -29,7 +30,7 @@ export class DriverLost extends Error {}
 
 /** The person has yet to grant one of the extension's optional permissions. Nothing was done. */
 export class NeedsPermission extends Error {
-  constructor(readonly permission: chrome.runtime.ManifestPermission) {
+  constructor(readonly permission: Permission) {
     super(permission);
   }
 }

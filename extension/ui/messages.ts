@@ -1,15 +1,34 @@
-export type PopupRequest = { type: "status" } | { type: "resume" } | { type: "pair"; address: string; token: string };
+export type Permission = "bookmarks" | "cookies" | "downloads" | "history" | "userScripts";
+
+export type PopupRequest =
+  | { type: "status" | "start" }
+  | { type: "pair"; address: string; token: string }
+  | { type: "rename"; name: string }
+  | { type: "set"; paused?: boolean; sharedOnly?: boolean }
+  | { type: "share"; tabId: number; isShared: boolean }
+  | { type: "refuse"; permission: Permission };
+
+export interface PopupTab {
+  id: number;
+  title: string;
+  /** The agent that is driving it. */
+  who?: string;
+  isShared: boolean;
+  isCurrent: boolean;
+}
 
 export interface PopupState {
   connected: boolean;
   /** The browser's name at the daemon, or why there is no link. */
   detail: string;
-  /** What is wrong with the address that was just entered. */
+  canStart?: boolean;
+  /** What is wrong with what was just entered. */
   problem?: string;
   address: string;
-  hasToken: boolean;
   managed: boolean;
-  stopped: boolean;
-  /** How many tabs agents are in control of. */
-  controlled: number;
+  paused: boolean;
+  sharedOnly: boolean;
+  /** Those that are driven or shared, and the one that the person is looking at. */
+  tabs: PopupTab[];
+  requests: { permission: Permission; isRefused: boolean }[];
 }

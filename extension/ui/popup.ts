@@ -1,39 +1,111 @@
-import type { PopupRequest, PopupState } from "./messages";
+import type { Permission, PopupRequest, PopupState, PopupTab } from "./messages";
 
 const REFRESH_MS = 1000;
+const PURPOSES: Record<Permission, string> = {
+  bookmarks: "read and add bookmarks",
+  cookies: "read and set cookies",
+  downloads: "see and start downloads",
+  history: "read your browsing history",
+  userScripts: "run scripts in pages that forbid them",
+};
 
-function element<T extends HTMLElement = HTMLElement>(id: string): T {
+function element<T extends HTMLElement = HTMLInputElement>(id: string): T {
   return document.getElementById(id) as T;
 }
 
-const address = element<HTMLInputElement>("address");
-const token = element<HTMLInputElement>("token");
-
-async function ask(request: PopupRequest): Promise<void> {
-  const state: PopupState = await chrome.runtime.sendMessage(request);
-  const tabs = state.controlled === 1 ? "1 tab" : `${state.controlled} tabs`;
-  setText("status", state.connected ? "Connected" : "Disconnected");
-  element("status").classList.toggle("connected", state.connected);
-  setText(
-    "detail",
-    state.connected ? `Agents know this browser as “${state.detail}”, and control ${tabs}.` : state.detail,
-  );
-  element("stopped").hidden = !state.stopped;
-  if (request.type === "pair") setText("problem", state.problem ?? "");
-  if (element("pairing").hidden) address.value = state.address;
-  element("pairing").hidden = state.managed;
-  token.placeholder = state.hasToken ? "saved" : "";
+function make<T extends keyof HTMLElementTagNameMap>(
+  tag: T,
+  properties: Partial<HTMLElementTagNameMap[T]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[T] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
 }
 
-// Writing the same text again would make a screen reader repeat it.
+let lastAsked = 0;
+
+async function ask(request: PopupRequest): Promise<void> {
+  const asked = ++lastAsked;
+  const state: PopupState = await chrome.runtime.sendMessage(request);
+  if (request.type !== "status") setText("problem", state.problem ?? "");
+  // An older answer would flip back a switch that has just been flipped.
+  if (asked === lastAsked) show(state);
+}
+
+function show(state: PopupState): void {
+  const status = !state.connected ? "Disconnected" : state.paused ? "Paused" : "Connected";
+  setText("status", status);
+  element("status").className = status.toLowerCase();
+  setText("detail", state.connected ? "" : state.detail);
+  element("start").hidden = state.connected || !state.canStart;
+  if (element("pairing").hidden) {
+    element("address").value = state.address;
+    element("token").value = "";
+  }
+  element("pairing").hidden = state.connected || state.managed;
+  if (element("naming").hidden) element("name").value = state.detail;
+  element("naming").hidden = !state.connected;
+  element("paused").checked = state.paused;
+  element("sharedOnly").checked = state.sharedOnly;
+  element("idle").hidden = state.tabs.length > 0;
+  setRows("tabs", [state.tabs, state.sharedOnly], () => state.tabs.map((tab) => tabRow(tab, state.sharedOnly)));
+  setRows("requests", state.requests, () => state.requests.map(requestRow));
+}
+
+function tabRow({ id, title, who, isShared, isCurrent }: PopupTab, canShare: boolean): HTMLElement {
+  const onclick = (): void => void chrome.tabs.update(id, { active: true });
+  const about = who ? `Driven by ${who}` : isShared ? "Shared" : isCurrent ? "This tab" : "";
+  const name = make("button", { id: `tab-${id}`, className: "tab", title, onclick }, title, make("small", {}, about));
+  const action = isShared ? "Unshare" : "Share";
+  const toggle = (): void => void ask({ type: "share", tabId: id, isShared: !isShared });
+  const share = make(
+    "button",
+    { id: `share-${id}`, className: "plain", ariaLabel: `${action} ${title}`, onclick: toggle },
+    action,
+  );
+  return make("li", {}, name, ...(canShare ? [share] : []));
+}
+
+function requestRow({ permission, isRefused }: PopupState["requests"][number]): HTMLElement {
+  // The browser grants a permission only to the page that got the click.
+  const grant = (): void =>
+    void chrome.permissions.request({ permissions: [permission] }).then(() => ask({ type: "status" }));
+  const refuse = (): void => void ask({ type: "refuse", permission });
+  return make(
+    "li",
+    {},
+    make("p", {}, `${isRefused ? "You have not let agents" : "An agent wants to"} ${PURPOSES[permission]}.`),
+    make("button", { id: `allow-${permission}`, onclick: grant }, "Allow"),
+    make("button", { className: "plain", hidden: isRefused, onclick: refuse }, "Don’t allow"),
+  );
+}
+
+// Writing the same again would make a screen reader repeat it, and take the keyboard's place away.
 function setText(id: string, text: string): void {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
-element("pairing").addEventListener("submit", (event) => {
-  event.preventDefault();
-  void ask({ type: "pair", address: address.value, token: token.value });
-});
-element("resume").addEventListener("click", () => void ask({ type: "resume" }));
+function setRows(id: string, data: unknown, rows: () => HTMLElement[]): void {
+  const [list, key, focused] = [element(id), JSON.stringify(data), document.activeElement?.id];
+  if (list.dataset.shows === key) return;
+  list.dataset.shows = key;
+  list.replaceChildren(...rows());
+  if (focused) document.getElementById(focused)?.focus();
+}
+
+function onSubmit(id: string, request: () => PopupRequest): void {
+  element(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    void ask(request());
+  });
+}
+
+onSubmit("pairing", () => ({ type: "pair", address: element("address").value, token: element("token").value }));
+onSubmit("naming", () => ({ type: "rename", name: element("name").value }));
+element("start").addEventListener("click", () => void ask({ type: "start" }));
+for (const name of ["paused", "sharedOnly"])
+  element(name).addEventListener("change", () => void ask({ type: "set", [name]: element(name).checked }));
+document.body.classList.toggle("asking", location.hash === "#ask");
 setInterval(() => void ask({ type: "status" }), REFRESH_MS);
 void ask({ type: "status" });

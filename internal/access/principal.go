@@ -18,7 +18,7 @@ const (
 var (
 	defaultScopes = []api.Scope{api.ScopeRead, api.ScopeAct, api.ScopeEvaluate, api.ScopeCookies, api.ScopeClipboard, api.ScopeDownloads}
 	localScopes   = slices.Concat(defaultScopes, []api.Scope{api.ScopeFiles, api.ScopeAgents})
-	allScopes     = slices.Concat(localScopes, []api.Scope{api.ScopeHistory, api.ScopeBookmarks, api.ScopeAdmin})
+	allScopes     = slices.Concat(localScopes, []api.Scope{api.ScopeHistory, api.ScopeBookmarks, api.ScopeNative, api.ScopeAdmin})
 )
 
 // Principal is an authenticated caller.

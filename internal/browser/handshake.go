@@ -19,14 +19,14 @@ const handshakeLimit = 5 * time.Second
 
 // Handshake is an extension that has proved that it holds the pairing token.
 type Handshake struct {
-	conn  Conn
-	hello wire.Hello
-	proof string
+	conn    Conn
+	hello   wire.Hello
+	welcome wire.Welcome
 }
 
 // Challenge has an extension prove the token without sending it. The proofs cover the daemon's
 // port, so that a program on another port cannot relay them.
-func Challenge(ctx context.Context, conn Conn, token, port string) (*Handshake, error) {
+func Challenge(ctx context.Context, conn Conn, pairing *Pairing, port string) (*Handshake, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeLimit)
 	defer cancel()
 	nonce := home.RandomHex()
@@ -41,21 +41,26 @@ func Challenge(ctx context.Context, conn Conn, token, port string) (*Handshake, 
 	if err != nil {
 		return nil, err
 	}
-	prove := func(side string) string {
-		mac := hmac.New(sha256.New, []byte(token))
+	prove := func(side, secret string) string {
+		mac := hmac.New(sha256.New, []byte(secret))
 		mac.Write([]byte(strings.Join([]string{side, port, nonce, hello.Nonce}, " ")))
 		return hex.EncodeToString(mac.Sum(nil))
 	}
-	var refusal string
+	isProved := func(secret string) bool { return hmac.Equal([]byte(hello.Proof), []byte(prove("extension", secret))) }
+	var code, refusal string
 	switch {
-	case !hmac.Equal([]byte(hello.Proof), []byte(prove("extension"))):
-		refusal = "The token is wrong. Run “tabwire serve” to see the right one."
 	case hello.Protocol < wire.Protocol:
-		refusal = "This extension is older than Tabwire. Reload it on the browser's extensions page."
+		refusal = "This extension is older than Tabwire. Run “tabwire install”, and reload it on the browser's extensions page."
 	case hello.Protocol > wire.Protocol:
 		refusal = "This extension is newer than the running Tabwire. Upgrade Tabwire, and run “tabwire stop”."
+	case hello.ByCode:
+		if code, refusal = pairing.redeem(isProved); code != "" {
+			return &Handshake{conn, hello, wire.Welcome{Proof: prove("daemon", code), Token: pairing.Token}}, nil
+		}
+	case isProved(pairing.Token):
+		return &Handshake{conn, hello, wire.Welcome{Proof: prove("daemon", pairing.Token)}}, nil
 	default:
-		return &Handshake{conn, hello, prove("daemon")}, nil
+		refusal = "The token is wrong. Run “tabwire pair”, and enter its code."
 	}
 	return nil, errors.Join(fmt.Errorf("refused: %s", refusal), writeJSON(ctx, conn, wire.Welcome{Refusal: refusal}))
 }

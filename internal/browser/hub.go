@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/store"
@@ -18,6 +20,7 @@ import (
 const (
 	// reconnectGrace is how long after losing a link, or after starting, calls wait for the browser.
 	reconnectGrace = 5 * time.Second
+	maxName        = 40
 	launchLimit    = 45 * time.Second
 )
 
@@ -66,7 +69,8 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger) (*Hub, error
 func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	name, err := h.pair(ctx, handshake.hello)
 	if err == nil {
-		err = writeJSON(ctx, handshake.conn, wire.Welcome{Proof: handshake.proof, Name: name})
+		handshake.welcome.Name = name
+		err = writeJSON(ctx, handshake.conn, handshake.welcome)
 	}
 	if err != nil {
 		return err
@@ -112,19 +116,30 @@ func (h *Hub) FromRemote(message string) {
 	}
 }
 
-// pair returns the profile's name, giving it one on its first visit.
+// pair returns the profile's name: the person's choice unless another has that, else one given on its first visit.
 func (h *Hub) pair(ctx context.Context, hello wire.Hello) (string, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	isFree := func(name string) bool {
+		return name != "" && !slices.ContainsFunc(h.paired, func(b store.Browser) bool {
+			return strings.EqualFold(b.Name, name) && b.Profile != hello.Profile
+		})
+	}
+	chosen := words.Clip(strings.Join(strings.Fields(strings.Map(printable, hello.Name)), " "), maxName)
 	if at := slices.IndexFunc(h.paired, func(b store.Browser) bool { return b.Profile == hello.Profile }); at >= 0 {
-		return h.paired[at].Name, nil
+		if chosen == h.paired[at].Name || !isFree(chosen) {
+			return h.paired[at].Name, nil
+		}
+		h.paired[at].Name = chosen
+		return chosen, h.store.RenameBrowser(ctx, hello.Profile, chosen)
 	}
 	base, _, _ := strings.Cut(strings.ToLower(hello.Product), " ")
 	if hello.Managed {
 		base += "-managed"
 	}
+	base = cmp.Or(chosen, base, "browser")
 	browser := store.Browser{Profile: hello.Profile, Name: base, Managed: hello.Managed}
-	for n := 2; slices.ContainsFunc(h.paired, func(b store.Browser) bool { return b.Name == browser.Name }); n++ {
+	for n := 2; !isFree(browser.Name); n++ {
 		browser.Name = fmt.Sprintf("%s-%d", base, n)
 	}
 	if err := h.store.AddBrowser(ctx, browser); err != nil {
@@ -132,6 +147,13 @@ func (h *Hub) pair(ctx context.Context, hello wire.Hello) (string, error) {
 	}
 	h.paired = append(h.paired, browser)
 	return browser.Name, nil
+}
+
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return -1
 }
 
 // Connected lists the links, in the order of pairing.
@@ -215,7 +237,7 @@ func (h *Hub) linkOf(wanted store.Browser) *Link {
 func (h *Hub) absent(wanted store.Browser) error {
 	if wanted.Name == "" {
 		return api.Errorf(api.CodeNoBrowser, "No browser is connected.").
-			WithHint("Pair the extension with the address and token that tabwire serve prints, or run tabwire stop and then tabwire up.")
+			WithHint("Run tabwire install to use your own, or tabwire stop and then tabwire up for a separate one. tabwire doctor finds what is missing.")
 	}
 	hint := "Open it, and see that its Tabwire popup says Connected."
 	for _, link := range h.Connected() {

@@ -2,14 +2,18 @@
 package bundle
 
 import (
-	"encoding/json"
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"time"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
 
@@ -43,31 +47,65 @@ func (f Flavor) sources() (scripts map[string]string, assets []string) {
 	return scripts, append(assets, "platform/chromium/watchdog.html")
 }
 
-// Write puts the extension in dir. A folder that holds this build already is left alone.
-func Write(dir string, flavor Flavor) error {
-	build := Build()
-	manifestJSON, err := json.MarshalIndent(manifest(flavor, build), "", "  ")
+// File is one file of the extension.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// Files builds the extension. The manifest comes last, since it marks a folder as complete.
+func Files(flavor Flavor) (files []File, err error) {
+	compiled, err := compile(flavor, Build())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	manifestPath := filepath.Join(dir, "manifest.json")
-	if written, _ := os.ReadFile(manifestPath); string(written) == string(manifestJSON) {
+	for _, size := range iconSizes {
+		compiled[iconName(size)] = icon(size)
+	}
+	for _, name := range slices.Sorted(maps.Keys(compiled)) {
+		files = append(files, File{name, compiled[name]})
+	}
+	return append(files, File{"manifest.json", manifestJSON(flavor)}), nil
+}
+
+// IsCurrent reports whether the folder holds this build.
+func IsCurrent(dir string, flavor Flavor) bool {
+	written, _ := os.ReadFile(filepath.Join(dir, "manifest.json"))
+	return bytes.Equal(written, manifestJSON(flavor))
+}
+
+// Write puts the extension in dir, unless it is there already.
+func Write(dir string, flavor Flavor) error {
+	if IsCurrent(dir, flavor) {
 		return nil
 	}
-	files, err := compile(flavor, build)
-	if err != nil {
-		return err
+	files, err := Files(flavor)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			return err
+	for _, file := range files {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, file.Name), file.Content, 0o600)
 		}
 	}
-	// The manifest comes last, since it marks the folder as complete.
-	return os.WriteFile(manifestPath, manifestJSON, 0o600)
+	return err
+}
+
+// Zip packs the files as the stores take them. The same files give the same bytes.
+func Zip(files []File) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, file := range files {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: file.Name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
+		if err == nil {
+			_, err = entry.Write(file.Content)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
 }
 
 // Build names this version of the extension's source.

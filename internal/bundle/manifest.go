@@ -1,6 +1,9 @@
 package bundle
 
 import (
+	"encoding/json"
+	"strconv"
+
 	"github.com/tabwire/tabwire/internal/version"
 )
 
@@ -11,22 +14,33 @@ type object = map[string]any
 
 func versionName(build string) string { return version.Number + " (" + build + ")" }
 
+func manifestJSON(flavor Flavor) []byte {
+	content, _ := json.MarshalIndent(manifest(flavor, Build()), "", "  ") // it holds only strings
+	return content
+}
+
 func manifest(flavor Flavor, build string) object {
+	icons := object{}
+	for _, size := range iconSizes {
+		icons[strconv.Itoa(size)] = iconName(size)
+	}
 	m := object{
 		"manifest_version": 3,
 		"name":             "Tabwire",
 		"description":      "Lets AI agents use this browser while you keep browsing and stay in charge.",
 		"version":          version.Number,
-		"action":           object{"default_popup": "popup.html"},
+		"action":           object{"default_popup": "popup.html", "default_icon": icons},
+		"icons":            icons,
+		"commands":         object{"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+W"}}},
 		"host_permissions": []string{"<all_urls>"},
 	}
-	required := []string{"alarms", "scripting", "storage", "tabGroups", "tabs", "webNavigation"}
+	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation"}
 	optional := []string{"bookmarks", "cookies", "downloads", "history"}
-	if true {
+	if flavor.Managed {
 		required, optional = append(required, optional...), nil
 	}
 	if flavor.Family == Firefox {
-		required = append(required, "webRequest", "webRequestBlocking", "webRequestFilterResponse")
+		required = append(required, "clipboardRead", "webRequest", "webRequestBlocking", "webRequestFilterResponse")
 		// Firefox allows this one only as an optional permission.
 		optional = append(optional, "userScripts")
 		m["background"] = object{"scripts": []string{"background.js"}}

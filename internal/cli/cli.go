@@ -24,7 +24,8 @@ const about = `Tabwire lets AI agents use a real browser, by MCP, REST and this 
   tabwire type e5 "hello" --submit
   tabwire find "search field"      gets refs from anywhere on a long page
 
-A daemon and a browser start when they are first needed. "tabwire stop" ends them.`
+A daemon and a browser start when they are first needed. "tabwire stop" ends them.
+To use the browser that you are logged in to instead, run "tabwire install".`
 
 const (
 	groupBrowser = "browser"
@@ -40,6 +41,7 @@ func Main(args []string) int {
 	root.AddGroup(&cobra.Group{ID: groupBrowser, Title: "Using the browser:"}, &cobra.Group{ID: groupDaemon, Title: "Running Tabwire:"})
 	for _, cmd := range []*cobra.Command{
 		upCommand(), serveCommand(), onDemandCommand(), mcpCommand(), statusCommand(), stopCommand(),
+		installCommand(), uninstallCommand(), pairCommand(), doctorCommand(), packageCommand(), nativeHostCommand(),
 		keygenCommand(), keysCommand(), auditCommand(), versionCommand(),
 	} {
 		cmd.GroupID = groupDaemon

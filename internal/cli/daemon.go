@@ -172,7 +172,7 @@ func statusCommand() *cobra.Command {
 			}
 			fmt.Printf("Tabwire %s is running at %s.\n", status.Version, running.URL)
 			for _, browser := range status.Browsers {
-				fmt.Printf("Connected: %s (%s)\n", browser.Name, browser.Product)
+				fmt.Println("Connected:", describeBrowser(browser))
 			}
 			if status.Connected {
 				fmt.Println(words.Count(status.Tabs, "open tab"))
@@ -197,4 +197,15 @@ func warnOfIgnoredSettings() error {
 		fmt.Fprintf(os.Stderr, "Warning: %s in config.toml has no effect in this release.\n", name)
 	}
 	return err
+}
+
+func describeBrowser(browser api.Browser) string {
+	text := fmt.Sprintf("%s (%s)", browser.Name, browser.Product)
+	if browser.Paused {
+		text += ", paused in its popup"
+	}
+	if browser.SharedOnly {
+		text += ", shared tabs only"
+	}
+	return text
 }

@@ -66,7 +66,7 @@ func keygenCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&request.Name, "name", "", "What the audit log calls it.")
 	// StringSliceVar would drop a blank list, which has to be refused.
-	flags.StringArrayVar(&scopes, "scopes", nil, "Default: read,act,evaluate,cookies,clipboard,downloads. Others: history, bookmarks, files, agents, admin.")
+	flags.StringArrayVar(&scopes, "scopes", nil, "Default: read,act,evaluate,cookies,clipboard,downloads. Others: history, bookmarks, files, native, agents, admin.")
 	flags.StringArrayVar(&request.AllowIP, "allow-ip", nil, "Addresses or CIDR ranges that may use it. Default: any.")
 	flags.StringArrayVar(&request.Files, "files", nil, "A folder on this machine whose files it may upload and open.")
 	flags.IntVar(request.Rate, "rate", 60, "Calls a minute; 0 is no limit.")

@@ -15,6 +15,7 @@ import (
 	"github.com/tabwire/tabwire/internal/daemon"
 	"github.com/tabwire/tabwire/internal/door/rest"
 	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/install"
 )
 
 const serveGuide = `Tabwire is serving at %s.
@@ -22,6 +23,7 @@ const serveGuide = `Tabwire is serving at %s.
 To connect your browser:
   1. Open chrome://extensions, turn on Developer mode, and choose Load unpacked.
        Extension folder: %s
+     In Firefox, open about:debugging and load a temporary add-on from: %s
   2. Open the Tabwire popup, and enter:
        Relay address: %s
        Token: %s
@@ -39,8 +41,10 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := bundle.Write(dir.Extension(), bundle.Flavor{Family: bundle.Chromium}); err != nil {
-				return err
+			for _, family := range []bundle.Family{bundle.Chromium, bundle.Firefox} {
+				if err := bundle.Write(install.Folder(dir, family), bundle.Flavor{Family: family}); err != nil {
+					return err
+				}
 			}
 			listen.Address = withHost(listen.Address, "0.0.0.0")
 			for _, path := range []*string{&listen.TLSCert, &listen.TLSKey} {
@@ -85,7 +89,7 @@ func printRelay(dir home.Dir, url string, asJSON bool) error {
 	if asJSON {
 		return printReady(url, map[string]string{"extension": folder, "address": address, "token": token})
 	}
-	fmt.Printf(serveGuide, strings.Join(reachableAs(url), " and "), folder, address, token)
+	fmt.Printf(serveGuide, strings.Join(reachableAs(url), " and "), folder, install.Folder(dir, bundle.Firefox), address, token)
 	return nil
 }
 

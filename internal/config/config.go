@@ -32,7 +32,13 @@ type Config struct {
 	} `toml:"browser"`
 	Server struct {
 		Hosts []string `toml:"hosts"`
+		// WebSocket is false to have the extension reach the daemon only through the native host.
+		WebSocket bool `toml:"websocket"`
 	} `toml:"server"`
+	Native struct {
+		// Allow is nil for this system's clipboard and paste helpers.
+		Allow []string `toml:"allow"`
+	} `toml:"native"`
 
 	// Ignored lists the reserved settings that the file has and this release does not act on.
 	Ignored []string `toml:"-"`
@@ -51,7 +57,7 @@ func Load(path string) (Config, error) {
 
 func parse(path string, content []byte) (Config, error) {
 	var config Config
-	config.Safety.Evaluate = true
+	config.Safety.Evaluate, config.Server.WebSocket = true, true
 	// Windows editors add a byte order mark, and PowerShell writes UTF-16.
 	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"os"
+	"net"
 	"runtime/debug"
 	"time"
 
+	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/bundle"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/config"
 	"github.com/tabwire/tabwire/internal/door/extension"
@@ -19,6 +19,7 @@ import (
 	"github.com/tabwire/tabwire/internal/door/rest"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/install"
 	"github.com/tabwire/tabwire/internal/launch"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/tools"
@@ -65,10 +66,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	defer claim.Release()
 	// An extension that the person has loaded follows an upgrade of the binary.
-	if _, err := os.Stat(options.Home.Extension()); err == nil {
-		if err := bundle.Write(options.Home.Extension(), bundle.Flavor{Family: bundle.Chromium}); err != nil {
-			return err
-		}
+	if err := install.Refresh(options.Home); err != nil {
+		options.Log.Warn("the extension's folder was not brought up to date; run tabwire install", "error", err)
 	}
 	db, err := store.Open(ctx, options.Home.Database())
 	if err != nil {
@@ -111,6 +110,7 @@ type daemon struct {
 	db        *store.Store
 	stop      func()
 	hub       *browser.Hub
+	pairing   *browser.Pairing
 	managed   *launch.Managed
 	tools     *tools.Tools
 	listeners *listeners
@@ -131,6 +131,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if d.hub, err = browser.NewHub(ctx, d.db, d.Log); err != nil {
 		return err
 	}
+	d.pairing = &browser.Pairing{Token: token}
 	chosen := d.settings.Browser
 	if d.Browser != "" && chosen.Name != "" && d.Browser != chosen.Name {
 		chosen.Path = ""
@@ -139,24 +140,32 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
 		Token: token, Log: d.Log, OnRemote: d.hub.FromRemote,
 	}
-	if d.hub.PreferManaged = d.Mode == Up; d.Mode != Relay {
+	if d.Mode == Up && !d.settings.Server.WebSocket {
+		return api.Errorf(api.CodeBadConfig, "A browser that Tabwire starts needs the WebSocket.").WithHint("Remove websocket = false from config.toml.")
+	}
+	if d.hub.PreferManaged = d.Mode == Up; d.Mode == Up || d.Mode == OnDemand && d.settings.Server.WebSocket {
 		d.hub.Launcher = d.managed
 	}
 	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Log: d.Log}
 	d.tools = tools.Register(theGate.Catalog, d.hub, d.Home, theGate)
+	d.tools.AllowedPrograms = d.settings.Native.Allow
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control,
-		MCP: mcp.HTTP(theGate, rest.MaxBody), Link: extension.Handler(d.hub, token, d.Log),
+		MCP: mcp.HTTP(theGate, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil
 }
 
 func (d *daemon) control(ctx context.Context, request rest.ControlRequest) (response rest.ControlResponse, err error) {
-	if request.Action == "stop" {
+	switch request.Action {
+	case "stop":
 		d.stop()
-		return response, nil
+	case "pair":
+		_, port, _ := net.SplitHostPort(d.listeners.loopback)
+		response.Code = d.pairing.NewCode(port)
+	default:
+		response.URL, err = d.listeners.add(ctx, request)
 	}
-	response.URL, err = d.listeners.add(ctx, request)
 	return response, err
 }
 

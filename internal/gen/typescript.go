@@ -16,12 +16,12 @@ type interfaces map[string]string
 
 func wireTypes() string {
 	found := interfaces{}
-	for _, root := range []any{wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}} {
+	for _, root := range []any{wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{}} {
 		found.typeOf(schema.Of(reflect.TypeOf(root)))
 	}
 	var out strings.Builder
 	out.WriteString("// Code generated from internal/wire by `go generate ./...`. DO NOT EDIT.\n\n")
-	fmt.Fprintf(&out, "export const PROTOCOL = %d;\nexport const HEARTBEAT_SECONDS = %d;\n\n", wire.Protocol, wire.HeartbeatSeconds)
+	fmt.Fprintf(&out, "export const PROTOCOL = %d;\nexport const HEARTBEAT_SECONDS = %d;\nexport const HOST_NAME = %q;\n\n", wire.Protocol, wire.HeartbeatSeconds, wire.HostName)
 	out.WriteString("export interface Ops {\n")
 	for _, op := range wire.Signatures {
 		fmt.Fprintf(&out, "  %s: { params: %s; result: %s };\n", op.Name, found.typeOf(schema.Of(op.Params)), found.typeOf(schema.Of(op.Result)))

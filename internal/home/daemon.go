@@ -13,6 +13,9 @@ import (
 // ErrDaemonRunning says that another daemon holds the folder.
 var ErrDaemonRunning = errors.New("a daemon is running already")
 
+// NativeHostOrigin is the Origin under which the native host carries a link. No web page can have it.
+const NativeHostOrigin = "native-host://tabwire"
+
 // Daemon says where the folder's daemon listens.
 type Daemon struct {
 	URL string `json:"url"`

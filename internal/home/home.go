@@ -46,7 +46,7 @@ func (d Dir) Config() string { return d.Path("config.toml") }
 // Database is the path of the SQLite database.
 func (d Dir) Database() string { return d.Path("tabwire.db") }
 
-// Extension is the folder that the person loads into their own browser.
+// Extension is the folder that the person loads into their own Chromium.
 func (d Dir) Extension() string { return d.Path("extension") }
 
 // Log is where a daemon that was started on demand writes its log.

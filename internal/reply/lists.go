@@ -63,6 +63,9 @@ func (w *writer) listResult(result any) bool {
 		w.bookmarks(r)
 	case api.BookmarksResult:
 		w.bookmarks(r.Bookmarks...)
+	case api.ClipboardWriteResult:
+		w.line("ok")
+		w.effects(api.Effects{Notes: r.Notes})
 	case api.SessionEndResult:
 		w.line("Closed %s%s.", words.Count(len(r.Closed), "tab"), flag(len(r.Kept) > 0, fmt.Sprintf("and kept %v", r.Kept)))
 	default:

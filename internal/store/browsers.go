@@ -20,6 +20,12 @@ func (s *Store) AddBrowser(ctx context.Context, b Browser) error {
 	return err
 }
 
+// RenameBrowser gives a pairing another name.
+func (s *Store) RenameBrowser(ctx context.Context, profile, name string) error {
+	_, err := s.db.ExecContext(ctx, "UPDATE browsers SET name = ? WHERE profile = ?", name, profile)
+	return err
+}
+
 // Browsers lists the pairings, oldest first.
 func (s *Store) Browsers(ctx context.Context) ([]Browser, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows) (b Browser, err error) {

@@ -83,11 +83,16 @@ func (t *Tools) tab(ctx context.Context, call *command.Call, p api.Page, how use
 
 func (h *handle) key() browser.TabKey { return browser.TabKey{Run: h.link.Run, ID: h.tabID} }
 
+// who names the caller for the person.
+func (h *handle) who() string {
+	return strings.TrimSuffix(h.call.Principal.Name+" · "+h.call.Session, " · ")
+}
+
 // run has the extension carry out an operation.
 func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (result R, err error) {
 	patience := time.Duration(h.timeout*max(h.rounds, 1)+overtime) * time.Millisecond
 	for {
-		request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params}
+		request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who()}
 		reply, err := h.link.Call(ctx, request, patience)
 		if err != nil {
 			return result, err

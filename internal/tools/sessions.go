@@ -71,6 +71,7 @@ func (t *Tools) Tidy(ctx context.Context, now time.Time) {
 	t.readings.expire(now)
 	t.baselines.expire(now)
 	t.recordings.expire(now)
+	t.clipboards.expire(now)
 }
 
 // Status asks each browser for its tabs, so it lists only those that answer now.
@@ -79,11 +80,10 @@ func (t *Tools) Status(ctx context.Context) api.Status {
 	defer cancel()
 	status := api.Status{Browsers: []api.Browser{}, Version: version.Number}
 	for _, link := range t.hub.Connected() {
-		if result, err := run(ctx, t.own(link), wire.ListWindows, api.None{}); err == nil {
-			status.Connected, status.Browsers = true, append(status.Browsers, describeBrowser(link))
-			for _, window := range result.Windows {
-				status.Tabs += len(window.Tabs)
-			}
+		if result, err := run(ctx, t.own(link), wire.Status, api.None{}); err == nil {
+			described := describeBrowser(link)
+			described.Paused, described.SharedOnly = result.Paused, result.SharedOnly
+			status.Connected, status.Browsers, status.Tabs = true, append(status.Browsers, described), status.Tabs+result.Tabs
 		}
 	}
 	return status

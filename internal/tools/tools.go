@@ -6,11 +6,16 @@ import (
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/native"
 	"github.com/tabwire/tabwire/internal/wire"
 )
 
 // Tools is what the handlers share.
 type Tools struct {
+	// AllowedPrograms are those of native.exec. Nil stands for the system's clipboard and paste helpers.
+	AllowedPrograms []string
+
+	clipboards *cache[browser.SessionID, native.Content]
 	hub        *browser.Hub
 	home       home.Dir
 	gate       command.Dispatcher
@@ -24,7 +29,7 @@ func Register(catalog command.Catalog, hub *browser.Hub, dir home.Dir, gate comm
 	t := &Tools{
 		hub: hub, home: dir, gate: gate,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
-		recordings: newCache[browser.TabKey, *recording](maxRecordings),
+		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, native.Content](maxClipboards),
 	}
 	command.Handle(catalog, api.Navigate, t.navigate)
 	command.Handle(catalog, api.Snapshot, t.snapshot)
@@ -79,5 +84,9 @@ func Register(catalog command.Catalog, hub *browser.Hub, dir home.Dir, gate comm
 	command.Handle(catalog, api.BookmarkCreate, t.createBookmark)
 	command.Handle(catalog, api.DownloadSearch, search(t, wire.SearchDownloads))
 	command.Handle(catalog, api.DownloadStart, t.startDownload)
+
+	command.Handle(catalog, api.ClipboardWrite, t.writeClipboard)
+	command.Handle(catalog, api.ClipboardPaste, t.paste)
+	command.Handle(catalog, api.NativeExec, t.execNative)
 	return t
 }

@@ -32,6 +32,10 @@ type Hello struct {
 	Product string `json:"product"`
 	Managed bool   `json:"managed"`
 	Tabs    []int  `json:"tabs"`
+	// Name is the one that the person has chosen for the browser, if any.
+	Name string `json:"name,omitempty"`
+	// ByCode says that the proof is of a pairing code, in place of the token.
+	ByCode bool `json:"byCode,omitempty"`
 }
 
 // Welcome ends the handshake, with the daemon's own proof or a refusal.
@@ -39,6 +43,8 @@ type Welcome struct {
 	Proof   string `json:"proof,omitempty"`
 	Name    string `json:"name,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	// Token is given in exchange for a pairing code.
+	Token string `json:"token,omitempty"`
 }
 
 // Request asks the extension to run an operation, or to cancel the one with this ID.
@@ -49,6 +55,8 @@ type Request struct {
 	Op      string `json:"op,omitempty"`
 	TabID   int    `json:"tabId,omitempty"`
 	Timeout int    `json:"timeout,omitempty"`
+	// Who names the caller, for the popup.
+	Who string `json:"who,omitempty"`
 	// Files lists the file: URLs that the operation may touch.
 	Files  []string `json:"files,omitempty"`
 	Params any      `json:"params,omitempty"`

@@ -39,6 +39,9 @@ var (
 	Press        = op[PressParams, Report]("press")
 	Fill         = op[FillParams, Report]("fill")
 	Upload       = op[UploadParams, Report]("upload")
+	Paste        = op[PasteParams, Report]("paste")
+	ReadyPaste   = op[PasteParams, api.Navigation]("readyPaste")
+	AwaitPaste   = op[api.None, Report]("awaitPaste")
 	AnswerDialog = op[api.DialogHandleParams, Report]("answerDialog")
 	Screenshot   = op[api.ScreenshotParams, api.ScreenshotResult]("screenshot")
 	PDF          = op[api.PagePDFParams, api.Media]("pdf")
@@ -49,6 +52,7 @@ var (
 
 // Operations on the browser. They wait for no page.
 var (
+	Status          = op[api.None, BrowserStatus]("status")
 	ListWindows     = op[api.None, api.WindowListResult]("listWindows")
 	CreateWindow    = op[api.WindowCreateParams, api.Window]("createWindow")
 	CloseWindow     = op[api.WindowParams, api.Done]("closeWindow")
@@ -136,4 +140,25 @@ type CreateTabParams struct {
 // TidyParams are the parameters of TidyTabs.
 type TidyParams struct {
 	Tabs []int `json:"tabs"`
+}
+
+// PasteParams are the parameters of Paste and ReadyPaste. Without a target, the focused element is meant.
+type PasteParams struct {
+	Target *api.Target `json:"target,omitempty"`
+	// Content is what the session wrote, and all that the page may get.
+	Content *Clipboard `json:"content,omitempty"`
+}
+
+// Clipboard is an image, or HTML, text or both.
+type Clipboard struct {
+	Text string `json:"text,omitempty"`
+	HTML string `json:"html,omitempty"`
+	PNG  []byte `json:"png,omitempty"`
+}
+
+// BrowserStatus is the result of Status, which works while agents are paused.
+type BrowserStatus struct {
+	Tabs       int  `json:"tabs"`
+	Paused     bool `json:"paused"`
+	SharedOnly bool `json:"sharedOnly"`
 }

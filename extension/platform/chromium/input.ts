@@ -21,6 +21,7 @@ const MAC_EDITS: Record<string, string> = {
   "4 a": "selectAll",
   "4 c": "copy",
   "4 x": "cut",
+  "4 v": "paste",
   "4 z": "undo",
   "12 Z": "redo",
   "4 ArrowLeft": "moveToBeginningOfLine",

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/home"
 )
 
 const (
@@ -21,11 +22,16 @@ const (
 )
 
 // Handler serves the link. Its caller has checked the peer's address, Host and Origin.
-func Handler(hub *browser.Hub, token string, log *slog.Logger) http.Handler {
+// Without fromBrowsers, only the native host may connect.
+func Handler(hub *browser.Hub, pairing *browser.Pairing, fromBrowsers bool, log *slog.Logger) http.Handler {
 	// An extension with the wrong token tries again and again.
 	refusals := &rate.Sometimes{Interval: time.Minute}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodHead {
+			return
+		}
+		if !fromBrowsers && r.Header.Get("Origin") != home.NativeHostOrigin {
+			http.Error(w, "websocket is false in config.toml, so an extension must use the native host.", http.StatusForbidden)
 			return
 		}
 		socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
@@ -35,7 +41,7 @@ func Handler(hub *browser.Hub, token string, log *slog.Logger) http.Handler {
 		defer socket.CloseNow()
 		socket.SetReadLimit(maxHello)
 		_, port, _ := net.SplitHostPort(r.Context().Value(http.LocalAddrContextKey).(net.Addr).String())
-		handshake, err := browser.Challenge(r.Context(), conn{socket}, token, port)
+		handshake, err := browser.Challenge(r.Context(), conn{socket}, pairing, port)
 		if err == nil {
 			socket.SetReadLimit(maxMessage)
 			err = hub.Serve(r.Context(), handshake)

@@ -12,17 +12,18 @@ import (
 // ControlPath is the route by which the CLI manages a running daemon. It is no public API.
 const ControlPath = "/control"
 
-// ControlRequest stops the daemon, or adds a listener to it.
+// ControlRequest stops the daemon, adds a listener to it, or asks for a pairing code.
 type ControlRequest struct {
-	Action  string `json:"action" enum:"stop,listen"`
+	Action  string `json:"action" enum:"stop,listen,pair"`
 	Address string `json:"address,omitempty"`
 	TLSCert string `json:"tlsCert,omitempty"`
 	TLSKey  string `json:"tlsKey,omitempty"`
 }
 
-// ControlResponse gives the URL of the listener that was added.
+// ControlResponse gives the URL of the listener that was added, or the code.
 type ControlResponse struct {
-	URL string `json:"url,omitempty"`
+	URL  string `json:"url,omitempty"`
+	Code string `json:"code,omitempty"`
 }
 
 func (s *Server) command(w http.ResponseWriter, r *http.Request, principal access.Principal) {

@@ -19,6 +19,7 @@ import (
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/schema"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/words"
@@ -134,7 +135,7 @@ func checkOrigin(r *http.Request, peer netip.Addr, isLink bool) error {
 	switch {
 	case isLink && !peer.IsLoopback():
 		return api.Errorf(api.CodeForbidden, "An extension connects only from the daemon's own machine.").WithHint("Run tabwire serve where the browser is.")
-	case isLink && (isExtension || r.Method == http.MethodHead), !isLink && origin == "":
+	case isLink && (isExtension || origin == home.NativeHostOrigin || r.Method == http.MethodHead), !isLink && origin == "":
 		return nil
 	}
 	return api.Errorf(api.CodeForbidden, "Requests with the origin %s are refused.", words.Quote(origin)).
