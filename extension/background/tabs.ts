@@ -7,6 +7,8 @@ import { mayUse } from "./controls";
 import { memory, remember } from "./memory";
 import { Tab } from "./tab";
 
+const RESUME_MS = platform.showsPendingURL ? 0 : 150;
+
 const known = new Map<number, Tab>();
 const finding = new Map<number, Promise<Tab>>();
 
@@ -124,11 +126,23 @@ function forget(tabId: number): void {
   tab.signal.notify();
 }
 
+/**
+ * A navigation is also aborted by the one that replaces it, and so is a page that is still loading.
+ * Firefox aborts one as it moves it to another process, and shows no pending address.
+ */
+async function goesOn(tab: Tab): Promise<boolean> {
+  do {
+    if (await tab.signal.until(() => !tab.leaving, RESUME_MS)) return true;
+    const { pendingUrl, status } = (await chrome.tabs.get(tab.id).catch(() => undefined)) ?? {};
+    if (pendingUrl || !tab.leaving) return true;
+    if (status !== "loading" || platform.showsPendingURL) return false;
+  } while (known.has(tab.id));
+  return true;
+}
+
 async function failed(tab: Tab, url: string, error: string): Promise<void> {
   const isAborted = /ABORTED/.test(error);
-  // A navigation is also aborted by the one that replaces it, and so is a page that is still loading.
-  if (isAborted && (!tab.leaving || (await chrome.tabs.get(tab.id).catch(() => undefined))?.pendingUrl || !tab.leaving))
-    return;
+  if (isAborted && (await goesOn(tab))) return;
   if (!isAborted) {
     tab.url = url;
     tab.frames.forget(0);

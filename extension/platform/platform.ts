@@ -19,6 +19,8 @@ export interface Platform {
   keepRunning(): Promise<void>;
   /** Takes control of a tab. Throws DriverLost where the browser will not allow it. */
   attach(tabId: number, events: TabEvents): Promise<Driver>;
+  /** Whether a tab tells the address that it is on its way to. */
+  readonly showsPendingURL: boolean;
   /** Names the error of a navigation. One that was stopped, and did not fail, has ABORTED in its name. */
   navigationError(error: string): string;
   /** Connects to a browser that Tabwire started, through the daemon. Returns the receiver of its messages. */

@@ -3,6 +3,7 @@ import { attach } from "./driver";
 
 export const platform: Platform = {
   attach,
+  showsPendingURL: true,
   navigationError: (error) => error,
 
   product() {
