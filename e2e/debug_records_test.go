@@ -70,7 +70,7 @@ func TestHistoryAndBookmarksAreTheOwners(t *testing.T) {
 		return strings.Contains(asOwner("history.search", `{"query":"`+address+`"}`), address)
 	})
 	has(t, asOwner("history.visits", `{"url":"`+address+`"}`), "transition")
-	id := regexp.MustCompile(`"id":("\d+")`).FindStringSubmatch(asOwner("bookmark.create", `{"url":"`+address+`","title":"Quince jam"}`))
+	id := regexp.MustCompile(`"id":("[^"]+")`).FindStringSubmatch(asOwner("bookmark.create", `{"url":"`+address+`","title":"Quince jam"}`))
 	has(t, asOwner("bookmark.search", `{"query":"quince"}`), address)
 	has(t, asOwner("bookmark.get", `{"id":`+id[1]+`}`), "Quince jam")
 }

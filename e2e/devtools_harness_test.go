@@ -19,10 +19,12 @@ type devtools struct {
 	lastID int
 }
 
+const noDebuggingPort = "the test plays the person through Chromium's debugging port"
+
 // devtools needs the daemon's config to be debuggable.
 func (d *daemon) devtools(t *testing.T) *devtools {
 	t.Helper()
-	notInFirefox(t, "the test plays the person through Chromium's debugging port")
+	notInFirefox(t, noDebuggingPort)
 	if current == nativeChromium {
 		return dialDevtools(t, d.chromiumProfile())
 	}

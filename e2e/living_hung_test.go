@@ -88,7 +88,7 @@ func TestAHungFrameLeavesItsPageUsable(t *testing.T) {
 
 func TestACrashedTabIsReportedAndReloads(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	tools := a.daemon.devtools(t)
 	url := a.page(`<button>Press</button>`)
 	a.call("navigate", args{"url": url})
@@ -111,7 +111,7 @@ func TestACrashedTabIsReportedAndReloads(t *testing.T) {
 
 func TestATabThatCrashedBeforeItWasTouchedIsReported(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	owner, url := a.daemon.person(t), a.page(`<button>Press</button>`)
 	tab := owner.opens(url, false)
 	session := owner.attach(url)
@@ -128,6 +128,7 @@ func TestATabThatCrashedBeforeItWasTouchedIsReported(t *testing.T) {
 
 func TestAnEndlessScriptOfTheAgentIsStopped(t *testing.T) {
 	t.Parallel()
+	notInFirefox(t, "Firefox lets no extension stop a script")
 	a := agentAlone(t)
 	a.open(`<button>Calm</button>`)
 	a.refused(api.CodeTimeout, "javascript_tool", args{"expression": "for (;;);", "timeout": 2000})

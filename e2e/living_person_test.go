@@ -49,6 +49,13 @@ func agentAlone(t *testing.T) *agent {
 	return d.agent(t)
 }
 
+// agentWithPerson is agentAlone for a test that plays the person too.
+func agentWithPerson(t *testing.T) *agent {
+	t.Helper()
+	notInFirefox(t, noDebuggingPort)
+	return agentAlone(t)
+}
+
 var tabMention = regexp.MustCompile(`(?m)^(?:opened )?tab (\d+)`)
 
 // firstTabIn is the id of the first tab that a reply names.

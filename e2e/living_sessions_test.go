@@ -75,7 +75,7 @@ func TestAClosedCurrentTabIsNotReplacedByThePersonsTab(t *testing.T) {
 
 func TestEndingASessionClosesOnlyItsOwnUntouchedTabs(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	b, owner := a.daemon.agent(t), a.daemon.person(t)
 	url := a.page(leasedPage)
 	create := func(by *agent) int { return firstTabIn(t, by.call("tabs_create", args{"url": url})) }
@@ -111,7 +111,7 @@ func TestAClientThatQuitsLeavesNoTabsBehind(t *testing.T) {
 
 func TestAgentsWorkInTheBackgroundInALabelledGroup(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	owner := a.daemon.person(t)
 	front := owner.opens(a.page(`<h1>The person's page</h1>`), true)
 	has(t, a.snapshot(), "The person's page")

@@ -11,7 +11,7 @@ import (
 
 func TestDiscardedTabsAreListedAsleepAndWokenOneByOne(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	owner := a.daemon.person(t)
 	discarded := func() int {
 		tab := owner.opens(a.page(`<button onclick="did('pressed')">Press</button>`), false)
@@ -31,7 +31,7 @@ func TestDiscardedTabsAreListedAsleepAndWokenOneByOne(t *testing.T) {
 
 func TestASessionKeepsItsTabThroughADiscard(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	tab := firstTabIn(t, a.open(`<button onclick="did('pressed')">Press</button>`))
 	old := a.ref(`button "Press"`)
 	a.daemon.person(t).does(`chrome.tabs.discard(%d)`, tab)
@@ -68,7 +68,7 @@ func TestAPageServedByItsServiceWorkerIsDriven(t *testing.T) {
 
 func TestTheBrowsersOwnPagesAreRefused(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	owner := a.daemon.person(t)
 	popup := owner.does(`chrome.runtime.getURL("popup.html")`).(string)
 	a.open(`<h1>Home</h1>`)
@@ -94,7 +94,7 @@ func TestTheBrowsersOwnPagesAreRefused(t *testing.T) {
 
 func TestATabThatThePersonTakesToABrowserPageIsRefused(t *testing.T) {
 	t.Parallel()
-	a := agentAlone(t)
+	a := agentWithPerson(t)
 	owner := a.daemon.person(t)
 	tab := firstTabIn(t, a.open(`<h1>Home</h1>`))
 	steer := func(url string) {

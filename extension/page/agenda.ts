@@ -3,6 +3,7 @@
 // across the page's world and this one, so a gap between two of ours means that the page took one.
 
 import { TIMER_EVENTS } from "../platform/timers";
+import { noteFocus } from "./focus";
 import { mutations } from "./mutations";
 
 const own = { frames: 0, timers: 0 };
@@ -39,7 +40,10 @@ function stamp(): string {
 
 /** To be called before an action's first input. */
 export function watchAgenda(): void {
-  if (!isWatching) dispatchEvent(new Event(TIMER_EVENTS.watch));
+  if (!isWatching) {
+    noteFocus();
+    dispatchEvent(new Event(TIMER_EVENTS.watch));
+  }
   isWatching = true;
   last ??= stamp();
 }

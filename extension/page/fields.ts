@@ -5,6 +5,7 @@ import { quote } from "../text";
 import { choose } from "./choices";
 import { mention } from "./describe";
 import { contains, focusedElement } from "./dom";
+import { announceFocus } from "./focus";
 
 const FORMATS: Record<string, string> = {
   date: "2031-12-25",
@@ -24,6 +25,7 @@ export function focus(field: Element, caret: Caret): boolean {
   if (!isInFront) window.focus();
   const hadFocus = isInFront && contains(field, focusedElement());
   if (!hadFocus && (field instanceof HTMLElement || field instanceof SVGElement)) field.focus({ preventScroll: true });
+  announceFocus();
   if (!contains(field, focusedElement())) return false;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     const hasSelection = hadFocus && field.selectionStart !== field.selectionEnd;

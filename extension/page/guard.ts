@@ -4,6 +4,7 @@
 import type { Point } from "../wire.gen";
 import { coveredBy, reaches } from "./aim";
 import { elementAt } from "./dom";
+import { announceFocus } from "./focus";
 
 export interface Verdict {
   /** Whether the frame got any of the input. */
@@ -41,6 +42,8 @@ export function arm(element: Element | undefined, point: Point): void {
     if (Math.abs(event.clientX - point.x) > 3 || Math.abs(event.clientY - point.y) > 3) return;
     own.arrived = true;
     if (event.type === "pointermove") return;
+    // The press has moved the focus, and a field must have committed before the click is handled.
+    if (event.type === "pointerup") announceFocus();
     if (!pressed) own.miss = missAt(element, point);
     else if (event.type === "pointerup" && element && hasSlippedAway(element, point))
       own.miss ??= "moved while it was pressed";

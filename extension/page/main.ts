@@ -4,6 +4,7 @@ import { failureOf } from "../failure";
 import type { Failure } from "../wire.gen";
 import { steadyClock } from "./agenda";
 import { hearListeners } from "./clickable";
+import { followFocus } from "./focus";
 import { type Methods, methods } from "./methods";
 import { mutations, watchRootOf } from "./mutations";
 import { counter } from "./refs";
@@ -67,4 +68,5 @@ if (typeof world.tabwireIsLive !== "function" || !world.tabwireIsLive()) {
   world.tabwireIsLive = () => runtime.id !== undefined;
   runtime.onConnect.addListener(serve);
   hearListeners();
+  followFocus();
 }

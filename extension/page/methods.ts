@@ -15,6 +15,7 @@ import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, sugg
 import { mention } from "./describe";
 import { closest, contains, elementAt, focusedElement, isFrame, isSmall } from "./dom";
 import { type Caret, focus, setValue } from "./fields";
+import { announceFocus } from "./focus";
 import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
 import { arm, disarm, hasArrived } from "./guard";
 import { backdropBehind, embedder } from "./ink";
@@ -242,6 +243,7 @@ export const methods = {
   focus: (caret: Caret) => (focus(subject, caret) ? read() : null),
   blur() {
     if (subject instanceof HTMLElement) subject.blur();
+    announceFocus();
   },
   read: (ref: number) => read(elementOf(ref)),
   readRendered: (ref: number) => rendered().then(() => read(elementOf(ref))),

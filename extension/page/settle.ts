@@ -1,6 +1,7 @@
 // Waiting for the page to render and to load.
 
 import { hasNewWork, hasTimerDue, onFrame, pause } from "./agenda";
+import { announceFocus } from "./focus";
 import { changedRoots, mutations, onNextMutation } from "./mutations";
 
 const FRAME_MS = 17;
@@ -36,6 +37,7 @@ export function nextMutation(capMs: number): Promise<void> {
 
 /** Frameworks render in a chain of tasks, which shows in how long one of ours has to queue. */
 async function tasksDone(): Promise<void> {
+  announceFocus();
   const giveUpAt = performance.now() + FRAME_CAP_MS;
   for (let calm = 0; calm < CALM_TASKS && performance.now() < giveUpAt; ) {
     const queuedAt = performance.now();

@@ -4,6 +4,7 @@ import type { ClickParams, Key, Point } from "../wire.gen";
 import { pause } from "./agenda";
 import { allElements, closest, elementAt, focusedElement } from "./dom";
 import { focus } from "./fields";
+import { announceFocus, commitValue } from "./focus";
 import { nextFrame } from "./settle";
 import { isShown } from "./sight";
 
@@ -62,6 +63,8 @@ export function click(at: Point, { button, count, modifiers }: Omit<ClickParams,
         (outer) => outer instanceof HTMLElement && (outer.tabIndex >= 0 || outer.contentEditable === "true"),
       );
       if (focusable) focus(focusable, "keep");
+      else (focusedElement() as HTMLElement | null)?.blur();
+      announceFocus();
     }
     point(element, "up", init);
     element.dispatchEvent(new PointerEvent({ left: "click", middle: "auxclick", right: "contextmenu" }[button], init));
@@ -151,6 +154,7 @@ function carryOut({ key, text, modifiers = 0 }: Key, element: Element): void {
 }
 
 function submitFrom({ form }: HTMLInputElement): void {
+  commitValue();
   const button = form?.querySelector<HTMLElement>("[type=submit],button:not([type])");
   if (button) button.click();
   else form?.requestSubmit();
