@@ -18,6 +18,7 @@ const (
 
 // rerunInOwnNetwork runs the test again in a network namespace that reaches nothing else.
 func rerunInOwnNetwork(t *testing.T) {
+	runsOnce(t)
 	unshare := []string{"--net"}
 	if os.Geteuid() != 0 {
 		unshare = append(unshare, "--user", "--map-root-user")

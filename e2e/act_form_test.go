@@ -13,6 +13,9 @@ func TestFormFillSetsEveryInputType(t *testing.T) {
 		"text": "Ada", "email": "a@b.example", "url": "https://b.example/", "tel": "+44 1", "search": "bees", "password": "pw", "number": "3",
 		"date": "2031-02-03", "time": "13:45", "datetime-local": "2031-02-03T04:05", "month": "2031-02", "week": "2031-W06", "color": "#ff8800", "range": "70",
 	} {
+		if isFirefox && (kind == "month" || kind == "week") {
+			continue // it has no such fields
+		}
 		markup += `<p><label>My ` + kind + `: * <input type=` + kind + `></label>`
 		fields, events = append(fields, args{"label": "My " + kind, "value": value}), append(events, kind+" "+value)
 	}

@@ -57,9 +57,7 @@ func machineAt(root, config string) (*machine, error) {
 // newMachine makes a machine whose daemon, however it gets started, ends with the test.
 func newMachine(t *testing.T, config string) *machine {
 	t.Helper()
-	if current != managedChromium {
-		t.Skip("it sets up its own browser, so it runs once")
-	}
+	runsOnce(t)
 	m, err := machineAt(t.TempDir(), config)
 	must(t, err)
 	t.Cleanup(func() { _ = m.command(context.Background(), "stop").Run() })

@@ -48,8 +48,14 @@ func TestAGIFRecordsEachAction(t *testing.T) {
 
 func TestAPageIsPrintedToPDF(t *testing.T) {
 	t.Parallel()
+	notIn(t, "an extension cannot print", ownFirefox)
 	a := agentOnPage(t, `<p>One<p style="break-before:page">Two`)
-	has(t, string(mediaOfReply(t, a.try("page_pdf", args{"paper": "a4", "landscape": true}))), "%PDF-", "/Count 2", "/MediaBox [0 0 84")
+	document := string(mediaOfReply(t, a.try("page_pdf", args{"paper": "a4", "landscape": true})))
+	has(t, document, "%PDF-", "%%EOF")
+	// Firefox compresses the objects that describe the pages.
+	if !isFirefox {
+		has(t, document, "/Count 2", "/MediaBox [0 0 84")
+	}
 }
 
 func TestHistoryAndBookmarksAreTheOwners(t *testing.T) {

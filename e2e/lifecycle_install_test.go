@@ -11,6 +11,7 @@ import (
 
 func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
 	t.Parallel()
+	runsOnce(t)
 	checkout, bin := t.TempDir(), t.TempDir()
 	for name := range strings.SplitSeq(runProgram(t, exec.CommandContext(t.Context(), "git", "-C", "..", "ls-files", "-z")), "\x00") {
 		// What cannot be read was deleted, and is not committed yet.

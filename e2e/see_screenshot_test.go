@@ -67,7 +67,11 @@ func TestScreenshotPixelsMapToClicksAtAnyPixelRatio(t *testing.T) {
 		"1x": {"width": 900, "height": 600}, "2x": {"width": 1200, "height": 700, "scale": 2}, "wide": {"width": 2600, "height": 700},
 		"a phone": {"width": 390, "height": 700, "scale": 3, "mobile": true},
 	} {
-		onOwnPage(t, name, scrolledToRedDot, func(_ *testing.T, a *agent) {
+		onOwnPage(t, name, scrolledToRedDot, func(t *testing.T, a *agent) {
+			notIn(t, "an extension cannot set the viewport", ownFirefox)
+			if viewport["mobile"] != nil {
+				notInFirefox(t, "it cannot act as a phone")
+			}
 			a.call("viewport_set", viewport)
 			a.inPage(`dot.scrollIntoView({block: "center"})`)
 			a.clickRedInShot(args{})

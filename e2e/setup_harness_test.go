@@ -29,6 +29,8 @@ const (
 
 var current = setup(cmp.Or(os.Getenv("TABWIRE_SETUP"), string(managedChromium)))
 
+var isFirefox = current == managedFirefox || current == ownFirefox
+
 // notIn skips a test of something that docs/browsers.md lists as different there.
 func notIn(t *testing.T, why string, setups ...setup) {
 	t.Helper()
@@ -40,6 +42,12 @@ func notIn(t *testing.T, why string, setups ...setup) {
 func notInFirefox(t *testing.T, why string) {
 	t.Helper()
 	notIn(t, why, managedFirefox, ownFirefox)
+}
+
+// runsOnce is for a test that chooses its own browser, whatever the setup.
+func runsOnce(t *testing.T) {
+	t.Helper()
+	notIn(t, "it sets up its own browser", managedFirefox, ownFirefox, nativeChromium)
 }
 
 func needsRealInput(t *testing.T) {

@@ -1,7 +1,7 @@
 // Elements that take clicks without having a role that says so.
 
 import { LISTENS, WHO_LISTENS } from "../platform/listens";
-import { shadowOf } from "./dom";
+import { IS_FIREFOX, shadowOf } from "./dom";
 
 /**
  * "styled" elements show that they take clicks. "listening" ones only have a handler, which on a
@@ -16,7 +16,12 @@ export function clickabilityOf(element: Element, cursor: string, outerCursor: st
   if (cursor !== outerCursor && POINTER_CURSORS.test(cursor)) return "styled";
   if (element.getAttribute("draggable") === "true") return "styled";
   if (element.hasAttribute("onclick") || element.getAttribute("tabindex") === "0") return "listening";
-  return listening.has(element) || (element as HTMLElement).onclick ? "listening" : "";
+  return listening.has(element) || (IS_FIREFOX && hasHandler(element as HTMLElement)) ? "listening" : "";
+}
+
+/** Firefox shows an extension the handlers that a page has set as properties. */
+function hasHandler({ onclick, ondblclick, onmousedown, onpointerdown, ondrop }: HTMLElement): boolean {
+  return Boolean(onclick ?? ondblclick ?? onmousedown ?? onpointerdown ?? ondrop);
 }
 
 const listening = new WeakSet<EventTarget>();

@@ -111,3 +111,5 @@ export function renderedWithin(element: Element): Element[] {
 export function editContextOf(element: Element): { text: string } | undefined {
   return (element as { editContext?: { text: string } | null }).editContext ?? undefined;
 }
+
+export const IS_FIREFOX = "wrappedJSObject" in window;

@@ -42,7 +42,12 @@ export function focus(field: Element, caret: Caret): boolean {
 
 function moveToEnd(field: HTMLInputElement | HTMLTextAreaElement): void {
   if (field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
-  else getSelection()?.modify("move", "forward", "documentboundary");
+  else {
+    // Fields such as email have no selection to set, but a new value puts the caret at its end.
+    const { value } = field;
+    field.value = "";
+    field.value = value;
+  }
 }
 
 export function announce(field: Element): void {

@@ -1,7 +1,7 @@
 // A background tab moves its focus without telling the page, unless the debugger makes it. Forms
 // validate on blur and commit on change, so the events that the browser has left out are sent.
 
-import { focusedElement } from "./dom";
+import { focusedElement, IS_FIREFOX } from "./dom";
 
 /** The element that the page takes to be focused, and the value that it last heard of. */
 let known: { element: Element | null; value: string | undefined } = { element: null, value: undefined };
@@ -32,7 +32,8 @@ export function commitValue(): void {
 export function announceFocus(): void {
   const [from, to] = [known.element, focusedElement()];
   if (from === to || document.hasFocus()) return;
-  commitValue();
+  // Firefox commits by itself on any blur event.
+  if (!IS_FIREFOX) commitValue();
   know(to);
   const send = (element: Element | null, relatedTarget: Element | null, plain: string, bubbling: string): void => {
     if (!element?.isConnected || element === document.body) return;

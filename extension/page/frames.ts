@@ -9,11 +9,14 @@ export type Badge = { index: number } | { nonce: string };
 const NONCE_PREFIX = "tabwire-frame:";
 const NONCE_WAIT_MS = 1000;
 
+/** Firefox has this, and then no badge is needed. */
+const { getFrameId } = chrome.runtime as { getFrameId?(frame: Element): number };
 const frameIds = new WeakMap<object, number>();
 const awaited = new Map<string, (source: MessageEventSource | null) => void>();
 
 /** Frames inside shadow roots have no index, so those are matched by a message. */
 export function badge(): Badge {
+  if (getFrameId) return { index: -1 };
   for (let index = 0; index < parent.length; index++) if (parent[index] === window) return { index };
   return { nonce: NONCE_PREFIX + crypto.getRandomValues(new Uint32Array(4)).join("-") };
 }
@@ -43,7 +46,8 @@ function onMessage(event: MessageEvent): void {
 }
 
 export function frameIdOf(element: Element | null | undefined): number | undefined {
-  return element && isFrame(element) && element.contentWindow ? frameIds.get(element.contentWindow) : undefined;
+  if (!element || !isFrame(element) || !element.contentWindow) return undefined;
+  return getFrameId ? getFrameId(element) : frameIds.get(element.contentWindow);
 }
 
 export function ownerOf(frameId: number): Element | undefined {

@@ -5,6 +5,7 @@ import { fromBase64 } from "../text";
 import type { Clipboard } from "../wire.gen";
 import { pause } from "./agenda";
 import { focusedElement, squeeze } from "./dom";
+import { newTransfer } from "./transfer";
 
 export type Pasted = "pasted" | "other content" | "no event";
 
@@ -78,7 +79,7 @@ export function commandPaste(): void {
 
 /** False if the page did not handle it, in which case nothing has been inserted. */
 export function firePaste(field: Element, content: Clipboard): boolean {
-  const clipboardData = new DataTransfer();
+  const clipboardData = newTransfer();
   for (const [type, data] of Object.entries(formsOf(content))) {
     if (typeof data === "string") clipboardData.setData(type, data);
     else clipboardData.items.add(new File([data], "image.png", { type }));

@@ -22,6 +22,9 @@ export function scroll(element: Element | undefined, { x, y, dx = 0, dy = 0 }: S
       behavior: "instant",
     });
   }
+  // A hidden page would hear of it only with its next frame.
+  if (document.hidden)
+    (scroller === page ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: scroller === page }));
   return {
     x: Math.round(scroller.scrollLeft),
     y: Math.round(scroller.scrollTop),

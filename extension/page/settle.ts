@@ -1,5 +1,6 @@
 // Waiting for the page to render and to load.
 
+import { RUN_FRAME } from "../platform/listens";
 import { hasNewWork, hasTimerDue, onFrame, pause } from "./agenda";
 import { announceFocus } from "./focus";
 import { changedRoots, mutations, onNextMutation } from "./mutations";
@@ -25,8 +26,9 @@ function nextTask(): Promise<void> {
 
 /** Resolves after the next frame's callbacks. A hidden page may render none, so it only gets the time for one. */
 export async function nextFrame(): Promise<void> {
-  if (document.hidden) await pause(FRAME_MS);
-  else await Promise.race([new Promise<void>(onFrame), pause(FRAME_CAP_MS)]);
+  const frame = new Promise<boolean>((resolve) => onFrame(() => resolve(true)));
+  const hasRendered = await Promise.race([frame, pause(document.hidden ? 1.5 * FRAME_MS : FRAME_CAP_MS)]);
+  if (!hasRendered && document.hidden) dispatchEvent(new Event(RUN_FRAME));
   await nextTask();
 }
 

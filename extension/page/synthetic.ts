@@ -7,6 +7,7 @@ import { focus } from "./fields";
 import { announceFocus, commitValue } from "./focus";
 import { nextFrame } from "./settle";
 import { isShown } from "./sight";
+import { newTransfer } from "./transfer";
 
 const LINGER_MS = 70;
 const BUTTONS = { left: 0, middle: 1, right: 2 };
@@ -81,7 +82,7 @@ let grabbed: { from: Point; dataTransfer: DataTransfer; draggable: Element | nul
 export async function grab(from: Point): Promise<void> {
   const source = move(from);
   point(source, "down", { ...mouseInit(from), buttons: 1 });
-  const [draggable, dataTransfer] = [draggableAt(source), new DataTransfer()];
+  const [draggable, dataTransfer] = [draggableAt(source), newTransfer()];
   const hasBegun = draggable?.dispatchEvent(new DragEvent("dragstart", { ...mouseInit(from), dataTransfer }));
   grabbed = { from, dataTransfer, draggable: hasBegun ? draggable : null };
   // Libraries begin a drag only after the pointer has gone a few pixels.

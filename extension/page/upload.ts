@@ -6,9 +6,10 @@ import type { FileData } from "../wire.gen";
 import { mention } from "./describe";
 import { announce } from "./fields";
 import { drop } from "./synthetic";
+import { newTransfer } from "./transfer";
 
 function transferOf(files: FileData[]): DataTransfer {
-  const transfer = new DataTransfer();
+  const transfer = newTransfer();
   for (const { name, data, mimeType } of files)
     transfer.items.add(new File([fromBase64(data)], name, { type: mimeType }));
   return transfer;

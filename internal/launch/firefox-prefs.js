@@ -1,9 +1,11 @@
 // WebDriver would otherwise switch off the popup blocker, saved logins and leave-page prompts.
 user_pref("remote.prefs.recommended", false);
+// WebDriver never hears of a dialog that follows another closely.
+user_pref("dom.successive_dialog_time_limit", 0);
 
-// Agents work in background tabs, which must get focus events, frames and timers.
+// Agents work in background tabs, which must get input, frames and timers.
 user_pref("focusmanager.testmode", true);
-user_pref("layout.throttled_frame_rate", 60);
+user_pref("layout.testing.top-level-always-active", true);
 user_pref("dom.min_background_timeout_value", 4);
 user_pref("dom.min_background_timeout_value_without_budget_throttling", 4);
 user_pref("dom.timeout.enable_budget_timer_throttling", false);

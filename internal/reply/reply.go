@@ -124,11 +124,11 @@ func valueUnlessShown(r api.TypeResult) string {
 }
 
 func (w *writer) action(r api.ActionResult, detail string) {
-	if !r.Trusted {
-		detail += " (trusted: false)"
-	}
 	if detail == "" && reflect.ValueOf(r.Effects).IsZero() {
 		detail = "(no visible change)"
+	}
+	if !r.Trusted {
+		detail += " (trusted: false)"
 	}
 	w.line("%s", strings.TrimSpace("ok "+strings.TrimSpace(detail)))
 	w.effects(r.Effects)

@@ -11,7 +11,7 @@ const PAPER_CM = { letter: { width: 21.59, height: 27.94 }, a4: { width: 21, hei
 /** History gives no sign when there is no page to go to, so the browser's own is waited for this long. */
 const TRAVERSE_MS = 1000;
 
-const driven = new Map<number, { events: TabEvents; context(): Promise<string> }>();
+const driven = new Map<number, { events: TabEvents; pages: Pages; context(): Promise<string> }>();
 const prompts = new Map<number, string>();
 
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
@@ -32,15 +32,17 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
     throw refusal("unsupported", `Firefox does not let an extension ${what}.`, hint);
   };
-  driven.set(tabId, { events, context });
+  let pixelRatio: number | null = null;
+  const flush = async (): Promise<void> => void (await Promise.all([network.flush(), pages.whenDialogShown()]));
+  driven.set(tabId, { events, pages, context });
   const { inner } = await pages.hook();
   return {
     ready: inner.then(() => undefined),
     handsFor: (frameId) => (bidi.isOpen ? input(() => context(frameId)) : undefined),
     catchFileChoosers: () => pages.catchFileChoosers(),
-    flush: network.flush,
+    flush,
     // The page runtime asks the hooks itself.
-    pointOutListeners: () => network.flush().then(() => false),
+    pointOutListeners: () => flush().then(() => false),
     evaluate: (source, check) => evaluate(tabId, source, check),
     async answerDialog(accept, text) {
       if (pages.answer({ accept, text })) return;
@@ -48,7 +50,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
       await command("answer this dialog", "browsingContext.handleUserPrompt", prompt);
     },
     traverse: (step) => traverse(tabId, step),
-    screenshot: (options) => screenshot(tabId, options),
+    screenshot: (options) => screenshot(tabId, pixelRatio || devicePixelRatio, options),
     async pdf({ landscape, paper = "letter" }) {
       const params = { background: true, orientation: landscape ? "landscape" : "portrait", page: PAPER_CM[paper] };
       return (await command<{ data: string }>("print a page", "browsingContext.print", params)).data;
@@ -57,6 +59,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
       if (mobile) throw refusal("unsupported", "Firefox cannot act as a phone.", "Give only the size and the scale.");
       const params = { viewport: width ? { width, height } : null, devicePixelRatio: (width && scale) || null };
       await command("set the viewport", "browsingContext.setViewport", params);
+      pixelRatio = params.devicePixelRatio;
     },
     responseBody: async () => ({
       bodyNote: "In Firefox, only the bodies of finished fetch and XHR requests are kept.",
@@ -77,6 +80,7 @@ bidi.onPrompt = async (isOpen, { context, type, message, defaultValue }) => {
       if (isOpen) prompts.set(tabId, context);
       else prompts.delete(tabId);
       tab.events.dialog(isOpen ? { type, message, default: defaultValue || undefined } : undefined);
+      if (isOpen) tab.pages.dialogShown();
     };
     tab.context().then(tell, () => undefined);
   }
@@ -98,8 +102,12 @@ function traverse(tabId: number, step: number): Promise<boolean> {
   });
 }
 
-async function screenshot(tabId: number, { format, quality, area, shrink = 1 }: ShotOptions): Promise<string> {
-  const beyond = area && { rect: area, scale: devicePixelRatio * shrink };
+async function screenshot(
+  tabId: number,
+  pixelRatio: number,
+  { format, quality, area, shrink = 1 }: ShotOptions,
+): Promise<string> {
+  const beyond = { rect: area, scale: pixelRatio * shrink };
   const url = await firefox.tabs
     .captureTab(tabId, { format, quality: quality || undefined, ...beyond })
     .catch((error) => {

@@ -3,7 +3,7 @@
 
 import { clip, formatConsole, fromBase64 } from "../../text";
 import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
-import { LISTENS, POINTER_EVENTS, WHO_LISTENS } from "../listens";
+import { LISTENS, POINTER_EVENTS, RUN_FRAME, WHO_LISTENS } from "../listens";
 import { serialize } from "../serialize";
 import { listenForTimers, TIMER_EVENTS } from "../timers";
 import { fire, hear, NOTICE, ORDER, type Order } from "./messages";
@@ -109,6 +109,32 @@ function hookListeners(): void {
   addEventListener(WHO_LISTENS, tell, { signal });
 }
 
+/** A hidden page gets a frame once a second at most, and much waits for one. An action runs them sooner. */
+function hookFrames(): void {
+  const waiting = new Map<number, FrameRequestCallback>();
+  const request = window.requestAnimationFrame.bind(window);
+  wrap(window, "requestAnimationFrame", (call, [callback]) => {
+    if (!document.hidden || typeof callback !== "function") return call();
+    const id = request((time) => waiting.delete(id) && callback(time));
+    waiting.set(id, callback as FrameRequestCallback);
+    return id;
+  });
+  wrap(window, "cancelAnimationFrame", (call, [id]) => {
+    waiting.delete(Number(id));
+    return call();
+  });
+  const run = (): void => {
+    for (const [id, callback] of [...waiting]) {
+      try {
+        if (waiting.delete(id)) callback(performance.now());
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  };
+  addEventListener(RUN_FRAME, run, { signal });
+}
+
 /** What a click on the element is about to do. True if that has been taken over. */
 function intercept(element: unknown): boolean {
   if (element instanceof HTMLAnchorElement && element.hasAttribute("download"))
@@ -176,5 +202,6 @@ if (!(HOOKED in window)) {
   hookDialogs();
   hookIntentions();
   hookListeners();
+  hookFrames();
   listenForTimers(TIMER_EVENTS);
 }

@@ -62,7 +62,8 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
   const onBlockingRequest = onRequest as () => undefined;
   webRequest.onBeforeRequest.addListener(onBlockingRequest, filter, ["blocking", "requestBody"]);
   webRequest.onSendHeaders.addListener(onSent, filter, ["requestHeaders"]);
-  webRequest.onHeadersReceived.addListener(onResponse, filter, ["responseHeaders"]);
+  // Blocking, so that the log has a response before the page does.
+  webRequest.onHeadersReceived.addListener(onResponse, filter, ["blocking", "responseHeaders"]);
   webRequest.onCompleted.addListener(onEnd, filter);
   webRequest.onErrorOccurred.addListener(onEnd, filter);
   return {

@@ -42,6 +42,7 @@ export class Pages {
   private readonly answered = new Set<string>();
   private asking: { port: Port; nonce: string } | undefined;
   private catchUntil = 0;
+  private shownBy = 0;
 
   constructor(
     private readonly tabId: number,
@@ -109,6 +110,17 @@ export class Pages {
     const isAgents = !bidi.isOpen && (Date.now() < this.catchUntil || !(await chrome.tabs.get(this.tabId)).active);
     if (isAgents) this.events.dialog(dialog);
     else this.answer({});
+    if (bidi.isOpen) this.shownBy = Date.now() + 3 * DELIVERY_MS;
+  }
+
+  /** WebDriver reports a dialog a moment after the page has announced it, and that ends the operation. */
+  async whenDialogShown(): Promise<void> {
+    if (Date.now() < this.shownBy) await this.signal.until(() => this.shownBy === 0, this.shownBy - Date.now());
+  }
+
+  dialogShown(): void {
+    this.shownBy = 0;
+    this.signal.notify();
   }
 
   /** False if no dialog waits here. */
