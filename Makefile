@@ -1,6 +1,6 @@
 GOLANGCI_LINT := .tools/golangci-lint-2.15.0
 # The headed and network-namespace tests run on Linux only.
-LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool ip)
+LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 FUZZ_TIME ?= 20s
 
 .PHONY: build demo test quick lint fuzz bench

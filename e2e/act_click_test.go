@@ -35,9 +35,9 @@ func TestAClickReachesItsTargetOnce(t *testing.T) {
 		ref := a.ref(`"Go"`)
 		a.inPage(`window.start?.(); 0`)
 		a.call("click", args{"ref": ref})
-		a.expect("hit true")
+		a.expect("hit " + realInput)
 		a.never("hit false")
-		equal(t, len(slices.DeleteFunc(a.seen(), func(event string) bool { return event != "hit true" })), 1)
+		equal(t, len(slices.DeleteFunc(a.seen(), func(event string) bool { return event != "hit "+realInput })), 1)
 	})
 }
 
@@ -61,7 +61,7 @@ func TestAClickThatCannotLandFailsWithItsCause(t *testing.T) {
 			ref := a.ref(`"Go"`)
 			a.inPage(`window.start?.(); 0`)
 			has(t, a.refused(api.CodeNotActionable, "click", args{"ref": ref, "timeout": 1500}), c.cause)
-			a.never("hit true")
+			a.never("hit " + realInput)
 			a.never("cover")
 		})
 	}
@@ -118,7 +118,8 @@ func TestTargetsThatDoNotNameOneElement(t *testing.T) {
 
 func TestHoveringOverARowRevealsItsButton(t *testing.T) {
 	t.Parallel()
+	needsRealInput(t)
 	a := agentOnPage(t, `<style>li button{opacity:0;pointer-events:none}li:hover button{opacity:1;pointer-events:auto}</style><ul><li>Row `+goButton+`</ul>`)
 	a.call("click", args{"ref": refIn(t, a.call("hover", args{"selector": "li"}), `button "Go"`)})
-	a.expect("hit true")
+	a.expect("hit " + realInput)
 }

@@ -42,6 +42,7 @@ func TestADialogDuringLoadingIsReported(t *testing.T) {
 
 func TestALeavePagePromptKeepsTheEditsUntilItIsAccepted(t *testing.T) {
 	t.Parallel()
+	needsRealInput(t)
 	for _, way := range []string{"navigate", "click"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()

@@ -37,6 +37,9 @@ func TestAReplyShowsWhatTheClickBroughtAbout(t *testing.T) {
 		"a rejection":         on(`Promise.reject(new Error('Outcome'))`),
 		"a failed request":    on(`fetch('/Outcome')`),
 	}.each(t, func(t *testing.T, a *agent) {
+		if strings.HasSuffix(t.Name(), "observer") {
+			needsFrames(t)
+		}
 		reply := a.click(`"Go"`)
 		has(t, reply, "Outcome")
 		lacks(t, reply, "Filler")
@@ -84,7 +87,7 @@ func TestNavigationOutcomes(t *testing.T) {
 	has(t, a.open(`<script>location.replace("`+a.page("Landed")+`")</script>`), "Landed")
 	a.refused(api.CodeNavigationFailed, "navigate", args{"url": "forward"})
 	has(t, a.open(`<h1>Usable</h1><img src=/held><a href=/broken>Dead</a>`), "Usable")
-	if reply := a.try("click", args{"selector": "a"}); !strings.Contains(reply.text, "ERR_") {
+	if reply := a.try("click", args{"selector": "a"}); !strings.Contains(reply.text, "ERR") {
 		t.Fatalf("a dead link gave:\n%s", reply.text)
 	}
 }

@@ -1,6 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestHoverOpensAMenuThatStaysForTheClick(t *testing.T) {
 	t.Parallel()
@@ -10,6 +13,9 @@ func TestHoverOpensAMenuThatStaysForTheClick(t *testing.T) {
 		"by script": `<nav onmouseenter="m.hidden = false" onmouseleave="m.hidden = true"><button>File</button><div id=m hidden>` + item + `</div></nav>`,
 		"by fading": `<style>ul{visibility:hidden;opacity:0;transition:.15s}nav:hover ul{visibility:visible;opacity:1}</style><nav><button>File</button><ul><li>` + item + `</ul></nav>`,
 	}.each(t, func(t *testing.T, a *agent) {
+		if !strings.HasSuffix(t.Name(), "script") {
+			needsRealInput(t)
+		}
 		reply := a.call("hover", args{"ref": a.ref(`"File"`)})
 		a.call("click", args{"ref": refIn(t, reply, `"Export"`)})
 		a.expect("item")
@@ -57,6 +63,7 @@ func TestScrollMovesThePageOrAPart(t *testing.T) {
 
 func TestScrollFindsTheScrollerOfAnAppAndReportsWhatLoads(t *testing.T) {
 	t.Parallel()
+	needsFrames(t)
 	a := agentOnPage(t, `<body style="margin:0;overflow:hidden"><main id=m style="height:100vh;overflow:auto"><p style="height:2000px">Start</p><p id=end>End</p></main>
 		<script>new IntersectionObserver(([e]) => e.isIntersecting && fetch("/helpers.js").then(() => end.append(" and more rows"))).observe(end)</script>`)
 	has(t, a.call("scroll", args{"dy": 5000}), "more rows")

@@ -22,7 +22,7 @@ func TestTypingSendsRealKeysAndAppends(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<form onsubmit="did('sent ' + f.value); return false"><input id=f type=email value=a@b onkeyup="did([event.key, event.code, event.isTrusted])"></form>`)
 	a.call("type", args{"selector": "#f", "text": ".Io", "submit": true})
-	a.expect("I,KeyI,true", ".,Period,true", "sent a@b.Io")
+	a.expect("I,KeyI,"+realInput, ".,Period,"+realInput, "sent a@b.Io")
 }
 
 func TestFieldsThatReworkTheirText(t *testing.T) {

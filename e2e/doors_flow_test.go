@@ -184,6 +184,6 @@ func TestShoppingThroughTheGoClient(t *testing.T) {
 	do(t, c, api.Type, api.TypeParams{Target: find(`"Password"`), Text: shopPassword, Submit: true})
 	do(t, c, api.Type, api.TypeParams{Target: find(`searchbox "Search"`), Text: "tea", Submit: true})
 	clicked := do(t, c, api.Click, api.ClickParams{Target: find(`button "Add teapot"`)})
-	equal(t, clicked.Success && clicked.Trusted, true)
+	equal(t, clicked.Success && clicked.Trusted, current != ownFirefox)
 	s.expect("ada has a teapot")
 }

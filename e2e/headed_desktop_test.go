@@ -18,6 +18,11 @@ type desktop struct {
 
 func newDesktop(t *testing.T, config string) *desktop {
 	t.Helper()
+	return &desktop{machineWithDisplay(t, config).start(t, "up", "--listen", "127.0.0.1:0"), t}
+}
+
+func machineWithDisplay(t *testing.T, config string) *machine {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("needs Xvfb, openbox and xdotool")
 	}
@@ -43,7 +48,7 @@ func newDesktop(t *testing.T, config string) *desktop {
 		_, err := os.Stat(ready)
 		return err == nil
 	})
-	return &desktop{m.start(t, "up", "--listen", "127.0.0.1:0"), t}
+	return m
 }
 
 // xdotool gives real input, or asks the X server.

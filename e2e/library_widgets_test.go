@@ -97,6 +97,7 @@ func TestShoelaceFieldsAreFilledByLabel(t *testing.T) {
 
 func TestShoelaceTabsMenusAndDialogsReplyWithWhatTheyShow(t *testing.T) {
 	t.Parallel()
+	needsFrames(t)
 	a := newAgent(t)
 	a.openApp("shoelace.js")
 	lacks(t, a.snapshot(), "Ready at noon", "No returns", "Discard")

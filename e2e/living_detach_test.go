@@ -54,6 +54,7 @@ func TestAFormIsFilledOnceWhileAnotherExtensionIntrudes(t *testing.T) {
 
 func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
 	t.Parallel()
+	needsRealInput(t)
 	a := agentAlone(t)
 	const frame = `<iframe src="made-up-app://open"></iframe>`
 	for i, html := range []string{

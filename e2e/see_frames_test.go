@@ -52,7 +52,7 @@ func TestFramesAreReadAndOperated(t *testing.T) {
 			has(t, a.call("get_page_text", nil), "Framed words")
 			a.call("click", args{"ref": refIn(t, snapshot, `"Go"`)})
 			a.call("type", args{"ref": refIn(t, snapshot, `"Note"`), "text": "hi"})
-			a.expect("hit true", "typed hi")
+			a.expect("hit "+realInput, "typed hi")
 		})
 	}
 }

@@ -31,6 +31,9 @@ var current = setup(cmp.Or(os.Getenv("TABWIRE_SETUP"), string(managedChromium)))
 
 var isFirefox = current == managedFirefox || current == ownFirefox
 
+// realInput is what a page finds in isTrusted.
+var realInput = fmt.Sprint(current != ownFirefox)
+
 // notIn skips a test of something that docs/browsers.md lists as different there.
 func notIn(t *testing.T, why string, setups ...setup) {
 	t.Helper()
@@ -48,6 +51,11 @@ func notInFirefox(t *testing.T, why string) {
 func runsOnce(t *testing.T) {
 	t.Helper()
 	notIn(t, "it sets up its own browser", managedFirefox, ownFirefox, nativeChromium)
+}
+
+func needsFrames(t *testing.T) {
+	t.Helper()
+	notIn(t, "observers and animations of a background tab run only once a second", ownFirefox)
 }
 
 func needsRealInput(t *testing.T) {

@@ -7,7 +7,7 @@ import { mayUse } from "./controls";
 import { downloadsFrom } from "./downloads";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
-import { noteInput, outcomeOfPopups } from "./popups";
+import { noteInput, openInstead, outcomeOfPopups } from "./popups";
 import { walk, withFrames } from "./read";
 import { News } from "./tab";
 
@@ -107,6 +107,10 @@ export class Action {
       }
     }
     if (isLeaving()) await this.arrive("load");
+    const { blockedPopup } = tab.news;
+    if (blockedPopup && (await job.deadline.race(() => openInstead(tab, blockedPopup))))
+      this.note("The browser blocked the popup, so it was opened apart from its page, which cannot talk to it.");
+    tab.news.blockedPopup = undefined;
     await job.until(() => tab.news.newTabs.length >= tab.news.expectedTabs, CONFIRMATION_MS);
   }
 
@@ -210,11 +214,9 @@ export class Action {
 
   private async takeNews(): Promise<Report> {
     const { tab, trusted } = this.job;
-    const { newTabs, consoleErrors, failedRequests, chooser, since, blockedPopups } = tab.news;
+    const { newTabs, consoleErrors, failedRequests, chooser, since } = tab.news;
     tab.news = new News();
     if (chooser) this.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
-    for (const url of blockedPopups)
-      this.note(`The browser blocked a popup. tab.create (tabs_create) can open it: ${url}`);
     if (!trusted && !tab.driver) {
       this.note(
         `The debugger is unavailable (${tab.driverLoss}), so the input was scripted, and dialogs and requests went unseen.`,

@@ -29,8 +29,9 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
     const verdict = await verdictOf(job, frame);
     if (!driven && !verdict.arrived) {
       job.trusted = false;
-      await job.tryAsk(job.deadline.remaining + 100, frame, "syntheticClick", spot.point, press);
-      return spot;
+      verdict.miss =
+        (await job.tryAsk(job.deadline.remaining + 100, frame, "syntheticClick", spot.point, press)) ?? undefined;
+      if (!verdict.miss) return spot;
     }
     if (!verdict.miss && (verdict.arrived || spot.isFrame)) return spot;
     if (!verdict.miss) return clickPastPrompt(action, target, spot, press);
@@ -69,7 +70,8 @@ async function clickPastPrompt(
     );
   job.trusted = false;
   action.note("Real input did not reach the page, so the click was scripted. The browser may be showing a prompt.");
-  await job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticClick", spot.point, press);
+  const miss = await job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticClick", spot.point, press);
+  if (miss) throw refusal("not_actionable", `${spot.mention} ${miss}.`, "Take a snapshot, and try again.");
   return spot;
 }
 
@@ -98,6 +100,7 @@ export async function hover(action: Action, target: Target): Promise<void> {
   if (!(await job.useHands(spot.frame, (hands) => hands.mouse([{ type: "move", ...pointFor(hands, spot) }])))) {
     job.trusted = false;
     await job.ask(spot.frame, "syntheticMove", spot.point);
+    action.note("A scripted pointer does not open what only CSS :hover opens.");
   }
   const { arrived } = await verdictOf(job, spot.frame);
   if (!arrived && job.trusted && !spot.isFrame)

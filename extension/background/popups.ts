@@ -1,7 +1,7 @@
 // Tabs and windows that an agent's input opens.
 
 import type { Download, Message, Report } from "../wire.gen";
-import { mayUse } from "./controls";
+import { controls, mayUse } from "./controls";
 import { downloadFrom } from "./downloads";
 import type { Tab } from "./tab";
 import { knownTab, tabById } from "./tabs";
@@ -18,14 +18,29 @@ export function noteInput(tab: Tab): void {
   lastInput.set(tab, { at: Date.now(), front: chrome.tabs.query({ active: true, lastFocusedWindow: true }) });
 }
 
+let tell: (message: Message) => void = () => {};
+
+function adopt(opener: Tab, tabId: number, url: string): void {
+  tell({ popup: { tabId, openerId: opener.id } });
+  opener.news.newTabs.push({ id: tabId, url });
+  opener.signal.notify();
+}
+
+/** A scripted click may open no popup, although the person's would. */
+export async function openInstead(opener: Tab, url: string): Promise<boolean> {
+  if (!/^https?:/.test(url) || controls.sharedOnly) return false;
+  const { id } = await chrome.tabs.create({ url, active: false, openerTabId: opener.id });
+  if (id !== undefined) adopt(opener, id, url);
+  return true;
+}
+
 export function watchPopups(send: (message: Message) => void): void {
+  tell = send;
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     const opener = knownTab(sourceTabId);
     const input = opener && lastInput.get(opener);
     if (!opener || !input || (!opener.interrupt && Date.now() - input.at > POPUP_WINDOW_MS)) return;
-    send({ popup: { tabId, openerId: sourceTabId } });
-    opener.news.newTabs.push({ id: tabId, url });
-    opener.signal.notify();
+    adopt(opener, tabId, url);
     // It fails only if one of the tabs has closed already.
     giveFocusBack(sourceTabId, tabId, input.front).catch(() => undefined);
   });

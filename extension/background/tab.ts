@@ -24,7 +24,7 @@ export class News {
   downloadURLs: string[] = [];
   consoleErrors: string[] = [];
   failedRequests: string[] = [];
-  blockedPopups: string[] = [];
+  blockedPopup: string | undefined;
   chooser: FileChooser | undefined;
   /** Why the top frame's last navigation failed. */
   failure: { url: string; error: string } | undefined;
@@ -160,9 +160,7 @@ export class Tab implements TabEvents {
   }
 
   popupBlocked(url: string): void {
-    this.news.expectedTabs--;
-    addNews(this.news.blockedPopups, clip(url, 300));
-    this.signal.notify();
+    if (this.interrupt) this.news.blockedPopup ??= url;
   }
 
   fileChooser(chooser: FileChooser): void {

@@ -2,7 +2,7 @@
 // of the calls that follow; a tab runs one operation at a time.
 
 import { refusal } from "../failure";
-import type { FileData, Point, ScrollParams, Target, WalkParams } from "../wire.gen";
+import type { ClickParams, FileData, Point, ScrollParams, Target, WalkParams } from "../wire.gen";
 import { forgetAgenda, watchAgenda } from "./agenda";
 import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
 import { nameOf } from "./aria/name";
@@ -19,6 +19,7 @@ import { announceFocus } from "./focus";
 import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
 import { arm, disarm, hasArrived } from "./guard";
 import { backdropBehind, embedder } from "./ink";
+import { press } from "./keys";
 import { markup } from "./markup";
 import { pasteInMonaco } from "./monaco";
 import { mutations } from "./mutations";
@@ -277,11 +278,11 @@ export const methods = {
   },
   dropFiles: (files: FileData[]) => dropFiles(subject, files),
   syntheticMove: (point: Point) => void synthetic.move(point),
-  syntheticClick: synthetic.click,
+  syntheticClick: (at: Point, how: Omit<ClickParams, "target">) => synthetic.click(subject, at, how),
   isDraggable: () => synthetic.draggableAt(subject) !== null,
   syntheticGrab: synthetic.grab,
   syntheticCarry: synthetic.carry,
-  syntheticPress: synthetic.press,
+  syntheticPress: press,
 };
 
 export type Methods = typeof methods;

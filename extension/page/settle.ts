@@ -16,7 +16,7 @@ const TIMERS_CAP_MS = 600;
 const MOTION_CAP_MS = 400;
 const LOAD_GRACE_MS = 2000;
 
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve();
@@ -26,9 +26,9 @@ function nextTask(): Promise<void> {
 
 /** Resolves after the next frame's callbacks. A hidden page may render none, so it only gets the time for one. */
 export async function nextFrame(): Promise<void> {
-  const frame = new Promise<boolean>((resolve) => onFrame(() => resolve(true)));
-  const hasRendered = await Promise.race([frame, pause(document.hidden ? 1.5 * FRAME_MS : FRAME_CAP_MS)]);
-  if (!hasRendered && document.hidden) dispatchEvent(new Event(RUN_FRAME));
+  const frame = new Promise<void>(onFrame);
+  await Promise.race([frame, pause(document.hidden ? 1.5 * FRAME_MS : FRAME_CAP_MS)]);
+  if (document.hidden) dispatchEvent(new Event(RUN_FRAME));
   await nextTask();
 }
 

@@ -23,6 +23,7 @@ hosts = ["desk.lan"]
 
 func TestAMissingFileGivesTheDefaults(t *testing.T) {
 	var want Config
+	want.Server.WebSocket = true
 	want.Safety.Evaluate = true
 	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
 	expect.OK(t, err)
@@ -37,6 +38,7 @@ func TestAnUnreadableFileIsNotTakenForAMissingOne(t *testing.T) {
 
 func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
 	var want Config
+	want.Server.WebSocket = true
 	want.Browser.Path, want.Browser.Args, want.Server.Hosts = `C:\Zoë\chrome.exe`, []string{"--lang=de"}, []string{"desk.lan"}
 	utf16 := func(order unicode.Endianness) string {
 		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(sample)

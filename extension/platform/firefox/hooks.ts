@@ -3,10 +3,12 @@
 
 import { clip, formatConsole, fromBase64 } from "../../text";
 import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
-import { LISTENS, POINTER_EVENTS, RUN_FRAME, WHO_LISTENS } from "../listens";
+import { LISTENS, POINTER_EVENTS, WHO_LISTENS } from "../listens";
 import { serialize } from "../serialize";
 import { listenForTimers, TIMER_EVENTS } from "../timers";
-import { fire, hear, NOTICE, ORDER, type Order } from "./messages";
+import { fire, hear, NOTICE, type Notice, ORDER, type Order } from "./messages";
+import { hookPointerCapture, hookThrottling } from "./standins";
+import { hooked, wrap } from "./wrap";
 
 const LEVELS: Record<string, ConsoleMessage["level"]> = {
   error: "error",
@@ -19,36 +21,11 @@ const MAX_TEXT = 4000;
 const MAX_LISTENING = 20_000;
 const HOOKED = Symbol.for("tabwire.hooks");
 
-type Callable = (...args: unknown[]) => unknown;
-
-const hooked = new AbortController();
 const { signal } = hooked;
-const { apply } = Reflect;
 const { stringify } = JSON;
 let catchUntil = 0;
 let answer: { accept?: boolean; text?: string } = {};
 let chooser: HTMLInputElement | undefined;
-
-/** A proxy keeps the function's name and look. One that the page has kept goes on as a plain call. */
-function wrap(
-  owner: object,
-  name: string,
-  around: (call: () => unknown, args: unknown[], self: unknown) => unknown,
-): void {
-  const holder = owner as Record<string, Callable | undefined>;
-  const original = holder[name];
-  if (!original) return;
-  const proxy = new Proxy(original, {
-    apply(target, self, args) {
-      const call = (): unknown => apply(target, self, args);
-      return signal.aborted ? call() : around(call, args, self);
-    },
-  });
-  holder[name] = proxy;
-  signal.addEventListener("abort", () => {
-    if (holder[name] === proxy) holder[name] = original;
-  });
-}
 
 function log(level: ConsoleMessage["level"], text: string, source?: string): void {
   fire(NOTICE, { console: { level, text: clip(text, MAX_TEXT), source, time: Date.now() } });
@@ -109,38 +86,16 @@ function hookListeners(): void {
   addEventListener(WHO_LISTENS, tell, { signal });
 }
 
-/** A hidden page gets a frame once a second at most, and much waits for one. An action runs them sooner. */
-function hookFrames(): void {
-  const waiting = new Map<number, FrameRequestCallback>();
-  const request = window.requestAnimationFrame.bind(window);
-  wrap(window, "requestAnimationFrame", (call, [callback]) => {
-    if (!document.hidden || typeof callback !== "function") return call();
-    const id = request((time) => waiting.delete(id) && callback(time));
-    waiting.set(id, callback as FrameRequestCallback);
-    return id;
-  });
-  wrap(window, "cancelAnimationFrame", (call, [id]) => {
-    waiting.delete(Number(id));
-    return call();
-  });
-  const run = (): void => {
-    for (const [id, callback] of [...waiting]) {
-      try {
-        if (waiting.delete(id)) callback(performance.now());
-      } catch (error) {
-        reportError(error);
-      }
-    }
-  };
-  addEventListener(RUN_FRAME, run, { signal });
-}
-
 /** What a click on the element is about to do. True if that has been taken over. */
 function intercept(element: unknown): boolean {
   if (element instanceof HTMLAnchorElement && element.hasAttribute("download"))
     fire(NOTICE, { expects: "download", url: element.href });
-  else if (element instanceof HTMLAnchorElement && element.target === "_blank")
+  else if (element instanceof HTMLAnchorElement && element.target === "_blank") {
     fire(NOTICE, { expects: "tab", url: element.href });
+    const isBlocked = Date.now() <= catchUntil && !navigator.userActivation.isActive;
+    if (isBlocked) fire(NOTICE, { blockedPopup: element.href });
+    return isBlocked;
+  }
   if (!(element instanceof HTMLInputElement) || element.type !== "file" || Date.now() > catchUntil) return false;
   chooser = element;
   fire(NOTICE, { chooser: { multiple: element.multiple } });
@@ -173,8 +128,8 @@ function hookIntentions(): void {
       return call();
     });
   }
-  if (window === top)
-    addEventListener("beforeunload", () => fire(NOTICE, { expects: "navigation", url: location.href }), { signal });
+  const leaving: Notice = window === top ? { expects: "navigation", url: location.href } : { requesting: true };
+  addEventListener("beforeunload", () => fire(NOTICE, leaving), { signal });
 }
 
 function choose(files: FileData[]): void {
@@ -202,6 +157,7 @@ if (!(HOOKED in window)) {
   hookDialogs();
   hookIntentions();
   hookListeners();
-  hookFrames();
+  hookThrottling();
+  hookPointerCapture();
   listenForTimers(TIMER_EVENTS);
 }

@@ -1,5 +1,6 @@
 // Real mouse and keyboard input, as WebDriver actions.
 
+import { within } from "../../background/time";
 import { messageOf } from "../../failure";
 import type { Key, Point } from "../../wire.gen";
 import type { Hands, MouseStep } from "../platform";
@@ -12,6 +13,7 @@ const MODIFIERS: [bit: number, key: string][] = [
   [4, "Meta"],
   [8, "Shift"],
 ];
+const DRAG_TURN_MS = 3000;
 const DRAG_STEPS = 6;
 
 /** WebDriver spells the keys that make no character in the private use area, from U+E000. */
@@ -38,6 +40,9 @@ const KEY_OFFSETS: Record<string, number> = {
   Meta: 0x3d,
   ...Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`F${at + 1}`, 0x31 + at])),
 };
+
+/** Tabs in one process share the pointer, so a click in another would end a drag. */
+let dragging: Promise<unknown> = Promise.resolve();
 
 export function input(context: () => Promise<string>): Hands {
   async function perform(pointer: object[], keys: object[] = []): Promise<void> {
@@ -81,7 +86,16 @@ export function input(context: () => Promise<string>): Hands {
     }
   }
 
-  return { isComplete: false, mouse, drag, keys: (keys) => perform([], keys.flatMap(strokesOf)) };
+  return {
+    isComplete: false,
+    mouse: (steps) => dragging.then(() => mouse(steps)),
+    drag(...course) {
+      const turn = dragging.then(() => drag(...course));
+      dragging = within(DRAG_TURN_MS, turn).catch(() => undefined);
+      return turn;
+    },
+    keys: (keys) => perform([], keys.flatMap(strokesOf)),
+  };
 }
 
 function actionOf({ type, x, y, button = "left" }: MouseStep): object {

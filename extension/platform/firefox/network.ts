@@ -31,10 +31,9 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     began.set(requestId, timeStamp);
     const request = { url: clip(url, 2000), method, type: TYPES[type] ?? type, requestBody: postedText(requestBody) };
     events.requestBegan(requestId, request, HOLDS_UP.test(type));
-    if (type !== "xmlhttprequest") return undefined;
-    arrived++;
+    if (type === "xmlhttprequest" || type === "sub_frame") arrived++;
     arrivals.notify();
-    copyBody(requestId, events);
+    if (type === "xmlhttprequest") copyBody(requestId, events);
     return undefined;
   }
 
