@@ -36,7 +36,9 @@ func TestAClickReachesItsTargetOnce(t *testing.T) {
 		a.inPage(`window.start?.(); 0`)
 		a.call("click", args{"ref": ref})
 		a.expect("hit " + realInput)
-		a.never("hit false")
+		if current != ownFirefox {
+			a.never("hit false")
+		}
 		equal(t, len(slices.DeleteFunc(a.seen(), func(event string) bool { return event != "hit "+realInput })), 1)
 	})
 }

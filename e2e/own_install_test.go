@@ -14,7 +14,7 @@ import (
 )
 
 const pastePage = `<script>document.title = "Paste here"</script><div contenteditable aria-label=Draft style="height:99px"></div>
-<script>onpaste = async ({isTrusted, clipboardData: data}) => {
+<script>document.onpaste = async ({isTrusted, clipboardData: data}) => {
 	const [text, file] = [data.getData("text/plain"), data.files[0]];
 	did([isTrusted, file ? file.type + " " + (await createImageBitmap(file)).width : text].join(" "));
 }</script>`

@@ -83,7 +83,7 @@ func TestSharedTabsNeedNoAccessToAllSites(t *testing.T) {
 	d.awaitFront("Notes")
 	a.refused(api.CodeUnsupported, "read_page", nil)
 
-	d.input("key", "alt+shift+w")
+	d.input("key", "alt+shift+u")
 	b := &ownBrowser{devtools: tools, popup: tools.attach("/popup.html")}
 	b.shows("Connected")
 	pressByKeys := func(id string) {

@@ -31,7 +31,7 @@ func manifest(flavor Flavor, build string) object {
 		"version":          version.Number,
 		"action":           object{"default_popup": "popup.html", "default_icon": icons},
 		"icons":            icons,
-		"commands":         object{"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+W"}}},
+		"commands":         object{"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}}},
 		"host_permissions": []string{"<all_urls>"},
 	}
 	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation"}

@@ -119,17 +119,21 @@ function hookIntentions(): void {
     if (!opened && Date.now() <= catchUntil) fire(NOTICE, { blockedPopup: href });
     return opened;
   });
-  for (const [owner, name] of [
-    [window, "fetch"],
-    [XMLHttpRequest.prototype, "send"],
-  ] as const) {
-    wrap(owner, name, (call) => {
-      fire(NOTICE, { requesting: true });
-      return call();
-    });
-  }
-  const leaving: Notice = window === top ? { expects: "navigation", url: location.href } : { requesting: true };
+  const leaving: Notice = window === top ? { expects: "navigation", url: location.href } : { request: "frame" };
   addEventListener("beforeunload", () => fire(NOTICE, leaving), { signal });
+}
+
+function hookRequests(): void {
+  const ended = (): void => fire(NOTICE, { request: "ended" });
+  wrap(window, "fetch", (call) => {
+    fire(NOTICE, { request: "began" });
+    return (call() as Promise<Response>).finally(ended);
+  });
+  wrap(XMLHttpRequest.prototype, "send", (call, _, self) => {
+    fire(NOTICE, { request: "began" });
+    (self as XMLHttpRequest).addEventListener("loadend", ended, { once: true });
+    return call();
+  });
 }
 
 function choose(files: FileData[]): void {
@@ -157,6 +161,7 @@ if (!(HOOKED in window)) {
   hookDialogs();
   hookIntentions();
   hookListeners();
+  hookRequests();
   hookThrottling();
   hookPointerCapture();
   listenForTimers(TIMER_EVENTS);

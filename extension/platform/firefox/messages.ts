@@ -15,7 +15,8 @@ export type Notice =
   | { expects: "navigation" | "tab" | "download"; url: string }
   | { chooser: { multiple: boolean } }
   | { blockedPopup: string }
-  | { requesting: true }
+  /** A request that the page waits for has begun, or the page has heard of its end. */
+  | { request: "began" | "ended" | "frame" }
   | { done: true };
 
 export type Order =

@@ -19,6 +19,7 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
   const { webRequest } = chrome;
   const filter = { urls: ["http://*/*", "https://*/*"], tabId };
   const began = new Map<string, number>();
+  const fetches = new Set<string>();
   const arrivals = new Signal();
   let arrived = 0;
   const durationOf = ({ requestId, timeStamp }: Details): number =>
@@ -33,7 +34,9 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     events.requestBegan(requestId, request, HOLDS_UP.test(type));
     if (type === "xmlhttprequest" || type === "sub_frame") arrived++;
     arrivals.notify();
-    if (type === "xmlhttprequest") copyBody(requestId, events);
+    if (type !== "xmlhttprequest") return undefined;
+    fetches.add(requestId);
+    copyBody(requestId, events);
     return undefined;
   }
 
@@ -53,7 +56,9 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
   function onEnd(details: Details & { error?: string }): void {
     const error = /ABORT|CANCELLED/.test(details.error ?? "") ? "cancelled" : details.error;
     events.requestChanged(details.requestId, { error, duration: durationOf(details) });
-    events.requestAnswered(details.requestId);
+    const answered = (): void => events.requestAnswered(details.requestId);
+    if (fetches.delete(details.requestId)) void pages.caughtUp(() => fetches.size).then(answered);
+    else answered();
     began.delete(details.requestId);
   }
 

@@ -39,6 +39,7 @@ export class Pages {
   private readonly ports = new Set<Port>();
   private readonly signal = new Signal();
   private readonly unanswered = new Map<Port, number>();
+  private readonly awaited = new Map<Port, number>();
   private readonly answered = new Set<string>();
   private asking: { port: Port; nonce: string } | undefined;
   private catchUntil = 0;
@@ -73,6 +74,7 @@ export class Pages {
     port.onDisconnect.addListener(() => {
       this.ports.delete(port);
       this.unanswered.delete(port);
+      this.awaited.delete(port);
       if (this.asking?.port === port) this.answer({});
       this.signal.notify();
     });
@@ -81,7 +83,7 @@ export class Pages {
   private receive(port: Port, notice: Notice): void {
     const { events } = this;
     if ("console" in notice) events.console(notice.console, false);
-    else if ("requesting" in notice) this.announced++;
+    else if ("request" in notice) this.count(port, notice.request);
     else if ("expects" in notice) events.expects(notice.expects, notice.url);
     else if ("dialog" in notice) void this.ask(port, notice.dialog, notice.nonce);
     else if ("blockedPopup" in notice) events.popupBlocked(notice.blockedPopup);
@@ -89,6 +91,19 @@ export class Pages {
       events.fileChooser({ ...notice.chooser, choose: (files: FileData[]) => this.order(port, { files }, 30_000) });
     else this.unanswered.set(port, (this.unanswered.get(port) ?? 1) - 1);
     this.signal.notify();
+  }
+
+  private count(port: Port, request: "began" | "ended" | "frame"): void {
+    if (request !== "ended") this.announced++;
+    if (request !== "frame") this.awaited.set(port, (this.awaited.get(port) ?? 0) + (request === "began" ? 1 : -1));
+  }
+
+  /** Resolves once pages wait for no more requests than are open. They hear of an end later than the background does. */
+  async caughtUp(open: () => number): Promise<void> {
+    await this.signal.until(
+      () => [...this.awaited.values()].reduce((sum, count) => sum + count, 0) <= open(),
+      DELIVERY_MS,
+    );
   }
 
   private async order(port: Port, order: Order, patience: number): Promise<void> {
