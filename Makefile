@@ -3,7 +3,11 @@ GOLANGCI_LINT := .tools/golangci-lint-2.15.0
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 FUZZ_TIME ?= 20s
 
-.PHONY: build demo test quick lint fuzz bench
+# The other ways to connect a browser, and the tests that "make test" runs on each of them.
+SETUPS := firefox own-firefox native
+CORE := ^Test(AnActionRepliesWithItsEffect|ShoppingThroughTheGoClient|SnapshotShowsStates|TwinFrames|ADialogIsReported|TypingSendsRealKeys|FormFillSetsEvery|AClickRepliesWith|ARequestShows|TheLinkCarries|APasteWithout)
+
+.PHONY: build demo test test-all quick lint fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/tabwire ./cmd/tabwire
@@ -12,11 +16,20 @@ demo: build
 	scripts/need browser
 	go run ./examples/shop bin/tabwire
 
-# Everything, in a real browser. The race detector needs a C compiler.
-test: e2e/node_modules
-	scripts/need browser python-docs cc curl $(LINUX_TOOLS)
+# Everything in Chromium, and the core in the other setups. The race detector needs a C compiler.
+test: build e2e/node_modules
+	scripts/need browser firefox python-docs cc curl $(LINUX_TOOLS)
 	go test -race -count=1 -timeout 14m -parallel 4 ./...
+	for setup in $(SETUPS); do \
+		TABWIRE_SETUP=$$setup TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -race -count=1 -timeout 14m -parallel 4 -run '$(CORE)' ./e2e || exit; \
+	done
 	cd bench && go test ./...
+
+# The whole suite in both kinds of Firefox too.
+test-all: test
+	for setup in firefox own-firefox; do \
+		TABWIRE_SETUP=$$setup go test -race -count=1 -timeout 20m -parallel 4 ./e2e || exit; \
+	done
 
 # The inner loop: all that needs no browser.
 quick: node_modules
@@ -37,8 +50,13 @@ fuzz:
 	done
 
 bench: build bench/node_modules
-	scripts/need browser Xvfb openbox python-docs
+	scripts/need browser firefox Xvfb openbox python-docs
 	cd bench && go run . -bin ../bin/tabwire $(BENCH_FLAGS)
+
+dist: build node_modules
+	rm -rf dist
+	bin/tabwire package dist
+	npx addons-linter dist/*-firefox.zip
 
 node_modules e2e/node_modules bench/node_modules: %node_modules: %package-lock.json
 	scripts/need npm

@@ -35,6 +35,7 @@ func sections() []section {
 		{"cli", runCLIOverhead},
 		{"small", runSmallPage},
 		{"headed", runSmallPage},
+		{"firefox", runInFirefox},
 		{"todo", runTodo},
 		{"large", runLargePages},
 		{"scale", runScale},
@@ -96,7 +97,7 @@ func (a *arena) open(ctx context.Context) (err error) {
 	if a.driver, err = a.contestant.start(ctx, a); err != nil {
 		return err
 	}
-	if _, err = a.do(ctx, step{verb: navigate, text: a.smallPage(0)}); err != nil {
+	if _, err = a.do(ctx, step{verb: navigate, text: a.smallPage(0)}); err != nil || a.observer != nil {
 		return err
 	}
 	conn, err := dialPage(ctx, a.debugPort, a.site)
@@ -104,7 +105,7 @@ func (a *arena) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.onClose(conn.close)
-	a.observer = &observer{conn}
+	a.observer = &observer{conn.evaluate, conn}
 	return nil
 }
 

@@ -118,15 +118,6 @@ func (c *cdpConn) evaluate(ctx context.Context, expression string) (string, erro
 	return fmt.Sprint(answer.Result.Value), nil
 }
 
-// scan reads the words of the expression's value into values.
-func (c *cdpConn) scan(ctx context.Context, expression string, values ...any) error {
-	text, err := c.evaluate(ctx, expression)
-	if err == nil {
-		_, err = fmt.Sscan(text, values...)
-	}
-	return err
-}
-
 // fetchJSON reads the body to its end, so that the connection is kept for the next call.
 func fetchJSON(request *http.Request, result any) error {
 	response, err := http.DefaultClient.Do(request)

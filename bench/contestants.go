@@ -63,6 +63,8 @@ func contestants() []contestant {
 			tabwireDialect, tabwireSetup{door: doorMCP, headed: true, foreground: true}.start},
 		{"tabwire-headed-background", doorMCP, "Xvfb and openbox, a background tab", "headed",
 			tabwireDialect, tabwireSetup{door: doorMCP, headed: true}.start},
+		{"tabwire-firefox", doorMCP, "a Firefox that Tabwire started, a background tab", "firefox",
+			tabwireDialect, tabwireSetup{door: doorMCP, firefox: true}.start},
 		{"tabwire-scale", doorREST, "a fresh daemon", "scale",
 			tabwireDialect, tabwireSetup{door: doorREST}.start},
 		{"tabwire-soak", doorREST, "a fresh daemon", "soak",

@@ -8,7 +8,11 @@ import (
 
 // The observer checks effects over a connection of its own, so that no tool is taken at its word.
 // It enables no CDP domain, and so adds no events for the browser to send.
-type observer struct{ *cdpConn }
+type observer struct {
+	evaluate func(ctx context.Context, expression string) (string, error)
+	// cdp is nil in Firefox. That allows one WebDriver session, which is Tabwire's, so it is asked through evaluate.
+	cdp *cdpConn
+}
 
 type size struct{ width, height int }
 
@@ -23,6 +27,15 @@ func (o *observer) expect(ctx context.Context, expression, want string) error {
 		}
 		return err
 	})
+}
+
+// scan reads the words of the expression's value into values.
+func (o *observer) scan(ctx context.Context, expression string, values ...any) error {
+	text, err := o.evaluate(ctx, expression)
+	if err == nil {
+		_, err = fmt.Sscan(text, values...)
+	}
+	return err
 }
 
 // change runs a statement and lays the page out, so that the next timed call does not pay for that.
@@ -46,14 +59,14 @@ func (o *observer) fitViewport(ctx context.Context, want size) error {
 		WindowID int
 		Bounds   struct{ Width, Height int }
 	}
-	if err := o.call(ctx, "Browser.getWindowForTarget", object{}, &window); err != nil {
+	if err := o.cdp.call(ctx, "Browser.getWindowForTarget", object{}, &window); err != nil {
 		return err
 	}
 	bounds := object{
 		"width":  window.Bounds.Width + want.width - have.width,
 		"height": window.Bounds.Height + want.height - have.height,
 	}
-	if err := o.call(ctx, "Browser.setWindowBounds", object{"windowId": window.WindowID, "bounds": bounds}, nil); err != nil {
+	if err := o.cdp.call(ctx, "Browser.setWindowBounds", object{"windowId": window.WindowID, "bounds": bounds}, nil); err != nil {
 		return err
 	}
 	return o.expect(ctx, "`${innerWidth}×${innerHeight}`", want.String())

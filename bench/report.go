@@ -9,12 +9,13 @@ import (
 )
 
 var sectionTitles = map[string]string{
-	"cli":    "A CLI call's own overhead",
-	"small":  "Small page",
-	"headed": "Small page, headed",
-	"todo":   "TodoMVC, one action a call",
-	"large":  "Large pages",
-	"scale":  "A generated page, and one ten times as large",
+	"cli":     "A CLI call's own overhead",
+	"small":   "Small page",
+	"headed":  "Small page, headed",
+	"firefox": "Small page, in Firefox",
+	"todo":    "TodoMVC, one action a call",
+	"large":   "Large pages",
+	"scale":   "A generated page, and one ten times as large",
 }
 
 func (b *bench) report(took time.Duration) string {

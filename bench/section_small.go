@@ -56,3 +56,13 @@ func (a *arena) commonViewport(ctx context.Context) (_ size, err error) {
 	}
 	return a.viewport, a.observer.fitViewport(ctx, a.viewport)
 }
+
+func runInFirefox(ctx context.Context, a *arena) error {
+	a.measure(ctx, rowNavigate, smallPlan, func() (trial, error) { return a.navigateTrial(ctx) })
+	page := a.measure(ctx, rowSnapshot, smallPlan, func() (trial, error) { return a.snapshotTrial(ctx, viewDefault) })
+	button, err := a.refIn(page, countButton)
+	if err == nil {
+		a.measure(ctx, rowClick, smallPlan, func() (trial, error) { return a.clickTrial(ctx, button, true) })
+	}
+	return err
+}

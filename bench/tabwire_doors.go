@@ -80,8 +80,32 @@ func (t tabwireREST) send(ctx context.Context, command string, params object) (r
 	return r, err
 }
 
+// observe evaluates in the newest tab, which is the contestant's.
+func (t tabwireREST) observe(ctx context.Context, expression string) (string, error) {
+	var answer struct {
+		Tabs  []struct{ ID int }
+		Value any
+	}
+	result, err := t.post(ctx, "tab.list", object{})
+	if err == nil {
+		err = json.Unmarshal(result, &answer)
+	}
+	if err == nil {
+		result, err = t.post(ctx, "evaluate", object{"expression": expression, "tabId": answer.Tabs[len(answer.Tabs)-1].ID})
+	}
+	if err == nil {
+		err = json.Unmarshal(result, &answer)
+	}
+	return fmt.Sprint(answer.Value), err
+}
+
 func (t tabwireREST) post(ctx context.Context, command string, params object) (json.RawMessage, error) {
-	body, err := json.Marshal(object{"command": command, "params": params, "session": "bench"})
+	call := object{"command": command, "params": params}
+	// A call without a session passes another's lease.
+	if params["tabId"] == nil {
+		call["session"] = "bench"
+	}
+	body, err := json.Marshal(call)
 	if err != nil {
 		return nil, err
 	}

@@ -14,11 +14,12 @@ type tabwireSetup struct {
 	door       door
 	headed     bool
 	foreground bool
+	firefox    bool
 }
 
 func (t tabwireSetup) start(ctx context.Context, a *arena) (driver, error) {
 	home := filepath.Join(a.dir, "home")
-	if err := writeTabwireConfig(home); err != nil {
+	if err := t.writeConfig(home); err != nil {
 		return nil, err
 	}
 	env := []string{"TABWIRE_HOME=" + home}
@@ -31,6 +32,9 @@ func (t tabwireSetup) start(ctx context.Context, a *arena) (driver, error) {
 		env = append(env, display)
 	} else {
 		args = append(args, "--headless")
+	}
+	if t.firefox {
+		args = append(args, "--browser", "firefox")
 	}
 	daemon, err := a.spawn(env, a.tabwire, args...)
 	if err != nil {
@@ -45,7 +49,9 @@ func (t tabwireSetup) start(ctx context.Context, a *arena) (driver, error) {
 	if err := json.Unmarshal(ready, &rest); err != nil {
 		return nil, fmt.Errorf("the first line of `tabwire up`: %w", err)
 	}
-	if err := a.readDebugPort(ctx, filepath.Join(home, "profiles", "chromium")); err != nil {
+	if t.firefox {
+		a.observer = &observer{evaluate: rest.observe}
+	} else if err := a.readDebugPort(ctx, filepath.Join(home, "profiles", "chromium")); err != nil {
 		return nil, err
 	}
 
@@ -63,8 +69,8 @@ func (t tabwireSetup) start(ctx context.Context, a *arena) (driver, error) {
 	return d, t.openTab(ctx, d, rest, a.site+"/small")
 }
 
-func writeTabwireConfig(home string) error {
-	if err := os.Mkdir(home, 0o700); err != nil {
+func (t tabwireSetup) writeConfig(home string) error {
+	if err := os.Mkdir(home, 0o700); err != nil || t.firefox {
 		return err
 	}
 	config := "[browser]\nargs = [\"" + strings.Join(sharedBrowserArgs, `", "`) + "\"]\n"

@@ -27,6 +27,9 @@ func (rs results) targets() []target {
 			rs.againstBest("tabwire-cli", doorCLI, rowCLIStart, byTime, 3), rs.againstBest("tabwire-cli", doorCLI, rowCLIEvaluate, byTime, 3)}},
 		{"Daemon memory: under 40 MB idle, under 100 MB after genindex-all.html, flat over 20,000 calls", rs.daemonMemory()},
 		{"A page ten times as large: at most 12× the time and memory", rs.scaling()},
+		{"Click and snapshot in Firefox: within 3× of Chromium", []comparison{
+			ratio(rowClick, rs.find("tabwire-firefox", rowClick), rs.find("tabwire-mcp", rowClick), byTime, 3),
+			ratio(rowSnapshot, rs.find("tabwire-firefox", rowSnapshot), rs.find("tabwire-mcp", rowSnapshot), byTime, 3)}},
 		{"Evaluate over REST: at most 3× raw CDP plus 1 ms", []comparison{{
 			label: rowEvaluate, ours: rs.find("tabwire-rest", rowEvaluate), base: rs.find("raw-cdp", rowEvaluate), metric: byTime, factor: 3, plus: 1}}},
 	}

@@ -47,7 +47,7 @@ func manifest(flavor Flavor, build string) object {
 		// The default policy would turn ws://127.0.0.1 into wss://.
 		m["content_security_policy"] = object{"extension_pages": "script-src 'self'"}
 		m["browser_specific_settings"] = object{"gecko": object{
-			"id": FirefoxID, "strict_min_version": "140.0",
+			"id": FirefoxID, "strict_min_version": "142.0",
 			// What agents read goes to a program outside the browser.
 			"data_collection_permissions": object{"required": []string{"browsingActivity", "websiteContent"}},
 		}}

@@ -56,7 +56,7 @@ func installCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringSliceVar(&options.Browsers, "browser", nil, "chromium, chrome, edge, brave or firefox. Default: all that are installed.")
-	cmd.Flags().StringSliceVar(&options.ExtensionIDs, "extension-id", nil, "The id of a copy of the extension from a Chromium store, to let it use the native host.")
+	cmd.Flags().StringSliceVar(&options.ExtensionIDs, "extension-id", nil, "The id of a copy of the extension from a store or signed by you, to let it use the native host.")
 	return cmd
 }
 

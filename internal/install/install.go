@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/bundle"
@@ -27,7 +28,7 @@ type Options struct {
 	Binary string
 	// Browsers are the names of those to register with. Sandboxed ones are found besides.
 	Browsers []string
-	// ExtensionIDs are Chromium extensions that may use the host too, such as a copy from a store.
+	// ExtensionIDs may use the host too, such as a copy from a store.
 	ExtensionIDs []string
 }
 
@@ -58,6 +59,11 @@ func (s System) plan(options Options) (browsers []Browser, err error) {
 	for _, name := range options.Browsers {
 		if !slices.Contains(names, name) {
 			return nil, api.Errorf(api.CodeBadRequest, "Tabwire does not know the browser %s.", words.Quote(name)).WithHint("Did you mean %q?", words.Nearest(name, names))
+		}
+	}
+	for _, id := range options.ExtensionIDs {
+		if !strings.ContainsAny(id, "@{") && (len(id) != 32 || strings.Trim(id, "abcdefghijklmnop") != "") {
+			return nil, api.Errorf(api.CodeBadRequest, "%s is no extension id.", words.Quote(id)).WithHint("Copy it from the browser's extensions page.")
 		}
 	}
 	for _, name := range names {
@@ -120,10 +126,11 @@ func (s System) register(record *Record, browser Browser, options Options) error
 	}
 	name, script := s.launcher(options.Binary, string(options.Home))
 	manifest := hostManifest{Name: wire.HostName, Description: "Tabwire", Path: options.Home.Path("native", name), Type: "stdio"}
-	if browser.Family == bundle.Firefox {
-		manifest.Extensions = []string{bundle.FirefoxID}
-	} else {
-		for _, id := range append([]string{s.unpackedID(browser.Extension)}, options.ExtensionIDs...) {
+	for _, id := range append([]string{bundle.FirefoxID, s.unpackedID(browser.Extension)}, options.ExtensionIDs...) {
+		// Firefox's ids look like addresses or GUIDs, and Chromium's are letters.
+		if isFirefoxID := strings.ContainsAny(id, "@{"); isFirefoxID && browser.Family == bundle.Firefox {
+			manifest.Extensions = append(manifest.Extensions, id)
+		} else if !isFirefoxID && browser.Family == bundle.Chromium {
 			manifest.Origins = append(manifest.Origins, "chrome-extension://"+id+"/")
 		}
 	}
