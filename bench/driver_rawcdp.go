@@ -57,7 +57,7 @@ func (c rawCDP) navigate(ctx context.Context, url string) error {
 func (c rawCDP) click(ctx context.Context, selector string) error {
 	var x, y float64
 	centre := "{ const r = document.querySelector(%q).getBoundingClientRect(); `${r.x + r.width / 2} ${r.y + r.height / 2}` }"
-	if err := c.scan(ctx, fmt.Sprintf(centre, selector), &x, &y); err != nil {
+	if err := (&observer{evaluate: c.evaluate}).scan(ctx, fmt.Sprintf(centre, selector), &x, &y); err != nil {
 		return err
 	}
 	event := func(kind string) object {

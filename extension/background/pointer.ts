@@ -1,8 +1,8 @@
-// Clicking, hovering, dragging and scrolling.
+// Clicking, hovering and scrolling.
 
 import { refusal } from "../failure";
 import type { Hands, MouseStep } from "../platform/platform";
-import type { ClickParams, DragParams, Point, ScrollParams, Target } from "../wire.gen";
+import type { ClickParams, Point, ScrollParams, Target } from "../wire.gen";
 import type { Action } from "./action";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
@@ -10,7 +10,6 @@ import { locate, type Spot } from "./locate";
 
 const MAX_MISSES = 4;
 const MAX_APPROACHES = 10;
-const LINGER_MS = 60;
 const FRAME_PATIENCE_MS = 500;
 
 export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
@@ -41,7 +40,7 @@ export async function click(action: Action, { target, ...press }: ClickParams): 
   }
 }
 
-function pointFor(hands: Hands, { outer, point }: Spot): Point {
+export function pointFor(hands: Hands, { outer, point }: Spot): Point {
   return hands.isComplete ? outer : point;
 }
 
@@ -76,7 +75,7 @@ async function clickPastPrompt(
 }
 
 /** A document that has gone was sent away by the click, which therefore arrived. */
-async function verdictOf(job: Job, frame: Frame): Promise<{ arrived: boolean; miss?: string }> {
+export async function verdictOf(job: Job, frame: Frame): Promise<{ arrived: boolean; miss?: string }> {
   const chain: Frame[] = [];
   for (let at: Frame | undefined = frame; at; at = at.parent) chain.push(at);
   const verdicts = await Promise.all(chain.map((at) => job.tryAsk(job.deadline.remaining + 100, at, "disarm")));
@@ -84,7 +83,7 @@ async function verdictOf(job: Job, frame: Frame): Promise<{ arrived: boolean; mi
 }
 
 /** The browser routes input to frames by the last picture it drew, so the pointer goes first to see. */
-async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
+export async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
   if (!frame.parent || !job.tab.driver?.handsFor(frame.id)?.isComplete) return;
   for (let tries = 0; tries < MAX_APPROACHES; tries++) {
     if (!(await job.useHands(frame, (hands) => hands.mouse([{ type: "move", ...outer }])))) return;
@@ -105,43 +104,6 @@ export async function hover(action: Action, target: Target): Promise<void> {
   const { arrived } = await verdictOf(job, spot.frame);
   if (!arrived && job.trusted && !spot.isFrame)
     throw refusal("not_actionable", `The pointer did not reach ${spot.mention}.`);
-}
-
-export async function drag(action: Action, { from, to }: DragParams): Promise<void> {
-  const { job } = action;
-  const destination = await locate(job, to, "exist");
-  const source = await locate(job, from, "press");
-  await approach(job, source);
-  action.begin(source.frame);
-  action.mayScroll = true;
-  action.report.point = source.outer;
-  // What is being dragged lies over the destination, so that is scrolled to but not hit-tested.
-  const aimAtDestination = (): Promise<Spot> => locate(job, to, "show");
-  // Sortable lists look at the pointer on a timer, and ignore it while their rows slide.
-  const linger = async (): Promise<void> => {
-    await job.tryAsk(FRAME_PATIENCE_MS, source.frame, "nextMutation", LINGER_MS);
-    await job.tryAsk(2 * FRAME_PATIENCE_MS, source.frame, "settled", true);
-  };
-  const canCarry =
-    job.tab.driver?.handsFor(source.frame.id)?.isComplete ||
-    (destination.frame === source.frame && !(await job.ask(source.frame, "isDraggable")));
-  // A sortable list gives way only once the pointer is past the middle of a row.
-  const past = (at: Point, start: Point): Point =>
-    to.x === undefined ? { x: at.x + 2 * Math.sign(at.x - start.x), y: at.y + 2 * Math.sign(at.y - start.y) } : at;
-  const carry = (hands: Hands): Promise<void> => {
-    const start = pointFor(hands, source);
-    return hands.drag(start, async () => past(pointFor(hands, await aimAtDestination()), start), linger);
-  };
-  if (canCarry && (await job.useHands(source.frame, carry))) {
-    const { miss } = await verdictOf(job, source.frame);
-    if (miss) throw refusal("not_actionable", `${source.mention} ${miss}.`, "Take a snapshot, and try again.");
-    return;
-  }
-  if (destination.frame !== source.frame)
-    throw refusal("unsupported", "A drag between frames needs real input, which this tab does not take.");
-  job.trusted = false;
-  await job.ask(source.frame, "syntheticGrab", source.point);
-  await job.ask(source.frame, "syntheticCarry", past((await aimAtDestination()).point, source.point));
 }
 
 export async function scroll(action: Action, params: ScrollParams): Promise<void> {

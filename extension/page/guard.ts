@@ -79,3 +79,21 @@ export function disarm(): Verdict {
   verdict = { arrived: false };
   return last;
 }
+
+let isDragHeldBack = false;
+
+/** Some elements become draggable only once pressed. Stops such a drag, and the click that its release would be. */
+export function holdBackDrag(): void {
+  isDragHeldBack = false;
+  const stop = (event: Event): void => {
+    isDragHeldBack ||= event.isTrusted && event.type === "dragstart";
+    if (!isDragHeldBack || !event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["dragstart", "click"]) addEventListener(type, stop, { capture: true, signal: armed?.signal });
+}
+
+export function wasDragHeldBack(): boolean {
+  return isDragHeldBack;
+}

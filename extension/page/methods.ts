@@ -13,11 +13,11 @@ import { boxesOf } from "./boxes";
 import { hasNewWords, rememberAround, takeChanges } from "./changes";
 import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./choices";
 import { mention } from "./describe";
-import { closest, contains, elementAt, focusedElement, isFrame, isSmall } from "./dom";
+import { closest, contains, elementAt, focusedElement, IS_FIREFOX, isFrame, isSmall } from "./dom";
 import { type Caret, focus, setValue } from "./fields";
 import { announceFocus } from "./focus";
 import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
-import { arm, disarm, hasArrived } from "./guard";
+import { arm, disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./guard";
 import { backdropBehind, embedder } from "./ink";
 import { press } from "./keys";
 import { markup } from "./markup";
@@ -122,6 +122,8 @@ function passOut(frameId: number, inner: Point, need: Need): Point | Miss {
   const hit = elementAt(point.x, point.y);
   if (hit !== owner) return { miss: hit ? coveredBy(owner, hit) : "is outside the viewport" };
   if (need === "press") arm(undefined, point);
+  // There a sandboxed frame may not take the focus for itself.
+  if (need === "edit" && IS_FIREFOX) (owner as HTMLElement).focus({ preventScroll: true });
   return point;
 }
 
@@ -280,6 +282,8 @@ export const methods = {
   syntheticMove: (point: Point) => void synthetic.move(point),
   syntheticClick: (at: Point, how: Omit<ClickParams, "target">) => synthetic.click(subject, at, how),
   isDraggable: () => synthetic.draggableAt(subject) !== null,
+  holdBackDrag,
+  wasDragHeldBack,
   syntheticGrab: synthetic.grab,
   syntheticCarry: synthetic.carry,
   syntheticPress: press,

@@ -70,7 +70,7 @@ export function input(context: () => Promise<string>): Hands {
       { type: "down", ...from },
     ]);
     try {
-      for (const offset of [3, 8]) await moveTo({ x: from.x + offset, y: from.y + offset });
+      for (const offset of [3, 8, 12]) await moveTo({ x: from.x + offset, y: from.y + offset });
       const to = await destination();
       for (let done = 1; done <= DRAG_STEPS; done++) {
         const share = done / DRAG_STEPS;
