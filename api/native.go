@@ -1,5 +1,6 @@
 package api
 
+// Commands that use the machine that the browser runs on.
 var (
 	ClipboardWrite = declare[ClipboardWriteParams, ClipboardWriteResult](Command{
 		Name: "clipboard.write", Group: "clipboard", Scope: ScopeClipboard, Args: []string{"text"},

@@ -18,14 +18,14 @@ func icon(size int) []byte {
 	picture := image.NewNRGBA(image.Rect(0, 0, size, size))
 	for at := range size * size {
 		x, y := (float64(at%size)+0.5)/float64(size), (float64(at/size)+0.5)/float64(size)
-		// cover is how much of the pixel a rounded box with that centre, half size and radius fills.
-		cover := func(cx, cy, halfWidth, halfHeight, radius float64) float64 {
-			distance := math.Hypot(max(math.Abs(x-cx)-halfWidth+radius, 0), max(math.Abs(y-cy)-halfHeight+radius, 0)) - radius
+		// cover is how much of the pixel a centred, rounded box at that height fills.
+		cover := func(cy, halfWidth, halfHeight, radius float64) float64 {
+			distance := math.Hypot(max(math.Abs(x-0.5)-halfWidth+radius, 0), max(math.Abs(y-cy)-halfHeight+radius, 0)) - radius
 			return min(max(0.5-distance*float64(size), 0), 1)
 		}
-		white := max(cover(0.5, 0.28, 0.31, 0.09, 0.08), cover(0.5, 0.5, 0.06, 0.22, 0.05), cover(0.5, 0.72, 0.13, 0.13, 0.13))
+		white := max(cover(0.28, 0.31, 0.09, 0.08), cover(0.5, 0.06, 0.22, 0.05), cover(0.72, 0.13, 0.13, 0.13))
 		mix := func(purple float64) uint8 { return uint8(purple + (255-purple)*white) }
-		picture.SetNRGBA(at%size, at/size, color.NRGBA{mix(0x5b), mix(0x3c), mix(0xc4), uint8(255 * cover(0.5, 0.5, 0.5, 0.5, 0.22))})
+		picture.SetNRGBA(at%size, at/size, color.NRGBA{mix(0x5b), mix(0x3c), mix(0xc4), uint8(255 * cover(0.5, 0.5, 0.5, 0.22))})
 	}
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, picture) // writing to memory cannot fail

@@ -84,8 +84,8 @@ func (s System) IsWSL() bool { return s.getenv("WSL_DISTRO_NAME") != "" }
 
 // unpackedID is the id that Chromium derives from the path of an unpacked extension.
 func (s System) unpackedID(dir string) string {
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
 	}
 	path := []byte(dir)
 	if s.os == "windows" {
