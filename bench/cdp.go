@@ -54,7 +54,7 @@ func dialPage(ctx context.Context, port, urlPrefix string) (*cdpConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	socket, _, err := websocket.Dial(ctx, address, nil)
+	socket, _, err := websocket.Dial(ctx, address, nil) //nolint:bodyclose // Dial closes it
 	if err != nil {
 		return nil, err
 	}

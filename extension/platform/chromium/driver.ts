@@ -1,11 +1,12 @@
 import { messageOf, refusal } from "../../failure";
 import type { FileData } from "../../wire.gen";
-import type { Driver, ShotOptions, TabEvents } from "../platform";
+import type { Driver, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
 import { watchConsole } from "./console";
 import { input } from "./input";
 import { Listeners } from "./listeners";
 import { watchNetwork } from "./network";
+import { keepRendering, screenshot } from "./screen";
 import { Scripts } from "./scripts";
 
 /** After this long a file chooser is the person's own again. */
@@ -41,9 +42,9 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     scripts.findTopFrame(),
     enable(cdp),
     // A background tab drops input, stops rendering and never answers a screenshot. Together these
-    // two make it behave as if it were in front. The screencast's frames need no acknowledgement.
+    // two make it behave as if it were in front.
     cdp.tell("Emulation.setFocusEmulationEnabled", { enabled: true }),
-    cdp.tell("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 }),
+    keepRendering(cdp),
   ]).then(() => undefined);
 
   return {
@@ -160,24 +161,4 @@ function receiveFiles(this: HTMLInputElement, files: FileData[]): void {
   }
   this.files = transfer.files;
   for (const type of ["input", "change"]) this.dispatchEvent(new Event(type, { bubbles: true }));
-}
-
-async function screenshot(cdp: Connection, { format, quality, area, shrink = 1 }: ShotOptions): Promise<string> {
-  let beyond = {};
-  if (area) {
-    // A clip is measured before the browser's zoom.
-    const { zoom = 1 } = (await cdp.send<{ cssVisualViewport: { zoom?: number } }>("Page.getLayoutMetrics"))
-      .cssVisualViewport;
-    const clip = {
-      x: area.x * zoom,
-      y: area.y * zoom,
-      width: area.width * zoom,
-      height: area.height * zoom,
-      scale: shrink,
-    };
-    beyond = { clip, captureBeyondViewport: true };
-  }
-  return (
-    await cdp.send<{ data: string }>("Page.captureScreenshot", { format, quality, optimizeForSpeed: true, ...beyond })
-  ).data;
 }
