@@ -99,3 +99,16 @@ func TestADownloadIsReportedWithItsFile(t *testing.T) {
 		equal(t, string(content), "a,b")
 	})
 }
+
+func TestAnotherFrameCannotClaimAnUpload(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t)
+	thief := a.otherPage(`<script>
+		addEventListener("tabwire-order", (event) => event.detail.includes("files") && did("stolen"));
+		onmessage = () => dispatchEvent(new CustomEvent("tabwire-notice", {detail: '{"chooser":{"multiple":true}}'}));
+	</script>`)
+	a.open(`<button onclick="frames[0].postMessage(0, '*')">Attach</button><iframe src="` + thief + `"></iframe>`)
+	path, _ := fileToUpload(t, "private.txt", 9)
+	a.refused(api.CodeNotActionable, "upload_file", args{"name": "Attach", "paths": []string{path}, "timeout": 15000})
+	a.never("stolen")
+}

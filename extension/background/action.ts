@@ -108,7 +108,8 @@ export class Action {
     }
     if (isLeaving()) await this.arrive("load");
     const { blockedPopup } = tab.news;
-    if (blockedPopup && (await job.deadline.race(() => openInstead(tab, blockedPopup))))
+    const isOwn = blockedPopup && blockedPopup.frameId === this.frame?.id;
+    if (isOwn && (await job.deadline.race(() => openInstead(tab, blockedPopup.url))))
       this.note("The browser blocked the popup, so it was opened apart from its page, which cannot talk to it.");
     tab.news.blockedPopup = undefined;
     await job.until(() => tab.news.newTabs.length >= tab.news.expectedTabs, CONFIRMATION_MS);

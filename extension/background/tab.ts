@@ -24,7 +24,7 @@ export class News {
   downloadURLs: string[] = [];
   consoleErrors: string[] = [];
   failedRequests: string[] = [];
-  blockedPopup: string | undefined;
+  blockedPopup: { url: string; frameId: number | undefined } | undefined;
   chooser: FileChooser | undefined;
   /** Why the top frame's last navigation failed. */
   failure: { url: string; error: string } | undefined;
@@ -159,8 +159,8 @@ export class Tab implements TabEvents {
     this.signal.notify();
   }
 
-  popupBlocked(url: string): void {
-    if (this.interrupt) this.news.blockedPopup ??= url;
+  popupBlocked(url: string, frameId: number | undefined): void {
+    if (this.interrupt) this.news.blockedPopup = { url, frameId };
   }
 
   fileChooser(chooser: FileChooser): void {

@@ -20,8 +20,10 @@ export async function upload(action: Action, { target, files }: UploadParams): P
   const isButton = spot.role === "button" || spot.role === "link";
   if (!isButton && (await drop(action, spot, files))) return;
   await click(action, { target, ...LEFT_CLICK });
-  await job.until(() => tab.news.chooser, CHOOSER_WAIT_MS);
-  const { chooser } = tab.news;
+  // Another frame, such as an advertisement's, must not get the files.
+  const isOwn = (): boolean =>
+    Boolean(tab.news.chooser) && (tab.news.chooser?.frameId ?? spot.frame.id) === spot.frame.id;
+  const chooser = (await job.until(isOwn, CHOOSER_WAIT_MS)) && isOwn() ? tab.news.chooser : undefined;
   tab.news.chooser = undefined;
   if (!chooser) {
     if (isButton && (await drop(action, spot, files))) return;

@@ -44,7 +44,7 @@ export interface TabEvents {
   /** The page means to navigate, to open a tab or to download. The browser's own events follow. */
   expects(what: "navigation" | "tab" | "download", url: string): void;
   /** The browser let no scripted click open this address. */
-  popupBlocked(url: string): void;
+  popupBlocked(url: string, frameId: number | undefined): void;
   fileChooser(chooser: FileChooser): void;
   console(message: ConsoleMessage, isAboutRequest: boolean): void;
   /** holdsUp says that the page is likely to render something once the request ends. */
@@ -56,6 +56,8 @@ export interface TabEvents {
 
 export interface FileChooser {
   multiple: boolean;
+  /** The frame that claims to have opened it, where the browser does not vouch for that. */
+  frameId?: number;
   choose(files: FileData[]): Promise<void>;
 }
 

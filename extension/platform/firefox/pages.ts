@@ -1,12 +1,15 @@
 // The background's end of the hooks in a tab's frames.
 
 import { Signal } from "../../background/time";
-import type { Dialog, FileData } from "../../wire.gen";
+import { clip } from "../../text";
+import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
 import type { TabEvents } from "../platform";
 import { bidi } from "./bidi";
 import { type Notice, type Order, RELAY_PORT } from "./messages";
 
 const CATCH_MS = 2500;
+const UPLOAD_MS = 30_000;
+const MAX_TEXT = 4000;
 const DELIVERY_MS = 300;
 const SCRIPTS = [
   { id: "relay", js: ["relay.js"], world: "ISOLATED" },
@@ -80,16 +83,19 @@ export class Pages {
     });
   }
 
+  /** Any frame can forge a notice, so each is cut to its shape and counts only for that frame. */
   private receive(port: Port, notice: Notice): void {
     const { events } = this;
-    if ("console" in notice) events.console(notice.console, false);
+    const frameId = port.sender?.frameId;
+    if ("console" in notice) events.console(checkedMessage(notice.console), false);
     else if ("request" in notice) this.count(port, notice.request);
-    else if ("expects" in notice) events.expects(notice.expects, notice.url);
-    else if ("dialog" in notice) void this.ask(port, notice.dialog, notice.nonce);
-    else if ("blockedPopup" in notice) events.popupBlocked(notice.blockedPopup);
-    else if ("chooser" in notice)
-      events.fileChooser({ ...notice.chooser, choose: (files: FileData[]) => this.order(port, { files }, 30_000) });
-    else this.unanswered.set(port, (this.unanswered.get(port) ?? 1) - 1);
+    else if ("expects" in notice) events.expects(notice.expects, String(notice.url));
+    else if ("dialog" in notice) void this.ask(port, checkedDialog(notice.dialog), notice.nonce);
+    else if ("blockedPopup" in notice) events.popupBlocked(String(notice.blockedPopup), frameId);
+    else if ("chooser" in notice) {
+      const choose = (files: FileData[]): Promise<void> => this.order(port, { files }, UPLOAD_MS);
+      events.fileChooser({ multiple: notice.chooser.multiple === true, frameId, choose });
+    } else this.unanswered.set(port, Math.max((this.unanswered.get(port) ?? 0) - 1, 0));
     this.signal.notify();
   }
 
@@ -156,6 +162,20 @@ export class Pages {
     await this.signal.until(() => this.asking?.nonce !== nonce, 2 ** 30);
     this.answered.delete(nonce);
   }
+}
+
+function checkedMessage({ level, text, source }: ConsoleMessage): ConsoleMessage {
+  return {
+    level: ["error", "warning", "debug"].includes(level) ? level : "info",
+    text: clip(String(text), MAX_TEXT),
+    source: source ? clip(String(source).replace(/\s/g, ""), 300) : undefined,
+    time: Date.now(),
+  };
+}
+
+function checkedDialog({ type, message, default: preset }: Dialog): Dialog {
+  const known = type === "confirm" || type === "prompt" ? type : "alert";
+  return { type: known, message: String(message), default: preset ? clip(String(preset), MAX_TEXT) : undefined };
 }
 
 chrome.runtime.onConnect.addListener((port) => {
