@@ -1,4 +1,6 @@
-GOLANGCI_LINT := .tools/golangci-lint-2.15.0
+GOLANGCI_LINT := .tools/bin/golangci-lint
+# The packages with code for macOS and Windows. The whole binary takes minutes more, mostly for SQLite.
+PER_SYSTEM := ./internal/install ./internal/launch ./internal/native ./internal/nativehost
 # The headed and network-namespace tests run on Linux only.
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 FUZZ_TIME ?= 20s
@@ -23,10 +25,11 @@ test: build e2e/node_modules
 	for setup in $(SETUPS); do \
 		TABWIRE_SETUP=$$setup TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -race -count=1 -timeout 14m -parallel 4 -run '$(CORE)' ./e2e || exit; \
 	done
-	cd bench && go test ./...
+	cd bench && CGO_ENABLED=0 go test ./...
 
-# The whole suite in both kinds of Firefox too.
+# The whole suite in both kinds of Firefox too, and the whole binary for the other systems.
 test-all: test
+	for system in windows darwin; do GOOS=$$system go build -o /dev/null ./cmd/tabwire || exit; done
 	for setup in firefox own-firefox; do \
 		TABWIRE_SETUP=$$setup go test -race -count=1 -timeout 20m -parallel 4 ./e2e || exit; \
 	done
@@ -37,12 +40,11 @@ quick: node_modules
 	go test $$(go list ./... | grep -v /e2e)
 
 lint: node_modules $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run ./...
-	cd bench && ../$(GOLANGCI_LINT) run ./...
+	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
+	cd bench && CGO_ENABLED=0 ../$(GOLANGCI_LINT) run ./...
 	npx biome ci .
 	npx tsc --noEmit
-	GOOS=windows go build -o /dev/null ./cmd/tabwire
-	GOOS=darwin go build -o /dev/null ./cmd/tabwire
+	for system in windows darwin; do GOOS=$$system go build -gcflags='all=-N -l' $(PER_SYSTEM) || exit; done
 
 fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
@@ -63,6 +65,7 @@ node_modules e2e/node_modules bench/node_modules: %node_modules: %package-lock.j
 	cd ./$* && npm ci --no-audit --no-fund
 	touch $@
 
+# Building it takes three minutes, so conda-forge's build is used where micromamba is at hand.
 $(GOLANGCI_LINT):
-	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-	mv .tools/golangci-lint $@
+	{ command -v micromamba && micromamba create -q -y -p $(CURDIR)/.tools -c conda-forge golangci-lint=2.12.2; } || \
+		GOBIN=$(CURDIR)/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

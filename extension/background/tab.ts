@@ -143,7 +143,8 @@ export class Tab implements TabEvents {
   crashed(): void {
     this.hasCrashed = true;
     this.frames.forget(0);
-    this.interrupt?.(crashRefusal());
+    // A tab that is being sent elsewhere needs its old page no longer. A new one has none yet.
+    if (!this.leaving) this.interrupt?.(crashRefusal());
   }
 
   dialog(dialog: Dialog | undefined): void {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/bundle"
@@ -90,8 +91,15 @@ func Folder(dir home.Dir, family bundle.Family) string {
 	return dir.Extension()
 }
 
+// builds bundles each family once, since most browsers share one.
+var builds = map[bundle.Family]func() ([]bundle.File, error){bundle.Chromium: buildOnce(bundle.Chromium), bundle.Firefox: buildOnce(bundle.Firefox)}
+
+func buildOnce(family bundle.Family) func() ([]bundle.File, error) {
+	return sync.OnceValues(func() ([]bundle.File, error) { return bundle.Files(bundle.Flavor{Family: family}) })
+}
+
 func (r *Record) writeExtension(browser Browser) error {
-	files, err := bundle.Files(bundle.Flavor{Family: browser.Family})
+	files, err := builds[browser.Family]()
 	if err != nil {
 		return err
 	}
@@ -198,7 +206,7 @@ func (s System) Uninstall(dir home.Dir) (removed []string, err error) {
 func Refresh(dir home.Dir) error {
 	record, err := Installed(dir)
 	for _, browser := range record.Browsers {
-		if err == nil && !bundle.IsCurrent(browser.Extension, bundle.Flavor{Family: browser.Family}) {
+		if err == nil && builds[browser.Family] != nil && !bundle.IsCurrent(browser.Extension, bundle.Flavor{Family: browser.Family}) {
 			err = errors.Join(record.writeExtension(browser), record.save(dir))
 		}
 	}

@@ -43,6 +43,7 @@ func TestEachSystemGetsItsManifestsAndLosesThemAgain(t *testing.T) {
 		"windows": {"it's Tabwire/native/chromium.json", "it's Tabwire/native/firefox.json"},
 	} {
 		t.Run(system, func(t *testing.T) {
+			t.Parallel()
 			s, options, root := scratch(t, system)
 			before := listing(t, root)
 			_, err := s.Install(options)

@@ -20,6 +20,8 @@ func chromiumFlags(profile string, headless bool) []string {
 		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
 		// The notice would change the viewport's size under an action, in a browser that is there for agents.
 		"--silent-debugger-extension-api",
+		// It holds a page's tasks back until the next frame, which suits eyes and costs each click up to 17 ms.
+		"--disable-features=DeferRendererTasksAfterInput",
 	}
 	if headless {
 		flags = append(flags, "--headless")
