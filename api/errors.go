@@ -66,11 +66,12 @@ func (c Code) HTTPStatus() int {
 
 // Error is a failed call.
 type Error struct {
-	Code       Code     `json:"code"`
-	Message    string   `json:"message"`
-	Hint       string   `json:"hint,omitempty" doc:"What to do next."`
-	RetryAfter int      `json:"retryAfter,omitempty" doc:"Seconds until a rate-limited call may be sent again."`
-	Result     *Partial `json:"result,omitempty" doc:"What was done before the failure."`
+	Code       Code      `json:"code"`
+	Message    string    `json:"message"`
+	Hint       string    `json:"hint,omitempty" doc:"What to do next."`
+	RetryAfter int       `json:"retryAfter,omitempty" doc:"Seconds until a rate-limited call may be sent again."`
+	Result     *Partial  `json:"result,omitempty" doc:"What was done before the failure."`
+	Approval   *Approval `json:"approval,omitempty" doc:"The request that a pending call waits for."`
 }
 
 // Partial is the part of a failed call that did happen.

@@ -12,6 +12,8 @@ type Request struct {
 	Session    string          `json:"session,omitempty" doc:"Gives the caller a current tab of its own, and leases on the tabs it acts on."`
 	Browser    string          `json:"browser,omitempty" doc:"A name from browser.list."`
 	WorkingDir string          `json:"workingDir,omitempty" doc:"The folder that relative paths start from. The local agent may read files in it."`
+	CanAsk     bool            `json:"canAsk,omitempty" doc:"The caller can ask its own user for an approval. It counts only with a grant of answer."`
+	Answer     *Answer         `json:"answer,omitempty" doc:"That user's decision, once or deny, on the approval that this call was pending for."`
 }
 
 // Response is the reply to a Request.
@@ -21,6 +23,8 @@ type Response struct {
 	Result   json.RawMessage `json:"result,omitempty"`
 	Error    *Error          `json:"error,omitempty"`
 	Duration int64           `json:"duration" doc:"Milliseconds."`
+	Warnings []string        `json:"warnings,omitempty" doc:"For whoever reads the result: a first visit, or page text that reads like instructions."`
+	Trusted  bool            `json:"trustedSite,omitempty" doc:"The call was about a site in trusted_sites."`
 }
 
 // Status is the reply to GET /api/v1/status.
@@ -33,13 +37,16 @@ type Status struct {
 
 // KeyRequest is the body of POST /api/v1/keys.
 type KeyRequest struct {
-	Action  string   `json:"action" enum:"generate,list,revoke"`
-	Name    string   `json:"name,omitempty"`
-	Scopes  []Scope  `json:"scopes,omitempty" doc:"Default: read, act, evaluate, cookies, clipboard, downloads."`
-	AllowIP []string `json:"allowIp,omitempty" doc:"Addresses or CIDR ranges that may use the key. Default: any."`
-	Files   []string `json:"files,omitempty" doc:"Folders whose files the key may upload and open."`
-	Rate    *int     `json:"rate,omitempty" min:"0" doc:"Calls a minute; 0 is no limit. Default: 60."`
-	Expires string   `json:"expires,omitempty" doc:"A lifetime such as 12h or 30d. Default: never."`
+	Action     string   `json:"action" enum:"generate,list,revoke"`
+	Name       string   `json:"name,omitempty"`
+	Scopes     []Scope  `json:"scopes,omitempty" doc:"Default: read, act, evaluate, cookies, clipboard, downloads."`
+	AllowIP    []string `json:"allowIp,omitempty" doc:"Addresses or CIDR ranges that may use the key. Default: any."`
+	Sites      []string `json:"sites,omitempty" max:"1000" doc:"The only sites that the key may use. Default: all."`
+	DenySites  []string `json:"denySites,omitempty" max:"1000" doc:"Sites that the key may not use."`
+	Unattended bool     `json:"unattended,omitempty" doc:"Approves the key's actions in advance, on its sites."`
+	Files      []string `json:"files,omitempty" doc:"Folders whose files the key may upload and open."`
+	Rate       *int     `json:"rate,omitempty" min:"0" doc:"Calls a minute; 0 is no limit. Default: 60."`
+	Expires    string   `json:"expires,omitempty" doc:"A lifetime such as 12h or 30d. Default: never."`
 }
 
 // KeyResponse is the reply to a KeyRequest.
@@ -51,13 +58,16 @@ type KeyResponse struct {
 
 // Key describes an API key without revealing it.
 type Key struct {
-	Name     string    `json:"name"`
-	Scopes   []Scope   `json:"scopes"`
-	AllowIP  []string  `json:"allowIp,omitempty"`
-	Files    []string  `json:"files,omitempty"`
-	Rate     int       `json:"rate"`
-	Created  time.Time `json:"created"`
-	LastUsed time.Time `json:"lastUsed,omitzero"`
-	Expires  time.Time `json:"expires,omitzero"`
-	Revoked  time.Time `json:"revoked,omitzero"`
+	Name       string    `json:"name"`
+	Scopes     []Scope   `json:"scopes"`
+	AllowIP    []string  `json:"allowIp,omitempty"`
+	Files      []string  `json:"files,omitempty"`
+	Sites      []string  `json:"sites,omitempty"`
+	DenySites  []string  `json:"denySites,omitempty"`
+	Unattended bool      `json:"unattended,omitempty"`
+	Rate       int       `json:"rate"`
+	Created    time.Time `json:"created"`
+	LastUsed   time.Time `json:"lastUsed,omitzero"`
+	Expires    time.Time `json:"expires,omitzero"`
+	Revoked    time.Time `json:"revoked,omitzero"`
 }

@@ -1,6 +1,6 @@
 // Code generated from internal/wire by `go generate ./...`. DO NOT EDIT.
 
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 export const HEARTBEAT_SECONDS = 10;
 export const HOST_NAME = "io.github.tabwire";
 
@@ -27,6 +27,8 @@ export interface Ops {
   pdf: { params: PagePDFParams; result: Media };
   setViewport: { params: ViewportSetParams; result: Viewport };
   readConsole: { params: ConsoleReadParams; result: ConsoleReadResult };
+  handOver: { params: None; result: Tab };
+  resume: { params: None; result: Report };
   readNetwork: { params: NetworkReadParams; result: NetworkReadResult };
   status: { params: None; result: BrowserStatus };
   listWindows: { params: None; result: WindowListResult };
@@ -47,6 +49,68 @@ export interface Ops {
   createBookmark: { params: BookmarkCreateParams; result: Bookmark };
   searchDownloads: { params: SearchParams; result: DownloadsResult };
   startDownload: { params: DownloadStartParams; result: Download };
+}
+
+export interface Activity {
+  time: string;
+  id: string;
+  key: string;
+  session: string;
+  command: string;
+  site: string;
+  outcome: string;
+  duration: number;
+  note?: string;
+}
+
+export interface ActivityListParams {
+  key?: string;
+  ofSession?: string;
+  command?: string;
+  site?: string;
+  outcome?: string;
+  since?: string;
+  limit?: number;
+  cursor?: string;
+  format?: "jsonl" | "csv";
+}
+
+export interface ActivityListResult {
+  calls: Activity[];
+  text?: string;
+  cursor?: string;
+}
+
+export interface Answer {
+  id: string;
+  decision: "once" | "always" | "deny";
+}
+
+export interface Approval {
+  id: string;
+  kind: string;
+  key: string;
+  session?: string;
+  browser?: string;
+  tabId?: number;
+  origin: string;
+  action: string;
+  details?: string[];
+  created: string;
+  expires: string;
+  mayAnswer?: boolean;
+}
+
+export interface ApprovalListResult {
+  approvals: Approval[];
+}
+
+export interface Ask {
+  kind: "submit" | "pay" | "download" | "evaluate" | "cookies" | "clipboard";
+  origin: string;
+  action: string;
+  details?: string[];
+  digest: string;
 }
 
 export interface Bookmark {
@@ -74,6 +138,18 @@ export interface BrowserStatus {
   tabs: number;
   paused: boolean;
   sharedOnly: boolean;
+}
+
+export interface Call {
+  id: number;
+  command: string;
+  params?: unknown;
+}
+
+export interface CallAnswer {
+  id: number;
+  result?: unknown;
+  error?: string;
 }
 
 export interface Challenge {
@@ -227,6 +303,7 @@ export interface Failure {
   hint?: string;
   candidates?: Line[];
   file?: string;
+  ask?: Ask;
   report?: Report;
 }
 
@@ -254,6 +331,23 @@ export interface FillField {
 
 export interface FillParams {
   fields: FillField[];
+}
+
+export interface Grant {
+  key: string;
+  origin: string;
+  scopes: string[];
+  created: string;
+}
+
+export interface GrantRevokeParams {
+  origin: string;
+  scopes?: string[];
+  key?: string;
+}
+
+export interface GrantsResult {
+  grants: Grant[];
 }
 
 export interface Hello {
@@ -345,7 +439,14 @@ export interface Message {
   url?: string;
   closedTab?: number;
   popup?: Popup;
+  moved?: Moved;
+  call?: Call;
   remote?: string;
+}
+
+export interface Moved {
+  tabId: number;
+  url: string;
 }
 
 export interface NavigateParams {
@@ -466,7 +567,20 @@ export interface Request {
   who?: string;
   files?: string[];
   params?: unknown;
+  rules?: Rules;
+  answer?: CallAnswer;
+  changed?: "approvals";
   remote?: string;
+}
+
+export interface Rules {
+  allow?: string[];
+  deny?: string[];
+  ownsTab?: boolean;
+  trusted?: string;
+  unasked?: string;
+  granted?: Record<string, string>;
+  approved?: string[];
 }
 
 export interface ScreenshotParams {

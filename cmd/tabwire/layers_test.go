@@ -20,11 +20,12 @@ var layers = []string{
 	"internal/daemon",
 	"internal/door/rest internal/door/mcp internal/door/extension",
 	"internal/tools internal/reply",
-	"internal/gate internal/install internal/nativehost",
+	"internal/gate internal/approval internal/activity internal/install internal/nativehost",
 	"internal/command client",
 	"internal/access internal/browser internal/launch",
 	"internal/page internal/keyboard internal/animation internal/bundle internal/native",
 	"internal/store internal/config internal/schema internal/wire",
+	"internal/sites internal/events internal/mask internal/injection",
 	"internal/home internal/words internal/version extension",
 	"api",
 }

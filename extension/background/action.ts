@@ -2,14 +2,16 @@
 
 import { isRefusal, Refusal } from "../failure";
 import { clip } from "../text";
-import type { Report, WalkParams } from "../wire.gen";
+import type { Download, Report, WalkParams } from "../wire.gen";
+import { Consent } from "./consent";
 import { mayUse } from "./controls";
 import { downloadsFrom } from "./downloads";
 import type { Frame } from "./frame";
 import type { Job } from "./job";
+import { askFor } from "./permissions";
 import { noteInput, openInstead, outcomeOfPopups } from "./popups";
 import { walk, withFrames } from "./read";
-import { News } from "./tab";
+import { type Item, News } from "./tab";
 
 const REQUEST_CAP_MS = 1000;
 const SETTLE_CAP_MS = 1500;
@@ -30,14 +32,23 @@ export class Action {
   private firstRequest = 0;
   private check: (() => Promise<void>) | undefined;
 
-  constructor(readonly job: Job) {}
+  private earlierDownloads = 0;
+  readonly consent: Consent;
 
-  /** To be called right before input is given. */
-  begin(frame?: Frame): void {
+  constructor(readonly job: Job) {
+    this.consent = new Consent(job);
+  }
+
+  /** To be awaited right before input is given. */
+  async begin(frame?: Frame): Promise<void> {
     const { tab, deadline } = this.job;
+    if (frame) await this.consent.watch(frame);
     deadline.extend(REQUEST_CAP_MS + SETTLE_CAP_MS + REPORT_MS);
     this.frame = frame;
-    if (!this.hasActed) this.firstRequest = tab.requests.lastId + 1;
+    if (!this.hasActed) {
+      this.firstRequest = tab.requests.lastId + 1;
+      this.earlierDownloads = tab.news.downloadURLs.length;
+    }
     this.hasActed = true;
     noteInput(tab);
   }
@@ -54,15 +65,27 @@ export class Action {
   /** Runs the input and reports its effects. If it fails midway, the error carries the report. */
   async perform(input: (action: Action) => Promise<void>): Promise<Report> {
     try {
-      await input(this);
+      if (!(await this.release())) await input(this);
       await this.settle();
+      await this.consent.collect();
+      if (this.job.tab.held && (await this.release())) await this.settle();
       const { check } = this;
       this.check = undefined;
       await check?.();
       return await this.finish();
     } catch (error) {
+      const { tab } = this.job;
+      if (error instanceof Refusal && error.failure.ask) {
+        if (!tab.held) this.consent.drop();
+        for (const frame of tab.frames.connected()) frame.tell("disarm");
+        throw error;
+      }
+      if (this.hasActed && isRefusal(error, "dialog_open")) {
+        if (this.consent.isSanctioned) tab.sanctionedDialog = tab.openDialog;
+        return this.takeNews();
+      }
+      this.consent.drop();
       if (!this.hasActed || !(error instanceof Refusal)) throw error;
-      if (isRefusal(error, "dialog_open")) return this.takeNews();
       if (isRefusal(error, "no_tab") && !this.job.tab.hasCrashed) {
         this.note("The tab closed.");
         return this.takeNews();
@@ -76,6 +99,14 @@ export class Action {
       }
       throw error;
     }
+  }
+
+  /** True if this is the retry of an action whose effect was held back, and that has now been let go. */
+  async release(): Promise<boolean> {
+    const downloads = await this.consent.release((frame) => this.begin(frame));
+    if (downloads) this.report.downloads = downloads;
+    else if (this.job.tab.held) this.consent.drop();
+    return downloads !== undefined;
   }
 
   /** Waits for the render, then for the requests that the input started, and so on in turn. */
@@ -101,14 +132,16 @@ export class Action {
         !(await job.until(() => running().length === 0 || isLeaving(), giveUpAt - performance.now())) ||
         performance.now() > giveUpAt
       ) {
-        const urls = running().map((key) => clip(tab.requests.get(key)?.url ?? "", 120));
+        const urls = running()
+          .map((key) => clip(tab.requests.get(key)?.url ?? "", 120))
+          .filter(job.rights.reaches);
         if (urls.length > 0) this.note(`Still loading: ${urls.slice(0, 3).join(", ")}`);
         break;
       }
     }
     if (isLeaving()) await this.arrive("load");
     const { blockedPopup } = tab.news;
-    const isOwn = blockedPopup && blockedPopup.frameId === this.frame?.id;
+    const isOwn = blockedPopup && blockedPopup.frameId === this.frame?.id && job.rights.reaches(blockedPopup.url);
     if (isOwn && (await job.deadline.race(() => openInstead(tab, blockedPopup.url))))
       this.note("The browser blocked the popup, so it was opened apart from its page, which cannot talk to it.");
     tab.news.blockedPopup = undefined;
@@ -141,7 +174,7 @@ export class Action {
       if (!(await job.until(() => tab.leaving !== "expected", CONFIRMATION_MS))) tab.leaving = "";
       if (!(await job.until(() => !tab.leaving, patience()))) return this.note("The next page is still loading.");
       if (tab.news.moved !== "document" || tab.news.failure || tab.url === "about:blank") return;
-      if (!mayUse(tab.id, tab.url)) return;
+      if (!job.mayLook) return;
       const top = await job.acrossNavigations(() => job.top());
       const complete = await job.tryAsk(patience(), top, "loaded", waitUntil);
       if (top.isGone || tab.leaving) continue;
@@ -167,19 +200,36 @@ export class Action {
     const { failure, moved } = tab.news;
     const showsError = failure && !/ABORTED/.test(failure.error);
     job.deadline.extend(REPORT_MS);
-    if (showsError) this.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}`);
+    if (!job.rights.reaches(tab.url)) this.note("The tab has gone to a site that the owner's rules close to this key.");
+    else if (showsError) this.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}`);
     else if (!mayUse(tab.id, tab.url)) this.note("The tab has gone to another site, which the person has not shared.");
     else if (moved === "document") {
       report.view = await walk(job, SHORT_VIEW);
       const { url, title, status } = report.view;
       report.navigation = { url, title, status };
     } else await this.addChanges();
-    const { downloadURLs, since } = tab.news;
-    if (downloadURLs.length > 0 && !chrome.downloads)
-      this.note(`A download began from ${clip(downloadURLs.join(" "), 300)}. download.search gives its path.`);
-    else if (downloadURLs.length > 0)
-      report.downloads = await job.deadline.race(() => downloadsFrom(downloadURLs, since));
     return this.takeNews();
+  }
+
+  /** The downloads since the last reply, also those of popups. */
+  private async addDownloads({ downloadURLs, since }: News, ofPopups: Download[]): Promise<void> {
+    const { job, consent, report } = this;
+    const [earlier, own] = [downloadURLs.slice(0, this.earlierDownloads), downloadURLs.slice(this.earlierDownloads)];
+    const isUnapproved = this.hasActed && !consent.mayDownload;
+    if (!chrome.downloads) {
+      const urls = downloadURLs.filter(job.rights.reaches);
+      if (urls.length > 0)
+        this.note(`A download began from ${clip(urls.join(" "), 300)}. download.search gives its path.`);
+      // With that permission, the next one can be stopped.
+      if (isUnapproved && own.length > 0) askFor("downloads");
+      return;
+    }
+    const made = [...(await downloadsFrom(own, since, !isUnapproved)), ...ofPopups];
+    if (isUnapproved) await consent.takeBack(made);
+    if (job.tab.held && isUnapproved) await this.release();
+    else report.downloads = [...(report.downloads ?? []), ...made];
+    const all = [...(await downloadsFrom(earlier, since, true)), ...(report.downloads ?? [])];
+    report.downloads = all.filter(({ url }) => job.rights.reaches(url));
   }
 
   private async addChanges(): Promise<void> {
@@ -189,6 +239,7 @@ export class Action {
     for (let frame = this.frame; frame; frame = frame.parent) acted.add(frame);
     report.regions = [];
     for (const frame of tab.frames.connected()) {
+      if (!job.mayEnter(frame)) continue;
       if (frame.id !== 0 && !acted.has(frame) && !frame.isDirty) continue;
       frame.isDirty = false;
       const patience = frame.id === 0 || acted.has(frame) ? COMPARE_CAP_MS : REPORT_MS / 2;
@@ -214,8 +265,9 @@ export class Action {
   }
 
   private async takeNews(): Promise<Report> {
-    const { tab, trusted } = this.job;
-    const { newTabs, consoleErrors, failedRequests, chooser, since } = tab.news;
+    const { tab, trusted, rights } = this.job;
+    const { news } = tab;
+    const { newTabs, consoleErrors, failedRequests, chooser, since } = news;
     tab.news = new News();
     if (chooser) this.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
     if (!trusted && !tab.driver) {
@@ -223,16 +275,17 @@ export class Action {
         `The debugger is unavailable (${tab.driverLoss}), so the input was scripted, and dialogs and requests went unseen.`,
       );
     }
-    const opened = await outcomeOfPopups(newTabs, since);
-    const downloads = [...(this.report.downloads ?? []), ...opened.downloads];
+    const opened = await outcomeOfPopups(newTabs, since, rights);
+    await this.addDownloads(news, opened.downloads);
+    const visible = (items: Item[]): string[] =>
+      items.filter(({ from }) => from.every(rights.reaches)).map(({ text }) => text);
     return {
       ...this.report,
       trusted,
-      dialog: tab.openDialog,
+      dialog: tab.dialogFor(rights),
       newTabs: opened.tabs,
-      downloads,
-      consoleErrors,
-      failedRequests,
+      consoleErrors: visible(consoleErrors),
+      failedRequests: visible(failedRequests),
     };
   }
 }

@@ -11,6 +11,8 @@ interface Controls {
 /** These outlast the browser's run: a restart must not let agents back in. */
 export const controls: Controls = { paused: false, sharedOnly: false };
 
+let waiting = 0;
+
 export const controlsLoaded = chrome.storage.local
   .get<{ controls?: Controls }>("controls")
   .then((stored) => setControls(stored.controls ?? {}));
@@ -18,7 +20,13 @@ export const controlsLoaded = chrome.storage.local
 export function setControls(change: Partial<Controls>): void {
   Object.assign(controls, change);
   void chrome.storage.local.set({ controls });
-  void chrome.action.setBadgeText({ text: controls.paused ? "off" : "" });
+  showWaiting(waiting);
+}
+
+/** The badge counts the requests that wait for the person. */
+export function showWaiting(count: number): void {
+  waiting = count;
+  void chrome.action.setBadgeText({ text: controls.paused ? "off" : String(count || "") });
 }
 
 export function pausedRefusal(): Refusal {

@@ -1,6 +1,7 @@
 import { messageOf, refusal } from "../failure";
-import { clip } from "../text";
+import { clip, quote } from "../text";
 import type { Download, DownloadStartParams, DownloadsResult, SearchParams } from "../wire.gen";
+import { offLimits, type Rights } from "./rights";
 import { Signal } from "./time";
 
 const ACTION_WAIT_MS = 1000;
@@ -22,6 +23,7 @@ async function awaitDownload(
   query: chrome.downloads.DownloadQuery,
   ms: number,
   url?: string,
+  untilEnded = true,
 ): Promise<Download | undefined> {
   // The API is there only once the person has allowed it. A second add of a listener does nothing.
   for (const event of [chrome.downloads.onCreated, chrome.downloads.onChanged]) event.addListener(onChange);
@@ -29,29 +31,66 @@ async function awaitDownload(
     const seen = changes;
     const found = await chrome.downloads.search({ ...query, orderBy: ["-startTime"] });
     const item = found.find((one) => !url || one.url === url || one.finalUrl === url);
-    const hasEnded = item && item.state !== "in_progress";
+    const hasEnded = item && (item.state !== "in_progress" || !untilEnded);
     if (hasEnded || !(await changed.until(() => changes !== seen, giveUpAt - performance.now())))
       return item && describe(item);
   }
 }
 
 /** The downloads that a tab has just begun. */
-export async function downloadsFrom(urls: string[], since: number): Promise<Download[]> {
-  const found = await Promise.all([...new Set(urls)].map((url) => downloadFrom(url, since)));
+export async function downloadsFrom(urls: string[], since: number, untilEnded: boolean): Promise<Download[]> {
+  const found = await Promise.all([...new Set(urls)].map((url) => downloadFrom(url, since, untilEnded)));
   return found.filter((download) => download !== undefined);
 }
 
 /** The download that a link to this address has just begun. */
-export function downloadFrom(url: string, since: number): Promise<Download | undefined> {
-  return awaitDownload({ startedAfter: new Date(since).toISOString() }, ACTION_WAIT_MS, url);
+export function downloadFrom(url: string, since: number, untilEnded = true): Promise<Download | undefined> {
+  return awaitDownload({ startedAfter: new Date(since).toISOString() }, ACTION_WAIT_MS, url, untilEnded);
 }
 
-export async function searchDownloads({ query, limit }: SearchParams): Promise<DownloadsResult> {
-  const items = await chrome.downloads.search({ query: query ? [query] : [], orderBy: ["-startTime"], limit });
-  return { downloads: items.map(describe) };
+/** Stops the downloads and deletes their files, if they can be fetched again. Returns their addresses. */
+export async function withdraw(ids: number[]): Promise<string[]> {
+  const items = (await Promise.all(ids.map((id) => chrome.downloads.search({ id })))).flat();
+  const repeatable = items.filter(({ url }) => url.startsWith("http"));
+  for (const { id } of repeatable) {
+    // The first fails for one that is complete, and the second for one that is not.
+    await chrome.downloads.cancel(id).catch(() => undefined);
+    await chrome.downloads.removeFile(id).catch(() => undefined);
+    await chrome.downloads.erase({ id });
+  }
+  return repeatable.map(({ url }) => url);
 }
 
-export async function startDownload({ url, filename, timeout = 0 }: DownloadStartParams): Promise<Download> {
+export function fetchAgain(urls: string[]): Promise<Download[]> {
+  return Promise.all(urls.map((url) => download({ url, timeout: ACTION_WAIT_MS })));
+}
+
+export async function searchDownloads({ query, limit }: SearchParams, rights: Rights): Promise<DownloadsResult> {
+  const items = await chrome.downloads.search({
+    query: query ? [query] : [],
+    orderBy: ["-startTime"],
+    limit: rights.hasSiteRules ? 0 : limit,
+  });
+  const visible = items.filter(({ url, finalUrl, referrer }) => [url, finalUrl, referrer].every(rights.reaches));
+  return { downloads: visible.slice(0, limit).map(describe) };
+}
+
+export async function startDownload(params: DownloadStartParams, rights: Rights): Promise<Download> {
+  const { url, filename } = params;
+  rights.checkSite(url);
+  await rights.need(url, {
+    kind: "download",
+    action: `Download a file${filename ? ` as ${quote(filename)}` : ""}.`,
+    details: [url],
+  });
+  const made = await download(params);
+  const [item] = await chrome.downloads.search({ id: made.id });
+  if (rights.reaches(item?.finalUrl)) return made;
+  await withdraw([made.id]);
+  throw offLimits("The site that it redirects to");
+}
+
+async function download({ url, filename, timeout = 0 }: DownloadStartParams): Promise<Download> {
   const id = await chrome.downloads.download({ url, filename, saveAs: false }).catch((error) => {
     throw refusal(
       "bad_request",
@@ -59,11 +98,7 @@ export async function startDownload({ url, filename, timeout = 0 }: DownloadStar
       "filename must be a relative path without “..”.",
     );
   });
-  const download = await awaitDownload({ id }, timeout);
-  if (download && download.state !== "interrupted") return download;
-  throw refusal(
-    "navigation_failed",
-    `The download failed: ${download?.error ?? "it was removed"}.`,
-    "Check the address.",
-  );
+  const made = await awaitDownload({ id }, timeout);
+  if (made && made.state !== "interrupted") return made;
+  throw refusal("navigation_failed", `The download failed: ${made?.error ?? "it was removed"}.`, "Check the address.");
 }

@@ -3,10 +3,10 @@ import type { DragParams, Point, Target } from "../wire.gen";
 import type { Action } from "./action";
 import type { Job } from "./job";
 import { locate, type Spot } from "./locate";
-import { approach, pointFor, verdictOf } from "./pointer";
+import { approach, FRAME_PATIENCE_MS, pointFor, verdictOf } from "./pointer";
+import { offLimits } from "./rights";
 
 const LINGER_MS = 60;
-const FRAME_PATIENCE_MS = 500;
 
 /** The page has begun a drag that these hands could not drop. */
 class CannotCarry extends Error {}
@@ -16,8 +16,12 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
   const destination = await locate(job, to, "exist");
   const source = await locate(job, from, "press");
   const { frame } = source;
+  if (destination.isFrame && job.rights.hasSiteRules && !(await job.childAt(destination.frame, destination.ref)))
+    throw offLimits("That frame");
+  // A drag that ends where it began is a click.
+  await action.consent.vet(source, { at: source.point, button: "left" });
   await approach(job, source);
-  action.begin(frame);
+  await action.begin(frame);
   action.mayScroll = true;
   action.report.point = source.outer;
   const isWithinFrame = destination.frame === frame;

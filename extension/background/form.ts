@@ -145,7 +145,7 @@ async function slide(action: Action, spot: Spot, value: string): Promise<string>
   const wanted = Number(value);
   if (Number.isNaN(wanted)) throw refusal("bad_request", `${spot.mention} takes a number, not ${quote(value)}.`);
   await job.ask(spot.frame, "focus", "keep");
-  action.begin(spot.frame);
+  await action.begin(spot.frame);
   let now = await job.ask(spot.frame, "read", spot.ref);
   // One key shows the size of a step, and the rest are sent together.
   for (let step = 0, tries = 0; now.number !== wanted && tries < 3; tries++) {

@@ -54,6 +54,11 @@ export class Frame {
     return new Frame(frameId, url, chrome.tabs.connect(tabId, documentId ? { documentId } : { frameId }), ledger);
   }
 
+  /** The address that says whose frame this is. One without a site of its own is its parent's. */
+  get site(): string {
+    return /^(blob:)?(https?|file):/.test(this.url) || !this.parent ? this.url : this.parent.site;
+  }
+
   ask<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>): Promise<Result<M>> {
     if (this.isGone) return Promise.reject(new FrameGone("The frame has navigated."));
     const question: Question = { id: ++this.lastId, method, args, nextRef: this.ledger.nextRef };

@@ -1,25 +1,37 @@
 // Operations that use the driver and give no input.
 
 import { isRefusal, refusal } from "../failure";
+import { kindMeantBy } from "../intent";
 import type {
   DialogHandleParams,
   EvaluateParams,
   EvaluateResult,
+  Media,
   NetworkReadParams,
   NetworkReadResult,
+  PagePDFParams,
   Viewport,
   ViewportSetParams,
 } from "../wire.gen";
 import type { Action } from "./action";
 import type { Job } from "./job";
 import { remember } from "./memory";
+import { offLimits } from "./rights";
 
 /** A script is stopped this long before the deadline, so that the reply can say so. */
 const STOP_EARLY_MS = 100;
 
 export async function evaluate(job: Job, { expression }: EvaluateParams): Promise<EvaluateResult> {
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
-  const check = (origin: string): void => job.check(/^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin);
+  const check = (origin: string): Promise<void> => {
+    const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin;
+    job.check(url);
+    return job.rights.need(url, {
+      kind: "evaluate",
+      action: "Run this script, which can do anything that you can do on the site.",
+      details: [expression],
+    });
+  };
   try {
     return {
       value: await job.mustDrive("evaluate", (driver) =>
@@ -43,7 +55,14 @@ export async function answerDialog(action: Action, { accept, text }: DialogHandl
       "No dialog is open in this tab.",
       "A dialog that the page draws itself is in the snapshot: click its button.",
     );
-  action.begin(tab.frames.connected().find(({ id }) => id === 0));
+  if (accept) job.rights.checkSite(tab.dialogSite, "The frame that shows the dialog");
+  if (dialog === tab.sanctionedDialog) action.consent.isSanctioned = true;
+  else if (accept && (dialog.type === "confirm" || dialog.type === "prompt")) {
+    const kind = kindMeantBy(dialog.message) === "pay" ? "pay" : "submit";
+    const details = [dialog.message, ...(dialog.type === "prompt" ? [`Answer: ${text ?? dialog.default ?? ""}`] : [])];
+    await action.consent.need(tab.dialogSite, { kind, action: "Say OK to the page's question.", details });
+  }
+  await action.begin(tab.frames.connected().find(({ id }) => id === 0));
   if (dialog.type === "beforeunload") tab.leaving = accept ? "expected" : "";
   await job.mustDrive("Answering a dialog", (driver) => driver.answerDialog(accept, text ?? dialog.default));
   await job.until(() => tab.openDialog !== dialog);
@@ -62,8 +81,8 @@ export async function setViewport(job: Job, params: ViewportSetParams): Promise<
 
 export async function readNetwork(job: Job, params: NetworkReadParams): Promise<NetworkReadResult> {
   const { requests } = job.tab;
-  if (!params.id) return requests.list(params);
-  const entry = requests.byId(params.id);
+  if (!params.id) return requests.list(params, job.rights);
+  const entry = requests.byId(params.id, job.rights);
   if (!entry)
     throw refusal(
       "not_found",
@@ -75,5 +94,11 @@ export async function readNetwork(job: Job, params: NetworkReadParams): Promise<
   if (request.responseBody === undefined && !request.bodyNote && !job.tab.openDialog) {
     await job.drive(async (driver) => (body = await driver.responseBody(key)));
   }
-  return { since: requests.list({ limit: 1 }).since, requests: [{ ...request, ...body }] };
+  return { since: requests.list({ limit: 1 }, job.rights).since, requests: [{ ...request, ...body }] };
+}
+
+export async function pdf(job: Job, params: PagePDFParams): Promise<Media> {
+  const data = await job.mustDrive("page.pdf", (driver) => driver.pdf(params));
+  if (await job.embedsClosedSite()) throw offLimits("A frame in this page");
+  return { data, mimeType: "application/pdf" };
 }

@@ -4,10 +4,9 @@
 import { type Refusal, refusal } from "../failure";
 import type { Methods } from "../page/methods";
 import { type Driver, DriverLost, type Hands } from "../platform/platform";
-import { mayUse, notShared } from "./controls";
 import { type Frame, FrameClosed, FrameGone, type Result } from "./frame";
 import { CHILD_PATIENCE_MS } from "./frames";
-import { checkURL } from "./policy";
+import type { Rights } from "./rights";
 import type { Tab } from "./tab";
 import { within } from "./time";
 
@@ -76,7 +75,9 @@ export class Job {
   constructor(
     readonly tab: Tab,
     readonly deadline: Deadline,
-    readonly files: string[],
+    readonly rights: Rights,
+    /** The operation with its parameters, by which a retry is known. */
+    readonly describe: () => string,
   ) {}
 
   ask<M extends keyof Methods>(frame: Frame, method: M, ...args: Parameters<Methods[M]>): Promise<Result<M>> {
@@ -101,8 +102,12 @@ export class Job {
 
   /** Throws unless this operation may touch such a page in this tab. */
   check(url: string): void {
-    if (!mayUse(this.tab.id, url)) throw notShared();
-    checkURL(url, this.files);
+    this.rights.check(this.tab.id, url);
+  }
+
+  /** Whether it may see what the tab shows now. */
+  get mayLook(): boolean {
+    return this.rights.mayUse(this.tab.id, this.tab.url);
   }
 
   /** The top frame, if this operation may touch what it shows. */
@@ -130,9 +135,26 @@ export class Job {
   }
 
   /** A local file can embed any other, so frames that show files stay closed. */
+  mayEnter({ url, parent }: Frame): boolean {
+    return this.rights.reaches(url) && (!parent || (/^(https?|about|blob|data):/.test(url) && this.mayEnter(parent)));
+  }
+
   async childrenOf(parent: Frame): Promise<Frame[]> {
     const children = await this.deadline.race(() => this.tab.frames.childrenOf(parent));
-    return children.filter(({ url }) => /^(https?|about|blob|data):/.test(url));
+    return children.filter((child) => this.mayEnter(child));
+  }
+
+  /** The frame in the element with that ref, if it can and may be entered. */
+  async childAt(parent: Frame, ref: number): Promise<Frame | undefined> {
+    const children = await this.childrenOf(parent);
+    const { frameId } = await this.ask(parent, "frameAt", ref);
+    return children.find(({ id }) => id === frameId);
+  }
+
+  /** Whether the page embeds a site that the site rules close. */
+  async embedsClosedSite(): Promise<boolean> {
+    const all = this.rights.hasSiteRules ? await chrome.webNavigation.getAllFrames({ tabId: this.tab.id }) : [];
+    return all?.some(({ url }) => !this.rights.reaches(url)) ?? false;
   }
 
   /** The top frame, then every frame below it. Children are connected only if they are asked for. */

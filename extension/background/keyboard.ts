@@ -71,7 +71,8 @@ export async function press(action: Action, { target, key }: PressParams): Promi
   const spot = target ? await locate(job, target, "show") : await locateFocus(job);
   if (target && !(await job.ask(spot.frame, "focus", "keep")))
     throw refusal("not_actionable", `${spot.mention} does not take the focus.`);
-  action.begin(spot.frame);
+  await action.consent.vet(spot, { key });
+  await action.begin(spot.frame);
   action.mayScroll = true;
   if (key.key === "Enter" || key.key === " ") await job.drive((driver) => driver.catchFileChoosers());
   await sendKeys(job, spot, [key]);
@@ -82,10 +83,14 @@ export async function type(action: Action, { target, text, keys, clear, submit }
   if (target?.x !== undefined) await click(action, { target, ...LEFT_CLICK });
   const named = target && target.x === undefined;
   const spot = named ? await locate(job, target, "edit") : await locateFocus(job);
+  // Asking after the text is in would have the retry type it twice.
+  if (submit) await action.consent.vet(spot, { key: ENTER, typed: text });
   if (spot.kind === "direct" || spot.kind === "select") action.report.value = await setWhole(action, spot, text);
   else
     action.report.value = await enterText(action, spot, { text, keys, caret: clear ? "all" : named ? "end" : "keep" });
   if (!submit) return;
+  // The focus may have moved on to something that Enter operates.
+  if (!action.consent.isSanctioned) await action.consent.vet(spot, { key: ENTER });
   await sendKeys(job, spot, [ENTER]);
   action.onceSettled(async () => {
     const now = await job.tryAsk(FRAME_MS, spot.frame, "read", spot.ref);
@@ -97,7 +102,7 @@ export async function type(action: Action, { target, text, keys, clear, submit }
 /** Sets a field that takes no keystrokes, and returns what it shows. */
 export async function setWhole(action: Action, spot: Spot, value: string): Promise<string> {
   const { job } = action;
-  action.begin(spot.frame);
+  await action.begin(spot.frame);
   const expected = await whenFound(job, spot.frame, () => job.ask(spot.frame, "setValue", value));
   job.tab.keep();
   job.trusted = false;
@@ -123,7 +128,7 @@ export async function enterText(action: Action, aimed: Spot, { text, keys, caret
       "To press Enter afterwards, set submit.",
     );
   }
-  action.begin(spot.frame);
+  await action.begin(spot.frame);
   job.tab.keep();
   const isEditor = spot.kind === "editor";
   try {

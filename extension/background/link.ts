@@ -2,7 +2,7 @@
 
 import { platform } from "#platform";
 import { messageOf } from "../failure";
-import { HEARTBEAT_SECONDS, type Message, type Request } from "../wire.gen";
+import { type CallAnswer, HEARTBEAT_SECONDS, type Message, type Request } from "../wire.gen";
 import { type Channel, isListening, openSocket } from "./channel";
 import { handshake, NoChallenge } from "./handshake";
 import { Host } from "./host";
@@ -18,6 +18,7 @@ export interface LinkState {
 
 export interface LinkHandler {
   request(request: Request, reply: (message: Message) => void): void;
+  joined(name: string): void;
   dropped(): void;
 }
 
@@ -30,6 +31,8 @@ export class Link {
   private state: LinkState = { connected: false, detail: "Connecting…" };
   private channel: Channel | undefined;
   private readonly host = new Host();
+  private readonly calls = new Map<number, PromiseWithResolvers<unknown>>();
+  private lastCall = 0;
   private heardAt = 0;
   private onHeard: (() => void)[] = [];
   private retryMs = FIRST_RETRY_MS;
@@ -69,6 +72,21 @@ export class Link {
     if (this.state.connected) this.channel?.send(JSON.stringify(message));
   }
 
+  /** Runs one of the person's commands in the daemon. */
+  call<R>(command: string, params: object = {}): Promise<R> {
+    if (!this.state.connected) return Promise.reject(new Error("Tabwire is not connected."));
+    const answer = Promise.withResolvers<unknown>();
+    this.calls.set(++this.lastCall, answer);
+    this.send({ call: { id: this.lastCall, command, params } });
+    return answer.promise as Promise<R>;
+  }
+
+  private settle({ id, result, error }: CallAnswer): void {
+    if (error) this.calls.get(id)?.reject(new Error(error));
+    else this.calls.get(id)?.resolve(result);
+    this.calls.delete(id);
+  }
+
   /** The state, after a round trip if it claims to be connected. */
   async check(): Promise<LinkState> {
     if (!this.state.connected) return this.state;
@@ -91,6 +109,7 @@ export class Link {
     clearTimeout(this.retry);
     this.channel?.close();
     if (this.state.connected) this.handler.dropped();
+    for (const id of this.calls.keys()) this.settle({ id, error: "Tabwire closed the connection." });
     this.channel = undefined;
     this.state = { connected: false, detail, canStart: this.state.canStart };
   }
@@ -151,11 +170,13 @@ export class Link {
       for (const heard of this.onHeard.splice(0)) heard();
       const request = JSON.parse(text) as Request;
       if (request.remote) return onRemote?.(request.remote);
+      if (request.answer) return this.settle(request.answer);
       // A reply belongs to this channel: on a later one, its id would mean another call.
       this.handler.request(request, (message) => {
         if (channel === this.channel) this.send(message);
       });
     };
+    this.handler.joined(name);
     return token;
   }
 }

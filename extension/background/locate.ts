@@ -72,9 +72,7 @@ export function locateFocus(job: Job): Promise<Spot> {
     for (let frame = await job.top(); ; ) {
       const aim = await job.ask(frame, "aimAtFocus");
       if (typeof aim !== "number") return { ...aim, frame, outer: aim.point };
-      const children = await job.childrenOf(frame);
-      const { frameId } = await job.ask(frame, "frameAt", aim);
-      const child = children.find(({ id }) => id === frameId);
+      const child = await job.childAt(frame, aim);
       if (!child && frame.isGone) throw new FrameGone("The frame has navigated.");
       if (!child)
         throw refusal(

@@ -9,6 +9,8 @@ import type {
   NetworkRequest,
 } from "../wire.gen";
 
+import type { Rights } from "./rights";
+
 const LEVELS = ["debug", "info", "warning", "error"];
 /** Characters of messages in one reply. */
 const MAX_REPLY = 30_000;
@@ -69,24 +71,26 @@ function matcher(pattern = ""): (text: string) => boolean {
 }
 
 export class ConsoleLog {
-  private readonly buffer = new Buffer<ConsoleMessage>(1_000_000);
+  /** page is the address of the page or frame that an entry came from. */
+  private readonly buffer = new Buffer<{ message: ConsoleMessage; page: string }>(1_000_000);
 
-  add(message: ConsoleMessage): void {
-    this.buffer.put(message);
+  add(message: ConsoleMessage, page: string): void {
+    this.buffer.put({ message, page });
   }
 
-  read({ level = "debug", pattern, clear, limit = 0 }: ConsoleReadParams): ConsoleReadResult {
+  read({ level = "debug", pattern, clear, limit = 0 }: ConsoleReadParams, { reaches }: Rights): ConsoleReadResult {
     const matches = matcher(pattern);
-    const wanted = (message: ConsoleMessage): boolean =>
-      LEVELS.indexOf(message.level) >= LEVELS.indexOf(level) && matches(message.text);
-    const { entries, ...capture } = this.buffer.newest(limit, wanted, ({ text }) => text.length);
+    const wanted = ({ message, page }: { message: ConsoleMessage; page: string }): boolean =>
+      LEVELS.indexOf(message.level) >= LEVELS.indexOf(level) && reaches(page) && matches(message.text);
+    const { entries, ...capture } = this.buffer.newest(limit, wanted, ({ message }) => message.text.length);
     if (clear) this.buffer.clear();
-    return { messages: entries, ...capture };
+    return { messages: entries.map(({ message }) => message), ...capture };
   }
 }
 
 interface Entry {
   key: string;
+  page: string;
   request: NetworkRequest;
 }
 
@@ -103,8 +107,8 @@ export class NetworkLog {
   });
 
   /** A redirect begins a new request under the same key. */
-  begin(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean): void {
-    const entry = { key, request: { ...request, id: ++this.lastId } };
+  begin(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean, page: string): void {
+    const entry = { key, page, request: { ...request, id: ++this.lastId } };
     this.byKey.set(key, entry);
     this.buffer.put(entry);
     if (!holdsUp || this.awaited.has(key)) return;
@@ -117,26 +121,31 @@ export class NetworkLog {
     return this.lastHoldingId >= id;
   }
 
-  change(key: string, change: Partial<NetworkRequest>): NetworkRequest | undefined {
+  change(key: string, change: Partial<NetworkRequest>): Entry | undefined {
     const entry = this.byKey.get(key);
     if (!entry) return undefined;
     Object.assign(entry.request, change);
     this.buffer.put(entry);
-    return entry.request;
+    return entry;
   }
 
   get(key: string): NetworkRequest | undefined {
     return this.byKey.get(key)?.request;
   }
 
-  byId(id: number): Entry | undefined {
-    return this.buffer.newest(1, ({ request }) => request.id === id).entries[0];
+  byId(id: number, { reaches }: Rights): Entry | undefined {
+    return this.buffer.newest(1, ({ request, page }) => request.id === id && reaches(page) && reaches(request.url))
+      .entries[0];
   }
 
-  list({ pattern, limit = 0 }: NetworkReadParams): NetworkReadResult {
+  list({ pattern, limit = 0 }: NetworkReadParams, { reaches }: Rights): NetworkReadResult {
     const matches = matcher(pattern);
-    const { entries, ...capture } = this.buffer.newest(limit, ({ request }) =>
-      matches(`${request.method} ${request.status ?? request.error} ${request.url}`),
+    const { entries, ...capture } = this.buffer.newest(
+      limit,
+      ({ request, page }) =>
+        reaches(page) &&
+        reaches(request.url) &&
+        matches(`${request.method} ${request.status ?? request.error} ${request.url}`),
     );
     const requests = entries.map(({ request: { id, method, url, type, status, error, duration } }) => ({
       id,

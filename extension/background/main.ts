@@ -1,24 +1,48 @@
 // The background worker. Listeners attach at once, since an event may be what started it.
 
 import { platform } from "#platform";
-import type { PopupRequest, PopupState } from "../ui/messages";
+import { messageOf } from "../failure";
+import type { CallOutcome, PersonCall, PopupRequest, PopupState } from "../ui/messages";
 import { Link } from "./link";
 import { cancelAll, handle } from "./ops";
 import { answerPopup } from "./panel";
 import { watchPopups } from "./popups";
+import { clearPrompts, refreshPrompts } from "./prompts";
 import { watchTabs } from "./tabs";
 
-const link = new Link({ request: (request, reply) => void handle(request, reply), dropped: cancelAll });
+let browserName = "";
+
+const link: Link = new Link({
+  request(request, reply) {
+    if (request.changed) refreshPrompts(link, browserName);
+    else void handle(request, reply);
+  },
+  joined(name) {
+    browserName = name;
+    refreshPrompts(link, name);
+  },
+  dropped() {
+    cancelAll();
+    clearPrompts();
+  },
+});
 
 watchTabs((message) => link.send(message));
 watchPopups((message) => link.send(message));
 
-chrome.runtime.onMessage.addListener((request: PopupRequest, sender, respond: (state: PopupState) => void) => {
-  // Content scripts can send messages too, and a page may have taken one over.
-  if (!sender.url?.startsWith(chrome.runtime.getURL(""))) return false;
-  void answerPopup(link, request).then(respond);
-  return true;
-});
+chrome.runtime.onMessage.addListener(
+  (request: PopupRequest | PersonCall, sender, respond: (answer: PopupState | CallOutcome) => void) => {
+    // Content scripts can send messages too, and a page may have taken one over.
+    if (!sender.url?.startsWith(chrome.runtime.getURL(""))) return false;
+    if (request.type !== "call") void answerPopup(link, request).then(respond);
+    else
+      link.call(request.command, request.params).then(
+        (result) => respond({ result }),
+        (error) => respond({ error: messageOf(error) }),
+      );
+    return true;
+  },
+);
 
 // Each of these starts the worker, which then connects. The alarm is for when all else has failed.
 chrome.runtime.onStartup.addListener(() => {});

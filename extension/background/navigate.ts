@@ -14,9 +14,13 @@ const DOWNLOAD_NOTICE_MS = 500;
 
 export async function navigate(job: Job, { url, waitUntil = "load" }: NavigateParams): Promise<Report> {
   const { tab } = job;
-  if (!STEPS[url] && url !== "reload" && !mayUse(tab.id, url)) throw notShared();
+  const isMove = Boolean(STEPS[url]) || url === "reload";
+  if (!isMove && !mayUse(tab.id, url)) throw notShared();
+  job.rights.checkSite(url === "reload" ? tab.url : url);
   const action = new Action(job);
   const from = tab.url;
+  if (await action.release()) return arrival(action);
+  action.consent.site = isMove ? from : url;
   if (!STEPS[url] && (await isHung(job))) {
     // A hung process cannot take the next page of its site either. Leaving for a blank page ends it.
     tab.leaving = "begun";
@@ -27,7 +31,7 @@ export async function navigate(job: Job, { url, waitUntil = "load" }: NavigatePa
   tab.news = new News();
   tab.leaving = "expected";
   try {
-    action.begin();
+    await action.begin();
     await start(job, url);
     await leave(job, url);
     // A new tab's blank page can commit after the navigation has been started.
@@ -42,16 +46,23 @@ export async function navigate(job: Job, { url, waitUntil = "load" }: NavigatePa
   }
   await action.arrive(waitUntil);
   const { failure } = tab.news;
+  job.rights.checkSite(failure?.url ?? tab.url, "The site that this led to");
   if (failure) {
     const mayDownload = /ABORTED/.test(failure.error);
     if (!mayDownload || !(await job.until(() => tab.news.downloadURLs.length > 0, DOWNLOAD_NOTICE_MS))) {
       tab.news = new News();
       const hint = mayDownload
-        ? `The server sent no page, or the navigation was stopped. The tab still shows ${clip(from, 200)}.`
+        ? `The server sent no page, or the navigation was stopped. The tab still shows ${job.mayLook ? clip(from, 200) : "its page"}.`
         : "Check the address, and that the server is running.";
       throw refusal("navigation_failed", `${clip(failure.url, 200)} did not load: ${failure.error}.`, hint);
     }
   }
+  return arrival(action);
+}
+
+async function arrival(action: Action): Promise<Report> {
+  const { job } = action;
+  const { tab } = job;
   const report = await action.finish();
   if (report.dialog) throw dialogRefusal(report.dialog);
   const top = report.navigation || tab.url === "about:blank" ? undefined : await job.acrossNavigations(() => job.top());

@@ -1,6 +1,6 @@
 // Every operation that the daemon can ask for, and how one is run.
 
-import { failureOf, Refusal, refusal } from "../failure";
+import { failureOf, isRefusal, Refusal, refusal } from "../failure";
 import { NeedsPermission } from "../platform/platform";
 import type { Permission } from "../ui/messages";
 import type { Failure, Message, Ops, Report, Request } from "../wire.gen";
@@ -10,7 +10,8 @@ import { searchDownloads, startDownload } from "./downloads";
 import { drag } from "./drag";
 import { fill } from "./form";
 import { FrameGone } from "./frame";
-import { answerDialog, evaluate, readNetwork, setViewport } from "./inspect";
+import { handOver, resume } from "./handoff";
+import { answerDialog, evaluate, pdf, readNetwork, setViewport } from "./inspect";
 import { Deadline, Job } from "./job";
 import { press, type } from "./keyboard";
 import { remembered } from "./memory";
@@ -21,6 +22,7 @@ import { click, hover, scroll } from "./pointer";
 import { checkURL, isOpenToAgents } from "./policy";
 import * as profile from "./profile";
 import { markup, query, walk } from "./read";
+import { Rights } from "./rights";
 import { screenshot } from "./screenshot";
 import { crashRefusal, dialogRefusal, type Tab } from "./tab";
 import { browserTab, currentIdOf, knownTabs, tabById } from "./tabs";
@@ -32,6 +34,16 @@ import * as windows from "./windows";
 type Handlers<Names extends keyof Ops, Subject> = {
   [N in Names]: (subject: Subject, params: Ops[N]["params"]) => Promise<Ops[N]["result"]>;
 };
+
+/** What an operation on the browser is given. Tab 0 is none. */
+interface Scene {
+  tabId: number;
+  rights: Rights;
+}
+
+function withRights<P, R>(handler: (params: P, rights: Rights) => Promise<R>): (scene: Scene, params: P) => Promise<R> {
+  return ({ rights }, params) => handler(params, rights);
+}
 
 function acting<P>(input: (action: Action, params: P) => Promise<unknown>): (job: Job, params: P) => Promise<Report> {
   return (job, params) => new Action(job).perform(async (action) => void (await input(action, params)));
@@ -59,37 +71,37 @@ const pageOps = {
   readyPaste,
   awaitPaste: acting(awaitPaste),
   answerDialog: acting(answerDialog),
-  readConsole: async ({ tab }, params) => tab.messages.read(params),
-  pdf: async (job, params) => ({
-    data: await job.mustDrive("page.pdf", (driver) => driver.pdf(params)),
-    mimeType: "application/pdf",
-  }),
+  readConsole: async ({ tab, rights }, params) => tab.messages.read(params, rights),
+  pdf,
+  handOver,
+  resume,
 } satisfies Partial<Handlers<keyof Ops, Job>>;
 
-const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, number> = {
-  status: windows.status,
-  getTab: windows.getTab,
-  updateTab: windows.updateTab,
-  closeTab: windows.closeTab,
-  listWindows: windows.listWindows,
-  createTab: (_, params) => windows.createTab(params),
-  tidyTabs: (_, params) => windows.tidyTabs(params),
-  createWindow: (_, params) => windows.createWindow(params),
-  closeWindow: (_, params) => windows.closeWindow(params),
-  focusWindow: (_, params) => windows.focusWindow(params),
-  getCookies: (_, params) => profile.getCookies(params),
-  setCookie: (_, params) => profile.setCookie(params),
-  searchHistory: (_, params) => profile.searchHistory(params),
-  listVisits: (_, params) => profile.listVisits(params),
-  searchBookmarks: (_, params) => profile.searchBookmarks(params),
-  getBookmark: (_, params) => profile.getBookmark(params),
-  createBookmark: (_, params) => profile.createBookmark(params),
-  searchDownloads: (_, params) => searchDownloads(params),
-  startDownload: (_, params) => startDownload(params),
+const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, Scene> = {
+  status: ({ rights }) => windows.status(rights),
+  getTab: ({ tabId, rights }) => windows.getTab(tabId, rights),
+  updateTab: ({ tabId, rights }, params) => windows.updateTab(tabId, params, rights),
+  closeTab: ({ tabId, rights }) => windows.closeTab(tabId, rights),
+  listWindows: ({ rights }) => windows.listWindows(rights),
+  createTab: withRights(windows.createTab),
+  tidyTabs: withRights(windows.tidyTabs),
+  createWindow: withRights(windows.createWindow),
+  closeWindow: withRights(windows.closeWindow),
+  focusWindow: withRights(windows.focusWindow),
+  getCookies: withRights(profile.getCookies),
+  setCookie: withRights(profile.setCookie),
+  searchHistory: withRights(profile.searchHistory),
+  listVisits: withRights(profile.listVisits),
+  searchBookmarks: withRights(profile.searchBookmarks),
+  getBookmark: withRights(profile.getBookmark),
+  createBookmark: withRights(profile.createBookmark),
+  searchDownloads: withRights(searchDownloads),
+  startDownload: withRights(startDownload),
 };
 
 /** Operations that need nothing of the page, so they work while it shows a dialog, hangs or has crashed. */
-const PAGELESS = new Set(["answerDialog", "readConsole", "readNetwork"]);
+const PAGELESS = new Set(["answerDialog", "readConsole", "readNetwork", "handOver"]);
+const READS = new Set(["walk", "markup", "query", "wait", "screenshot", "pdf"]);
 const PERMISSIONS: Partial<Record<keyof Ops, Permission>> = {
   getCookies: "cookies",
   setCookie: "cookies",
@@ -131,15 +143,18 @@ export async function handle(request: Request, reply: (message: Message) => void
   try {
     await Promise.all([remembered, controlsLoaded]);
     const tabId = currentIdOf(request.tabId ?? 0);
+    const rights = new Rights(request);
     if (controls.paused && op !== "status") throw pausedRefusal();
     if (Object.hasOwn(browserOps, op)) {
       if (controls.sharedOnly && !WITHIN_SHARED.has(op)) throw notShared("That reaches beyond the shared tabs");
+      if (tabId) answer.url = await chrome.tabs.get(tabId).then(({ url }) => url, () => undefined);
       const permission = PERMISSIONS[op as keyof Ops];
       if (permission) await need(permission);
-      answer.result = await browserOps[op as keyof typeof browserOps](tabId, request.params as never);
+      answer.result = await browserOps[op as keyof typeof browserOps]({ tabId, rights }, request.params as never);
     } else {
       const tab = await tabById(tabId);
-      const turn = tab.enqueue(() => runOnPage(new Job(tab, deadline, request.files ?? []), request, answer));
+      const job = new Job(tab, deadline, rights, () => JSON.stringify([request.who, op, request.params]));
+      const turn = tab.enqueue(() => runOnPage(job, request, answer));
       // Until its turn comes, only the deadline can end it.
       await deadline
         .race(() => tab.signal.until(() => answer.url !== undefined, timeout + 1000))
@@ -176,18 +191,27 @@ async function runOnPage(job: Job, { op = "", params, who }: Request, answer: Me
     );
   if (controls.paused) throw pausedRefusal();
   if (!mayUse(tab.id, tab.url)) throw notShared();
+  const { rights } = job;
+  if (op !== "navigate" || !rights.ownsTab) rights.checkSite(tab.url);
   tab.who = who;
   // Leaving a local file needs no right to it.
-  if (op !== "navigate" || !isOpenToAgents(tab.url)) checkURL(tab.url, job.files);
-  if (tab.openDialog && !PAGELESS.has(op)) throw dialogRefusal(tab.openDialog);
+  if (op !== "navigate" || !isOpenToAgents(tab.url)) checkURL(tab.url, rights.files);
+  const dialog = tab.dialogFor(rights);
+  if (dialog && !PAGELESS.has(op)) throw dialogRefusal(dialog);
   if (tab.hasCrashed && !PAGELESS.has(op) && op !== "navigate") throw crashRefusal();
   // Attaching to a tab without a live page reports a crash, which is no obstacle to leaving it.
   if (!tab.driver && op === "navigate") await takeControl(job, false);
   tab.interrupt = (why) => deadline.end(why);
   try {
-    if (!tab.driver && op !== "navigate") await takeControl(job, true);
-    return tab.secrets.hide(await handler(job, params as never));
+    if (!tab.driver && op !== "navigate" && op !== "handOver") await takeControl(job, true);
+    const result = await handler(job, params as never);
+    // An action has been done wherever it led, and says so itself.
+    if (READS.has(op)) rights.checkSite(tab.url);
+    return tab.secrets.hide(result);
   } catch (error) {
+    if (READS.has(op)) rights.checkSite(tab.url);
+    const opened = tab.dialogFor(rights);
+    if (opened && isRefusal(error, "dialog_open")) throw dialogRefusal(opened);
     if (error instanceof Refusal) error.failure.report = tab.secrets.hide(error.failure.report);
     throw error;
   } finally {

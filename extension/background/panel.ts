@@ -6,6 +6,7 @@ import type { Link } from "./link";
 import { remembered } from "./memory";
 import { enforceControls } from "./ops";
 import { refuse, requests } from "./permissions";
+import { reopenPrompts, waitingApprovals } from "./prompts";
 import { loadSettings, pairingOf, saveName } from "./settings";
 import { knownTab } from "./tabs";
 
@@ -13,7 +14,16 @@ export async function answerPopup(link: Link, request: PopupRequest): Promise<Po
   await Promise.all([remembered, controlsLoaded]);
   const problem = await carryOut(link, request);
   const [{ pairing, managed }, state, tabs] = await Promise.all([loadSettings(), link.check(), listTabs()]);
-  return { ...state, ...controls, problem, address: pairing?.address ?? "", managed, tabs, requests: requests() };
+  return {
+    ...state,
+    ...controls,
+    problem,
+    address: pairing?.address ?? "",
+    managed,
+    tabs,
+    requests: requests(),
+    waiting: (await waitingApprovals()).length,
+  };
 }
 
 /** Returns what is wrong with the request. */
@@ -38,6 +48,9 @@ async function carryOut(link: Link, request: PopupRequest): Promise<string | und
     case "share":
       share(request.tabId, request.isShared ? (await chrome.tabs.get(request.tabId)).url : undefined);
       enforceControls();
+      break;
+    case "review":
+      reopenPrompts();
       break;
     case "refuse":
       refuse(request.permission);

@@ -16,11 +16,18 @@ const EVENT_MS = 1000;
 const SYSTEM_EVENT_MS = 3000;
 const readied = new WeakMap<Tab, Spot>();
 
+/** Only a trusted site may be given what the person has copied. */
+async function focusForPaste(action: Action, params: PasteParams): Promise<Spot> {
+  const spot = await focusTarget(action, params);
+  if (params.content || action.job.rights.isTrusted(spot.frame.site)) return spot;
+  throw refusal("not_found", "This session has written nothing to the clipboard.", "Call clipboard.write first.");
+}
+
 async function focusTarget(action: Action, { target }: PasteParams): Promise<Spot> {
   const { job } = action;
   if (!target) return locateFocus(job);
   const spot = await locate(job, target, "edit");
-  if (target.x === undefined && (await job.ask(spot.frame, "focus", "end"))) return spot;
+  if (target.x === undefined && !spot.isFrame && (await job.ask(spot.frame, "focus", "end"))) return spot;
   // A zone that listens for pastes may take no focus, or pass it on.
   await click(action, { target: target.x === undefined ? targetOf(spot.ref) : target, ...LEFT_CLICK });
   return locateFocus(job);
@@ -29,7 +36,7 @@ async function focusTarget(action: Action, { target }: PasteParams): Promise<Spo
 export async function paste(action: Action, params: PasteParams): Promise<void> {
   const { job } = action;
   const { content = null } = params;
-  const spot = await focusTarget(action, params);
+  const spot = await focusForPaste(action, params);
   const { frame } = spot;
   let outcome = await pasteForReal(action, spot, content);
   // A headless browser has a clipboard of its own, and the person may have copied something since.
@@ -44,7 +51,7 @@ export async function paste(action: Action, params: PasteParams): Promise<void> 
 async function pasteForReal(action: Action, { frame }: Spot, content: Clipboard | null): Promise<Pasted> {
   const { job } = action;
   await job.ask(frame, "watchPaste", content);
-  action.begin(frame);
+  await action.begin(frame);
   job.tab.keep();
   const keys = [{ key: "v", code: "KeyV", keyCode: 86, modifiers: navigator.platform.startsWith("Mac") ? 4 : 2 }];
   if (!(await job.useHands(frame, (hands) => hands.keys(keys)))) await job.ask(frame, "commandPaste");
@@ -56,8 +63,8 @@ async function pasteForReal(action: Action, { frame }: Spot, content: Clipboard 
 export async function readyPaste(job: Job, params: PasteParams): Promise<Navigation> {
   await chrome.tabs.update(job.tab.id, { active: true });
   const { windowId } = await browserTab(job.tab.id);
-  const { focused } = await job.deadline.race(() => focusWindow({ windowId }));
-  const spot = await focusTarget(new Action(job), params);
+  const { focused } = await job.deadline.race(() => focusWindow({ windowId }, job.rights));
+  const spot = await focusForPaste(new Action(job), params);
   const { active, title = "", url = "" } = await browserTab(job.tab.id);
   if (!focused || !active)
     throw refusal(
@@ -81,7 +88,7 @@ export async function awaitPaste(action: Action): Promise<void> {
       "The extension restarted during the paste.",
       "Take a snapshot to see what arrived.",
     );
-  action.begin(spot.frame);
+  await action.begin(spot.frame);
   const outcome = await job.tryAsk(2 * SYSTEM_EVENT_MS, spot.frame, "pasteOutcome", SYSTEM_EVENT_MS);
   if (outcome === "other content")
     throw refusal(

@@ -5,6 +5,8 @@ import { fromBase64 } from "../text";
 
 export interface Label extends Area {
   text: string;
+  /** It hides its area. */
+  isOpaque?: boolean;
 }
 
 interface Drawing {
@@ -40,6 +42,8 @@ export async function redraw(
   for (const label of drawing.labels) {
     if (label.y + label.height < 0) continue;
     const top = Math.max(label.y - TAG_HEIGHT, 0);
+    pen.fillStyle = "#888";
+    if (label.isOpaque) pen.fillRect(label.x - 1, label.y - 1, label.width + 2, label.height + 2);
     pen.strokeRect(label.x + 0.5, label.y + 0.5, label.width, label.height);
     pen.fillStyle = MARK_COLOR;
     pen.fillRect(label.x, top, pen.measureText(label.text).width + 4, TAG_HEIGHT);

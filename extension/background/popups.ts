@@ -3,6 +3,7 @@
 import type { Download, Message, Report } from "../wire.gen";
 import { controls, mayUse } from "./controls";
 import { downloadFrom } from "./downloads";
+import type { Rights } from "./rights";
 import type { Tab } from "./tab";
 import { knownTab, tabById } from "./tabs";
 import { describeTab } from "./windows";
@@ -65,6 +66,7 @@ async function giveFocusBack(openerId: number, popupId: number, front: Promise<c
 export async function outcomeOfPopups(
   popups: { id: number; url: string }[],
   since: number,
+  rights: Rights,
 ): Promise<{ tabs: Report["newTabs"]; downloads: Download[] }> {
   const tabs: Report["newTabs"] = [];
   const downloads: Download[] = [];
@@ -75,6 +77,8 @@ export async function outcomeOfPopups(
     const tab = await chrome.tabs.get(id).then(describeTab, () => undefined);
     const download = chrome.downloads && (!tab || popup?.news.failure) ? await downloadFrom(url, since) : undefined;
     if (download) downloads.push(download);
+    else if (![url, tab?.url].every(rights.reaches))
+      tabs.push({ id, url: "", title: "(closed to this key)", active: false, windowId: 0, status: "complete" });
     else if (!mayUse(id, url))
       tabs.push({ id, url, title: "(not shared)", active: false, windowId: 0, status: "complete" });
     else if (!tab) tabs.push({ id, url, title: "(closed again)", active: false, windowId: 0, status: "unloaded" });

@@ -34,7 +34,8 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
       ? BLANK_VIEWPORT
       : job.acrossNavigations(async () => job.ask(await job.top(), "viewport"));
   // A capture takes whole frames, so the plain one starts before the viewport is known.
-  const isPlain = !hasTarget && !params.fullPage && !params.annotate;
+  const mustCover = await job.embedsClosedSite();
+  const isPlain = !hasTarget && !params.fullPage && !params.annotate && !mustCover;
   const [plain, view] = await Promise.all([isPlain ? capture({}) : undefined, measure()]);
   if (view.width === 0) {
     const data = plain ?? (await capture({}));
@@ -66,6 +67,7 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
     height: Math.max(1, Math.round(area.height * scale)),
   };
   const labels = params.annotate ? await labelsOf(job, await job.top(), params.fullPage ?? false) : [];
+  if (mustCover) labels.unshift(...(await coversOf(job, await job.top())));
 
   const isOnScreen =
     area.x >= 0 && area.y >= 0 && area.x + area.width <= view.width && area.y + area.height <= view.height;
@@ -76,6 +78,9 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
     ? {}
     : { area: { ...area, x: area.x + view.scrollX, y: area.y + view.scrollY }, shrink: scale / view.scale };
   const data = plain ?? (await capture({ format: isFinal ? format : "png", ...beyond }));
+  if (!mustCover && (await job.embedsClosedSite())) return screenshot(job, params);
+  // A frame may have moved during the capture.
+  if (mustCover) labels.unshift(...(await coversOf(job, await job.top())));
   const result = { mimeType, scale, x: area.x, y: area.y, tile, tiles };
   if (isFinal) return { ...result, ...size, data };
   const crop = isOnScreen
@@ -113,6 +118,19 @@ async function boxesInTop(job: Job, frame: Frame, corners: Point[][]): Promise<A
     const [x, y] = [Math.floor(Math.min(...xs)), Math.floor(Math.min(...ys))];
     return { x, y, width: Math.ceil(Math.max(...xs)) - x, height: Math.ceil(Math.max(...ys)) - y };
   });
+}
+
+/** Blanks for the frames that cannot be entered, which those of closed sites are among. */
+async function coversOf(job: Job, frame: Frame): Promise<Label[]> {
+  const children = await job.childrenOf(frame);
+  const corners = await job.ask(
+    frame,
+    "framesBesides",
+    children.map(({ id }) => id),
+  );
+  const boxes = (await boxesInTop(job, frame, corners)).filter(({ width }) => width > 0);
+  const covers = boxes.map((box) => ({ ...box, text: "closed", isOpaque: true }));
+  return [...covers, ...(await Promise.all(children.map((child) => coversOf(job, child)))).flat()];
 }
 
 async function labelsOf(job: Job, frame: Frame, fullPage: boolean): Promise<Label[]> {

@@ -5,10 +5,13 @@ import { type Refusal, refusal } from "../failure";
 import { type Driver, DriverLost, type FileChooser, type TabEvents } from "../platform/platform";
 import { clip } from "../text";
 import type { ConsoleMessage, Dialog, NetworkRequest } from "../wire.gen";
+import type { Held } from "./consent";
 import { pausedRefusal, setControls } from "./controls";
+import type { Frame } from "./frame";
 import { Frames } from "./frames";
 import { ConsoleLog, NetworkLog } from "./logs";
 import { memory, remember, type TabMemory } from "./memory";
+import type { Rights } from "./rights";
 import { Secrets } from "./secrets";
 import { Signal } from "./time";
 
@@ -16,14 +19,20 @@ const IDLE_DETACH_MS = 120_000;
 const REF_BLOCK = 100;
 const MAX_NEWS = 5;
 
+/** A line of news, and the addresses that it tells of. */
+export interface Item {
+  text: string;
+  from: string[];
+}
+
 /** What has happened since the last reply. */
 export class News {
   readonly since = Date.now();
   newTabs: { id: number; url: string }[] = [];
   expectedTabs = 0;
   downloadURLs: string[] = [];
-  consoleErrors: string[] = [];
-  failedRequests: string[] = [];
+  consoleErrors: Item[] = [];
+  failedRequests: Item[] = [];
   blockedPopup: { url: string; frameId: number | undefined } | undefined;
   chooser: FileChooser | undefined;
   /** Why the top frame's last navigation failed. */
@@ -47,9 +56,17 @@ export class Tab implements TabEvents {
   /** Why there is no driver. */
   driverLoss = "";
   openDialog: Dialog | undefined;
+  /** The address of the frame that shows the dialog. */
+  dialogSite = "";
+  /** A dialog that came of an approved action. */
+  sanctionedDialog: Dialog | undefined;
+  /** The frames that hold back what was not approved, and what one of them has held. */
+  readonly watched = new Set<Frame>();
+  held: Held | undefined;
   hasCrashed = false;
   /** A navigation of the top frame that the page has asked for, or that the browser has begun. */
   leaving: "" | "expected" | "begun" = "";
+  headingFor = "";
   /** Ends the operation that is running. */
   interrupt: ((why: Refusal) => void) | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -147,10 +164,21 @@ export class Tab implements TabEvents {
     if (!this.leaving) this.interrupt?.(crashRefusal());
   }
 
-  dialog(dialog: Dialog | undefined): void {
+  /** A frame without a site of its own counts as the tab's page. */
+  private siteOf(page = ""): string {
+    return /^(blob:)?https?:/.test(page) ? page : this.url;
+  }
+
+  dialog(dialog: Dialog | undefined, page?: string): void {
     this.openDialog = dialog && { ...dialog, message: clip(dialog.message, 1000) };
+    this.dialogSite = this.siteOf(page);
     if (this.openDialog) this.interrupt?.(dialogRefusal(this.openDialog));
     this.signal.notify();
+  }
+
+  dialogFor(rights: Rights): Dialog | undefined {
+    const dialog = this.openDialog;
+    return dialog && !rights.reaches(this.dialogSite) ? { type: dialog.type, message: "(from a closed site)" } : dialog;
   }
 
   expects(what: "navigation" | "tab" | "download", url: string): void {
@@ -170,25 +198,26 @@ export class Tab implements TabEvents {
   }
 
   // Attaching replays a page's earlier messages. They are no news, and may be in the log already.
-  console(message: ConsoleMessage, isAboutRequest: boolean): void {
+  console(message: ConsoleMessage, isAboutRequest: boolean, page?: string): void {
     if (message.time <= this.detachedAt) return;
-    this.messages.add(message);
+    this.messages.add(message, this.siteOf(page));
     if (message.level !== "error" || isAboutRequest || message.time < this.attachedAt) return;
     addNews(
       this.news.consoleErrors,
       clip(message.text.split("\n")[0] ?? "", 200) + (message.source ? ` (${message.source})` : ""),
+      this.siteOf(page),
     );
   }
 
-  requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean): void {
-    this.requests.begin(key, request, holdsUp);
+  requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean, page?: string): void {
+    this.requests.begin(key, request, holdsUp, this.siteOf(page));
   }
 
   requestChanged(key: string, change: Partial<NetworkRequest>): void {
-    const request = this.requests.change(key, change);
+    const { request, page = "" } = this.requests.change(key, change) ?? {};
     const failure = (change.status ?? 0) >= 400 ? change.status : change.error;
     if (!request || !failure || failure === "cancelled" || request.url.endsWith("/favicon.ico")) return;
-    addNews(this.news.failedRequests, `${request.method} ${failure} ${clip(request.url, 200)}`);
+    addNews(this.news.failedRequests, `${request.method} ${failure} ${clip(request.url, 200)}`, page, request.url);
   }
 
   requestAnswered(key: string): void {
@@ -197,8 +226,8 @@ export class Tab implements TabEvents {
   }
 }
 
-function addNews(list: string[], item: string): void {
-  if (list.length < MAX_NEWS && !list.includes(item)) list.push(item);
+function addNews(list: Item[], text: string, ...from: string[]): void {
+  if (list.length < MAX_NEWS && !list.some((item) => item.text === text)) list.push({ text, from });
 }
 
 export function dialogRefusal({ type, message }: Dialog): Refusal {

@@ -5,6 +5,7 @@ import { type Refusal, refusal } from "../failure";
 import type { Message } from "../wire.gen";
 import { mayUse } from "./controls";
 import { memory, remember } from "./memory";
+import { isOpenToAgents } from "./policy";
 import { Tab } from "./tab";
 
 const RESUME_MS = platform.showsPendingURL ? 0 : 150;
@@ -71,8 +72,9 @@ export function watchTabs(send: (message: Message) => void): void {
   webNavigation.onHistoryStateUpdated.addListener(movedWithin);
   webNavigation.onReferenceFragmentUpdated.addListener(movedWithin);
   webNavigation.onBeforeNavigate.addListener(
-    onTop((tab) => {
+    onTop((tab, { url }) => {
       tab.leaving = "begun";
+      tab.headingFor = url;
     }),
   );
   webNavigation.onCommitted.addListener(({ tabId, frameId }) => known.get(tabId)?.frames.forget(frameId));
@@ -82,6 +84,7 @@ export function watchTabs(send: (message: Message) => void): void {
       Object.assign(tab.news, { moved: "document", failure: undefined });
       // Its logs must not fill with a site that is not shared.
       if (!mayUse(tab.id, url)) void tab.letGo();
+      if (tab.who && isOpenToAgents(url)) send({ moved: { tabId: tab.id, url } });
     }),
   );
   webNavigation.onErrorOccurred.addListener(
@@ -90,6 +93,7 @@ export function watchTabs(send: (message: Message) => void): void {
 
   tabs.onActivated.addListener(({ tabId }) => known.get(tabId)?.keep());
   tabs.onRemoved.addListener((tabId) => {
+    const { who, url = "" } = known.get(tabId) ?? {};
     forget(tabId);
     for (const old of Object.keys(memory.replaced)
       .map(Number)
@@ -102,7 +106,7 @@ export function watchTabs(send: (message: Message) => void): void {
       delete memory.shared[tabId];
       remember();
     }
-    send({ closedTab: tabId });
+    send({ closedTab: tabId, url: who && isOpenToAgents(url) ? url : undefined });
   });
   tabs.onReplaced.addListener((added, removed) => {
     forget(removed);
@@ -142,7 +146,9 @@ async function goesOn(tab: Tab): Promise<boolean> {
 
 async function failed(tab: Tab, url: string, error: string): Promise<void> {
   const isAborted = /ABORTED/.test(error);
-  if (isAborted && (await goesOn(tab))) return;
+  // The page that is being left can report that it was still loading long after the next has begun.
+  const isOfOldPage = tab.leaving !== "" && url === tab.url && url !== tab.headingFor;
+  if (isAborted && (isOfOldPage || (await goesOn(tab)))) return;
   if (!isAborted) {
     tab.url = url;
     tab.frames.forget(0);

@@ -15,7 +15,7 @@ export async function upload(action: Action, { target, files }: UploadParams): P
   const spot = await locate(job, target, "exist");
   job.trusted = false;
   tab.keep();
-  action.begin(spot.frame);
+  await action.begin(spot.frame);
   if (await job.ask(spot.frame, "hasFileInput")) return job.ask(spot.frame, "setFiles", files);
   const isButton = spot.role === "button" || spot.role === "link";
   if (!isButton && (await drop(action, spot, files))) return;

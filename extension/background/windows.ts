@@ -17,6 +17,7 @@ import type {
 import { controls, mayUse, notShared } from "./controls";
 import { memory } from "./memory";
 import { checkURL, isOpenToAgents } from "./policy";
+import type { Rights } from "./rights";
 import { dialogRefusal } from "./tab";
 import { browserTab, tabById } from "./tabs";
 import { within } from "./time";
@@ -39,24 +40,21 @@ export function describeTab(tab: chrome.tabs.Tab): Tab {
   };
 }
 
-function describeWindow({
-  id = 0,
-  focused,
-  state = "normal",
-  width = 0,
-  height = 0,
-  tabs = [],
-}: chrome.windows.Window): Window {
-  const visible = tabs.map(describeTab).filter((tab) => isOpenToAgents(tab.url) && mayUse(tab.id, tab.url));
+function describeWindow(
+  { id = 0, focused, state = "normal", width = 0, height = 0, tabs = [] }: chrome.windows.Window,
+  rights: Rights,
+): Window {
+  const visible = tabs.map(describeTab).filter((tab) => isOpenToAgents(tab.url) && rights.mayUse(tab.id, tab.url));
   return { id, focused, state, width, height, tabs: visible };
 }
 
 /** Tab 0 is the active tab. */
-export async function getTab(tabId: number): Promise<Tab> {
+export async function getTab(tabId: number, rights?: Rights): Promise<Tab> {
   const found = tabId ? await browserTab(tabId) : await activeTab();
   const tab = describeTab(found);
   if (!mayUse(tab.id, tab.url)) throw notShared();
   if (!isOpenToAgents(tab.url)) checkURL(tab.url, []);
+  rights?.checkSite(tab.url);
   return tab;
 }
 
@@ -69,10 +67,15 @@ async function activeTab(): Promise<chrome.tabs.Tab> {
     return last;
   }
   const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
-  const found = tab ?? (await chrome.tabs.query({ active: true }))[0];
+  const found = tab && !isPrompt(tab) ? tab : (await chrome.tabs.query({ active: true })).find((one) => !isPrompt(one));
   if (!found)
     throw refusal("no_tab", "The browser has no open tab.", "Open one with navigate or tab.create (tabs_create).");
   return found;
+}
+
+/** The windows in which the person is asked do not exist for agents. One could else be raised under a click. */
+function isPrompt({ url, pendingUrl }: chrome.tabs.Tab): boolean {
+  return ["requests.html", "popup.html#ask"].some((page) => (url || pendingUrl) === chrome.runtime.getURL(page));
 }
 
 export async function createTab({ active, windowId, group }: CreateTabParams): Promise<Tab> {
@@ -106,14 +109,18 @@ function addToGroup({ id = 0, windowId }: chrome.tabs.Tab, title: string): Promi
   return grouping;
 }
 
-export async function updateTab(tabId: number, { active, pinned, muted }: TabUpdateParams): Promise<Tab> {
-  await getTab(tabId);
+export async function updateTab(
+  tabId: number,
+  { active, pinned, muted }: TabUpdateParams,
+  rights: Rights,
+): Promise<Tab> {
+  await getTab(tabId, rights);
   await chrome.tabs.update(tabId, { active: active || undefined, pinned, muted });
-  return getTab(tabId);
+  return getTab(tabId, rights);
 }
 
-export async function closeTab(tabId: number): Promise<Done> {
-  await getTab(tabId);
+export async function closeTab(tabId: number, rights?: Rights): Promise<Done> {
+  await getTab(tabId, rights?.ownsTab ? undefined : rights);
   const tab = await tabById(tabId);
   // With the debugger, a leave-page question is seen and can be answered.
   if ((await browserTab(tabId)).status !== "unloaded") await tab.attach();
@@ -148,20 +155,26 @@ export async function tidyTabs({ tabs }: TidyParams): Promise<SessionEndResult> 
   return result;
 }
 
-export async function status(): Promise<BrowserStatus> {
-  return { ...controls, tabs: (await listWindows()).windows.flatMap(({ tabs }) => tabs).length };
+export async function status(rights: Rights): Promise<BrowserStatus> {
+  return { ...controls, tabs: (await listWindows(rights)).windows.flatMap(({ tabs }) => tabs).length };
 }
 
-export async function listWindows(): Promise<WindowListResult> {
-  return { windows: (await chrome.windows.getAll({ populate: true })).map(describeWindow) };
+export async function listWindows(rights: Rights): Promise<WindowListResult> {
+  const all = await chrome.windows.getAll({ populate: true });
+  return { windows: all.filter(({ tabs }) => !tabs?.every(isPrompt)).map((window) => describeWindow(window, rights)) };
 }
 
 async function getWindow(windowId: number): Promise<chrome.windows.Window> {
   const missing = refusal("not_found", `There is no window ${windowId}.`, "List the windows with window.list.");
-  return chrome.windows.get(windowId, { populate: true }).catch(() => Promise.reject(missing));
+  const found = await chrome.windows.get(windowId, { populate: true }).catch(() => undefined);
+  if (!found || found.tabs?.every(isPrompt)) throw missing;
+  return found;
 }
 
-export async function createWindow({ focused = false, width, height }: WindowCreateParams): Promise<Window> {
+export async function createWindow(
+  { focused = false, width, height }: WindowCreateParams,
+  rights: Rights,
+): Promise<Window> {
   const created = await chrome.windows.create({ url: "about:blank", focused, width, height }).catch((error) => {
     throw refusal("bad_request", `The browser refused the window: ${messageOf(error)}`);
   });
@@ -173,17 +186,17 @@ export async function createWindow({ focused = false, width, height }: WindowCre
   // A browser that was started with --window-size gives every new window that size.
   if ((width && width !== created.width) || (height && height !== created.height))
     await chrome.windows.update(id, { width, height });
-  return describeWindow(await getWindow(id));
+  return describeWindow(await getWindow(id), rights);
 }
 
-export async function closeWindow({ windowId }: WindowParams): Promise<Done> {
-  for (const { url } of ((await getWindow(windowId)).tabs ?? []).map(describeTab))
-    if (!isOpenToAgents(url)) checkURL(url, []);
-  for (const { id } of describeWindow(await getWindow(windowId)).tabs) await closeTab(id);
+export async function closeWindow({ windowId }: WindowParams, rights: Rights): Promise<Done> {
+  const tabs = ((await getWindow(windowId)).tabs ?? []).map(describeTab);
+  for (const { id } of tabs) await getTab(id, rights);
+  for (const { id } of tabs) await closeTab(id, rights);
   return { success: true };
 }
 
-export async function focusWindow({ windowId }: WindowParams): Promise<Window> {
+export async function focusWindow({ windowId }: WindowParams, rights: Rights): Promise<Window> {
   await getWindow(windowId);
   // The window manager takes a moment, and may decline.
   const changed = Promise.withResolvers<void>();
@@ -192,5 +205,5 @@ export async function focusWindow({ windowId }: WindowParams): Promise<Window> {
   await chrome.windows.update(windowId, { focused: true });
   if (!(await getWindow(windowId)).focused) await within(FOCUS_WAIT_MS, changed.promise);
   chrome.windows.onFocusChanged.removeListener(onChange);
-  return describeWindow(await getWindow(windowId));
+  return describeWindow(await getWindow(windowId), rights);
 }

@@ -113,3 +113,7 @@ export function editContextOf(element: Element): { text: string } | undefined {
 }
 
 export const IS_FIREFOX = "wrappedJSObject" in window;
+
+export function embedsDocument(element: Element | null): boolean {
+  return element?.matches("iframe,frame,object,embed") ?? false;
+}

@@ -96,3 +96,17 @@ function linearTransformOf(element: Element): DOMMatrix {
   }
   return total;
 }
+
+/** A point of this frame's viewport, in a child frame's. */
+export function inward(owner: Element, point: Point): Point {
+  // Each step corrects by the local slope, which perspective makes differ from place to place.
+  let guess: Point = { x: 0, y: 0 };
+  for (let steps = 0; steps < 4; steps++) {
+    const at = outward(owner, guess);
+    const [across, down] = [outward(owner, { ...guess, x: guess.x + 1 }), outward(owner, { ...guess, y: guess.y + 1 })];
+    const slope = new DOMMatrix([across.x - at.x, across.y - at.y, down.x - at.x, down.y - at.y, at.x, at.y]);
+    const { x, y } = slope.inverse().transformPoint(point);
+    guess = { x: guess.x + x, y: guess.y + y };
+  }
+  return guess;
+}

@@ -9,6 +9,8 @@ import { announceFocus } from "./focus";
 export interface Verdict {
   /** Whether the frame got any of the input. */
   arrived: boolean;
+  /** Whether it got the press. */
+  pressed?: boolean;
   /** Why the input did not operate the element. Nothing else was operated either. */
   miss?: string;
 }
@@ -36,7 +38,6 @@ export function arm(element: Element | undefined, point: Point): void {
   armed = new AbortController();
   const own = verdict;
   const expires = performance.now() + LIFETIME_MS;
-  let pressed = false;
   const watch = (event: Event): void => {
     if (!(event instanceof MouseEvent) || !event.isTrusted || event.timeStamp > expires) return;
     if (Math.abs(event.clientX - point.x) > 3 || Math.abs(event.clientY - point.y) > 3) return;
@@ -44,10 +45,10 @@ export function arm(element: Element | undefined, point: Point): void {
     if (event.type === "pointermove") return;
     // The press has moved the focus, and a field must have committed before the click is handled.
     if (event.type === "pointerup") announceFocus();
-    if (!pressed) own.miss = missAt(element, point);
+    if (!own.pressed) own.miss = missAt(element, point);
     else if (event.type === "pointerup" && element && hasSlippedAway(element, point))
       own.miss ??= "moved while it was pressed";
-    pressed = true;
+    own.pressed = true;
     if (!own.miss) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -13,11 +13,22 @@ import { boxesOf } from "./boxes";
 import { hasNewWords, rememberAround, takeChanges } from "./changes";
 import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./choices";
 import { mention } from "./describe";
-import { closest, contains, elementAt, focusedElement, IS_FIREFOX, isFrame, isSmall } from "./dom";
+import {
+  allElements,
+  closest,
+  contains,
+  elementAt,
+  embedsDocument,
+  focusedElement,
+  IS_FIREFOX,
+  isFrame,
+  isSmall,
+} from "./dom";
 import { type Caret, focus, setValue } from "./fields";
 import { announceFocus } from "./focus";
-import { adopt, badge, frameIdOf, outward, ownerOf, showBadge } from "./frames";
+import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./frames";
 import { arm, disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./guard";
+import { dropHeld, heldBack, holdBack, releaseHeld } from "./hold";
 import { backdropBehind, embedder } from "./ink";
 import { press } from "./keys";
 import { markup } from "./markup";
@@ -26,6 +37,7 @@ import { mutations } from "./mutations";
 import { commandPaste, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./paste";
 import { present, query } from "./query";
 import { identityOf, refOf } from "./refs";
+import { foresee, type Gesture } from "./risk";
 import { Rows } from "./rows";
 import { scroll } from "./scroll";
 import { codeBoxesOf } from "./secrets";
@@ -100,8 +112,9 @@ async function aim(target: Target, need: Need, attempt: number): Promise<Aim | M
     point = findPoint(element, surface, attempt);
     if ("miss" in point) return miss(point.miss);
   }
-  if (need === "press" || need === "point") arm(element, point);
-  return take(element, point);
+  if (need !== "press" && need !== "point") return take(element, point);
+  arm(element, point);
+  return { ...take(element, point), isFrame: embedsDocument(elementAt(point.x, point.y)) };
 }
 
 function centreInView(element: Element): Point {
@@ -208,6 +221,10 @@ export const methods = {
     const owner = identityOf(ref)?.element.deref();
     return { frameId: frameIdOf(owner), backdrop: owner ? backdropBehind(owner) : null };
   },
+  pointIn: (ref: number, point: Point) => inward(elementOf(ref), point),
+  /** The corners of all embedded documents but these. */
+  framesBesides: (frameIds: number[]) =>
+    [...allElements()].filter((at) => embedsDocument(at) && !frameIds.includes(frameIdOf(at) ?? -1)).map(cornersOf),
   pointsOut(frameId: number, points: Point[]) {
     const owner = ownerOf(frameId);
     return owner ? points.map((point) => outward(owner, point)) : [];
@@ -237,6 +254,11 @@ export const methods = {
   takeAgain: (ref: number) => void take(elementOf(ref)),
   hasArrived,
   disarm,
+  foresee: (gesture: Gesture) => foresee(gesture, subject),
+  holdBack,
+  heldBack,
+  releaseHeld,
+  dropHeld,
   takeChanges() {
     forgetAgenda();
     layoutsReported = mutations.layouts;

@@ -1,6 +1,5 @@
 // Pasting. The clipboard is the person's too, so a paste reaches the page only if it holds what the agent wrote.
 
-import { refusal } from "../failure";
 import { fromBase64 } from "../text";
 import type { Clipboard } from "../wire.gen";
 import { pause } from "./agenda";
@@ -16,11 +15,6 @@ let outcome = Promise.withResolvers<Pasted>();
 let watching: AbortController | undefined;
 
 export function watchPaste(content: Clipboard | null): void {
-  if (
-    !content &&
-    !/^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(origin === "null" ? "about:blank" : origin).hostname)
-  )
-    throw refusal("not_found", "This session has written nothing to the clipboard.", "Call clipboard.write first.");
   watching?.abort();
   watching = new AbortController();
   outcome = Promise.withResolvers();

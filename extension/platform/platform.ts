@@ -40,15 +40,16 @@ export class NeedsPermission extends Error {
 export interface TabEvents {
   detached(byPerson: boolean): void;
   crashed(): void;
-  dialog(dialog: Dialog | undefined): void;
+  /** Here and below, page is the address of the frame that it comes from, where that is known. */
+  dialog(dialog: Dialog | undefined, page?: string): void;
   /** The page means to navigate, to open a tab or to download. The browser's own events follow. */
   expects(what: "navigation" | "tab" | "download", url: string): void;
   /** The browser let no scripted click open this address. */
   popupBlocked(url: string, frameId: number | undefined): void;
   fileChooser(chooser: FileChooser): void;
-  console(message: ConsoleMessage, isAboutRequest: boolean): void;
+  console(message: ConsoleMessage, isAboutRequest: boolean, page?: string): void;
   /** holdsUp says that the page is likely to render something once the request ends. */
-  requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean): void;
+  requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean, page?: string): void;
   requestChanged(key: string, change: Partial<NetworkRequest>): void;
   /** The page has what it was waiting for, although the request may go on. */
   requestAnswered(key: string): void;
@@ -110,7 +111,7 @@ export interface Driver {
   pointOutListeners(inFrames: boolean): Promise<boolean>;
   answerDialog(accept: boolean, text: string | undefined): Promise<void>;
   /** check is given the origin that the script is about to run in, and throws to prevent it. */
-  evaluate(expression: string, check: (origin: string) => void, stopAfterMs: number): Promise<unknown>;
+  evaluate(expression: string, check: (origin: string) => Promise<void>, stopAfterMs: number): Promise<unknown>;
   /** Steps through history. False if there is no such entry. */
   traverse(step: number, check: (url: string) => void): Promise<boolean>;
   /** Base64. */

@@ -1,7 +1,9 @@
+import type { Approval } from "../wire.gen";
+
 export type Permission = "bookmarks" | "cookies" | "downloads" | "history" | "userScripts";
 
 export type PopupRequest =
-  | { type: "status" | "start" }
+  | { type: "status" | "start" | "review" }
   | { type: "pair"; address: string; token: string }
   | { type: "rename"; name: string }
   | { type: "set"; paused?: boolean; sharedOnly?: boolean }
@@ -31,4 +33,20 @@ export interface PopupState {
   /** Those that are driven or shared, and the one that the person is looking at. */
   tabs: PopupTab[];
   requests: { permission: Permission; isRefused: boolean }[];
+  /** How many requests for approval wait. */
+  waiting: number;
+}
+
+/** One of the person's commands, for the daemon. */
+export interface PersonCall {
+  type: "call";
+  command: string;
+  params: object;
+}
+
+export type CallOutcome = { result: unknown } | { error: string };
+
+/** What the background keeps in storage.session for the window that asks. */
+export interface Waiting {
+  approvals: Approval[];
 }

@@ -1,27 +1,14 @@
+import { element, make, setRows, setText } from "./dom";
 import type { Permission, PopupRequest, PopupState, PopupTab } from "./messages";
 
 const REFRESH_MS = 1000;
 const PURPOSES: Record<Permission, string> = {
   bookmarks: "read and add bookmarks",
   cookies: "read and set cookies",
-  downloads: "see and start downloads",
+  downloads: "see, start and stop downloads",
   history: "read your browsing history",
   userScripts: "run scripts in pages that forbid them",
 };
-
-function element<T extends HTMLElement = HTMLInputElement>(id: string): T {
-  return document.getElementById(id) as T;
-}
-
-function make<T extends keyof HTMLElementTagNameMap>(
-  tag: T,
-  properties: Partial<HTMLElementTagNameMap[T]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[T] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 let lastAsked = 0;
 
@@ -48,6 +35,8 @@ function show(state: PopupState): void {
   element("naming").hidden = !state.connected;
   element("paused").checked = state.paused;
   element("sharedOnly").checked = state.sharedOnly;
+  element("review").hidden = state.waiting === 0;
+  setText("review", `Review ${state.waiting} waiting request${state.waiting === 1 ? "" : "s"}`);
   element("idle").hidden = state.tabs.length > 0;
   setRows("tabs", [state.tabs, state.sharedOnly], () => state.tabs.map((tab) => tabRow(tab, state.sharedOnly)));
   setRows("requests", state.requests, () => state.requests.map(requestRow));
@@ -81,19 +70,6 @@ function requestRow({ permission, isRefused }: PopupState["requests"][number]): 
   );
 }
 
-// Writing the same again would make a screen reader repeat it, and take the keyboard's place away.
-function setText(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
-
-function setRows(id: string, data: unknown, rows: () => HTMLElement[]): void {
-  const [list, key, focused] = [element(id), JSON.stringify(data), document.activeElement?.id];
-  if (list.dataset.shows === key) return;
-  list.dataset.shows = key;
-  list.replaceChildren(...rows());
-  if (focused) document.getElementById(focused)?.focus();
-}
-
 function onSubmit(id: string, request: () => PopupRequest): void {
   element(id).addEventListener("submit", (event) => {
     event.preventDefault();
@@ -104,6 +80,7 @@ function onSubmit(id: string, request: () => PopupRequest): void {
 onSubmit("pairing", () => ({ type: "pair", address: element("address").value, token: element("token").value }));
 onSubmit("naming", () => ({ type: "rename", name: element("name").value }));
 element("start").addEventListener("click", () => void ask({ type: "start" }));
+element("review").addEventListener("click", () => void ask({ type: "review" }));
 for (const name of ["paused", "sharedOnly"])
   element(name).addEventListener("change", () => void ask({ type: "set", [name]: element(name).checked }));
 document.body.classList.toggle("asking", location.hash === "#ask");

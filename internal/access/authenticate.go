@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/store"
 )
 
@@ -20,7 +21,9 @@ import (
 type Authenticator struct {
 	Store              *store.Store
 	OwnerKey, LocalKey string
-	limiters           sync.Map
+	// Sites are the limits of every key.
+	Sites    sites.Limits
+	limiters sync.Map
 }
 
 // A key is 128 random bits, so a fast hash protects it as well as a slow one would.
@@ -36,13 +39,13 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string, from ne
 	case secret == "":
 		return Principal{}, unauthorized("The request has no key.", "Send the header Authorization: Bearer KEY. The owner makes a key with: tabwire keygen --name NAME")
 	case subtle.ConstantTimeCompare([]byte(secret), []byte(a.OwnerKey)) == 1:
-		return Owner(), nil
+		return a.limited(Owner()), nil
 	case subtle.ConstantTimeCompare([]byte(secret), []byte(a.LocalKey)) == 1:
 		if !from.IsLoopback() {
 			return Principal{Name: LocalName}, api.Errorf(api.CodeForbidden, "The local agent's key works only on its own machine.").
 				WithHint("Make a key for this one with: tabwire keygen --name NAME")
 		}
-		return LocalAgent(), nil
+		return a.limited(LocalAgent()), nil
 	}
 	hash, now := hashOf(secret), time.Now()
 	key, found, err := a.Store.KeyByHash(ctx, hash)
@@ -55,12 +58,17 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string, from ne
 	if err != nil {
 		return Principal{Name: key.Name}, err
 	}
-	principal := Principal{Name: key.Name, scopes: key.Scopes, folders: key.Files}
+	principal := Principal{Name: key.Name, scopes: key.Scopes, folders: key.Files, Sites: a.Sites.Narrowed(key.Sites, key.DenySites), Unattended: key.Unattended}
 	if key.Rate > 0 {
 		limiter, _ := a.limiters.LoadOrStore(string(hash), rate.NewLimiter(rate.Limit(key.Rate)/60, key.Rate))
 		principal.limiter = limiter.(*rate.Limiter)
 	}
 	return principal, nil
+}
+
+func (a *Authenticator) limited(p Principal) Principal {
+	p.Sites = a.Sites
+	return p
 }
 
 func usable(key api.Key, found bool, from netip.Addr, now time.Time) error {

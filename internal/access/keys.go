@@ -6,13 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/words"
 )
@@ -50,7 +50,7 @@ func generate(ctx context.Context, db *store.Store, request api.KeyRequest) (api
 }
 
 func describe(request api.KeyRequest, now time.Time) (key api.Key, err error) {
-	key = api.Key{Name: strings.TrimSpace(request.Name), Rate: defaultRate, Created: now}
+	key = api.Key{Name: strings.TrimSpace(request.Name), Rate: defaultRate, Created: now, Unattended: request.Unattended}
 	if request.Rate != nil {
 		key.Rate = *request.Rate
 	}
@@ -58,7 +58,7 @@ func describe(request api.KeyRequest, now time.Time) (key api.Key, err error) {
 	switch {
 	case key.Name == "" || len(key.Name) > 100 || strings.ContainsFunc(key.Name, isControl):
 		return key, badKey("A key needs a name of 1 to 100 printable characters.").WithHint("Name it after the agent or machine that will hold it.")
-	case strings.EqualFold(key.Name, OwnerName) || strings.EqualFold(key.Name, LocalName):
+	case slices.Contains([]string{OwnerName, LocalName, PersonName, store.EveryKey}, strings.ToLower(key.Name)):
 		return key, badKey("The name %q is taken by a built-in key.", key.Name).WithHint("Choose another.")
 	case key.Rate < 0:
 		return key, badKey("The rate cannot be negative.").WithHint("Use 0 for no limit.")
@@ -67,6 +67,12 @@ func describe(request api.KeyRequest, now time.Time) (key api.Key, err error) {
 		return key, err
 	}
 	if key.AllowIP, err = rangesOf(request.AllowIP); err != nil {
+		return key, err
+	}
+	if key.Sites, err = sitesOf(request.Sites); err != nil {
+		return key, err
+	}
+	if key.DenySites, err = sitesOf(request.DenySites); err != nil {
 		return key, err
 	}
 	for _, folder := range request.Files {
@@ -128,21 +134,22 @@ func rangesOf(given []string) (ranges []string, err error) {
 	return ranges, nil
 }
 
+func sitesOf(given []string) ([]string, error) {
+	rules, err := sites.Normalize(given...)
+	if err == nil && len(given) > 0 && len(rules) == 0 {
+		err = blankList("sites")
+	}
+	return rules, err
+}
+
 // A script's unset variable must not give a key more than was meant.
 func blankList(what string) error {
 	return badKey("The list of %s is blank.", what).WithHint("Name at least one, or leave the list out for the default.")
 }
 
 func lifetimeOf(text string) (time.Duration, error) {
-	const maxDays = 36500
-	text = strings.ToLower(strings.TrimSpace(text))
-	lifetime, err := time.ParseDuration(text)
-	if number, isDays := strings.CutSuffix(text, "d"); isDays {
-		var days float64
-		days, err = strconv.ParseFloat(number, 64)
-		lifetime = time.Duration(min(days, maxDays) * 24 * float64(time.Hour))
-	}
-	if err != nil || lifetime <= 0 {
+	lifetime, isDuration := words.Duration(text)
+	if !isDuration {
 		return 0, badKey("%s is no lifetime.", words.Quote(text)).WithHint("Write it as 90m, 12h or 30d.")
 	}
 	return lifetime, nil

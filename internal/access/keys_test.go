@@ -38,7 +38,7 @@ func TestAMistakenKeyRequestIsRefused(t *testing.T) {
 		"not a folder":           {Name: "a", Files: []string{"."}},
 		`"30" is no lifetime`:    {Name: "a", Expires: "30"},
 		`"-1d" is no lifetime`:   {Name: "a", Expires: "-1d"},
-		`"nand" is no lifetime`:  {Name: "a", Expires: "NaNd"},
+		`"NaNd" is no lifetime`:  {Name: "a", Expires: "NaNd"},
 
 		"list of scopes is blank":    {Name: "a", Scopes: []api.Scope{""}},
 		"list of addresses is blank": {Name: "a", AllowIP: []string{" "}},

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/sites"
 )
 
 // The names of the two keys that are kept in files.
@@ -14,6 +15,9 @@ const (
 	OwnerName = "owner"
 	LocalName = "local"
 )
+
+// PersonName is who calls when the person uses the extension's own pages. No key can have this name.
+const PersonName = "(browser)"
 
 var (
 	defaultScopes = []api.Scope{api.ScopeRead, api.ScopeAct, api.ScopeEvaluate, api.ScopeCookies, api.ScopeClipboard, api.ScopeDownloads}
@@ -23,9 +27,12 @@ var (
 
 // Principal is an authenticated caller.
 type Principal struct {
-	Name    string
-	scopes  []api.Scope
-	folders []string
+	Name  string
+	Sites sites.Limits
+	// Unattended says that the owner has approved its actions in advance.
+	Unattended bool
+	scopes     []api.Scope
+	folders    []string
 	// limiter is nil for a key without a rate limit.
 	limiter *rate.Limiter
 }
@@ -36,12 +43,30 @@ func LocalAgent() Principal { return Principal{Name: LocalName, scopes: localSco
 // Owner may do everything.
 func Owner() Principal { return Principal{Name: OwnerName, scopes: allScopes} }
 
+// Person is the person at the browser.
+func Person() Principal { return Principal{Name: PersonName, scopes: []api.Scope{api.ScopeAdmin}} }
+
+// Has reports whether the principal has the scope.
+func (p Principal) Has(scope api.Scope) bool { return slices.Contains(p.scopes, scope) }
+
+// NeedSite fails unless the principal may use the address.
+func (p Principal) NeedSite(address string) error {
+	if p.Sites.Permit(address) {
+		return nil
+	}
+	return api.Errorf(api.CodeForbidden, "The owner's site rules keep this key from %s.", sites.Origin(address)).
+		WithHint("Do without that site, or ask the owner.")
+}
+
 // Need fails unless the principal has the scope.
 func (p Principal) Need(scope api.Scope) error {
-	if slices.Contains(p.scopes, scope) {
+	if p.Has(scope) {
 		return nil
 	}
 	refusal := api.Errorf(api.CodeForbidden, "The key %q lacks the scope %q.", p.Name, scope)
+	if scope == api.ScopeAdmin {
+		return refusal.WithHint("This is for the owner to do, with --owner.")
+	}
 	if p.Name == LocalName {
 		return refusal.WithHint("The owner can run this with --owner, or set TABWIRE_KEY to a key from: tabwire keygen --name NAME --scopes read,act,%s", scope)
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/events"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/wire"
 	"github.com/tabwire/tabwire/internal/words"
@@ -39,6 +40,9 @@ type Hub struct {
 	Launcher Launcher
 	// PreferManaged makes the managed browser the default, although the person has paired their own.
 	PreferManaged bool
+	Events        *events.Bus
+	// OnCall runs a command that the person has given in the extension.
+	OnCall func(context.Context, api.Request) api.Response
 
 	store *store.Store
 	log   *slog.Logger
@@ -58,7 +62,7 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger) (*Hub, error
 		return nil, err
 	}
 	sessions, err := loadSessions(ctx, db, log)
-	hub := &Hub{Sessions: sessions, store: db, log: log, paired: paired, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{})}
+	hub := &Hub{Sessions: sessions, Events: new(events.Bus), store: db, log: log, paired: paired, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{})}
 	for _, browser := range paired {
 		hub.lostAt[browser.Profile] = time.Now()
 	}
@@ -89,13 +93,9 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 
 	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.
 	defer close(link.lost)
-	err = link.serve(ctx, func(event wire.Message) {
-		if event.Remote == "" {
-			h.apply(link, event)
-		} else if link.Managed && h.Launcher != nil {
-			h.Launcher.Remote(event.Remote)
-		}
-	})
+	h.emit(link, api.Event{Type: "browser_connected"})
+	defer h.emit(link, api.Event{Type: "browser_lost"})
+	err = link.serve(ctx, func(event wire.Message) { h.hear(ctx, link, event) })
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[link.Profile] == link {
@@ -104,16 +104,6 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	}
 	h.log.Info("browser disconnected", "name", name, "cause", err)
 	return nil
-}
-
-// FromRemote passes a WebDriver BiDi message to the managed browser's extension.
-func (h *Hub) FromRemote(message string) {
-	h.mu.Lock()
-	link := h.linkOf(store.Browser{})
-	h.mu.Unlock()
-	if link != nil {
-		link.send(wire.Request{Remote: message})
-	}
 }
 
 // pair returns the profile's name: the person's choice unless another has that, else one given on its first visit.

@@ -148,6 +148,14 @@ func (s *Sessions) Opened(id SessionID, link *Link, tabID int) {
 	})
 }
 
+// HasOpened reports whether the tab is one that the session opened, and still has.
+func (s *Sessions) HasOpened(id SessionID, link *Link, tabID int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := s.all[id]
+	return found != nil && found.Run == link.Run && slices.Contains(found.Opened, tabID)
+}
+
 // Lease takes or renews the session's lease on a tab. A call without a session takes none, and is
 // stopped by none.
 func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) error {

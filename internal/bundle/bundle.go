@@ -37,8 +37,11 @@ type Flavor struct {
 }
 
 func (f Flavor) sources() (scripts map[string]string, assets []string) {
-	scripts = map[string]string{"background": "background/main.ts", "page": "page/main.ts", "popup": "ui/popup.ts"}
-	assets = []string{"ui/popup.html", "ui/popup.css"}
+	scripts = map[string]string{"background": "background/main.ts", "page": "page/main.ts"}
+	assets = []string{"ui/base.css"}
+	for _, name := range []string{"popup", "requests", "activity"} {
+		scripts[name], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html", "ui/"+name+".css")
+	}
 	if f.Family == Firefox {
 		scripts["hooks"], scripts["relay"] = "platform/firefox/hooks.ts", "platform/firefox/relay.ts"
 		return scripts, assets

@@ -142,6 +142,12 @@ func (o *callOptions) call(cmd *cobra.Command, request api.Request) error {
 		if err := printJSON(response); err != nil {
 			return err
 		}
+	case response.OK && worded.Value != "":
+		// A script gets the value alone. The warnings and marks around it go to standard error.
+		at := strings.LastIndex("\n"+worded.Text+"\n", "\n"+worded.Value+"\n")
+		fmt.Fprint(os.Stderr, worded.Text[:at])
+		fmt.Println(worded.Value)
+		fmt.Fprint(os.Stderr, (worded.Text + "\n")[at+len(worded.Value)+1:])
 	case response.OK:
 		fmt.Println(worded.Text)
 	default:

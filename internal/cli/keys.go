@@ -36,7 +36,7 @@ func manageKeys(ctx context.Context, request api.KeyRequest) (api.KeyResponse, e
 	return withStore(ctx, func(db *store.Store) (api.KeyResponse, error) {
 		response, err := access.ManageKeys(ctx, db, request)
 		if err == nil && request.Action != "list" {
-			_, err = db.Audit(store.Record{Time: time.Now(), Key: access.OwnerName, Command: "keys." + request.Action, Outcome: "ok"})
+			_, err = db.Audit(api.Activity{Time: time.Now(), Key: access.OwnerName, Command: "keys." + request.Action, Outcome: "ok"})
 		}
 		return response, err
 	})
@@ -57,10 +57,13 @@ func keygenCommand() *cobra.Command {
 				}
 			}
 			response, err := manageKeys(cmd.Context(), request)
-			if err == nil {
-				fmt.Println(response.Key)
+			if err != nil {
+				return err
 			}
-			return err
+			if fmt.Println(response.Key); request.Unattended && request.Sites == nil {
+				fmt.Fprintln(os.Stderr, "Warning: without --sites, this key may submit and pay on every site unasked.")
+			}
+			return nil
 		},
 	}
 	flags := cmd.Flags()
@@ -68,6 +71,9 @@ func keygenCommand() *cobra.Command {
 	// StringSliceVar would drop a blank list, which has to be refused.
 	flags.StringArrayVar(&scopes, "scopes", nil, "Default: read,act,evaluate,cookies,clipboard,downloads. Others: history, bookmarks, files, native, agents, admin.")
 	flags.StringArrayVar(&request.AllowIP, "allow-ip", nil, "Addresses or CIDR ranges that may use it. Default: any.")
+	flags.StringArrayVar(&request.Sites, "sites", nil, "The only sites that it may use, such as example.com,localhost:3000. Default: all.")
+	flags.StringArrayVar(&request.DenySites, "deny-sites", nil, "Sites that it may not use.")
+	flags.BoolVar(&request.Unattended, "unattended", false, "Approve its actions in advance, on its sites. That includes paying.")
 	flags.StringArrayVar(&request.Files, "files", nil, "A folder on this machine whose files it may upload and open.")
 	flags.IntVar(request.Rate, "rate", 60, "Calls a minute; 0 is no limit.")
 	flags.StringVar(&request.Expires, "expires", "", "A lifetime such as 12h or 30d. Default: never.")
@@ -84,7 +90,7 @@ func keysCommand() *cobra.Command {
 		if asJSON {
 			return printJSON(response)
 		}
-		rows := [][]string{{"NAME", "CREATED", "LAST USED", "EXPIRES", "RATE", "SCOPES", "ADDRESSES", "FOLDERS"}}
+		rows := [][]string{{"NAME", "CREATED", "LAST USED", "EXPIRES", "RATE", "SCOPES", "SITES", "ADDRESSES", "FOLDERS"}}
 		for _, key := range response.Keys {
 			rate := fmt.Sprint(key.Rate, "/min")
 			if key.Rate == 0 {
@@ -92,7 +98,7 @@ func keysCommand() *cobra.Command {
 			}
 			scopes := strings.ReplaceAll(strings.Trim(fmt.Sprint(key.Scopes), "[]"), " ", ",")
 			rows = append(rows, []string{
-				key.Name, when(key.Created), when(key.LastUsed), when(key.Expires), rate, scopes,
+				key.Name, when(key.Created), when(key.LastUsed), when(key.Expires), rate, scopes, sitesOf(key),
 				cmp.Or(strings.Join(key.AllowIP, ","), "any"), strings.Join(key.Files, ","),
 			})
 		}
@@ -113,29 +119,15 @@ func keysCommand() *cobra.Command {
 	return cmd
 }
 
-func auditCommand() *cobra.Command {
-	var asJSON bool
-	var limit int
-	cmd := &cobra.Command{
-		Use: "audit", Short: "List the latest calls, refused ones too.", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			records, err := withStore(cmd.Context(), func(db *store.Store) ([]store.Record, error) { return db.Records(cmd.Context(), limit) })
-			rows := [][]string{{"TIME", "KEY", "SESSION", "COMMAND", "SITE", "OUTCOME", "MS"}}
-			for _, r := range records {
-				if asJSON {
-					err = cmp.Or(err, printJSON(r))
-				}
-				rows = append(rows, []string{when(r.Time), r.Key, r.Session, r.Command, r.Site, r.Outcome, fmt.Sprint(r.Duration)})
-			}
-			if asJSON || err != nil {
-				return err
-			}
-			return printTable(rows)
-		},
+func sitesOf(key api.Key) string {
+	text := cmp.Or(strings.Join(key.Sites, ","), "any")
+	if len(key.DenySites) > 0 {
+		text += " except " + strings.Join(key.DenySites, ",")
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "Print JSON Lines.")
-	cmd.Flags().IntVar(&limit, "limit", 50, "How many; -1 is all.")
-	return cmd
+	if key.Unattended {
+		text += " (unattended)"
+	}
+	return text
 }
 
 func when(t time.Time) string {

@@ -39,7 +39,7 @@ func mcpCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&to.url, "url", "", "A remote daemon, with its key in $TABWIRE_KEY. Also $TABWIRE_URL.")
-	cmd.Flags().StringVar(&groups, "tools", "", "More tool groups, or all: page, tabs, cookies, history, bookmarks, downloads, clipboard, native.")
+	cmd.Flags().StringVar(&groups, "tools", "", "More tool groups, or all: page, tabs, cookies, history, bookmarks, downloads, clipboard, native, admin.")
 	return cmd
 }
 

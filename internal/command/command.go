@@ -4,6 +4,7 @@ package command
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
@@ -17,14 +18,25 @@ type Call struct {
 	Principal access.Principal
 	// Depth counts the calls that this one is a step of.
 	Depth int
-	// URL is set by the handler, for the audit record: the page that the call concerned.
-	URL string
+	// Whole is shared with those calls. The gate sets it.
+	Whole *Whole
+	// The handler sets these for the audit record: the page that the call concerned, and what was decided.
+	URL, Note string
+	// Visited lists the pages that the reply draws on.
+	Visited []string
+}
+
+// Whole is a call from a door, with all its steps. They run one after another.
+type Whole struct {
+	Began    time.Time
+	Steps    int
+	Warnings []string
 }
 
 // Step is a call that this one makes, with the same rights.
 func (c *Call) Step(command string, params json.RawMessage) *Call {
-	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1}
-	step.Command, step.Params = command, params
+	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Whole: c.Whole}
+	step.Command, step.Params, step.CanAsk = command, params, false
 	return step
 }
 

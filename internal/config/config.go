@@ -21,9 +21,7 @@ import (
 
 // Config is the owner's settings.
 type Config struct {
-	Safety struct {
-		Evaluate bool `toml:"evaluate"`
-	} `toml:"safety"`
+	Safety  Safety `toml:"safety"`
 	Browser struct {
 		Name     string   `toml:"name"`
 		Path     string   `toml:"path"`
@@ -44,7 +42,7 @@ type Config struct {
 	Ignored []string `toml:"-"`
 }
 
-var reserved = []string{"safety.confirm", "safety.trusted_sites", "features", "providers", "fleet"}
+var reserved = []string{"features", "providers", "fleet"}
 
 // Load reads the file. A missing one gives the defaults.
 func Load(path string) (Config, error) {
@@ -56,8 +54,8 @@ func Load(path string) (Config, error) {
 }
 
 func parse(path string, content []byte) (Config, error) {
-	var config Config
-	config.Safety.Evaluate, config.Server.WebSocket = true, true
+	config := Config{Safety: Safety{Confirm: Ask, Evaluate: true, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}}}
+	config.Server.WebSocket = true
 	// Windows editors add a byte order mark, and PowerShell writes UTF-16.
 	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {
@@ -65,7 +63,9 @@ func parse(path string, content []byte) (Config, error) {
 	}
 	err = toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		return config, config.sortOut(path, unknown.Errors)
+		if err = config.sortOut(path, unknown.Errors); err != nil {
+			return config, err
+		}
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
@@ -77,6 +77,9 @@ func parse(path string, content []byte) (Config, error) {
 	}
 	if err != nil {
 		return config, broken(path, 0, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	if why := config.Safety.normalize(); why != "" {
+		return config, broken(path, 0, why)
 	}
 	return config, nil
 }

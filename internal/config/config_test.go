@@ -21,10 +21,22 @@ args = ["--lang=de"]
 hosts = ["desk.lan"]
 `
 
+var loopback = []string{"localhost", "127.0.0.1", "[::1]"}
+
+func TestSafetySettingsAreCheckedAndReplaceTheDefaults(t *testing.T) {
+	got, err := parse("config.toml", []byte("[safety]\nconfirm = ' Allow'\ntrusted_sites = []\ndeny_sites = ['HTTPS://Bank.example/']"))
+	expect.OK(t, err)
+	expect.Equal(t, got.Safety, Safety{Confirm: Allow, Evaluate: true, DenySites: []string{"https://bank.example"}})
+	for setting, part := range map[string]string{"confirm = 'never'": `"never"`, "allow_sites = ['a.test/b']": "path", "deny_sites = 'a.test'": "a list"} {
+		_, err := parse("config.toml", []byte("[features]\n[safety]\n"+setting))
+		expect.Failure(t, err, api.CodeBadConfig, part)
+	}
+}
+
 func TestAMissingFileGivesTheDefaults(t *testing.T) {
 	var want Config
 	want.Server.WebSocket = true
-	want.Safety.Evaluate = true
+	want.Safety = Safety{Confirm: Ask, Evaluate: true, TrustedSites: loopback}
 	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
 	expect.OK(t, err)
 	expect.Equal(t, got, want)
@@ -39,6 +51,7 @@ func TestAnUnreadableFileIsNotTakenForAMissingOne(t *testing.T) {
 func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
 	var want Config
 	want.Server.WebSocket = true
+	want.Safety = Safety{Confirm: Ask, TrustedSites: loopback}
 	want.Browser.Path, want.Browser.Args, want.Server.Hosts = `C:\Zoë\chrome.exe`, []string{"--lang=de"}, []string{"desk.lan"}
 	utf16 := func(order unicode.Endianness) string {
 		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(sample)
@@ -66,7 +79,7 @@ func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
 func TestReservedSettingsAreListedAndTheRestStillHold(t *testing.T) {
 	got, err := parse("config.toml", []byte("[features]\nscreenshots = false\n[[providers]]\nname = 'a'\n[safety]\nconfirm = 'ask'\nevaluate = false"))
 	expect.OK(t, err)
-	expect.Equal(t, got.Ignored, []string{"features", "providers", "safety.confirm"})
+	expect.Equal(t, got.Ignored, []string{"features", "providers"})
 	expect.Equal(t, got.Safety.Evaluate, false)
 }
 

@@ -11,6 +11,8 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/activity"
+	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/config"
@@ -110,6 +112,7 @@ type daemon struct {
 	db        *store.Store
 	stop      func()
 	hub       *browser.Hub
+	desk      *approval.Desk
 	pairing   *browser.Pairing
 	managed   *launch.Managed
 	tools     *tools.Tools
@@ -117,7 +120,7 @@ type daemon struct {
 }
 
 func (d *daemon) wire(ctx context.Context) (err error) {
-	authenticator := &access.Authenticator{Store: d.db}
+	authenticator := &access.Authenticator{Store: d.db, Sites: d.settings.Safety.Limits()}
 	if authenticator.OwnerKey, err = d.Home.OwnerKey(); err != nil {
 		return err
 	}
@@ -146,8 +149,14 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if d.hub.PreferManaged = d.Mode == Up; d.Mode == Up || d.Mode == OnDemand && d.settings.Server.WebSocket {
 		d.hub.Launcher = d.managed
 	}
-	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Log: d.Log}
-	d.tools = tools.Register(theGate.Catalog, d.hub, d.Home, theGate)
+	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
+	d.hub.OnCall = extension.Person(theGate)
+	d.desk = &approval.Desk{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }}
+	d.desk.Register(theGate.Catalog)
+	command.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *command.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
+		return activity.List(ctx, d.db, p)
+	})
+	d.tools = tools.Register(theGate.Catalog, d.hub, d.desk, d.Home, theGate)
 	d.tools.AllowedPrograms = d.settings.Native.Allow
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control,
@@ -176,6 +185,8 @@ func (d *daemon) housekeep(ctx context.Context) {
 		select {
 		case now := <-tick:
 			d.tools.Tidy(ctx, now)
+			d.desk.Expire(now)
+			_ = d.db.ExpireIdempotencyKeys(ctx, now.Add(-rest.ReplayLifetime)) // or else in a minute
 		case <-ctx.Done():
 			return
 		}

@@ -1,4 +1,4 @@
-// Package gate is the one path of every call: authorize, count, decode, run, audit.
+// Package gate is the one path of every call: authorize, count, decode, run, screen, audit.
 package gate
 
 import (
@@ -7,14 +7,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"runtime/debug"
-	"time"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/config"
-	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/events"
+	"github.com/tabwire/tabwire/internal/mask"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/words"
 )
@@ -22,6 +25,8 @@ import (
 const (
 	maxDepth       = 4
 	maxSessionName = 100
+	maxSteps       = 10_000
+	maxInFlight    = 2000
 )
 
 // Gate runs calls.
@@ -29,50 +34,68 @@ type Gate struct {
 	Catalog command.Catalog
 	Store   *store.Store
 	Config  config.Config
+	Events  *events.Bus
 	Log     *slog.Logger
+
+	// inFlight holds a counter for each key.
+	inFlight sync.Map
+	visits   visits
 }
 
 // Dispatch runs a call, and always replies.
 func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 	record := newRecord(call)
+	var inFlight int64
+	if call.Depth == 0 {
+		call.Whole = &command.Whole{Began: record.Time}
+		counter, _ := g.inFlight.LoadOrStore(call.Principal.Name, new(atomic.Int64))
+		inFlight = counter.(*atomic.Int64).Add(1)
+		defer counter.(*atomic.Int64).Add(-1)
+	}
 	var row int64
 	var result json.RawMessage
-	entry, run, err := g.admit(call)
+	entry, run, err := g.admit(call, inFlight)
 	if entry.Name != "" {
 		record.Command = entry.Name
 	}
 	// What changes anything is on record before it happens.
 	if err == nil && !entry.ReadOnly {
-		if row, err = g.Store.Audit(record); err != nil {
-			err = fmt.Errorf("the call was refused because its audit record cannot be written: %w", err)
-		}
+		row, err = g.begin(record)
 	}
 	if err == nil {
 		result, err = g.run(ctx, run)
+		result = g.screen(call, entry.Command, result, err)
 	}
-	record.Site = siteOf(call.URL)
-	return g.conclude(row, record, result, err)
-}
-
-// Note records something that a door did or refused by itself, such as a request without a key.
-func (g *Gate) Note(call *command.Call, err error) api.Response {
-	return g.conclude(0, newRecord(call), nil, err)
-}
-
-func newRecord(call *command.Call) store.Record {
-	return store.Record{
-		Time: time.Now(), CallID: "cmd_" + home.RandomHex()[:16], Key: call.Principal.Name,
-		Session: words.Clip(call.Session, maxSessionName), Command: words.Clip(call.Command, 30), Outcome: "started",
+	record.Site, record.Note = sites.Origin(call.URL), words.Clip(call.Note, maxNote)
+	response := responseOf(&record, result, err)
+	if record.Outcome == string(api.CodeInternal) {
+		g.Log.Error("call failed", "id", record.CallID, "command", record.Command, "error", mask.Text(response.Error.Message))
 	}
+	response.Trusted = call.URL != "" && call.Principal.Sites.Distrusted(call.URL) == ""
+	if call.Depth == 0 {
+		response.Warnings = call.Whole.Warnings
+	}
+	// The extension's pages look at the record and the requests all the time.
+	if call.Principal.Name != access.PersonName || !entry.ReadOnly {
+		g.finish(row, record)
+	}
+	return response
 }
 
-func (g *Gate) admit(call *command.Call) (entry command.Entry, run command.Run, err error) {
+func (g *Gate) admit(call *command.Call, inFlight int64) (entry command.Entry, run command.Run, err error) {
 	entry, unknown := g.Catalog.Find(call.Command)
 	if call.Depth == 0 {
 		err = call.Principal.Spend()
 	}
-	switch {
+	switch call.Whole.Steps++; {
 	case err != nil:
+	case inFlight > maxInFlight:
+		err = &api.Error{
+			Code: api.CodeRateLimited, RetryAfter: 1,
+			Message: fmt.Sprintf("A key has at most %d calls running at once.", maxInFlight), Hint: "Wait for some of them to end.",
+		}
+	case call.Whole.Steps > maxSteps:
+		err = api.Errorf(api.CodeTooLarge, "A call has at most %d steps in all.", maxSteps).WithHint("Send the rest in another.")
 	case unknown != nil:
 		err = unknown
 	case call.Depth > maxDepth:
@@ -106,34 +129,4 @@ func (g *Gate) run(ctx context.Context, run command.Run) (encoded json.RawMessag
 	encoder.SetEscapeHTML(false)
 	err = encoder.Encode(result)
 	return bytes.TrimSpace(out.Bytes()), err
-}
-
-func (g *Gate) conclude(row int64, record store.Record, result json.RawMessage, err error) api.Response {
-	record.Outcome, record.Duration = "ok", time.Since(record.Time).Milliseconds()
-	response := api.Response{ID: record.CallID, OK: err == nil, Result: result, Error: api.AsError(err), Duration: record.Duration}
-	if err != nil {
-		record.Outcome = string(response.Error.Code)
-	}
-	var auditErr error
-	if row != 0 {
-		auditErr = g.Store.FinishAudit(row, record)
-	} else {
-		_, auditErr = g.Store.Audit(record)
-	}
-	if auditErr != nil {
-		g.Log.Error("audit record lost", "id", record.CallID, "command", record.Command, "error", auditErr)
-	}
-	if record.Outcome == string(api.CodeInternal) {
-		g.Log.Error("call failed", "id", record.CallID, "command", record.Command, "error", response.Error.Message)
-	}
-	return response
-}
-
-// siteOf keeps a URL's origin alone, since paths and queries can hold secrets.
-func siteOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" && parsed.Scheme != "file" {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
 }

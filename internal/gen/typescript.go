@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/schema"
 	"github.com/tabwire/tabwire/internal/wire"
 )
@@ -16,7 +17,10 @@ type interfaces map[string]string
 
 func wireTypes() string {
 	found := interfaces{}
-	for _, root := range []any{wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{}} {
+	for _, root := range []any{
+		wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{},
+		api.ApprovalListResult{}, api.Answer{}, api.GrantsResult{}, api.GrantRevokeParams{}, api.ActivityListParams{}, api.ActivityListResult{},
+	} {
 		found.typeOf(schema.Of(reflect.TypeOf(root)))
 	}
 	var out strings.Builder

@@ -23,14 +23,22 @@ const (
 	lingerLimit = 100 * time.Millisecond
 )
 
-// Exec runs a program if it is on the list. A nil list allows this system's helpers.
-func (s System) Exec(ctx context.Context, allow []string, p api.NativeExecParams) (api.NativeExecResult, error) {
+// Allows fails unless the program is on the list. A nil list allows this system's helpers.
+func (s System) Allows(allow []string, program string) error {
 	if allow == nil {
 		allow = s.helpers()
 	}
-	if !slices.Contains(allow, p.Command) {
-		return api.NativeExecResult{}, api.Errorf(api.CodeForbidden, "%s is not an allowed program.", words.Quote(p.Command)).
-			WithHint("Allowed: %s. The owner sets allow under [native] in config.toml.", cmp.Or(strings.Join(allow, ", "), "none"))
+	if slices.Contains(allow, program) {
+		return nil
+	}
+	return api.Errorf(api.CodeForbidden, "%s is not an allowed program.", words.Quote(program)).
+		WithHint("Allowed: %s. The owner sets allow under [native] in config.toml.", cmp.Or(strings.Join(allow, ", "), "none"))
+}
+
+// Exec runs a program if the list allows it.
+func (s System) Exec(ctx context.Context, allow []string, p api.NativeExecParams) (api.NativeExecResult, error) {
+	if err := s.Allows(allow, p.Command); err != nil {
+		return api.NativeExecResult{}, err
 	}
 	return s.run(ctx, invocation{p.Command, p.Args, []byte(p.Stdin)}, cmp.Or(p.Timeout, defaultTimeout))
 }

@@ -3,7 +3,6 @@ package page
 import (
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/wire"
@@ -67,6 +66,7 @@ func indent(depth int) string { return strings.Repeat("  ", min(max(depth, 0), m
 
 // Quote makes page text safe on a line: it cannot end the line or the string, or pose as a ref.
 func Quote(text string) string {
+	text = Visible(text)
 	var out strings.Builder
 	out.Grow(len(text) + 2)
 	out.WriteByte('"')
@@ -79,7 +79,7 @@ func Quote(text string) string {
 			out.WriteString(`\n`)
 		case r == '\t':
 			out.WriteString(`\t`)
-		case !isInvisible(r):
+		default:
 			out.WriteRune(r)
 		}
 	}
@@ -87,31 +87,7 @@ func Quote(text string) string {
 	return out.String()
 }
 
-// endsRef reports whether the text ends like "[e12", ignoring what Quote drops.
-func endsRef(text string) bool {
-	text = strings.TrimRightFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || isInvisible(r) })
-	rest, found := strings.CutSuffix(text, "e")
-	return found && strings.HasSuffix(strings.TrimRightFunc(rest, isInvisible), "[")
-}
-
-// isInvisible reports characters that show nothing and can carry text past a person. Joiners stay,
-// since emoji and several scripts need them.
-func isInvisible(r rune) bool {
-	if r < 0x7f {
-		return r < ' ' && r != '\n' && r != '\t'
-	}
-	return r != '\u200c' && r != '\u200d' && (unicode.IsControl(r) || unicode.Is(unicode.Cf, r))
-}
-
-// Visible drops the invisible characters from page text.
-func Visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		if isInvisible(r) {
-			return -1
-		}
-		return r
-	}, text)
-}
+func endsRef(text string) bool { return strings.HasSuffix(strings.TrimRight(text, "0123456789"), "[e") }
 
 // Header says which page a reply is about.
 func Header(tabID int, at api.Navigation) string {

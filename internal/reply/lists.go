@@ -64,15 +64,15 @@ func (w *writer) listResult(result any) bool {
 	case api.BookmarksResult:
 		w.bookmarks(r.Bookmarks...)
 	case api.ClipboardWriteResult:
-		w.line("ok")
+		w.own("ok")
 		w.effects(api.Effects{Notes: r.Notes})
 	case api.SessionEndResult:
-		w.line("Closed %s%s.", words.Count(len(r.Closed), "tab"), flag(len(r.Kept) > 0, fmt.Sprintf("and kept %v", r.Kept)))
+		w.own("Closed %s%s.", words.Count(len(r.Closed), "tab"), flag(len(r.Kept) > 0, fmt.Sprintf("and kept %v", r.Kept)))
 	default:
 		return false
 	}
 	if len(w.lines) == before {
-		w.line("(none)")
+		w.own("(none)")
 	}
 	return true
 }
@@ -100,7 +100,7 @@ func (w *writer) windows(windows ...api.Window) {
 
 func (w *writer) browsers(browsers ...api.Browser) {
 	for _, browser := range browsers {
-		w.line("%s (%s)%s", browser.Name, browser.Product, flag(browser.Current, "current"))
+		w.own("%s (%s)%s", browser.Name, browser.Product, flag(browser.Current, "current"))
 	}
 }
 
@@ -119,7 +119,7 @@ func (w *writer) elements(r api.QueryResult) {
 		w.line("%s", text)
 	}
 	if more := r.Total - len(r.Elements); more > 0 {
-		w.line("(%d more: raise limit)", more)
+		w.own("(%d more: raise limit)", more)
 	}
 }
 
@@ -144,5 +144,5 @@ func (w *writer) message(mark string, headers map[string]string, body string) {
 }
 
 func (w *writer) capture(shown int, capture api.Capture) {
-	w.line("(%d shown%s; capture began %s)", shown, flag(capture.Omitted > 0, fmt.Sprintf("and %d older left out", capture.Omitted)), capture.Since)
+	w.own("(%d shown%s; capture began %s)", shown, flag(capture.Omitted > 0, fmt.Sprintf("and %d older left out", capture.Omitted)), capture.Since)
 }

@@ -4,7 +4,10 @@ package reply
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
@@ -14,37 +17,82 @@ import (
 
 // Reply is a result as text, with any images and documents apart from it.
 type Reply struct {
-	Text  string
+	Text string
+	// Value is the part of Text that a script would want alone, for a command that gives one.
+	Value string
 	Media []api.Media
 }
 
 type writer struct {
 	lines []string
-	media []api.Media
+	// The lines from first up to end hold what pages have supplied.
+	first, end int
+	value      string
+	isTrusted  bool
+	media      []api.Media
 }
 
-func (w *writer) line(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); text != "" {
+// own adds a line in Tabwire's words. Any page text in it is quoted.
+func (w *writer) own(format string, args ...any) {
+	if text := page.Visible(fmt.Sprintf(format, args...)); text != "" {
 		w.lines = append(w.lines, text)
+	}
+}
+
+// line adds a line of page content.
+func (w *writer) line(format string, args ...any) {
+	before := len(w.lines)
+	if w.own(format, args...); len(w.lines) > before {
+		if w.end == 0 {
+			w.first = before
+		}
+		w.end = len(w.lines)
 	}
 }
 
 // Of words the response to a command.
 func Of(command string, response api.Response) Reply {
-	var w writer
+	w := writer{isTrusted: response.Trusted}
+	for _, warning := range response.Warnings {
+		w.own("warning: %s", warning)
+	}
 	if response.Error != nil {
 		w.failure(response.Error)
 	} else {
 		w.result(command, response.Result)
 	}
-	return Reply{strings.Join(w.lines, "\n"), w.media}
+	if declared, _ := api.Lookup(command); declared.Name == api.Batch.Name {
+		w.value = ""
+	}
+	if w.end > 0 {
+		w.lines = slices.Replace(w.lines, w.first, w.end, delimit(strings.Join(w.lines[w.first:w.end], "\n")))
+	}
+	return Reply{strings.Join(w.lines, "\n"), w.value, w.media}
+}
+
+// delimit puts marks around page content, with a number that is new each time and is not in the content.
+func delimit(content string) string {
+	number := strconv.Itoa(100_000 + rand.IntN(900_000))
+	for strings.Contains(content, number) {
+		number += strconv.Itoa(rand.IntN(10))
+	}
+	return "<untrusted " + number + ">\n" + content + "\n</untrusted " + number + ">"
 }
 
 func (w *writer) failure(err *api.Error) {
 	if err.Result != nil {
 		w.steps(err.Result.Steps)
 	}
-	w.line("%s", err.Error())
+	// These repeat a page at length.
+	if err.Code == api.CodeScriptError || err.Code == api.CodeDialogOpen {
+		w.line("%s: %s", err.Code, err.Message)
+		w.own("%s", err.Hint)
+	} else {
+		w.own("%s", err.Error())
+	}
+	if err.Approval != nil {
+		w.own("The request is %s.", err.Approval.ID)
+	}
 	if err.Result != nil {
 		w.fields(err.Result.Fields)
 		w.effects(err.Result.Effects)
@@ -54,7 +102,7 @@ func (w *writer) failure(err *api.Error) {
 func (w *writer) steps(steps []api.StepResult) {
 	for i, step := range steps {
 		if step.OK {
-			w.line("# %d %s", i+1, step.Command)
+			w.own("# %d %s", i+1, step.Command)
 			w.result(step.Command, step.Result)
 		}
 	}
@@ -69,9 +117,19 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 		}
 	}
 	if declared.Name == api.QueryText.Name && result != nil {
-		w.line("%s", result.(api.TextResult).Text)
-	} else if !w.pageResult(result) && !w.listResult(result) {
-		w.line("%s", encoded)
+		w.value = page.Visible(result.(api.TextResult).Text)
+		w.line("%s", w.value)
+	} else if !w.pageResult(result) && !w.listResult(result) && !w.ownerResult(result) {
+		w.data(encoded)
+	}
+}
+
+// data adds JSON, which is one line whatever a page puts in it. From a trusted site it stands bare.
+func (w *writer) data(encoded json.RawMessage) {
+	if w.value = page.EscapeInvisible(string(encoded)); w.isTrusted {
+		w.own("%s", w.value)
+	} else {
+		w.line("%s", w.value)
 	}
 }
 
@@ -88,10 +146,10 @@ func (w *writer) pageResult(result any) bool {
 	case api.FindResult:
 		w.line("%s", r.Text)
 	case api.WaitResult:
-		w.line("%s", strings.TrimSpace("ok "+r.Matched))
+		w.own("%s", strings.TrimSpace("ok "+r.Matched))
 		w.effects(r.Effects)
 	case api.EvaluateResult:
-		w.line("%s", r.Value)
+		w.data(r.Value)
 	case api.ActionResult:
 		w.action(r, "")
 	case api.TypeResult:
@@ -108,7 +166,7 @@ func (w *writer) pageResult(result any) bool {
 	case api.GIFResult:
 		w.recording(r)
 	case api.Done:
-		w.line("ok")
+		w.own("ok")
 	default:
 		return false
 	}
@@ -130,16 +188,16 @@ func (w *writer) action(r api.ActionResult, detail string) {
 	if !r.Trusted {
 		detail += " (trusted: false)"
 	}
-	w.line("%s", strings.TrimSpace("ok "+strings.TrimSpace(detail)))
+	w.own("%s", strings.TrimSpace("ok "+strings.TrimSpace(detail)))
 	w.effects(r.Effects)
 }
 
 func (w *writer) fields(fields []api.FieldOutcome) {
 	for _, field := range fields {
 		if field.OK {
-			w.line("ok %s = %s", field.Field, page.Quote(field.Value))
+			w.own("ok %s = %s", field.Field, page.Quote(field.Value))
 		} else {
-			w.line("failed %s", field.Field)
+			w.own("failed %s", field.Field)
 		}
 	}
 }
@@ -163,11 +221,11 @@ func (w *writer) effects(e api.Effects) {
 	for _, request := range e.FailedRequests {
 		w.line("request failed: %s", request)
 	}
-	for _, note := range e.Notes {
-		w.line("note: %s", note)
-	}
 	w.line("%s", e.Changes)
 	w.line("%s", e.Snapshot)
+	for _, note := range e.Notes {
+		w.own("note: %s", note)
+	}
 }
 
 func describeDownload(d api.Download) string {
@@ -183,17 +241,17 @@ func (w *writer) screenshot(r api.ScreenshotResult) {
 	if r.Scale != 1 || r.X != 0 || r.Y != 0 {
 		text += fmt.Sprintf(", scale %.4g: to click a pixel, divide by the scale and add %.0f,%.0f", r.Scale, r.X, r.Y)
 	}
-	w.line("%s", text)
+	w.own("%s", text)
 }
 
 func (w *writer) recording(r api.GIFResult) {
 	if r.Recording {
-		w.line("Recording. Each action in this tab adds a frame.")
+		w.own("Recording. Each action in this tab adds a frame.")
 		return
 	}
 	w.media = append(w.media, r.Media)
-	w.line("%s", words.Count(r.Frames, "frame"))
+	w.own("%s", words.Count(r.Frames, "frame"))
 	if r.Dropped > 0 {
-		w.line("%d more could not be recorded", r.Dropped)
+		w.own("%d more could not be recorded", r.Dropped)
 	}
 }

@@ -40,7 +40,31 @@ func Decode(data []byte, into any) error {
 	return json.Unmarshal(clean, into)
 }
 
+// maxNesting is far above what a batch in a batch needs.
+const maxNesting = 100
+
+func isTooDeep(data []byte) bool {
+	depth, inString := 0, false
+	for at := 0; at < len(data) && depth <= maxNesting; at++ {
+		switch c := data[at]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			at++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxNesting
+}
+
 func parse(data []byte) (value any, err error) {
+	if isTooDeep(data) {
+		return nil, fmt.Errorf("it is nested more than %d deep", maxNesting)
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {

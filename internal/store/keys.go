@@ -10,12 +10,13 @@ import (
 	"github.com/tabwire/tabwire/api"
 )
 
-const keyColumns = "name, scopes, allow_ip, files, rate, created, expires, last_used, revoked"
+const keyColumns = "name, scopes, allow_ip, files, rate, created, expires, last_used, revoked, sites, deny_sites, unattended"
 
 // AddKey stores a key under its hash. It reports false if a key that is not revoked has the name.
 func (s *Store) AddKey(ctx context.Context, hash []byte, key api.Key) (bool, error) {
-	result, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO keys (hash, "+keyColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0)",
-		hash, key.Name, jsonText(key.Scopes), jsonText(key.AllowIP), jsonText(key.Files), key.Rate, toMillis(key.Created), toMillis(key.Expires))
+	result, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO keys (hash, "+keyColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, ?)",
+		hash, key.Name, jsonText(key.Scopes), jsonText(key.AllowIP), jsonText(key.Files), key.Rate, toMillis(key.Created), toMillis(key.Expires),
+		jsonText(key.Sites), jsonText(key.DenySites), key.Unattended)
 	if err != nil {
 		return false, err
 	}
@@ -49,13 +50,14 @@ func (s *Store) TouchKey(ctx context.Context, hash []byte, now time.Time) error 
 }
 
 func scanKey(rows *sql.Rows) (key api.Key, err error) {
-	var scopes, allowIP, files []byte
+	var scopes, allowIP, files, sites, denySites []byte
 	var created, expires, lastUsed, revoked int64
-	if err := rows.Scan(&key.Name, &scopes, &allowIP, &files, &key.Rate, &created, &expires, &lastUsed, &revoked); err != nil {
+	if err := rows.Scan(&key.Name, &scopes, &allowIP, &files, &key.Rate, &created, &expires, &lastUsed, &revoked, &sites, &denySites, &key.Unattended); err != nil {
 		return key, err
 	}
 	key.Created, key.Expires, key.LastUsed, key.Revoked = fromMillis(created), fromMillis(expires), fromMillis(lastUsed), fromMillis(revoked)
-	return key, errors.Join(json.Unmarshal(scopes, &key.Scopes), json.Unmarshal(allowIP, &key.AllowIP), json.Unmarshal(files, &key.Files))
+	return key, errors.Join(json.Unmarshal(scopes, &key.Scopes), json.Unmarshal(allowIP, &key.AllowIP), json.Unmarshal(files, &key.Files),
+		json.Unmarshal(sites, &key.Sites), json.Unmarshal(denySites, &key.DenySites))
 }
 
 func jsonText[T ~string | int](list []T) string {

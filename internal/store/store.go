@@ -1,4 +1,4 @@
-// Package store keeps keys, the audit log, paired browsers and sessions in SQLite.
+// Package store keeps keys, grants, the audit log, paired browsers and sessions in SQLite.
 package store
 
 import (

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -84,10 +85,10 @@ func TestTheDatabaseIsPrivateAndWhereItWasAskedFor(t *testing.T) {
 
 func TestEverythingSurvivesReopening(t *testing.T) {
 	ctx, path, now := t.Context(), filepath.Join(t.TempDir(), "db"), time.UnixMilli(1_700_000_000_123).UTC()
-	key := api.Key{Name: "désk", Scopes: []api.Scope{api.ScopeRead}, AllowIP: []string{"192.0.2.0/24"}, Files: []string{"/srv"}, Rate: 5, Created: now, Expires: now.Add(time.Hour)}
+	key := api.Key{Name: "désk", Scopes: []api.Scope{api.ScopeRead}, AllowIP: []string{"192.0.2.0/24"}, Files: []string{"/srv"}, Rate: 5, Sites: []string{"a.test"}, DenySites: []string{"b.a.test"}, Unattended: true, Created: now, Expires: now.Add(time.Hour)}
 	browser := Browser{Profile: "p", Name: "chromium", Managed: true}
 	session := Session{Key: "désk", Name: "s", Profile: "p", Run: "r", Current: 2, Opened: []int{1, 2}}
-	record := Record{Time: now, CallID: "cmd_1", Key: "désk", Session: "s", Command: "click", Outcome: "started"}
+	record := api.Activity{Time: now, CallID: "cmd_1", Key: "désk", Session: "s", Command: "click", Outcome: "started"}
 
 	s := open(t, path)
 	_, err := s.AddKey(ctx, []byte("hash"), key)
@@ -101,23 +102,43 @@ func TestEverythingSurvivesReopening(t *testing.T) {
 	keys, keysErr := s.Keys(ctx)
 	browsers, browsersErr := s.Browsers(ctx)
 	sessions, sessionsErr := s.Sessions(ctx)
-	records, recordsErr := s.Records(ctx, 10)
+	records, _, recordsErr := s.Records(ctx, Filter{}, 10)
 	port, portErr := s.Setting(ctx, "port")
 	expect.OK(t, errors.Join(keysErr, browsersErr, sessionsErr, recordsErr, portErr))
-	expect.Equal(t, []any{keys, browsers, sessions, records, port}, []any{[]api.Key{key}, []Browser{browser}, []Session{session}, []Record{record}, "7890"})
+	expect.Equal(t, []any{keys, browsers, sessions, records, port}, []any{[]api.Key{key}, []Browser{browser}, []Session{session}, []api.Activity{record}, "7890"})
+}
+
+func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "db")
+	first, err := migrations.ReadFile("migrations/001_initial.sql")
+	expect.OK(t, err)
+	db, err := sql.Open("sqlite", path)
+	expect.OK(t, err)
+	_, err = db.Exec(string(first) + `; PRAGMA user_version = 1;
+		INSERT INTO keys VALUES (x'01', 'desk', '["read"]', '["192.0.2.0/24"]', '[]', 60, 1000, 0, 0, 0);
+		INSERT INTO audit VALUES (1, 2000, 'cmd_1', 'desk', 's', 'click', 'https://a.test', 'ok', 7)`)
+	expect.OK(t, errors.Join(err, db.Close()))
+
+	s := open(t, path)
+	key, _, keyErr := s.KeyByHash(t.Context(), []byte{1})
+	records, _, recordsErr := s.Records(t.Context(), Filter{}, 10)
+	expect.OK(t, errors.Join(keyErr, recordsErr))
+	none := []string{}
+	expect.Equal(t, key, api.Key{Name: "desk", Scopes: []api.Scope{"read"}, AllowIP: []string{"192.0.2.0/24"}, Files: none, Sites: none, DenySites: none, Rate: 60, Created: fromMillis(1000)})
+	expect.Equal(t, records, []api.Activity{{Time: fromMillis(2000), CallID: "cmd_1", Key: "desk", Session: "s", Command: "click", Site: "https://a.test", Outcome: "ok", Duration: 7}})
 }
 
 func TestTheAuditLogDropsItsOldestRecords(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "db"))
 	for _, row := range []int{1000, 1001, AuditRetention + 999} {
-		_, err := s.db.Exec("INSERT INTO audit VALUES (?, 0, ?, '', '', '', '', '', 0)", row, fmt.Sprint(row))
+		_, err := s.db.Exec("INSERT INTO audit VALUES (?, 0, ?, '', '', '', '', '', 0, '')", row, fmt.Sprint(row))
 		expect.OK(t, err)
 	}
-	_, err := s.Audit(Record{CallID: "newest"})
+	_, err := s.Audit(api.Activity{CallID: "newest"})
 	expect.OK(t, err)
-	kept := []Record{{CallID: "1001"}, {CallID: fmt.Sprint(AuditRetention + 999)}, {CallID: "newest"}}
-	for limit, want := range map[int][]Record{10: kept, 2: kept[1:]} {
-		records, err := s.Records(t.Context(), limit)
+	kept := []api.Activity{{CallID: "1001"}, {CallID: fmt.Sprint(AuditRetention + 999)}, {CallID: "newest"}}
+	for limit, want := range map[int][]api.Activity{10: kept, 2: kept[1:]} {
+		records, _, err := s.Records(t.Context(), Filter{}, limit)
 		expect.OK(t, err)
 		expect.Equal(t, records, want)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/keyboard"
+	"github.com/tabwire/tabwire/internal/mask"
 	"github.com/tabwire/tabwire/internal/page"
 	"github.com/tabwire/tabwire/internal/wire"
 	"github.com/tabwire/tabwire/internal/words"
@@ -34,6 +35,9 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 	if err != nil {
 		return report, api.ActionResult{}, err
 	}
+	if report.Navigation != nil {
+		h.visit(report.Navigation.URL)
+	}
 	h.record(ctx, report)
 	if view := report.View; view != nil && !view.Partial {
 		h.tools.baselines.put(baselineOf(h, api.SnapshotParams{}), view.Lines)
@@ -43,6 +47,9 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 
 func effectsOf(report wire.Report) api.Effects {
 	effects := report.Effects
+	mask.Each(effects.ConsoleErrors)
+	mask.Each(effects.FailedRequests)
+	mask.Each(effects.Notes)
 	effects.Changes = page.Changes(report.Regions, changesBudget)
 	if view := report.View; view != nil {
 		lines := page.SplitProse(view.Lines)

@@ -94,8 +94,9 @@ func webURL(typed string) (string, error) {
 
 // destination checks a URL to open, and gives the call the right to it if it is a local file.
 func (h *handle) destination(parsed *url.URL) (string, error) {
-	if h.call.URL = parsed.String(); parsed.Scheme != "file" {
-		return h.call.URL, nil
+	h.call.URL = parsed.String()
+	if err := h.call.Principal.NeedSite(h.call.URL); err != nil || parsed.Scheme != "file" {
+		return h.call.URL, err
 	}
 	file := url.URL{Scheme: "file", Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}
 	return h.call.URL, h.allowFile(file.String())

@@ -19,6 +19,9 @@ func (t *Tools) batch(ctx context.Context, call *command.Call, p api.BatchParams
 		steps = append(steps, api.StepResult{Command: name, OK: response.OK, Result: response.Result})
 		if failure := response.Error; failure != nil {
 			failure.Message = fmt.Sprintf("Step %d of %d (%s) failed: %s", i+1, len(p.Steps), name, failure.Message)
+			if failure.Code == api.CodeConfirmationPending && i > 0 {
+				failure.Hint += " The steps before it are done, so leave them out."
+			}
 			failure.Result = cmp.Or(failure.Result, &api.Partial{})
 			failure.Result.Steps = steps
 			return api.BatchResult{}, failure

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/mask"
 	"github.com/tabwire/tabwire/internal/wire"
 )
 
@@ -41,14 +42,18 @@ func (t *Tools) setViewport(ctx context.Context, call *command.Call, p api.Viewp
 
 func (t *Tools) readConsole(ctx context.Context, call *command.Call, p api.ConsoleReadParams) (api.ConsoleReadResult, error) {
 	p.Limit = cmp.Or(p.Limit, defaultLogSize)
-	return onTab(ctx, t, call, p.Page, toRead, wire.ReadConsole, p)
+	result, err := onTab(ctx, t, call, p.Page, toRead, wire.ReadConsole, p)
+	for i, message := range result.Messages {
+		result.Messages[i].Text, result.Messages[i].Source = mask.Text(message.Text), mask.Text(message.Source)
+	}
+	return result, err
 }
 
 func (t *Tools) readNetwork(ctx context.Context, call *command.Call, p api.NetworkReadParams) (api.NetworkReadResult, error) {
 	p.Limit = cmp.Or(p.Limit, defaultLogSize)
 	result, err := onTab(ctx, t, call, p.Page, toRead, wire.ReadNetwork, p)
 	for i := range result.Requests {
-		maskRequest(&result.Requests[i])
+		mask.Request(&result.Requests[i])
 	}
 	return result, err
 }

@@ -68,6 +68,12 @@ func (t *Tools) paste(ctx context.Context, call *command.Call, p api.ClipboardPa
 	return result, err
 }
 
-func (t *Tools) execNative(ctx context.Context, _ *command.Call, p api.NativeExecParams) (api.NativeExecResult, error) {
+func (t *Tools) execNative(ctx context.Context, call *command.Call, p api.NativeExecParams) (api.NativeExecResult, error) {
+	if err := native.Host.Allows(t.AllowedPrograms, p.Command); err != nil {
+		return api.NativeExecResult{}, err
+	}
+	if err := t.approveProgram(ctx, call, p); err != nil {
+		return api.NativeExecResult{}, err
+	}
 	return native.Host.Exec(ctx, t.AllowedPrograms, p)
 }

@@ -20,6 +20,8 @@ import (
 // cursorCost is the most tokens that a cursorNote takes.
 const cursorCost = 30
 
+const marksCost = 20
+
 // reading is a text that is handed out in parts. It is kept as it was, so that the parts fit
 // together although the page moves on.
 type reading struct {
@@ -35,9 +37,9 @@ type reading struct {
 	shown []string
 }
 
-// headerCost leaves room for the line with title and URL that MCP and the CLI put first.
+// headerCost leaves room for what MCP and the CLI add: the title and URL, and the marks around page content.
 func (r *reading) headerCost(budget int) int {
-	return min(page.Tokens(page.Header(r.tab.ID, r.Navigation)+"\n"), budget/2)
+	return min(page.Tokens(page.Header(r.tab.ID, r.Navigation)+"\n")+marksCost, budget/2)
 }
 
 func (r *reading) result(text, cursor string) api.TextResult {

@@ -34,6 +34,8 @@ type handle struct {
 	// isNamed says that the caller named the tab, which becomes current once it is known to exist.
 	isNamed bool
 	files   []string
+	// approved lists what the person has approved for this call.
+	approved []string
 }
 
 // use says how a call treats its tab.
@@ -93,13 +95,23 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 	patience := time.Duration(h.timeout*max(h.rounds, 1)+overtime) * time.Millisecond
 	for {
 		request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who()}
+		if request.Rules, err = h.rules(ctx, op.Name); err != nil {
+			return result, err
+		}
 		reply, err := h.link.Call(ctx, request, patience)
 		if err != nil {
 			return result, err
 		}
+		if op.Name != wire.Navigate.Name {
+			h.visit(reply.URL)
+		}
 		h.call.URL = cmp.Or(h.call.URL, reply.URL)
 		if h.isNamed && (reply.Error == nil || reply.Error.Code != api.CodeNoTab && reply.Error.Code != api.CodeForbidden) {
 			h.tools.hub.SetCurrent(sessionOf(h.call), h.link, h.tabID)
+		}
+		// A key must not keep others from a tab that it may not use itself.
+		if reply.Error != nil && reply.Error.Code == api.CodeForbidden && !request.Rules.OwnsTab && !h.call.Principal.Sites.Permit(reply.URL) {
+			h.tools.hub.Release(sessionOf(h.call), h.link, h.tabID)
 		}
 		switch {
 		case reply.Error == nil:
@@ -108,6 +120,10 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 		case reply.Error.File != "" && len(h.files) < 3:
 			// The extension stopped at a local file before doing anything, and asks whether it may go on.
 			if err := h.allowFile(reply.Error.File); err != nil {
+				return result, err
+			}
+		case reply.Error.Ask != nil && len(h.approved) < maxApprovals:
+			if err := h.approve(ctx, request, *reply.Error.Ask); err != nil {
 				return result, err
 			}
 		default:

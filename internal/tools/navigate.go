@@ -68,7 +68,11 @@ func (h *handle) open(ctx context.Context, address *url.URL, waitUntil string) (
 }
 
 func (h *handle) navigate(ctx context.Context, where, waitUntil string) (api.NavigateResult, error) {
-	_, action, err := perform(ctx, h, wire.Navigate, api.NavigateParams{URL: where, WaitUntil: waitUntil})
+	return h.arrival(perform(ctx, h, wire.Navigate, api.NavigateParams{URL: where, WaitUntil: waitUntil}))
+}
+
+// arrival says where an action has left the tab.
+func (h *handle) arrival(_ wire.Report, action api.ActionResult, err error) (api.NavigateResult, error) {
 	if err != nil {
 		return api.NavigateResult{}, err
 	}
@@ -86,6 +90,9 @@ func (t *Tools) wait(ctx context.Context, call *command.Call, p api.WaitParams) 
 		return api.WaitResult{}, err
 	}
 	report, err := run(ctx, h, wire.Wait, p)
+	if report.Navigation != nil {
+		h.visit(report.Navigation.URL)
+	}
 	result := api.WaitResult{Matched: report.Value, TabID: h.tabID, Effects: effectsOf(report)}
 	if report.Matched != nil {
 		result.Matched = page.Format(*report.Matched)

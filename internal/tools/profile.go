@@ -23,6 +23,9 @@ func aboutURL[P, R any](ctx context.Context, t *Tools, call *command.Call, op wi
 		return result, err
 	}
 	call.URL = *address
+	if err := call.Principal.NeedSite(*address); err != nil {
+		return result, err
+	}
 	h, err := t.browser(ctx, call)
 	if err != nil {
 		return result, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/version"
@@ -75,12 +76,14 @@ func (t *Tools) Tidy(ctx context.Context, now time.Time) {
 }
 
 // Status asks each browser for its tabs, so it lists only those that answer now.
-func (t *Tools) Status(ctx context.Context) api.Status {
+func (t *Tools) Status(ctx context.Context, principal access.Principal) api.Status {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	status := api.Status{Browsers: []api.Browser{}, Version: version.Number}
 	for _, link := range t.hub.Connected() {
-		if result, err := run(ctx, t.own(link), wire.Status, api.None{}); err == nil {
+		h := t.own(link)
+		h.call.Principal = principal
+		if result, err := run(ctx, h, wire.Status, api.None{}); err == nil {
 			described := describeBrowser(link)
 			described.Paused, described.SharedOnly = result.Paused, result.SharedOnly
 			status.Connected, status.Browsers, status.Tabs = true, append(status.Browsers, described), status.Tabs+result.Tabs

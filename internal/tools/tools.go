@@ -2,7 +2,10 @@
 package tools
 
 import (
+	"sync"
+
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/home"
@@ -17,17 +20,20 @@ type Tools struct {
 
 	clipboards *cache[browser.SessionID, native.Content]
 	hub        *browser.Hub
+	desk       *approval.Desk
 	home       home.Dir
 	gate       command.Dispatcher
 	readings   *cache[string, *reading]
 	baselines  *cache[baselineKey, []wire.Line]
 	recordings *cache[browser.TabKey, *recording]
+	// lastDistrusted holds, by key, the last site outside the trusted ones that it has read.
+	lastDistrusted sync.Map
 }
 
 // Register adds the browser commands to the catalog.
-func Register(catalog command.Catalog, hub *browser.Hub, dir home.Dir, gate command.Dispatcher) *Tools {
+func Register(catalog command.Catalog, hub *browser.Hub, desk *approval.Desk, dir home.Dir, gate command.Dispatcher) *Tools {
 	t := &Tools{
-		hub: hub, home: dir, gate: gate,
+		hub: hub, desk: desk, home: dir, gate: gate,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
 		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, native.Content](maxClipboards),
 	}
@@ -52,6 +58,7 @@ func Register(catalog command.Catalog, hub *browser.Hub, dir home.Dir, gate comm
 	command.Handle(catalog, api.Check, t.check)
 	command.Handle(catalog, api.FileSet, t.setFiles)
 	command.Handle(catalog, api.Batch, t.batch)
+	command.Handle(catalog, api.UserHandoff, t.handoff)
 
 	command.Handle(catalog, api.Screenshot, t.screenshot)
 	command.Handle(catalog, api.PagePDF, t.pdf)

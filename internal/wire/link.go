@@ -9,7 +9,7 @@ import (
 )
 
 // Protocol changes whenever an older peer could misread a message.
-const Protocol = 1
+const Protocol = 2
 
 // HeartbeatSeconds is how often the extension sends a Message. Either side drops a link that has
 // been silent for three beats. Chromium ends an extension's worker after 30 s without messages.
@@ -48,7 +48,7 @@ type Welcome struct {
 }
 
 // Request asks the extension to run an operation, or to cancel the one with this ID.
-// One without an ID answers a heartbeat.
+// One that is empty answers a heartbeat.
 type Request struct {
 	ID      int64  `json:"id,omitempty"`
 	Cancel  bool   `json:"cancel,omitempty"`
@@ -60,6 +60,11 @@ type Request struct {
 	// Files lists the file: URLs that the operation may touch.
 	Files  []string `json:"files,omitempty"`
 	Params any      `json:"params,omitempty"`
+	Rules  *Rules   `json:"rules,omitempty"`
+	// Answer ends one of the extension's own calls.
+	Answer *CallAnswer `json:"answer,omitempty"`
+	// Changed names something that the extension should ask for again.
+	Changed string `json:"changed,omitempty" enum:"approvals"`
 	// Remote is a WebDriver BiDi message from a Firefox that the daemon started.
 	Remote string `json:"remote,omitempty"`
 }
@@ -73,6 +78,9 @@ type Message struct {
 	URL       string `json:"url,omitempty"`
 	ClosedTab int    `json:"closedTab,omitempty"`
 	Popup     *Popup `json:"popup,omitempty"`
+	// Moved says where a tab that an agent drives has gone.
+	Moved *Moved `json:"moved,omitempty"`
+	Call  *Call  `json:"call,omitempty"`
 	// Remote is a WebDriver BiDi command for a Firefox that the daemon started.
 	Remote string `json:"remote,omitempty"`
 }
@@ -86,6 +94,8 @@ type Failure struct {
 	Candidates []Line `json:"candidates,omitempty"`
 	// File is a file: URL that was not in the request's Files. Nothing was done.
 	File string `json:"file,omitempty"`
+	// Ask is something that the request's Rules do not permit. It was not done.
+	Ask *Ask `json:"ask,omitempty"`
 	// Report is what happened although the action failed.
 	Report *Report `json:"report,omitempty"`
 }
@@ -94,4 +104,24 @@ type Failure struct {
 type Popup struct {
 	TabID    int `json:"tabId"`
 	OpenerID int `json:"openerId"`
+}
+
+// Moved is a tab's new address.
+type Moved struct {
+	TabID int    `json:"tabId"`
+	URL   string `json:"url"`
+}
+
+// Call is a command that the person gives in one of the extension's own pages.
+type Call struct {
+	ID      int64           `json:"id"`
+	Command string          `json:"command"`
+	Params  json.RawMessage `json:"params,omitempty"`
+}
+
+// CallAnswer is the reply to a Call.
+type CallAnswer struct {
+	ID     int64           `json:"id"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  string          `json:"error,omitempty"`
 }

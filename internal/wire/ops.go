@@ -47,6 +47,8 @@ var (
 	PDF          = op[api.PagePDFParams, api.Media]("pdf")
 	SetViewport  = op[api.ViewportSetParams, api.Viewport]("setViewport")
 	ReadConsole  = op[api.ConsoleReadParams, api.ConsoleReadResult]("readConsole")
+	HandOver     = op[api.None, api.Tab]("handOver")
+	Resume       = op[api.None, Report]("resume")
 	ReadNetwork  = op[api.NetworkReadParams, api.NetworkReadResult]("readNetwork")
 )
 

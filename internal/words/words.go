@@ -4,6 +4,7 @@ package words
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -47,4 +48,17 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Duration reads a length of time such as 90m, 12h or 30d.
+func Duration(text string) (time.Duration, bool) {
+	const maxDays = 36500
+	text = strings.ToLower(strings.TrimSpace(text))
+	length, err := time.ParseDuration(text)
+	if number, isDays := strings.CutSuffix(text, "d"); isDays {
+		var days float64
+		days, err = strconv.ParseFloat(number, 64)
+		length = time.Duration(min(days, maxDays) * 24 * float64(time.Hour))
+	}
+	return length, err == nil && length > 0
 }

@@ -23,6 +23,7 @@ export interface CallFrame {
 export interface ExceptionDetails extends Partial<CallFrame> {
   text: string;
   exception?: RemoteObject;
+  executionContextId?: number;
   stackTrace?: { callFrames: CallFrame[] };
 }
 
@@ -56,6 +57,7 @@ export interface Events {
     requestId: string;
     type?: string;
     frameId?: string;
+    documentURL: string;
     timestamp: number;
     redirectResponse?: Response;
     request: { url: string; method: string; headers: Record<string, string>; postData?: string };
@@ -69,11 +71,13 @@ export interface Events {
     type: "alert" | "confirm" | "prompt" | "beforeunload";
     message: string;
     defaultPrompt?: string;
+    url: string;
   };
   "Page.windowOpen": { url: string };
   "Runtime.consoleAPICalled": {
     type: string;
     args: RemoteObject[];
+    executionContextId: number;
     timestamp: number;
     stackTrace?: { callFrames: CallFrame[] };
   };

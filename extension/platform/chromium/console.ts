@@ -11,13 +11,20 @@ const LEVELS: Record<string, ConsoleMessage["level"]> = {
   verbose: "debug",
 };
 const MAX_TEXT = 4000;
+const MAX_CONTEXTS = 2000;
 
 export function watchConsole(cdp: Connection, events: TabEvents): void {
+  const origins = new Map<string, string>();
+  cdp.on("Runtime.executionContextCreated", ({ context }, session) => {
+    if (origins.size >= MAX_CONTEXTS) origins.delete(origins.keys().next().value ?? "");
+    origins.set(`${session} ${context.id}`, context.origin);
+  });
   const log = (
     level: string,
     text: string,
     time: number,
     at: Partial<CallFrame> | undefined,
+    page: string | undefined,
     isAboutRequest = false,
   ): void => {
     if (at?.url?.startsWith("chrome-extension:")) return;
@@ -26,20 +33,33 @@ export function watchConsole(cdp: Connection, events: TabEvents): void {
     events.console(
       { level: LEVELS[level] ?? "info", text: clip(text, MAX_TEXT), source, time: Math.round(time) },
       isAboutRequest,
+      page,
     );
   };
-  cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, stackTrace }) => {
+  cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, stackTrace, executionContextId }, session) => {
     if (type !== "endGroup" && type !== "clear")
-      log(type, formatConsole(args.map(show), args[0]?.type === "string"), timestamp, stackTrace?.callFrames[0]);
+      log(
+        type,
+        formatConsole(args.map(show), args[0]?.type === "string"),
+        timestamp,
+        stackTrace?.callFrames[0],
+        origins.get(`${session} ${executionContextId}`),
+      );
   });
-  cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }) => {
+  cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }, session) => {
     const text = details.exception
       ? `${details.text.replace(/ [A-Z]\w*Error.*/s, "")} ${show(details.exception)}`
       : details.text;
-    log("error", text, timestamp, details.stackTrace?.callFrames[0] ?? details);
+    log(
+      "error",
+      text,
+      timestamp,
+      details.stackTrace?.callFrames[0] ?? details,
+      origins.get(`${session} ${details.executionContextId}`),
+    );
   });
   cdp.on("Log.entryAdded", ({ entry }) =>
-    log(entry.level, entry.text, entry.timestamp, entry, entry.source === "network"),
+    log(entry.level, entry.text, entry.timestamp, entry, entry.url, entry.source === "network"),
   );
 }
 

@@ -124,8 +124,8 @@ function enable(cdp: Connection, session?: string): Promise<unknown> {
 
 function watchPage(cdp: Connection, events: TabEvents, scripts: Scripts): void {
   cdp.on("Inspector.targetCrashed", (_, session) => session ?? events.crashed());
-  cdp.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) =>
-    events.dialog({ type, message, default: defaultPrompt }),
+  cdp.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt, url }) =>
+    events.dialog({ type, message, default: defaultPrompt }, url),
   );
   cdp.on("Page.javascriptDialogClosed", () => events.dialog(undefined));
   cdp.on("Page.windowOpen", ({ url }) => events.expects("tab", url));

@@ -36,7 +36,7 @@ export function watchNetwork(
 
   cdp.on(
     "Network.requestWillBeSent",
-    ({ requestId, request, type = "Other", frameId, timestamp, redirectResponse }, session) => {
+    ({ requestId, request, type = "Other", frameId, documentURL, timestamp, redirectResponse }, session) => {
       if (!/^(https?|file):/.test(request.url)) return;
       if (redirectResponse) {
         const { status, headers } = redirectResponse;
@@ -56,6 +56,7 @@ export function watchNetwork(
         requestId,
         { url: clip(url, 2000), method, type: type.toLowerCase(), requestHeaders: headers, requestBody: postData },
         holdsUp,
+        documentURL,
       );
     },
   );

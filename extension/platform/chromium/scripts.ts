@@ -29,10 +29,10 @@ export class Scripts {
     this.topFrameId = tree?.frameTree.frame.id;
   }
 
-  async evaluate(source: string, check: (origin: string) => void, timeout: number): Promise<unknown> {
+  async evaluate(source: string, check: (origin: string) => Promise<void>, timeout: number): Promise<unknown> {
     const stopsAt = performance.now() + timeout;
     const context = await this.topContext();
-    check(context.origin);
+    await check(context.origin);
     // The context's id ties the script to the document that was checked, should the tab move on.
     const options = { uniqueContextId: context.uniqueId, replMode: true, awaitPromise: true, objectGroup: GROUP };
     const run = (expression: string): Promise<Evaluated> =>

@@ -79,7 +79,10 @@ bidi.onPrompt = async (isOpen, { context, type, message, defaultValue }) => {
       if (own !== top) return;
       if (isOpen) prompts.set(tabId, context);
       else prompts.delete(tabId);
-      tab.events.dialog(isOpen ? { type, message, default: defaultValue || undefined } : undefined);
+      tab.events.dialog(
+        isOpen ? { type, message, default: defaultValue || undefined } : undefined,
+        tab.pages.lastAsker,
+      );
       if (isOpen) tab.pages.dialogShown();
     };
     tab.context().then(tell, () => undefined);

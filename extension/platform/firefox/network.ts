@@ -10,6 +10,7 @@ const MAX_POST = 65_536;
 /** A request that a page has announced may never reach the network, as when a service worker answers it. */
 const ARRIVAL_MS = 150;
 const TYPES: Record<string, string> = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" };
+const NOT_SHOWN = /^(application\/(?!pdf|(x-)?javascript|([\w.-]+\+)?(json|xml))|text\/csv)/i;
 const HOLDS_UP = /^(xmlhttprequest|script|stylesheet|sub_frame)$/;
 
 type Details = chrome.webRequest.WebRequestDetails;
@@ -31,7 +32,8 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     if (nonce) return pages.whenAnswered(nonce).then(() => ({ cancel: true }));
     began.set(requestId, timeStamp);
     const request = { url: clip(url, 2000), method, type: TYPES[type] ?? type, requestBody: postedText(requestBody) };
-    events.requestBegan(requestId, request, HOLDS_UP.test(type));
+    const page = type.endsWith("_frame") ? url : (details as { documentUrl?: string }).documentUrl;
+    events.requestBegan(requestId, request, HOLDS_UP.test(type), page);
     if (type === "xmlhttprequest" || type === "sub_frame") arrived++;
     arrivals.notify();
     if (type !== "xmlhttprequest") return undefined;
@@ -49,8 +51,10 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     const responseHeaders = headersOf(details.responseHeaders);
     events.requestChanged(requestId, { status, responseHeaders, duration: durationOf(details) });
     if (responseHeaders["content-type"]?.startsWith("text/event-stream")) events.requestAnswered(requestId);
-    if (type.endsWith("_frame") && /^attachment/i.test(responseHeaders["content-disposition"] ?? ""))
-      events.expects("download", url);
+    const isFile =
+      /^attachment/i.test(responseHeaders["content-disposition"] ?? "") ||
+      NOT_SHOWN.test(responseHeaders["content-type"] ?? "");
+    if (type.endsWith("_frame") && isFile) events.expects("download", url);
   }
 
   function onEnd(details: Details & { error?: string }): void {

@@ -39,6 +39,8 @@ function registerAsNeeded(): Promise<unknown> {
 export class Pages {
   /** How many requests pages have announced. */
   announced = 0;
+  /** The address of the frame that has last opened a dialog. */
+  lastAsker: string | undefined;
   private readonly ports = new Set<Port>();
   private readonly signal = new Signal();
   private readonly unanswered = new Map<Port, number>();
@@ -87,7 +89,7 @@ export class Pages {
   private receive(port: Port, notice: Notice): void {
     const { events } = this;
     const frameId = port.sender?.frameId;
-    if ("console" in notice) events.console(checkedMessage(notice.console), false);
+    if ("console" in notice) events.console(checkedMessage(notice.console), false, port.sender?.url);
     else if ("request" in notice) this.count(port, notice.request);
     else if ("expects" in notice) events.expects(notice.expects, String(notice.url));
     else if ("dialog" in notice) void this.ask(port, checkedDialog(notice.dialog), notice.nonce);
@@ -128,8 +130,9 @@ export class Pages {
   private async ask(port: Port, dialog: Dialog, nonce: string): Promise<void> {
     this.answer({});
     this.asking = { port, nonce };
+    this.lastAsker = port.sender?.url;
     const isAgents = !bidi.isOpen && (Date.now() < this.catchUntil || !(await chrome.tabs.get(this.tabId)).active);
-    if (isAgents) this.events.dialog(dialog);
+    if (isAgents) this.events.dialog(dialog, port.sender?.url);
     else this.answer({});
     if (bidi.isOpen) this.shownBy = Date.now() + 3 * DELIVERY_MS;
   }

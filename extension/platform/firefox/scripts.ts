@@ -16,9 +16,13 @@ interface Outcome {
   isBlocked?: boolean;
 }
 
-export async function evaluate(tabId: number, source: string, check: (origin: string) => void): Promise<unknown> {
+export async function evaluate(
+  tabId: number,
+  source: string,
+  check: (origin: string) => Promise<void>,
+): Promise<unknown> {
   const { url = "" } = await chrome.tabs.get(tabId);
-  check(url);
+  await check(url);
   let syntaxError = "";
   for (const body of bodiesOf(source)) {
     const outcome = await run(tabId, wrap(body, URL.parse(url)?.origin ?? ""));

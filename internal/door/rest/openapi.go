@@ -54,6 +54,9 @@ func openAPI() object {
 		"name": "Idempotency-Key", "in": "header", "schema": object{"type": "string"},
 		"description": "A repeated key gets the first reply, and the command runs once.",
 	}}
+	feed := operation("events", "Follow what the key may see, as server-sent events.", nil, nil)
+	feed["responses"].(object)["200"] = object{"description": "The data of each event is an Event.", "content": object{"text/event-stream": object{"schema": object{"type": "string"}}}}
+	schemas["Event"] = schemaFor[api.Event]()
 	return object{
 		"openapi":  "3.1.0",
 		"info":     object{"title": "Tabwire", "version": version.Number},
@@ -61,6 +64,7 @@ func openAPI() object {
 		"paths": object{
 			"/api/v1/command": object{"post": run},
 			"/api/v1/status":  object{"get": operation("status", "Ask the browsers whether they are there.", nil, schemaFor[api.Status]())},
+			"/api/v1/events":  object{"get": feed},
 			"/api/v1/keys":    object{"post": operation("keys", "Generate, list or revoke keys. Loopback and admin only.", schemaFor[api.KeyRequest](), schemaFor[api.KeyResponse]())},
 		},
 		"components": object{"schemas": schemas, "securitySchemes": object{"key": object{"type": "http", "scheme": "bearer"}}},

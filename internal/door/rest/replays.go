@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	replayLifetime = time.Hour
+	// ReplayLifetime is how long an Idempotency-Key holds.
+	ReplayLifetime = time.Hour
 	maxReplayBytes = 32 << 20
 	replayOverhead = 512
 )
@@ -36,9 +37,48 @@ type replays struct {
 	bytes    int
 }
 
+func digestOf(call *command.Call, key string) digest {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q", call.Principal.Name, key))
+}
+
+// wasPutOff reports a call that did nothing, and is meant to be sent again.
+func wasPutOff(response api.Response) bool {
+	failure := response.Error
+	if failure == nil || failure.Code != api.CodeRateLimited && failure.Code != api.CodeConfirmationPending {
+		return false
+	}
+	if failure.Result == nil {
+		return true
+	}
+	steps := failure.Result.Steps
+	return len(steps) == 1 && !steps[0].OK && steps[0].Command != api.Batch.Name
+}
+
+// dispatchOnce keeps a call from running again when its reply is gone, as after a restart. Replies
+// hold page content, so they are never stored.
+func (s *Server) dispatchOnce(ctx context.Context, key string, call *command.Call) api.Response {
+	if c, _ := api.Lookup(call.Command); c.ReadOnly {
+		return s.Gate.Dispatch(ctx, call)
+	}
+	hash := digestOf(call, key)
+	isNew, err := s.Store.UseIdempotencyKey(ctx, hash[:], time.Now(), ReplayLifetime)
+	if err == nil && !isNew {
+		err = api.Errorf(api.CodeBrowserLost, "A call with this Idempotency-Key came before, and its reply is gone. It may have been carried out, and is not repeated.").
+			WithHint("Read the page, and use a new key if the action is still needed.")
+	}
+	if err != nil {
+		return s.Gate.Note(call, err)
+	}
+	response := s.Gate.Dispatch(ctx, call)
+	if wasPutOff(response) {
+		_ = s.Store.FreeIdempotencyKey(ctx, hash[:]) // at worst the retry is refused
+	}
+	return response
+}
+
 func (r *replays) once(ctx context.Context, key string, call *command.Call, dispatch func() api.Response) api.Response {
 	own := &replay{
-		key:     sha256.Sum256(fmt.Appendf(nil, "%q %q", call.Principal.Name, key)),
+		key:     digestOf(call, key),
 		request: sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", call.Command, call.Session, call.Browser, call.Params)),
 		done:    make(chan struct{}),
 	}
@@ -62,7 +102,7 @@ func (r *replays) claim(own *replay) *replay {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	// The newest reply stays whatever its size, or its retry would repeat the call.
-	for len(r.finished) > 0 && (r.bytes > maxReplayBytes && len(r.finished) > 1 || time.Since(r.finished[0].at) > replayLifetime) {
+	for len(r.finished) > 0 && (r.bytes > maxReplayBytes && len(r.finished) > 1 || time.Since(r.finished[0].at) > ReplayLifetime) {
 		r.bytes -= r.finished[0].size
 		delete(r.byKey, r.finished[0].key)
 		r.finished[0], r.finished = nil, r.finished[1:]
@@ -81,8 +121,7 @@ func (r *replays) finish(own *replay) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(own.done)
-	// A call that was put off did nothing, and is meant to be sent again.
-	if failure := own.response.Error; failure != nil && failure.Code == api.CodeRateLimited && failure.Result == nil {
+	if wasPutOff(own.response) {
 		delete(r.byKey, own.key)
 		return
 	}

@@ -83,7 +83,7 @@ func TestRepliesAreForgottenWithAge(t *testing.T) {
 		for _, step := range []struct {
 			wait time.Duration
 			want string
-		}{{0, "1"}, {replayLifetime, "1"}, {time.Second, "2"}} {
+		}{{0, "1"}, {ReplayLifetime, "1"}, {time.Second, "2"}} {
 			time.Sleep(step.wait)
 			expect.Equal(t, c.send("a", click, api.Response{}).ID, step.want)
 		}

@@ -38,37 +38,46 @@ func (s *Server) command(w http.ResponseWriter, r *http.Request, principal acces
 		return
 	}
 	// The call goes on if its caller drops off: they mean to come back for the reply.
-	respond(w, s.replays.once(r.Context(), key, call, func() api.Response { return s.Gate.Dispatch(context.WithoutCancel(r.Context()), call) }))
+	respond(w, s.replays.once(r.Context(), key, call, func() api.Response { return s.dispatchOnce(context.WithoutCancel(r.Context()), key, call) }))
 }
 
-func (s *Server) status(w http.ResponseWriter, r *http.Request, _ access.Principal) {
-	writeJSON(w, http.StatusOK, s.Status(r.Context()))
+func (s *Server) status(w http.ResponseWriter, r *http.Request, principal access.Principal) {
+	writeJSON(w, http.StatusOK, s.Status(r.Context(), principal))
 }
 
 func (s *Server) keys(w http.ResponseWriter, r *http.Request, principal access.Principal) {
 	var request api.KeyRequest
-	administer(s, w, r, principal, &request, func() (string, any, error) {
-		response, err := access.ManageKeys(r.Context(), s.Store, request)
-		return "keys." + request.Action, response, err
-	})
+	name := func() string { return "keys." + request.Action }
+	s.administer(w, r, principal, &request, name, func() (any, error) { return access.ManageKeys(r.Context(), s.Store, request) })
 }
 
 func (s *Server) control(w http.ResponseWriter, r *http.Request, principal access.Principal) {
 	var request ControlRequest
-	administer(s, w, r, principal, &request, func() (string, any, error) {
-		response, err := s.Control(r.Context(), request)
-		return "daemon." + request.Action, response, err
-	})
+	name := func() string { return "daemon." + request.Action }
+	s.administer(w, r, principal, &request, name, func() (any, error) { return s.Control(r.Context(), request) })
 }
 
-// administer serves an admin route, and records it under the name that do returns.
-func administer(s *Server, w http.ResponseWriter, r *http.Request, principal access.Principal, request any, do func() (string, any, error)) {
+// administer serves an admin route, and records it under that name.
+func (s *Server) administer(w http.ResponseWriter, r *http.Request, principal access.Principal, request any, name func() string, do func() (any, error)) {
 	if err := readBody(w, r, request); err != nil {
 		s.refuse(w, r, principal, err)
 		return
 	}
-	name, result, err := do()
-	if response := s.Gate.Note(&command.Call{Request: api.Request{Command: name}, Principal: principal}, err); err != nil {
+	var result any
+	var err error
+	var response api.Response
+	call := &command.Call{Request: api.Request{Command: name()}, Principal: principal}
+	// Taking rights away must work on a full disk too.
+	if call.Command == "daemon.stop" || call.Command == "keys.revoke" {
+		result, err = do()
+		response = s.Gate.Note(call, err)
+	} else {
+		response = s.Gate.Audited(call, func() error {
+			result, err = do()
+			return err
+		})
+	}
+	if !response.OK {
 		respond(w, response)
 		return
 	}

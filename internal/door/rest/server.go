@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -28,18 +30,22 @@ import (
 // MaxBody is the largest request, in bytes.
 const MaxBody = 32 << 20
 
+// transferLimit is how long a caller may take to read a reply.
+const transferLimit = 5 * time.Minute
+
 // Server is what the routes need.
 type Server struct {
 	Gate          *gate.Gate
 	Authenticator *access.Authenticator
 	Store         *store.Store
-	Status        func(context.Context) api.Status
+	Status        func(context.Context, access.Principal) api.Status
 	Control       func(context.Context, ControlRequest) (ControlResponse, error)
 	// MCP serves /mcp, and Link the extension's socket.
 	MCP  func(http.ResponseWriter, *http.Request, access.Principal)
 	Link http.Handler
 
 	replays replays
+	feeds   atomic.Int64
 	// strangers keeps requests without a valid key from flooding the audit log.
 	strangers *rate.Limiter
 }
@@ -61,13 +67,13 @@ func (s *Server) Handler(hosts []string) http.Handler {
 		"/api/v1/command":      {method: http.MethodPost, serve: s.command},
 		"/api/v1/status":       {method: http.MethodGet, serve: s.status},
 		"/api/v1/openapi.json": {method: http.MethodGet, serve: serveOpenAPI},
+		"/api/v1/events":       {method: http.MethodGet, serve: s.events},
 		"/api/v1/keys":         {method: http.MethodPost, serve: s.keys, isAdmin: true},
 		ControlPath:            {method: http.MethodPost, serve: s.control, isAdmin: true},
 		"/mcp":                 {serve: s.MCP},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		from, _ := netip.ParseAddrPort(r.RemoteAddr)
-		peer, isLink := from.Addr().Unmap(), r.URL.Path == "/link"
+		peer, isLink := peerOf(r), r.URL.Path == "/link"
 		err := checkHost(r, hosts)
 		if err == nil {
 			err = checkOrigin(r, peer, isLink)
@@ -142,6 +148,11 @@ func checkOrigin(r *http.Request, peer netip.Addr, isLink bool) error {
 		WithHint("Call Tabwire from a program, without an Origin header. Web pages may not call it.")
 }
 
+func peerOf(r *http.Request) netip.Addr {
+	from, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return from.Addr().Unmap()
+}
+
 func bearerOf(r *http.Request) string {
 	scheme, key, _ := strings.Cut(strings.TrimSpace(r.Header.Get("Authorization")), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
@@ -154,17 +165,9 @@ func bearerOf(r *http.Request) string {
 func (s *Server) refuse(w http.ResponseWriter, r *http.Request, principal access.Principal, err error) {
 	response := api.Response{Error: api.AsError(err)}
 	if principal.Name != "" || s.strangers.Allow() {
-		response = s.Gate.Note(&command.Call{Request: api.Request{Command: routeName(r)}, Principal: principal}, err)
+		response = s.Gate.Note(&command.Call{Request: api.Request{Command: r.URL.Path}, Principal: principal}, err)
 	}
 	respond(w, response)
-}
-
-// routeName leaves out an unknown path, into which a key may have been pasted.
-func routeName(r *http.Request) string {
-	if strings.Contains(r.URL.Path, "bby_") {
-		return "/"
-	}
-	return r.URL.Path
 }
 
 func tooLarge() error {
@@ -195,10 +198,19 @@ func respond(w http.ResponseWriter, response api.Response) {
 	writeJSON(w, status, response)
 }
 
+// limitWrite keeps a caller who stops reading from holding a reply's memory for good.
+func limitWrite(w http.ResponseWriter) (lift func()) {
+	// Only a connection that has closed takes no deadline.
+	controller := http.NewResponseController(w)
+	_ = controller.SetWriteDeadline(time.Now().Add(transferLimit))
+	return func() { _ = controller.SetWriteDeadline(time.Time{}) }
+}
+
 func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
+	defer limitWrite(w)()
 	w.WriteHeader(status)
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

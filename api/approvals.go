@@ -1,0 +1,92 @@
+package api
+
+import "time"
+
+// Commands by which the person stays in charge.
+var (
+	UserHandoff = declare[UserHandoffParams, NavigateResult](Command{
+		Name: "user.handoff", Tool: "ask_user", Scope: ScopeAct, Args: []string{"message"},
+		Summary: "Ask the person to log in or solve a challenge in the tab, and wait for them.",
+	})
+	ApprovalList = declare[None, ApprovalListResult](Command{
+		Name: "approval.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true,
+		Summary: "List the requests that wait for the person.",
+	})
+	ApprovalResolve = declare[Answer, Done](Command{
+		Name: "approval.resolve", Group: "admin", Scope: ScopeAdmin, Args: []string{"id", "decision"},
+		Summary: "Answer a request: once, always for its key and site, or deny.",
+	})
+	GrantSet = declare[GrantSetParams, GrantsResult](Command{
+		Name: "grant.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"},
+		Summary: "Approve kinds of action on a site in advance.",
+	})
+	GrantList = declare[None, GrantsResult](Command{
+		Name: "grant.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true,
+		Summary: "List what is approved in advance.",
+	})
+	GrantRevoke = declare[GrantRevokeParams, GrantsResult](Command{
+		Name: "grant.revoke", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"},
+		Summary: "Take grants back, and list them.",
+	})
+)
+
+// UserHandoffParams are the parameters of UserHandoff. Its timeout is how long one call waits, by default 20000.
+type UserHandoffParams struct {
+	Message string `json:"message" doc:"What the person should do. At most 1,000 characters are shown."`
+	Page
+}
+
+// Approval is a request that waits for the person.
+type Approval struct {
+	ID      string    `json:"id"`
+	Kind    string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native or handoff."`
+	Key     string    `json:"key" doc:"The name of the key that asks."`
+	Session string    `json:"session,omitempty"`
+	Browser string    `json:"browser,omitempty"`
+	TabID   int       `json:"tabId,omitempty"`
+	Origin  string    `json:"origin"`
+	Action  string    `json:"action" doc:"What will happen. It quotes the page or the agent."`
+	Details []string  `json:"details,omitempty" doc:"Such as the form's fields, or the script."`
+	Created time.Time `json:"created"`
+	Expires time.Time `json:"expires"`
+	// MayAnswer is set only in an Error.
+	MayAnswer bool `json:"mayAnswer,omitempty" doc:"The owner lets this key pass on its own user's answer."`
+}
+
+// ApprovalListResult is the result of ApprovalList.
+type ApprovalListResult struct {
+	Approvals []Approval `json:"approvals"`
+}
+
+// Answer is the person's decision on an Approval.
+type Answer struct {
+	ID       string `json:"id"`
+	Decision string `json:"decision" enum:"once,always,deny" doc:"For a handoff, once says that the person has finished."`
+}
+
+// Grant approves kinds of action in advance.
+type Grant struct {
+	Key     string    `json:"key" doc:"A key's name, or * for every key."`
+	Origin  string    `json:"origin"`
+	Scopes  []string  `json:"scopes"`
+	Created time.Time `json:"created"`
+}
+
+// GrantSetParams are the parameters of GrantSet.
+type GrantSetParams struct {
+	Origin string   `json:"origin" doc:"A site, such as example.com or https://shop.example.com, or * for all."`
+	Scopes []string `json:"scopes" doc:"Of submit, pay, download, evaluate, cookies, clipboard and native; all stands for these. answer lets the key's MCP client ask its user."`
+	Key    string   `json:"key,omitempty" doc:"A key's name; local is the agent on this machine. Default: every key."`
+}
+
+// GrantRevokeParams are the parameters of GrantRevoke.
+type GrantRevokeParams struct {
+	Origin string   `json:"origin" doc:"As grant.list shows it."`
+	Scopes []string `json:"scopes,omitempty" doc:"Default: all that were granted."`
+	Key    string   `json:"key,omitempty" doc:"Default: whichever keys have such a grant."`
+}
+
+// GrantsResult lists grants.
+type GrantsResult struct {
+	Grants []Grant `json:"grants"`
+}

@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"image/png"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+const bankPage = `<body style="margin: 0; background: red"><title>Balance</title><button style="position: fixed; inset: 0; opacity: .1" onclick="did('bank')">Balance 4711</button>
+	<script>console.error("Balance 4711"); fetch("/missing-4711").then(() => did("bank loaded"))</script>`
+
+func TestAClosedSitesFrameIsNotSeenOrReached(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t, "--deny-sites", "bank.localhost")
+	inner := g.page(`<body style="margin: 0"><iframe style="border: 0" src="` + at("bank", g.page(bankPage)) + `"></iframe>`)
+	loaded := g.call("navigate", args{"url": g.page(`<body style="margin: 0; background: white"><script>console.error("own")</script>
+		<iframe id=outer style="border: 0; display: block" src="` + at("shop", inner) + `"></iframe><p id=text>Open text</p>`)})
+	g.expect("bank loaded")
+	t.Log("another key's reading has connected the frame")
+	has(t, do(t, g.daemon.owner(""), api.Snapshot, api.SnapshotParams{Page: api.Page{TabID: do(t, g.Client, api.TabGet, api.TabParams{}).ID}}).Text, "4711")
+	seen := loaded + g.call("snapshot", nil) + g.call("page.text", nil) + g.call("find", args{"query": "balance"}) + g.call("query", args{"selector": "button"}) +
+		g.call("console.read", nil) + g.call("network.read", nil) + g.call("click", args{"selector": "#text"})
+	has(t, seen, "Open text", "own", "unreadable", "shop.localhost")
+	lacks(t, seen, "4711", "bank.localhost")
+	g.refused(api.CodeForbidden, "click", args{"x": 50, "y": 50})
+	g.refused(api.CodeForbidden, "click", args{"selector": "#outer"})
+	g.refused(api.CodeNotFound, "click", args{"name": "Balance", "timeout": 3000})
+	if current != ownFirefox {
+		g.refused(api.CodeForbidden, "page.pdf", nil)
+	}
+	picture, err := png.Decode(bytes.NewReader(do(t, g.Client, api.Screenshot, api.ScreenshotParams{}).Data))
+	must(t, err)
+	red, green, _, _ := picture.At(150, 75).RGBA()
+	outside, _, _, _ := picture.At(600, 75).RGBA()
+	equal(t, [3]uint32{red >> 8, green >> 8, outside >> 8}, [3]uint32{0x88, 0x88, 0xff})
+	equal(t, fmt.Sprint(g.reported()), "[bank loaded]")
+}
+
+func TestSiteRulesHoldAfterRedirectsInPopupsAndInTheRecords(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t, "--sites", "127.0.0.1,shop.localhost", "--scopes", "read,act,history,cookies")
+	events := g.follow()
+	bank := at("bank", g.page(bankPage))
+	g.mux.Handle("/away", http.RedirectHandler(bank, http.StatusFound))
+	start := g.page(`<a id=direct href="` + bank + `">Direct</a><a id=away href=/away>Away</a><a id=popup href=/away target=_blank>Popup</a>`)
+	g.call("navigate", args{"url": start})
+	g.refused(api.CodeForbidden, "click", args{"selector": "#direct"})
+	seen := g.call("click", args{"selector": "#popup"}) + g.call("click", args{"selector": "#away"})
+	has(t, seen, "closed to this key", "rules close")
+	g.expect("bank loaded")
+	seen += g.refused(api.CodeForbidden, "snapshot", nil).Error() + g.refused(api.CodeForbidden, "wait", args{"url": "bank"}).Error() + g.call("tab.list", nil)
+	g.call("navigate", args{"url": "back"})
+	seen += g.refused(api.CodeForbidden, "navigate", args{"url": g.origin + "/away"}).Error()
+	seen += g.call("navigate", args{"url": start}) + g.call("console.read", nil) + g.call("network.read", nil)
+	var history string
+	eventually(t, "the history has the visit", func() bool {
+		history = g.call("history.search", args{"query": strings.TrimPrefix(g.origin, "http://127.0.0.1:")})
+		return strings.Contains(history, start)
+	})
+	g.refused(api.CodeForbidden, "cookie.set", args{"url": at("shop", start), "cookie": args{"name": "a", "value": "b", "domain": "localhost"}})
+	g.call("session.end", nil)
+	for !strings.Contains(seen, "session.end") && events.Scan() {
+		seen += events.Text() + "\n"
+	}
+	has(t, seen, "event: tab_navigated", `"url":"`+start, "event: call")
+	lacks(t, seen+history, "4711", "Balance", "bank.localhost", `"key":"owner"`)
+
+	g.daemon.cli(t, "keys", "revoke", g.name)
+	_, _ = g.Send(t.Context(), api.Request{Command: "tab.list"})
+	for events.Scan() {
+		lacks(t, events.Text(), "unauthorized")
+	}
+}
+
+// follow opens the key's event feed.
+func (g *guest) follow() *bufio.Scanner {
+	g.t.Helper()
+	request, err := http.NewRequestWithContext(g.t.Context(), http.MethodGet, g.URL+"/api/v1/events", nil)
+	must(g.t, err)
+	response, err := (&http.Client{Transport: bearerTransport(g.Key), Timeout: 2 * patience}).Do(request) //nolint:bodyclose // the test's context closes it
+	must(g.t, err)
+	events := bufio.NewScanner(response.Body)
+	events.Buffer(nil, 4<<20)
+	return events
+}

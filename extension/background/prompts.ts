@@ -1,0 +1,68 @@
+// Keeps the window in which the person answers requests in step with the daemon's queue.
+
+import type { Waiting } from "../ui/messages";
+import type { Approval, ApprovalListResult } from "../wire.gen";
+import { showWaiting } from "./controls";
+import type { Link } from "./link";
+
+const PAGE = "requests.html";
+
+let turn: Promise<unknown> = Promise.resolve();
+let isQueued = false;
+
+function inTurn(work: () => Promise<void>): void {
+  // A link that has dropped is heard of again when it is back.
+  turn = turn.then(work).catch(() => undefined);
+}
+
+export function refreshPrompts(link: Link, browser: string): void {
+  if (isQueued) return;
+  isQueued = true;
+  inTurn(async () => {
+    isQueued = false;
+    const { approvals } = await link.call<ApprovalListResult>("approval.list");
+    await show(approvals.filter((approval) => (approval.browser ?? browser) === browser));
+  });
+}
+
+export function clearPrompts(): void {
+  inTurn(() => show([]));
+}
+
+export function reopenPrompts(): void {
+  inTurn(() => openWindow(true));
+}
+
+export async function waitingApprovals(): Promise<Approval[]> {
+  return (await chrome.storage.session.get<Partial<Waiting>>("approvals")).approvals ?? [];
+}
+
+async function show(approvals: Approval[]): Promise<void> {
+  const before = await waitingApprovals();
+  if (before.length + approvals.length === 0) return;
+  await chrome.storage.session.set({ approvals });
+  showWaiting(approvals.length);
+  const windowId = await findWindow();
+  if (approvals.length === 0 && windowId) await chrome.windows.remove(windowId);
+  // A window that the person has closed stays so until there is something new.
+  if (approvals.some(({ id }) => !before.some((known) => known.id === id))) await openWindow(false);
+}
+
+async function findWindow(): Promise<number | undefined> {
+  const { promptWindow } = await chrome.storage.session.get<{ promptWindow?: number }>("promptWindow");
+  return promptWindow && (await chrome.windows.get(promptWindow).catch(() => undefined))?.id;
+}
+
+/** It takes the focus only when the person asks for it, since they may be typing. */
+async function openWindow(focused: boolean): Promise<void> {
+  const open = await findWindow();
+  if (open) return void (await chrome.windows.update(open, focused ? { focused } : { drawAttention: true }));
+  const opened = await chrome.windows.create({
+    url: chrome.runtime.getURL(PAGE),
+    type: "popup",
+    width: 460,
+    height: 480,
+    focused,
+  });
+  await chrome.storage.session.set({ promptWindow: opened?.id });
+}

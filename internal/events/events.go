@@ -1,0 +1,99 @@
+// Package events passes what happens in the daemon to those who may see it.
+package events
+
+import (
+	"sync"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// backlog is how many events a reader may fall behind before it loses some.
+const backlog = 16_384
+
+// Notice is an event, with who may see it.
+type Notice struct {
+	Type string
+	Data any
+	// Scope is needed to see it. So is access to URL's site, and being Key or an admin, where those are set.
+	Scope    api.Scope
+	URL, Key string
+}
+
+// Bus never makes a publisher wait. The zero value is ready for use.
+type Bus struct {
+	mu      sync.RWMutex
+	readers map[*Reader]struct{}
+}
+
+// Reader is one subscription.
+type Reader struct {
+	// Ready has a value whenever there may be something to take.
+	Ready chan struct{}
+
+	maySee  func(Notice) bool
+	mu      sync.Mutex
+	waiting []Notice
+	lost    int
+}
+
+// Subscribe starts a subscription, which the function that it returns ends.
+func (b *Bus) Subscribe(maySee func(Notice) bool) (*Reader, func()) {
+	reader := &Reader{Ready: make(chan struct{}, 1), maySee: maySee}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.readers == nil {
+		b.readers = map[*Reader]struct{}{}
+	}
+	b.readers[reader] = struct{}{}
+	return reader, func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		delete(b.readers, reader)
+	}
+}
+
+// Emit publishes one of the daemon's own events.
+func (b *Bus) Emit(event api.Event, audience Notice) {
+	event.Time = time.Now().UTC()
+	audience.Type, audience.Data = event.Type, event
+	b.Publish(audience)
+}
+
+// Publish hands the notice to each reader that may see it.
+func (b *Bus) Publish(notice Notice) {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	for reader := range b.readers {
+		if reader.maySee(notice) {
+			reader.add(notice)
+		}
+	}
+}
+
+func (r *Reader) add(notice Notice) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.waiting) < backlog {
+		r.waiting = append(r.waiting, notice)
+	} else {
+		r.lost++
+	}
+	select {
+	case r.Ready <- struct{}{}:
+	default:
+	}
+}
+
+// Take returns what is waiting. Any loss is the last of it.
+func (r *Reader) Take() []Notice {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	taken := r.waiting
+	if r.lost > 0 {
+		loss := api.Event{Type: "events_lost", Time: time.Now().UTC(), Lost: r.lost}
+		taken = append(taken, Notice{Type: loss.Type, Data: loss})
+	}
+	r.waiting, r.lost = nil, 0
+	return taken
+}

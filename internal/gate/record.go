@@ -1,0 +1,79 @@
+package gate
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/events"
+	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/mask"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+const maxNote = 200
+
+// Note records something that a door refused by itself, such as a request without a key.
+func (g *Gate) Note(call *command.Call, err error) api.Response {
+	record := newRecord(call)
+	response := responseOf(&record, nil, err)
+	g.finish(0, record)
+	return response
+}
+
+// Audited does what a door does by itself, once that is on record.
+func (g *Gate) Audited(call *command.Call, do func() error) api.Response {
+	record := newRecord(call)
+	row, err := g.begin(record)
+	if err == nil {
+		err = do()
+	}
+	response := responseOf(&record, nil, err)
+	g.finish(row, record)
+	return response
+}
+
+// A caller may have pasted a key or a token where a name belongs.
+func newRecord(call *command.Call) api.Activity {
+	plain := func(text string, limit int) string { return words.Clip(mask.Text(words.Clip(text, 4*limit)), limit) }
+	return api.Activity{
+		Time: time.Now(), CallID: "cmd_" + home.RandomHex()[:16], Key: call.Principal.Name,
+		Session: plain(call.Session, maxSessionName), Command: plain(call.Command, 30), Outcome: "started",
+	}
+}
+
+func (g *Gate) begin(record api.Activity) (row int64, err error) {
+	if row, err = g.Store.Audit(record); err != nil {
+		return 0, api.Errorf(api.CodeInternal, "The call was refused because its audit record cannot be written: %v.", err).
+			WithHint("See that the disk of Tabwire's home folder has room.")
+	}
+	return row, nil
+}
+
+func responseOf(record *api.Activity, result json.RawMessage, err error) api.Response {
+	record.Outcome, record.Duration = "ok", time.Since(record.Time).Milliseconds()
+	response := api.Response{ID: record.CallID, OK: err == nil, Result: result, Error: api.AsError(err), Duration: record.Duration}
+	if err != nil {
+		record.Outcome = string(response.Error.Code)
+	}
+	return response
+}
+
+// finish completes the record in that row or, without one, adds it.
+func (g *Gate) finish(row int64, record api.Activity) {
+	var err error
+	if row != 0 {
+		err = g.Store.FinishAudit(row, record)
+	} else {
+		_, err = g.Store.Audit(record)
+	}
+	if err != nil {
+		g.Log.Error("audit record lost", "id", record.CallID, "command", record.Command, "error", err)
+	}
+	audience := events.Notice{Key: record.Key, URL: record.Site}
+	if record.Key == "" {
+		audience.Scope = api.ScopeAdmin
+	}
+	g.Events.Emit(api.Event{Type: "call", Call: &record}, audience)
+}

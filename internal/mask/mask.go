@@ -1,0 +1,76 @@
+// Package mask hides credentials in text that is logged or shown to an agent.
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// Masked stands in for a hidden value.
+const Masked = "(masked)"
+
+// secretWords are the parts by which the name of a header or field says that it holds a secret.
+const secretWords = `passw|passcode|pwd|secret|token|authorization|cookie|api[_-]?key|csrf|xsrf|session[_-]?(?:id|key)|sessid|card[_-]?n|cc[_-]?n|cv[cv]|\botp\b|\bjwt\b|signature|[_-]auth\b`
+
+const secretName = `[\w.%\[\]-]*(?:` + secretWords + `)[\w.%\[\]-]*`
+
+// telltales are in every text that the patterns match. Looking for them first is a hundred times faster.
+var telltales = strings.Fields("passw passcode pwd secret token auth cookie key csrf xsrf sess card cc cvc cvv otp jwt signature bearer basic eyj bby_ @")
+
+// The patterns are compiled on first use, since every CLI call would pay for them at start-up.
+var secrets = sync.OnceValue(func() (patterns struct{ name, value *regexp.Regexp }) {
+	patterns.name = regexp.MustCompile(`(?i)^` + secretName + `$`)
+	patterns.value = regexp.MustCompile(strings.Join([]string{
+		`(?i)(\b(?:authorization|cookie): *)[^\r\n"']+`,
+		`((?:^|[?&#;\s])` + secretName + `=)[^&#\s]+`,
+		`("?` + secretName + `"?\s*:\s*")(?:[^"\\]|\\.)+`,
+		`("` + secretName + `"\s*:\s*)\d+`,
+		`(name="` + secretName + `"\r\n\r\n)[^\r]+`,
+		// In a log line, a word after the name is a sentence, and one with a digit is a value.
+		`(\b(?:bearer +|basic +|` + secretName + `:? +))(?:[\w.~+/=-]{7,}\d[\w.~+/=-]*|[\w.~+/=-]*\d[\w.~+/=-]{7,}|[\w.~+/=-]{20,})`,
+		`(://[^/\s:@]+:)[^/\s@]+(@)`,
+		`(?-i:\beyJ[\w-]+\.[\w-]+\.[\w-]*|bby_[0-9a-f]{8,})`,
+	}, "|"))
+	return patterns
+})
+
+// IsSecretName reports whether a header or field with this name holds a credential.
+func IsSecretName(name string) bool {
+	return secrets().name.MatchString(name) && !strings.HasPrefix(strings.ToLower(name), "access-control")
+}
+
+// Text hides credentials by their names and forms, in URLs, form and JSON bodies and log lines.
+func Text(text string) string {
+	lower := strings.ToLower(text)
+	if !slices.ContainsFunc(telltales, func(part string) bool { return strings.Contains(lower, part) }) {
+		return text
+	}
+	return secrets().value.ReplaceAllString(text, "${1}${2}${3}${4}${5}${6}${7}"+Masked+"${8}")
+}
+
+// Each hides them in each of the texts.
+func Each(texts []string) {
+	for i, text := range texts {
+		texts[i] = Text(text)
+	}
+}
+
+// Headers hides the values of secret headers, and the credentials in the others.
+func Headers(headers map[string]string) {
+	for name, value := range headers {
+		if headers[name] = Text(value); IsSecretName(name) {
+			headers[name] = Masked
+		}
+	}
+}
+
+// Request hides the credentials in a request and its response.
+func Request(request *api.NetworkRequest) {
+	Headers(request.RequestHeaders)
+	Headers(request.ResponseHeaders)
+	request.URL, request.RequestBody, request.ResponseBody = Text(request.URL), Text(request.RequestBody), Text(request.ResponseBody)
+}

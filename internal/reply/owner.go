@@ -1,0 +1,39 @@
+package reply
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/activity"
+)
+
+func (w *writer) ownerResult(result any) bool {
+	before := len(w.lines)
+	switch r := result.(type) {
+	case api.ApprovalListResult:
+		for _, a := range r.Approvals {
+			w.own("%s  %s on %s, asked by %s at %s", a.ID, a.Kind, a.Origin, strconv.Quote(strings.TrimSuffix(a.Key+" · "+a.Session, " · ")), a.Created.Local().Format(time.TimeOnly))
+			for _, text := range append([]string{a.Action}, a.Details...) {
+				w.own("    %s", strings.ReplaceAll(text, "\n", "\n    "))
+			}
+		}
+	case api.GrantsResult:
+		for _, grant := range r.Grants {
+			w.own("%s  %s  for %s", grant.Origin, strings.Join(grant.Scopes, ","), strings.Replace(strconv.Quote(grant.Key), `"*"`, "every key", 1))
+		}
+	case api.ActivityListResult:
+		w.own("%s", strings.TrimSpace(cmp.Or(r.Text, activity.Export(r.Calls, "jsonl", false))))
+		if r.Cursor != "" {
+			w.own("(There are older calls: cursor %q)", r.Cursor)
+		}
+	default:
+		return false
+	}
+	if len(w.lines) == before {
+		w.own("(none)")
+	}
+	return true
+}

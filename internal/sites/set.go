@@ -1,0 +1,117 @@
+package sites
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Set is a regular expression over subjects such as https://example.com:443. The extension tests
+// addresses against the same one, so the two cannot disagree on what a rule means. "" holds no site.
+type Set string
+
+// Covering is the set of the sites that normalized rules name.
+func Covering(rules ...string) Set { return setOf(rules, false) }
+
+// Barring is Covering for a deny list: each rule holds for every scheme and subdomain.
+func Barring(rules ...string) Set { return setOf(rules, true) }
+
+func setOf(rules []string, bars bool) Set {
+	var patterns []string
+	for _, text := range rules {
+		if text == Everywhere {
+			return ".*"
+		} else if text == localFiles {
+			patterns = append(patterns, localFiles+":")
+		} else if parsed, why := parse(text); why == "" {
+			patterns = append(patterns, parsed.pattern(bars))
+		}
+	}
+	if patterns == nil {
+		return ""
+	}
+	return Set("^(" + strings.Join(patterns, "|") + ")$")
+}
+
+// compiled holds one expression for each list of the config and the keys.
+var compiled sync.Map
+
+// Has reports whether the address is on one of the set's sites.
+func (s Set) Has(address string) bool {
+	if s == "" {
+		return false
+	}
+	expression, isKnown := compiled.Load(s)
+	if !isKnown {
+		expression, _ = compiled.LoadOrStore(s, regexp.MustCompile(string(s)))
+	}
+	scheme, host, port := split(address)
+	return expression.(*regexp.Regexp).MatchString(scheme + "://" + host + ":" + cmp.Or(port, defaultPorts[scheme]))
+}
+
+func split(address string) (scheme, host, port string) {
+	scheme, rest, _ := strings.Cut(strings.TrimPrefix(address, "blob:"), "://")
+	// Browsers accept paths that Go does not.
+	parsed, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", `/\?#`)])
+	if scheme = strings.ToLower(scheme); err != nil || defaultPorts[scheme] == "" {
+		return scheme, "", ""
+	}
+	host = strings.ToLower(strings.TrimSuffix(parsed.Host, ":"+parsed.Port()))
+	return scheme, cmp.Or(canonicalHost(host), host), strings.TrimLeft(parsed.Port(), "0")
+}
+
+// Origin is the address without its path and query, which can hold secrets. It is empty for one without a site.
+func Origin(address string) string {
+	scheme, host, port := split(address)
+	if host == "" && scheme != "file" {
+		return ""
+	}
+	return rule{scheme: scheme, host: host, port: port}.String()
+}
+
+// Limits are where a caller may go, and where it is trusted to act unasked.
+type Limits struct {
+	// Allow holds the sets that a site must be in: each of them.
+	Allow   []Set
+	Deny    []Set
+	Trusted Set
+}
+
+// Narrowed adds an allow and a deny list. An empty one limits nothing.
+func (l Limits) Narrowed(allow, deny []string) Limits {
+	if len(allow) > 0 {
+		l.Allow = append([]Set{Covering(allow...)}, l.Allow...)
+	}
+	if len(deny) > 0 {
+		l.Deny = append([]Set{Barring(deny...)}, l.Deny...)
+	}
+	return l
+}
+
+// Permit reports whether the caller may use the address. One without a site, such as about:blank, is on no list.
+func (l Limits) Permit(address string) bool {
+	if len(l.Allow)+len(l.Deny) == 0 || Origin(address) == "" {
+		return true
+	}
+	for _, set := range l.Allow {
+		if !set.Has(address) {
+			return false
+		}
+	}
+	for _, set := range l.Deny {
+		if set.Has(address) {
+			return false
+		}
+	}
+	return true
+}
+
+// Distrusted returns the origin of a web address outside the trusted sites, and else "".
+func (l Limits) Distrusted(address string) string {
+	if origin := Origin(address); origin != localFiles && !l.Trusted.Has(origin) {
+		return origin
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/approval"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/page"
+	"github.com/tabwire/tabwire/internal/sites"
+	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+const (
+	maxApprovals = 10
+	maxMessage   = 1000
+)
+
+// neverAsk are the frequent operations that need no approval, and so no look at the grants.
+var neverAsk = []string{wire.Walk.Name, wire.ReadMarkup.Name, wire.Query.Name, wire.Screenshot.Name, wire.GetTab.Name, wire.ListWindows.Name, wire.Status.Name}
+
+func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err error) {
+	principal, desk := h.call.Principal, h.tools.desk
+	rules = &wire.Rules{Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: desk.Unasked(principal), Approved: h.approved}
+	rules.OwnsTab = h.tools.hub.HasOpened(sessionOf(h.call), h.link, h.tabID)
+	if principal.Name != "" && !slices.Contains(neverAsk, op) {
+		rules.Granted, err = desk.Granted(ctx, principal.Name)
+	}
+	return rules, err
+}
+
+// visit notes that the reply draws on a page.
+func (h *handle) visit(address string) {
+	principal := h.call.Principal
+	if origin := principal.Sites.Distrusted(address); origin != "" && principal.Sites.Permit(address) {
+		h.call.Visited = append(h.call.Visited, address)
+		h.tools.lastDistrusted.Store(principal.Name, origin)
+	}
+}
+
+// subjectOf names a call by all that it says.
+func subjectOf(parts ...any) string {
+	digest := sha256.New()
+	_ = json.NewEncoder(digest).Encode(parts) // they have been encoded before, for the link
+	return string(digest.Sum(nil))
+}
+
+// approve asks the person about what the extension has stopped at.
+func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask) error {
+	h.call.URL = ask.Origin
+	err := h.tools.desk.Ask(ctx, h.call, approval.Question{
+		Approval: api.Approval{Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin, Action: page.Visible(ask.Action), Details: shown(ask.Details)},
+		Subject:  subjectOf(h.call.Session, h.key(), request.Op, request.Params), Digest: ask.Digest,
+	})
+	if err == nil {
+		h.approved = append(h.approved, ask.Digest)
+	}
+	return err
+}
+
+// shown spells out what a person could not see otherwise, since it may change what a script does.
+func shown(details []string) []string {
+	for i, detail := range details {
+		details[i] = page.EscapeInvisible(detail)
+	}
+	return details
+}
+
+// approveProgram asks before a program is run by an agent that a page may have misled: one that has
+// read a site outside the trusted ones, or whose tab shows one.
+func (t *Tools) approveProgram(ctx context.Context, call *command.Call, p api.NativeExecParams) error {
+	read, _ := t.lastDistrusted.Load(call.Principal.Name)
+	origin, _ := read.(string)
+	if len(t.hub.Connected()) > 0 {
+		if tab, err := t.getTab(ctx, call, api.TabParams{}); err == nil {
+			origin = cmp.Or(call.Principal.Sites.Distrusted(tab.URL), origin)
+		}
+	}
+	if call.URL = origin; origin == "" {
+		return nil
+	}
+	details := []string{strings.TrimSuffix(fmt.Sprintf("%s %q", p.Command, p.Args), " []")}
+	if p.Stdin != "" {
+		details = append(details, "Its input: "+p.Stdin)
+	}
+	const maxShown = 20_000
+	for i, detail := range details {
+		if clipped := words.Clip(detail, maxShown); clipped != detail {
+			details[i] = clipped + " (There is more than can be shown.)"
+		}
+	}
+	subject := subjectOf(call.Session, api.NativeExec.Name, p)
+	return t.desk.Need(ctx, call, approval.Question{
+		Approval: api.Approval{Kind: "native", Origin: origin, Action: "Run a program on this computer, after reading this site.", Details: shown(details)},
+		Subject:  subject, Digest: origin,
+	})
+}
+
+func (t *Tools) handoff(ctx context.Context, call *command.Call, p api.UserHandoffParams) (result api.NavigateResult, err error) {
+	wait := cmp.Or(time.Duration(p.Timeout)*time.Millisecond, approval.Patience)
+	p.Timeout = 0
+	h, err := t.tab(ctx, call, p.Page, toAct, actionTimeout)
+	if err != nil {
+		return result, err
+	}
+	question := approval.Question{
+		Approval: api.Approval{Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Action: words.Clip(page.Visible(p.Message), maxMessage)},
+		Subject:  subjectOf(call.Session, h.key(), api.UserHandoff.Name), Until: call.Whole.Began.Add(wait),
+	}
+	// A retry must not pull the person back from wherever the login has taken them.
+	if !t.desk.Knows(call.Principal.Name, question.Subject) {
+		tab, err := run(ctx, h, wire.HandOver, api.None{})
+		if err != nil {
+			return result, err
+		}
+		question.Origin = cmp.Or(sites.Origin(tab.URL), tab.URL)
+	}
+	if err := t.desk.Ask(ctx, call, question); err != nil {
+		return result, err
+	}
+	return h.arrival(perform(ctx, h, wire.Resume, api.None{}))
+}
