@@ -147,7 +147,11 @@ export async function handle(request: Request, reply: (message: Message) => void
     if (controls.paused && op !== "status") throw pausedRefusal();
     if (Object.hasOwn(browserOps, op)) {
       if (controls.sharedOnly && !WITHIN_SHARED.has(op)) throw notShared("That reaches beyond the shared tabs");
-      if (tabId) answer.url = await chrome.tabs.get(tabId).then(({ url }) => url, () => undefined);
+      if (tabId)
+        answer.url = await chrome.tabs.get(tabId).then(
+          ({ url }) => url,
+          () => undefined,
+        );
       const permission = PERMISSIONS[op as keyof Ops];
       if (permission) await need(permission);
       answer.result = await browserOps[op as keyof typeof browserOps]({ tabId, rights }, request.params as never);

@@ -30,7 +30,10 @@ export function holdBack(kinds: Risk["kind"][]): void {
     held ??= effect;
   };
   const submission = (form: HTMLFormElement, button: Element | null, submit: () => void): NonNullable<typeof held> => ({
-    foresee: () => (form.isConnected ? formRisk(form, button ? labelOf(button) : "", "Let the page go on from the agent's input") : undefined),
+    foresee: () =>
+      form.isConnected
+        ? formRisk(form, button ? labelOf(button) : "", "Let the page go on from the agent's input")
+        : undefined,
     release: async () => submit(),
   });
   const { requestSubmit, submit } = HTMLFormElement.prototype;
