@@ -64,6 +64,7 @@ func (s *Server) Handler(hosts []string) http.Handler {
 		"/api/v1/keys":         {method: http.MethodPost, serve: s.keys, isAdmin: true},
 		ControlPath:            {method: http.MethodPost, serve: s.control, isAdmin: true},
 		"/mcp":                 {serve: s.MCP},
+		"/metrics":             {method: http.MethodGet, serve: serveMetrics},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		from, _ := netip.ParseAddrPort(r.RemoteAddr)
