@@ -50,6 +50,7 @@ func firstHeading(root *html.Node) string {
 }
 
 func markdown(root *html.Node) (string, error) {
+	flattenSparseTables(root)
 	text, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
