@@ -71,6 +71,7 @@ func (s *Server) Handler(hosts []string) http.Handler {
 		"/api/v1/keys":         {method: http.MethodPost, serve: s.keys, isAdmin: true},
 		ControlPath:            {method: http.MethodPost, serve: s.control, isAdmin: true},
 		"/mcp":                 {serve: s.MCP},
+		"/metrics":             {method: http.MethodGet, serve: serveMetrics},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		peer, isLink := peerOf(r), r.URL.Path == "/link"
