@@ -7,9 +7,9 @@ FUZZ_TIME ?= 20s
 
 # The other ways to connect a browser, and the tests that "make test" runs on each of them.
 SETUPS := firefox own-firefox native
-CORE := ^Test(AnActionRepliesWithItsEffect|ShoppingThroughTheGoClient|SnapshotShowsStates|TwinFrames|ADialogIsReported|TypingSendsRealKeys|FormFillSetsEvery|AClickRepliesWith|ARequestShows|TheLinkCarries|APasteWithout)
+CORE := ^Test(AnActionRepliesWithItsEffect|ShoppingThroughTheGoClient|SnapshotShowsStates|TwinFrames|ADialogIsReported|TypingSendsRealKeys|FormFillSetsEvery|AClickRepliesWith|ARequestShows|TheLinkCarries|APasteWithout|WhatAScriptSubmits|AClosedSitesFrame)
 
-.PHONY: build demo test test-all quick lint fuzz bench dist
+.PHONY: build demo test test-all quick lint fuzz soak bench dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/tabwire ./cmd/tabwire
@@ -51,8 +51,14 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) "./$$(dirname $$file)" || exit; \
 	done
 
+# The load and fault tests at full size, where "make test" runs a small share of each.
+soak: build fuzz
+	scripts/need browser
+	TABWIRE_SOAK=1 TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -timeout 40m -v -run '^TestUnder' ./e2e
+
 bench: build bench/node_modules
 	scripts/need browser firefox Xvfb openbox python-docs
+	go test -run '^$$' -bench Read ./internal/gate
 	cd bench && go run . -bin ../bin/tabwire $(BENCH_FLAGS)
 
 dist: build node_modules

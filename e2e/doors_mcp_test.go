@@ -103,7 +103,7 @@ func TestTheDefaultToolsAreTheDocumentedOnes(t *testing.T) {
 		names = append(names, tool.Name)
 	}
 	slices.Sort(names)
-	equal(t, strings.Join(names, " "), "batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
+	equal(t, strings.Join(names, " "), "ask_user batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
 		"javascript_tool navigate press_key read_console_messages read_network_requests read_page screenshot scroll "+
 		"tabs_close tabs_create type upload_file wait_for")
 }

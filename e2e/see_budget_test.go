@@ -66,7 +66,7 @@ func TestALargePageIsReadFromTheViewportWithAnOutline(t *testing.T) {
 	has(t, snapshot, "entry3001x", `heading "Ledger"`, "cursor")
 	lacks(t, snapshot, "entry5x")
 	has(t, a.call("read_page", args{"ref": refIn(t, snapshot, "contentinfo")}), "Imprint")
-	best, _, _ := strings.Cut(a.call("find", args{"query": "void button for entry4711x"}), "\n")
+	best := firstPageLine(a.call("find", args{"query": "void button for entry4711x"}))
 	a.call("click", args{"ref": refIn(t, best, "Void"), "timeout": 20000})
 	a.expect("4711")
 }

@@ -23,7 +23,7 @@ func TestFindRanksTheMeantElementFirst(t *testing.T) {
 		"注文": "cjk", "pay button": "pay",
 	} {
 		found := a.call("find", args{"query": query})
-		best, _, _ := strings.Cut(found, "\n")
+		best := firstPageLine(found)
 		if ref := refPattern.FindStringSubmatch(best); ref == nil {
 			t.Errorf("%q found:\n%s", query, found)
 		} else if id == "pay" {
@@ -56,4 +56,11 @@ func TestPageTextKeepsThingsApart(t *testing.T) {
 	text := a.call("get_page_text", nil)
 	lacks(t, text, "1234", "YesNo", "Fig7", "onetwo")
 	has(t, text, "Plum | 9")
+}
+
+// firstPageLine is the line after the mark that opens a reply's page content.
+func firstPageLine(reply string) string {
+	_, marked, _ := strings.Cut(reply, ">\n")
+	line, _, _ := strings.Cut(marked, "\n")
+	return line
 }

@@ -28,7 +28,7 @@ func TestUnderFaultsNothingHangsRepeatsOrIsLost(t *testing.T) {
 	pause := func(most time.Duration) { time.Sleep(time.Duration(random.Int64N(int64(most)))) }
 
 	r := newRig(t)
-	workers := []worker{newKeyMaker(r.daemon.owner(""))}
+	workers := []worker{newKeyMaker(r.daemon.owner("")), &granter{client: r.daemon.owner("")}}
 	var pages []string
 	for i := range 3 {
 		c := newClicker(t, r.daemon.owner(fmt.Sprint("clicker-", i)))

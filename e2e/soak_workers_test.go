@@ -131,3 +131,36 @@ func (k *keyMaker) verify(t *testing.T, trail auditTrail) {
 	}
 	t.Logf("%d keys acknowledged", len(k.made))
 }
+
+// granter grants on one site after another.
+type granter struct {
+	client  *client.Client
+	tried   int
+	granted []string
+}
+
+func (g *granter) change(ctx context.Context) ([]string, error) {
+	g.tried++
+	origin := fmt.Sprintf("https://site-%d.test", g.tried)
+	id, _, err := send(ctx, g.client, api.GrantSet, api.GrantSetParams{Origin: origin, Scopes: []string{"submit"}, Key: "local"})
+	if err != nil {
+		return nil, err
+	}
+	g.granted = append(g.granted, origin)
+	return []string{id}, nil
+}
+
+func (g *granter) verify(t *testing.T, _ auditTrail) {
+	list, err := client.Do(t.Context(), g.client, api.GrantList, api.None{})
+	must(t, err)
+	isListed := map[string]bool{}
+	for _, grant := range list.Grants {
+		isListed[grant.Origin] = true
+	}
+	for _, origin := range g.granted {
+		if !isListed[origin] {
+			t.Errorf("the grant on %s was acknowledged, but is not listed", origin)
+		}
+	}
+	t.Logf("%d grants acknowledged", len(g.granted))
+}

@@ -165,9 +165,8 @@ func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) err
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	key := TabKey{link.Run, tabID}
-	if held := s.leases[key]; held.holder != id && held.isLive() && !takeover {
-		return api.Errorf(api.CodeTabBusy, "The session %q is working in tab %d.", held.holder.Name, tabID).
-			WithHint("Open a tab of your own with tab.create (tabs_create), or pass takeover: true. A lease ends after %.0f idle minutes.", leaseIdle.Minutes())
+	if err := s.busy(id, key); err != nil && !takeover {
+		return err
 	}
 	if opener := s.all[s.leases[key].holder]; opener != nil && s.leases[key].holder != id && opener.Run == link.Run {
 		// Another session's work is in the tab now, so it is no longer the opener's to close.
@@ -175,6 +174,22 @@ func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) err
 	}
 	s.leases[key] = lease{id, time.Now()}
 	return nil
+}
+
+// NeedFree fails as Lease would, but takes no lease.
+func (s *Sessions) NeedFree(id SessionID, link *Link, tabID int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.busy(id, TabKey{link.Run, tabID})
+}
+
+func (s *Sessions) busy(id SessionID, tab TabKey) error {
+	held := s.leases[tab]
+	if id.Name == "" || held.holder == id || !held.isLive() {
+		return nil
+	}
+	return api.Errorf(api.CodeTabBusy, "The session %q is working in tab %d.", held.holder.Name, tab.ID).
+		WithHint("Open a tab of your own with tab.create (tabs_create), or pass takeover: true. A lease ends after %.0f idle minutes.", leaseIdle.Minutes())
 }
 
 // Renew keeps the session's lease on a tab, if it has one, from going idle.

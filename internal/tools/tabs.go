@@ -181,7 +181,7 @@ func (t *Tools) closeWindow(ctx context.Context, call *command.Call, p api.Windo
 	for _, window := range all.Windows {
 		for _, tab := range window.Tabs {
 			if window.ID == p.WindowID && err == nil {
-				err = t.hub.Lease(sessionOf(call), h.link, tab.ID, false)
+				err = t.hub.NeedFree(sessionOf(call), h.link, tab.ID)
 			}
 		}
 	}
