@@ -3,7 +3,7 @@
 
 import type { Risk } from "../intent";
 import type { Gesture } from "../page/risk";
-import type { Download } from "../wire.gen";
+import type { Download, DownloadStartParams } from "../wire.gen";
 import { fetchAgain, withdraw } from "./downloads";
 import type { Frame } from "./frame";
 import { CHILD_PATIENCE_MS } from "./frames";
@@ -15,7 +15,7 @@ const HELD_KINDS = ["submit", "pay", "download"] as const;
 const UNREADABLE: Risk = { kind: "submit", action: "Give input to an embedded page that Tabwire cannot read." };
 
 /** Something that an operation set off and that waits for approval. The same operation lets it go. */
-export type Held = { call: string } & ({ frame: Frame } | { site: string; downloads: string[] });
+export type Held = { call: string } & ({ frame: Frame } | { site: string; downloads: DownloadStartParams[] });
 
 export class Consent {
   /** The action was foreseen and permitted, and so is all that comes of it. */
@@ -91,8 +91,9 @@ export class Consent {
 
   /** Only the server's answer shows that a plain link is a download, so that is stopped once it has begun. */
   async takeBack(downloads: Download[]): Promise<void> {
-    const urls = await withdraw(downloads.map(({ id }) => id));
-    if (urls.length > 0) this.job.tab.held = { call: this.job.describe(), site: this.site ?? "", downloads: urls };
+    const withdrawn = await withdraw(downloads.map(({ id }) => id));
+    if (withdrawn.length > 0)
+      this.job.tab.held = { call: this.job.describe(), site: this.site ?? "", downloads: withdrawn };
   }
 
   /**
@@ -106,7 +107,7 @@ export class Consent {
     const risk: Risk | null | undefined =
       "frame" in held
         ? await job.tryAsk(CHILD_PATIENCE_MS, held.frame, "heldBack")
-        : { kind: "download", action: "Download a file.", details: held.downloads };
+        : { kind: "download", action: "Download a file.", details: held.downloads.map(({ url }) => url) };
     if (!risk) return undefined;
     await this.need("frame" in held ? held.frame.site : held.site, risk);
     job.tab.held = undefined;

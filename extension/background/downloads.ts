@@ -48,8 +48,8 @@ export function downloadFrom(url: string, since: number, untilEnded = true): Pro
   return awaitDownload({ startedAfter: new Date(since).toISOString() }, ACTION_WAIT_MS, url, untilEnded);
 }
 
-/** Stops the downloads and deletes their files, if they can be fetched again. Returns their addresses. */
-export async function withdraw(ids: number[]): Promise<string[]> {
+/** Stops the downloads and deletes their files, if they can be fetched again. Returns how. */
+export async function withdraw(ids: number[]): Promise<DownloadStartParams[]> {
   const items = (await Promise.all(ids.map((id) => chrome.downloads.search({ id })))).flat();
   const repeatable = items.filter(({ url }) => url.startsWith("http"));
   for (const { id } of repeatable) {
@@ -58,11 +58,12 @@ export async function withdraw(ids: number[]): Promise<string[]> {
     await chrome.downloads.removeFile(id).catch(() => undefined);
     await chrome.downloads.erase({ id });
   }
-  return repeatable.map(({ url }) => url);
+  // Firefox would name the second download after its address, and not as the server says.
+  return repeatable.map(({ url, filename }) => ({ url, filename: filename.split(/[\\/]/).pop() || undefined }));
 }
 
-export function fetchAgain(urls: string[]): Promise<Download[]> {
-  return Promise.all(urls.map((url) => download({ url, timeout: ACTION_WAIT_MS })));
+export function fetchAgain(withdrawn: DownloadStartParams[]): Promise<Download[]> {
+  return Promise.all(withdrawn.map((one) => download({ ...one, timeout: ACTION_WAIT_MS })));
 }
 
 export async function searchDownloads({ query, limit }: SearchParams, rights: Rights): Promise<DownloadsResult> {

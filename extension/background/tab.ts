@@ -188,6 +188,12 @@ export class Tab implements TabEvents {
     this.signal.notify();
   }
 
+  stays(url: string): void {
+    this.leaving = "";
+    this.news.failure = { url, error: "ABORTED" };
+    this.signal.notify();
+  }
+
   popupBlocked(url: string, frameId: number | undefined): void {
     if (this.interrupt) this.news.blockedPopup = { url, frameId };
   }

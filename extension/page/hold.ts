@@ -77,10 +77,14 @@ function download(url: string, name: string): NonNullable<typeof held> {
     foresee: () => ({ kind: "download", action: `Let the page download ${name ? quote(name) : "a file"}.`, details }),
     async release() {
       const blob = await copy;
-      Object.assign(document.createElement("a"), {
+      const link = Object.assign(document.createElement("a"), {
         href: blob ? URL.createObjectURL(blob) : url,
         download: name,
-      }).click();
+      });
+      // Firefox's hooks hear only of a link that is in the page.
+      document.documentElement.append(link);
+      link.click();
+      link.remove();
     },
   };
 }

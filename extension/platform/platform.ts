@@ -44,6 +44,8 @@ export interface TabEvents {
   dialog(dialog: Dialog | undefined, page?: string): void;
   /** The page means to navigate, to open a tab or to download. The browser's own events follow. */
   expects(what: "navigation" | "tab" | "download", url: string): void;
+  /** The tab's navigation has turned out to be a download, where the browser reports no end of it. */
+  stays(url: string): void;
   /** The browser let no scripted click open this address. */
   popupBlocked(url: string, frameId: number | undefined): void;
   fileChooser(chooser: FileChooser): void;

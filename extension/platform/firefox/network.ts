@@ -55,6 +55,7 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
       /^attachment/i.test(responseHeaders["content-disposition"] ?? "") ||
       NOT_SHOWN.test(responseHeaders["content-type"] ?? "");
     if (type.endsWith("_frame") && isFile) events.expects("download", url);
+    if (type === "main_frame" && isFile && status < 300) events.stays(url);
   }
 
   function onEnd(details: Details & { error?: string }): void {
