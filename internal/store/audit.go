@@ -14,14 +14,6 @@ import (
 // AuditRetention is how many records are kept.
 const AuditRetention = 1_000_000
 
-func (s *Store) prepareAudit(ctx context.Context) (err error) {
-	if s.insertAudit, err = s.db.PrepareContext(ctx, "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"); err != nil {
-		return err
-	}
-	s.finishAudit, err = s.db.PrepareContext(ctx, "UPDATE audit SET site = ?, outcome = ?, duration = ?, note = ? WHERE id = ?")
-	return err
-}
-
 // Audit adds a record and returns its row. It takes no context: a caller's leaving must not lose it.
 func (s *Store) Audit(r api.Activity) (int64, error) {
 	result, err := s.insertAudit.Exec(toMillis(r.Time), r.CallID, r.Key, r.Session, r.Command, r.Site, r.Outcome, r.Duration, r.Note)

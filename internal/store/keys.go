@@ -26,7 +26,11 @@ func (s *Store) AddKey(ctx context.Context, hash []byte, key api.Key) (bool, err
 
 // KeyByHash returns the key with that hash, if there is one.
 func (s *Store) KeyByHash(ctx context.Context, hash []byte) (api.Key, bool, error) {
-	keys, err := collect(ctx, s.db, scanKey, "SELECT "+keyColumns+" FROM keys WHERE hash = ?", hash)
+	rows, err := s.keyByHash.QueryContext(ctx, hash)
+	if err != nil {
+		return api.Key{}, false, err
+	}
+	keys, err := scanAll(rows, scanKey)
 	if len(keys) == 0 {
 		return api.Key{}, false, err
 	}

@@ -25,6 +25,7 @@ type Store struct {
 	db          *sql.DB
 	insertAudit *sql.Stmt
 	finishAudit *sql.Stmt
+	keyByHash   *sql.Stmt
 }
 
 // Open opens the database, creating and migrating it as needed.
@@ -51,12 +52,26 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	db.SetMaxOpenConns(1)
 	store := &Store{db: db}
 	if err = migrate(ctx, db); err == nil {
-		err = store.prepareAudit(ctx)
+		err = store.prepare(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
 	}
 	return store, nil
+}
+
+// prepare compiles the statements that every call runs.
+func (s *Store) prepare(ctx context.Context) (err error) {
+	for statement, query := range map[**sql.Stmt]string{
+		&s.insertAudit: "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		&s.finishAudit: "UPDATE audit SET site = ?, outcome = ?, duration = ?, note = ? WHERE id = ?",
+		&s.keyByHash:   "SELECT " + keyColumns + " FROM keys WHERE hash = ?",
+	} {
+		if *statement, err = s.db.PrepareContext(ctx, query); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Close closes the database.
@@ -109,6 +124,10 @@ func collect[T any](ctx context.Context, db *sql.DB, scan func(*sql.Rows) (T, er
 	if err != nil {
 		return nil, err
 	}
+	return scanAll(rows, scan)
+}
+
+func scanAll[T any](rows *sql.Rows, scan func(*sql.Rows) (T, error)) ([]T, error) {
 	defer rows.Close()
 	all := []T{}
 	for rows.Next() {
