@@ -53,7 +53,7 @@ async function findWindow(): Promise<number | undefined> {
   return promptWindow && (await chrome.windows.get(promptWindow).catch(() => undefined))?.id;
 }
 
-/** It takes the focus only when the person asks for it, since they may be typing. */
+/** A new window takes the focus, or it would open out of sight. An open one does so only when the person asks. */
 async function openWindow(focused: boolean): Promise<void> {
   const open = await findWindow();
   if (open) return void (await chrome.windows.update(open, focused ? { focused } : { drawAttention: true }));
@@ -62,7 +62,6 @@ async function openWindow(focused: boolean): Promise<void> {
     type: "popup",
     width: 460,
     height: 480,
-    focused,
   });
   await chrome.storage.session.set({ promptWindow: opened?.id });
 }

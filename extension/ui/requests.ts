@@ -74,4 +74,6 @@ async function render(): Promise<void> {
 }
 
 chrome.storage.session.onChanged.addListener((changes) => void ("approvals" in changes && render()));
+// The window can come up while the person is typing elsewhere.
+addEventListener("keydown", ({ key }) => void (/^\S$/u.test(key) && rearm()));
 void render();
