@@ -15,18 +15,20 @@ type Scope string
 
 // The scopes. Each command needs one; ScopeFiles is needed in addition for local paths.
 const (
-	ScopeRead      Scope = "read"
-	ScopeAct       Scope = "act"
-	ScopeEvaluate  Scope = "evaluate"
-	ScopeCookies   Scope = "cookies"
-	ScopeClipboard Scope = "clipboard"
-	ScopeDownloads Scope = "downloads"
-	ScopeHistory   Scope = "history"
-	ScopeBookmarks Scope = "bookmarks"
-	ScopeFiles     Scope = "files"
-	ScopeAgents    Scope = "agents"
-	ScopeNative    Scope = "native"
-	ScopeAdmin     Scope = "admin"
+	ScopeRead        Scope = "read"
+	ScopeAct         Scope = "act"
+	ScopeEvaluate    Scope = "evaluate"
+	ScopeCookies     Scope = "cookies"
+	ScopeClipboard   Scope = "clipboard"
+	ScopeDownloads   Scope = "downloads"
+	ScopeHistory     Scope = "history"
+	ScopeBookmarks   Scope = "bookmarks"
+	ScopeFiles       Scope = "files"
+	ScopeAgents      Scope = "agents"
+	ScopeNative      Scope = "native"
+	ScopeTraffic     Scope = "traffic"
+	ScopeCredentials Scope = "credentials"
+	ScopeAdmin       Scope = "admin"
 )
 
 // Command describes one command.

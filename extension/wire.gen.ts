@@ -4,6 +4,9 @@ export const PROTOCOL = 2;
 export const HEARTBEAT_SECONDS = 10;
 export const HOST_NAME = "io.github.tabwire";
 
+export const SECRET_NAME = /passw|passcode|pwd|secret|token|authorization|cookie|api[_-]?key|csrf|xsrf|session[_-]?(?:id|key)|sessid|card[_-]?n|cc[_-]?n|cv[cv]|\botp\b|\bjwt\b|signature|[_-]auth\b/i;
+export const MASKED = "(masked)";
+
 export interface Ops {
   navigate: { params: NavigateParams; result: Report };
   walk: { params: WalkParams; result: View };
@@ -49,6 +52,23 @@ export interface Ops {
   createBookmark: { params: BookmarkCreateParams; result: Bookmark };
   searchDownloads: { params: SearchParams; result: DownloadsResult };
   startDownload: { params: DownloadStartParams; result: Download };
+  setWatches: { params: WatchList; result: Done };
+  readTraffic: { params: TrafficCursor; result: TrafficBatch };
+  flushTraffic: { params: TrafficCursor; result: TrafficBatch };
+  openSite: { params: TrafficOpenParams; result: SiteTab };
+  sendRequest: { params: SiteRequest; result: Done };
+}
+
+export interface Account {
+  site: string;
+  account?: string;
+}
+
+export interface AccountState {
+  account: string;
+  tabs: number[];
+  lastCredentialAt?: number;
+  endpointCount: number;
 }
 
 export interface Activity {
@@ -286,6 +306,19 @@ export interface Element {
   attrs: Record<string, string>;
 }
 
+export interface Endpoint {
+  method: string;
+  path: string;
+  origin: string;
+  via: string[];
+  calls: number;
+  query?: string[];
+  headers?: string[];
+  request?: Record<string, unknown>;
+  responses?: Record<string, unknown>;
+  events?: Record<string, unknown>;
+}
+
 export interface EvaluateParams {
   expression: string;
   tabId?: number;
@@ -415,6 +448,11 @@ export interface Line {
   screen?: number;
 }
 
+export interface Login {
+  origin: string;
+  headers: Record<string, string>;
+}
+
 export interface Markup {
   url: string;
   title: string;
@@ -507,6 +545,24 @@ export interface PagePDFParams {
 export interface PasteParams {
   target?: Target;
   content?: Clipboard;
+}
+
+export interface Piece {
+  id: string;
+  seq: number;
+  via: "fetch" | "xhr" | "eventsource" | "websocket" | "worker" | "agent";
+  method: string;
+  url: string;
+  status?: number;
+  mediaType?: string;
+  requestHeaders?: Record<string, string>;
+  requestBody?: string;
+  responseHeaders?: Record<string, string>;
+  text?: string;
+  messages?: StreamEvent[];
+  cut?: "binary" | "too large" | "lost";
+  end?: "complete" | "abort" | "navigation" | "refresh" | "closed" | "error" | "unread";
+  error?: string;
 }
 
 export interface Point {
@@ -642,6 +698,30 @@ export interface SessionEndResult {
   kept: number[];
 }
 
+export interface SiteRequest {
+  site: string;
+  account: string;
+  id: string;
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export interface SiteTab {
+  tabId: number;
+  opened: boolean;
+}
+
+export interface SiteTabs {
+  ids: number[];
+}
+
+export interface StreamEvent {
+  event: string;
+  data: string;
+}
+
 export interface Tab {
   id: number;
   url: string;
@@ -676,6 +756,95 @@ export interface Target {
 
 export interface TidyParams {
   tabs: number[];
+}
+
+export interface TrafficBatch {
+  run: string;
+  after: number;
+  reports: TrafficReport[];
+  last: number;
+}
+
+export interface TrafficCursor {
+  run: string;
+  after: number;
+}
+
+export interface TrafficEndpointsResult {
+  endpoints: Endpoint[];
+}
+
+export interface TrafficEvent {
+  type: string;
+  ts: number;
+  platform: string;
+  site: string;
+  browser: string;
+  account: string;
+  clientId?: string;
+  nodeType?: string;
+  nodeCategory?: string;
+  nodePlatform?: string;
+  tabId?: number;
+  wsConnected?: boolean;
+  lastCredentialAt?: number;
+  endpointCount?: number;
+  lost?: number;
+  method?: string;
+  path?: string;
+  headers?: Record<string, string>;
+  requestId?: string;
+  url?: string;
+  reqHeaders?: Record<string, string>;
+  reqBody?: string;
+  status?: number;
+  resHeaders?: Record<string, string>;
+  resBody?: string;
+  error?: string;
+  cut?: string;
+  conversationId?: string;
+  seq?: number;
+  event?: string;
+  data?: string;
+  done?: boolean;
+  chunks?: number;
+  reason?: string;
+  last?: string;
+}
+
+export interface TrafficEventsResult {
+  events: TrafficEvent[];
+  cursor: number;
+  omitted?: number;
+}
+
+export interface TrafficListResult {
+  sites: WatchedSite[];
+}
+
+export interface TrafficOpenParams {
+  site: string;
+  account?: string;
+  active?: boolean;
+}
+
+export interface TrafficReport {
+  site: string;
+  account: string;
+  time: number;
+  piece?: Piece;
+  sighting?: Piece;
+  login?: Login;
+  tabs?: SiteTabs;
+  other?: string;
+  lost?: number;
+}
+
+export interface TrafficWatchParams {
+  site: string;
+  credentials?: boolean;
+  apis?: string[];
+  preset?: string;
 }
 
 export interface TypeParams {
@@ -741,6 +910,32 @@ export interface WalkParams {
   includeHidden?: boolean;
   urls?: boolean;
   search?: boolean;
+}
+
+export interface Watch {
+  site: string;
+  origins: string[];
+  start: string;
+  credentials: boolean;
+  headers?: string[];
+  fields?: string[];
+}
+
+export interface WatchList {
+  watches: Watch[];
+}
+
+export interface WatchedSite {
+  site: string;
+  platform: string;
+  browser: string;
+  watching: boolean;
+  connected: boolean;
+  credentials: boolean;
+  apis?: string[];
+  others?: string[];
+  accounts: AccountState[];
+  lost?: number;
 }
 
 export interface Welcome {

@@ -19,13 +19,13 @@ var layers = []string{
 	"internal/cli",
 	"internal/daemon",
 	"internal/door/rest internal/door/mcp internal/door/extension",
-	"internal/tools internal/reply",
+	"internal/tools internal/traffic internal/reply",
 	"internal/gate internal/approval internal/activity internal/install internal/nativehost",
 	"internal/command client",
 	"internal/access internal/browser internal/launch",
-	"internal/page internal/keyboard internal/animation internal/bundle internal/native",
+	"internal/page internal/keyboard internal/animation internal/bundle internal/native internal/endpoints",
 	"internal/store internal/config internal/schema internal/wire",
-	"internal/sites internal/events internal/mask internal/injection",
+	"internal/sites internal/events internal/mask internal/injection internal/frames",
 	"internal/home internal/words internal/version extension",
 	"api",
 }
@@ -34,7 +34,7 @@ var layers = []string{
 var onlyFor = map[string]string{
 	// Doors turn their protocol into calls. Only handlers speak to a browser.
 	"internal/tools": "internal/daemon",
-	"internal/wire":  "internal/tools internal/browser internal/page internal/keyboard internal/gen internal/install internal/nativehost",
+	"internal/wire":  "internal/tools internal/traffic internal/browser internal/page internal/keyboard internal/gen internal/install internal/nativehost",
 }
 
 // neverIn names imports, with all below them, that a package must do without.

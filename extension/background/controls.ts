@@ -12,6 +12,7 @@ interface Controls {
 export const controls: Controls = { paused: false, sharedOnly: false };
 
 let waiting = 0;
+let isRecording = false;
 
 export const controlsLoaded = chrome.storage.local
   .get<{ controls?: Controls }>("controls")
@@ -20,13 +21,22 @@ export const controlsLoaded = chrome.storage.local
 export function setControls(change: Partial<Controls>): void {
   Object.assign(controls, change);
   void chrome.storage.local.set({ controls });
-  showWaiting(waiting);
+  showBadge();
 }
 
 /** The badge counts the requests that wait for the person. */
 export function showWaiting(count: number): void {
   waiting = count;
-  void chrome.action.setBadgeText({ text: controls.paused ? "off" : String(count || "") });
+  showBadge();
+}
+
+export function showRecording(isOn: boolean): void {
+  isRecording = isOn;
+  showBadge();
+}
+
+function showBadge(): void {
+  void chrome.action.setBadgeText({ text: controls.paused ? "off" : String(waiting || (isRecording ? "rec" : "")) });
 }
 
 export function pausedRefusal(): Refusal {

@@ -2,6 +2,7 @@
 
 import { failureOf, isRefusal, Refusal, refusal } from "../failure";
 import { NeedsPermission } from "../platform/platform";
+import * as traffic from "../traffic/ops";
 import type { Permission } from "../ui/messages";
 import type { Failure, Message, Ops, Report, Request } from "../wire.gen";
 import { Action } from "./action";
@@ -39,6 +40,7 @@ type Handlers<Names extends keyof Ops, Subject> = {
 interface Scene {
   tabId: number;
   rights: Rights;
+  deadline: Deadline;
 }
 
 function withRights<P, R>(handler: (params: P, rights: Rights) => Promise<R>): (scene: Scene, params: P) => Promise<R> {
@@ -97,6 +99,11 @@ const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, Scene> = {
   createBookmark: withRights(profile.createBookmark),
   searchDownloads: withRights(searchDownloads),
   startDownload: withRights(startDownload),
+  setWatches: (_, params) => traffic.replaceWatches(params),
+  readTraffic: ({ deadline }, params) => traffic.readTraffic(params, deadline),
+  flushTraffic: (_, params) => traffic.flushTraffic(params),
+  openSite: ({ deadline }, params) => traffic.openSite(params, deadline),
+  sendRequest: ({ deadline }, params) => traffic.sendRequest(params, deadline),
 };
 
 /** Operations that need nothing of the page, so they work while it shows a dialog, hangs or has crashed. */
@@ -113,8 +120,20 @@ const PERMISSIONS: Partial<Record<keyof Ops, Permission>> = {
   searchDownloads: "downloads",
   startDownload: "downloads",
 };
+/** These are not an agent's doing, and go on during a pause. */
+const UPKEEP = ["status", "setWatches", "readTraffic"];
 /** The operations on the browser that keep to shared tabs by themselves. */
-const WITHIN_SHARED = new Set(["status", "getTab", "updateTab", "closeTab", "listWindows", "tidyTabs"]);
+const WITHIN_SHARED = new Set([
+  ...UPKEEP,
+  "getTab",
+  "updateTab",
+  "closeTab",
+  "listWindows",
+  "tidyTabs",
+  "flushTraffic",
+  "openSite",
+  "sendRequest",
+]);
 const SETUP_PATIENCE_MS = 1000;
 
 const running = new Map<number, Deadline>();
@@ -144,7 +163,7 @@ export async function handle(request: Request, reply: (message: Message) => void
     await Promise.all([remembered, controlsLoaded]);
     const tabId = currentIdOf(request.tabId ?? 0);
     const rights = new Rights(request);
-    if (controls.paused && op !== "status") throw pausedRefusal();
+    if (controls.paused && !UPKEEP.includes(op)) throw pausedRefusal();
     if (Object.hasOwn(browserOps, op)) {
       if (controls.sharedOnly && !WITHIN_SHARED.has(op)) throw notShared("That reaches beyond the shared tabs");
       if (tabId)
@@ -154,7 +173,10 @@ export async function handle(request: Request, reply: (message: Message) => void
         );
       const permission = PERMISSIONS[op as keyof Ops];
       if (permission) await need(permission);
-      answer.result = await browserOps[op as keyof typeof browserOps]({ tabId, rights }, request.params as never);
+      answer.result = await browserOps[op as keyof typeof browserOps](
+        { tabId, rights, deadline },
+        request.params as never,
+      );
     } else {
       const tab = await tabById(tabId);
       const job = new Job(tab, deadline, rights, () => JSON.stringify([request.who, op, request.params]));

@@ -1,5 +1,6 @@
 // Answers the popup, which speaks for the person.
 
+import { allWatches } from "../traffic/watches";
 import type { PopupRequest, PopupState, PopupTab } from "../ui/messages";
 import { controls, controlsLoaded, isShared, setControls, share } from "./controls";
 import type { Link } from "./link";
@@ -23,6 +24,7 @@ export async function answerPopup(link: Link, request: PopupRequest): Promise<Po
     tabs,
     requests: requests(),
     waiting: (await waitingApprovals()).length,
+    watched: allWatches().map(({ site }) => site),
   };
 }
 
@@ -38,6 +40,9 @@ async function carryOut(link: Link, request: PopupRequest): Promise<string | und
       return rename(link, request.name.trim().replace(/\s+/g, " "));
     case "start":
       await link.connect(true);
+      break;
+    case "connect":
+      if (!(await link.check()).connected) await link.connect(true);
       break;
     case "set": {
       const { paused = controls.paused, sharedOnly = controls.sharedOnly } = request;

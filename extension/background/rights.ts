@@ -7,7 +7,8 @@ import type { Request, Rules } from "../wire.gen";
 import { mayUse, notShared } from "./controls";
 import { checkURL } from "./policy";
 
-const MAX_DETAIL = 20_000;
+/** More than the daemon shows, so that it can say when there is more. */
+const MAX_DETAIL = 100_000;
 const MAX_EXPRESSIONS = 200;
 const expressions = new Map<string, RegExp>();
 
@@ -93,15 +94,12 @@ export class Rights {
     const all = new TextEncoder().encode(JSON.stringify([kind, url, action, details, state]));
     const digest = btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", all))));
     if (this.rules.approved?.includes(digest)) return;
-    const shown = details.map((text) =>
-      text.length > MAX_DETAIL ? `${clip(text, MAX_DETAIL)} (There is more than can be shown.)` : text,
-    );
     throw refusal(
       "denied",
       "What this would do keeps changing, so it cannot be approved.",
       "Ask the person to do it, with user.handoff (ask_user).",
       {
-        ask: { kind, origin, action, details: shown, digest },
+        ask: { kind, origin, action, details: details.map((text) => clip(text, MAX_DETAIL)), digest },
       },
     );
   }

@@ -1,7 +1,7 @@
 // The page that lists what agents have done, and what they may do unasked.
 
 import type { Activity, ActivityListParams, ActivityListResult, Grant, GrantsResult } from "../wire.gen";
-import { call, element, make, reporting } from "./dom";
+import { call, cells, element, make, reporting } from "./dom";
 
 const PAGE_SIZE = 200;
 const EXPORT_PAGE_SIZE = 10_000;
@@ -14,10 +14,6 @@ function filters(): ActivityListParams {
 
 function when(time: string): string {
   return new Date(time).toLocaleString();
-}
-
-function cells(...texts: string[]): HTMLElement[] {
-  return texts.map((text) => make("td", {}, text));
 }
 
 function callRow({ time, key, session, command, site, outcome, note = "" }: Activity): HTMLElement {

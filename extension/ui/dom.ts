@@ -1,6 +1,6 @@
 // What the extension's pages share. Text always goes in as text, never as markup.
 
-import type { CallOutcome, PersonCall } from "./messages";
+import type { CallOutcome, PersonCall, PopupState } from "./messages";
 
 export function element<T extends HTMLElement = HTMLInputElement>(id: string): T {
   return document.getElementById(id) as T;
@@ -42,4 +42,15 @@ export function reporting(work: Promise<unknown>): void {
     () => setText("problem", ""),
     (error: Error) => setText("problem", error.message),
   );
+}
+
+export function showLink({ connected, paused, detail }: PopupState): void {
+  const status = !connected ? "Disconnected" : paused ? "Paused" : "Connected";
+  setText("status", status);
+  element("status").className = status.toLowerCase();
+  setText("detail", connected ? "" : detail);
+}
+
+export function cells(...texts: string[]): HTMLElement[] {
+  return texts.map((text) => make("td", {}, text));
 }

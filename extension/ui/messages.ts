@@ -3,7 +3,7 @@ import type { Approval } from "../wire.gen";
 export type Permission = "bookmarks" | "cookies" | "downloads" | "history" | "userScripts";
 
 export type PopupRequest =
-  | { type: "status" | "start" | "review" }
+  | { type: "status" | "start" | "review" | "connect" }
   | { type: "pair"; address: string; token: string }
   | { type: "rename"; name: string }
   | { type: "set"; paused?: boolean; sharedOnly?: boolean }
@@ -35,6 +35,8 @@ export interface PopupState {
   requests: { permission: Permission; isRefused: boolean }[];
   /** How many requests for approval wait. */
   waiting: number;
+  /** The sites whose traffic is recorded. */
+  watched: string[];
 }
 
 /** One of the person's commands, for the daemon. */

@@ -1,4 +1,4 @@
-import { element, make, setRows, setText } from "./dom";
+import { element, make, setRows, setText, showLink } from "./dom";
 import type { Permission, PopupRequest, PopupState, PopupTab } from "./messages";
 
 const REFRESH_MS = 1000;
@@ -21,10 +21,7 @@ async function ask(request: PopupRequest): Promise<void> {
 }
 
 function show(state: PopupState): void {
-  const status = !state.connected ? "Disconnected" : state.paused ? "Paused" : "Connected";
-  setText("status", status);
-  element("status").className = status.toLowerCase();
-  setText("detail", state.connected ? "" : state.detail);
+  showLink(state);
   element("start").hidden = state.connected || !state.canStart;
   if (element("pairing").hidden) {
     element("address").value = state.address;
@@ -37,6 +34,11 @@ function show(state: PopupState): void {
   element("sharedOnly").checked = state.sharedOnly;
   element("review").hidden = state.waiting === 0;
   setText("review", `Review ${state.waiting} waiting request${state.waiting === 1 ? "" : "s"}`);
+  const hosts = state.watched.map((site) => new URL(site).host).join(", ");
+  setText(
+    "watched",
+    hosts && `${state.paused ? "Not recording during the pause:" : "Recording the traffic of"} ${hosts}`,
+  );
   element("idle").hidden = state.tabs.length > 0;
   setRows("tabs", [state.tabs, state.sharedOnly], () => state.tabs.map((tab) => tabRow(tab, state.sharedOnly)));
   setRows("requests", state.requests, () => state.requests.map(requestRow));

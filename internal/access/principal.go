@@ -22,7 +22,7 @@ const PersonName = "(browser)"
 var (
 	defaultScopes = []api.Scope{api.ScopeRead, api.ScopeAct, api.ScopeEvaluate, api.ScopeCookies, api.ScopeClipboard, api.ScopeDownloads}
 	localScopes   = slices.Concat(defaultScopes, []api.Scope{api.ScopeFiles, api.ScopeAgents})
-	allScopes     = slices.Concat(localScopes, []api.Scope{api.ScopeHistory, api.ScopeBookmarks, api.ScopeNative, api.ScopeAdmin})
+	allScopes     = slices.Concat(localScopes, []api.Scope{api.ScopeHistory, api.ScopeBookmarks, api.ScopeNative, api.ScopeTraffic, api.ScopeCredentials, api.ScopeAdmin})
 )
 
 // Principal is an authenticated caller.
@@ -44,7 +44,9 @@ func LocalAgent() Principal { return Principal{Name: LocalName, scopes: localSco
 func Owner() Principal { return Principal{Name: OwnerName, scopes: allScopes} }
 
 // Person is the person at the browser.
-func Person() Principal { return Principal{Name: PersonName, scopes: []api.Scope{api.ScopeAdmin}} }
+func Person() Principal {
+	return Principal{Name: PersonName, scopes: []api.Scope{api.ScopeAdmin, api.ScopeTraffic}}
+}
 
 // Has reports whether the principal has the scope.
 func (p Principal) Has(scope api.Scope) bool { return slices.Contains(p.scopes, scope) }

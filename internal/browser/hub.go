@@ -43,6 +43,8 @@ type Hub struct {
 	Events        *events.Bus
 	// OnCall runs a command that the person has given in the extension.
 	OnCall func(context.Context, api.Request) api.Response
+	// OnJoin runs for each link, with a context that ends when the link does.
+	OnJoin func(context.Context, *Link)
 
 	store *store.Store
 	log   *slog.Logger
@@ -95,6 +97,11 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	defer close(link.lost)
 	h.emit(link, api.Event{Type: "browser_connected"})
 	defer h.emit(link, api.Event{Type: "browser_lost"})
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	if h.OnJoin != nil {
+		go h.OnJoin(ctx, link)
+	}
 	err = link.serve(ctx, func(event wire.Message) { h.hear(ctx, link, event) })
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -190,6 +197,32 @@ func (h *Hub) Link(ctx context.Context, session SessionID, name string) (*Link, 
 			return nil, gaveUp()
 		}
 	}
+}
+
+// Profile is that of the browser which Link would give. It does not wait for one that is closed.
+func (h *Hub) Profile(ctx context.Context, session SessionID, name string) (string, error) {
+	profile := h.profileOf(session)
+	h.mu.Lock()
+	wanted, err := h.choose(profile, name)
+	h.mu.Unlock()
+	if wanted.Profile != "" || err != nil {
+		return wanted.Profile, err
+	}
+	link, err := h.Link(ctx, session, name)
+	if err != nil {
+		return "", err
+	}
+	return link.Profile, nil
+}
+
+// Find gives a profile's name, and its link if it is connected.
+func (h *Hub) Find(profile string) (name string, link *Link) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if at := slices.IndexFunc(h.paired, func(b store.Browser) bool { return b.Profile == profile }); at >= 0 {
+		name = h.paired[at].Name
+	}
+	return name, h.links[profile]
 }
 
 // choose names the browser that a call means. One without a profile is whichever managed one runs.

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/events"
@@ -38,7 +39,7 @@ func (h *Hub) answer(ctx context.Context, link *Link, call wire.Call) {
 	response := h.OnCall(ctx, api.Request{Command: call.Command, Params: call.Params, Browser: link.Name})
 	answer := wire.CallAnswer{ID: call.ID, Result: response.Result}
 	if response.Error != nil {
-		answer.Error = response.Error.Message
+		answer.Error = strings.TrimSpace(response.Error.Message + " " + response.Error.Hint)
 	}
 	link.send(wire.Request{Answer: &answer})
 }

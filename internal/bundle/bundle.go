@@ -37,9 +37,11 @@ type Flavor struct {
 }
 
 func (f Flavor) sources() (scripts map[string]string, assets []string) {
-	scripts = map[string]string{"background": "background/main.ts", "page": "page/main.ts"}
-	assets = []string{"ui/base.css"}
-	for _, name := range []string{"popup", "requests", "activity"} {
+	scripts = map[string]string{
+		"background": "background/main.ts", "page": "page/main.ts", "traffic-hook": "traffic/page/hook.ts", "traffic-relay": "traffic/page/relay.ts",
+	}
+	assets = []string{"ui/base.css", "ui/sheet.css"}
+	for _, name := range []string{"popup", "requests", "activity", "controller"} {
 		scripts[name], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html", "ui/"+name+".css")
 	}
 	if f.Family == Firefox {

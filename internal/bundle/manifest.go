@@ -34,13 +34,13 @@ func manifest(flavor Flavor, build string) object {
 		"commands":         object{"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}}},
 		"host_permissions": []string{"<all_urls>"},
 	}
-	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation"}
+	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation", "webRequest"}
 	optional := []string{"bookmarks", "cookies", "downloads", "history"}
 	if flavor.Managed {
 		required, optional = append(required, optional...), nil
 	}
 	if flavor.Family == Firefox {
-		required = append(required, "clipboardRead", "webRequest", "webRequestBlocking", "webRequestFilterResponse")
+		required = append(required, "clipboardRead", "webRequestBlocking", "webRequestFilterResponse")
 		// Firefox allows this one only as an optional permission.
 		optional = append(optional, "userScripts")
 		m["background"] = object{"scripts": []string{"background.js"}}

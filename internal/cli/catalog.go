@@ -144,10 +144,10 @@ func (o *callOptions) call(cmd *cobra.Command, request api.Request) error {
 		}
 	case response.OK && worded.Value != "":
 		// A script gets the value alone. The warnings and marks around it go to standard error.
-		at := strings.LastIndex("\n"+worded.Text+"\n", "\n"+worded.Value+"\n")
-		fmt.Fprint(os.Stderr, worded.Text[:at])
+		before, after := worded.AroundValue()
+		fmt.Fprint(os.Stderr, before)
 		fmt.Println(worded.Value)
-		fmt.Fprint(os.Stderr, (worded.Text + "\n")[at+len(worded.Value)+1:])
+		fmt.Fprint(os.Stderr, after)
 	case response.OK:
 		fmt.Println(worded.Text)
 	default:

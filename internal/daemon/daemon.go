@@ -25,6 +25,7 @@ import (
 	"github.com/tabwire/tabwire/internal/launch"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/tools"
+	"github.com/tabwire/tabwire/internal/traffic"
 )
 
 // Mode says when the daemon starts a browser.
@@ -158,11 +159,25 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	})
 	d.tools = tools.Register(theGate.Catalog, d.hub, d.desk, d.Home, theGate)
 	d.tools.AllowedPrograms = d.settings.Native.Allow
+	if err := d.observe(ctx, theGate.Catalog); err != nil {
+		return err
+	}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control,
 		MCP: mcp.HTTP(theGate, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil
+}
+
+func (d *daemon) observe(ctx context.Context, catalog command.Catalog) error {
+	secret, err := d.Home.CredentialsKey()
+	if err != nil {
+		return err
+	}
+	observer, err := traffic.New(ctx, d.hub, d.desk, d.db, secret, d.Log)
+	observer.Register(catalog)
+	d.hub.OnJoin = observer.Follow
+	return err
 }
 
 func (d *daemon) control(ctx context.Context, request rest.ControlRequest) (response rest.ControlResponse, err error) {

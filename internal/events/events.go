@@ -15,9 +15,9 @@ const backlog = 16_384
 type Notice struct {
 	Type string
 	Data any
-	// Scope is needed to see it. So is access to URL's site, and being Key or an admin, where those are set.
-	Scope    api.Scope
-	URL, Key string
+	// Scope is needed to see it. So is access to the sites of the URLs, and being Key or an admin, where those are set.
+	Scope             api.Scope
+	URL, AlsoURL, Key string
 }
 
 // Bus never makes a publisher wait. The zero value is ready for use.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/mask"
 	"github.com/tabwire/tabwire/internal/schema"
 	"github.com/tabwire/tabwire/internal/wire"
 )
@@ -20,12 +21,14 @@ func wireTypes() string {
 	for _, root := range []any{
 		wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{},
 		api.ApprovalListResult{}, api.Answer{}, api.GrantsResult{}, api.GrantRevokeParams{}, api.ActivityListParams{}, api.ActivityListResult{},
+		api.Account{}, api.TrafficListResult{}, api.TrafficWatchParams{}, api.TrafficEndpointsResult{}, api.TrafficEventsResult{},
 	} {
 		found.typeOf(schema.Of(reflect.TypeOf(root)))
 	}
 	var out strings.Builder
 	out.WriteString("// Code generated from internal/wire by `go generate ./...`. DO NOT EDIT.\n\n")
 	fmt.Fprintf(&out, "export const PROTOCOL = %d;\nexport const HEARTBEAT_SECONDS = %d;\nexport const HOST_NAME = %q;\n\n", wire.Protocol, wire.HeartbeatSeconds, wire.HostName)
+	fmt.Fprintf(&out, "export const SECRET_NAME = /%s/i;\nexport const MASKED = %q;\n\n", mask.SecretWords, mask.Masked)
 	out.WriteString("export interface Ops {\n")
 	for _, op := range wire.Signatures {
 		fmt.Fprintf(&out, "  %s: { params: %s; result: %s };\n", op.Name, found.typeOf(schema.Of(op.Params)), found.typeOf(schema.Of(op.Result)))

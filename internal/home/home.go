@@ -61,6 +61,11 @@ func (d Dir) LocalKey() (string, error) { return d.secret("local.key", NewKey) }
 // PairingToken is what an extension and the daemon prove to each other.
 func (d Dir) PairingToken() (string, error) { return d.secret("pairing.token", RandomHex) }
 
+// CredentialsKey is the secret under which the credentials of watched sites are stored.
+func (d Dir) CredentialsKey() (string, error) {
+	return d.secret("credentials.key", func() string { return RandomHex() + RandomHex() })
+}
+
 // NewKey makes an API key.
 func NewKey() string { return "bby_" + RandomHex() }
 

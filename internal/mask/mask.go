@@ -3,7 +3,6 @@ package mask
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,10 +12,11 @@ import (
 // Masked stands in for a hidden value.
 const Masked = "(masked)"
 
-// secretWords are the parts by which the name of a header or field says that it holds a secret.
-const secretWords = `passw|passcode|pwd|secret|token|authorization|cookie|api[_-]?key|csrf|xsrf|session[_-]?(?:id|key)|sessid|card[_-]?n|cc[_-]?n|cv[cv]|\botp\b|\bjwt\b|signature|[_-]auth\b`
+// SecretWords are the parts by which the name of a header or field says that it holds a secret.
+// The expression means the same in JavaScript.
+const SecretWords = `passw|passcode|pwd|secret|token|authorization|cookie|api[_-]?key|csrf|xsrf|session[_-]?(?:id|key)|sessid|card[_-]?n|cc[_-]?n|cv[cv]|\botp\b|\bjwt\b|signature|[_-]auth\b`
 
-const secretName = `[\w.%\[\]-]*(?:` + secretWords + `)[\w.%\[\]-]*`
+const secretName = `[\w.%\[\]-]*(?:` + SecretWords + `)[\w.%\[\]-]*`
 
 // telltales are in every text that the patterns match. Looking for them first is a hundred times faster.
 var telltales = strings.Fields("passw passcode pwd secret token auth cookie key csrf xsrf sess card cc cvc cvv otp jwt signature bearer basic eyj bby_ @")
@@ -45,8 +45,7 @@ func IsSecretName(name string) bool {
 
 // Text hides credentials by their names and forms, in URLs, form and JSON bodies and log lines.
 func Text(text string) string {
-	lower := strings.ToLower(text)
-	if !slices.ContainsFunc(telltales, func(part string) bool { return strings.Contains(lower, part) }) {
+	if !mayHoldSecret(text) {
 		return text
 	}
 	return secrets().value.ReplaceAllString(text, "${1}${2}${3}${4}${5}${6}${7}"+Masked+"${8}")

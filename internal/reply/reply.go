@@ -18,9 +18,19 @@ import (
 // Reply is a result as text, with any images and documents apart from it.
 type Reply struct {
 	Text string
-	// Value is the part of Text that a script would want alone, for a command that gives one.
+	// Value is the part of Text that a script would want alone, for a command that gives one. Text may have only its start.
 	Value string
 	Media []api.Media
+}
+
+// AroundValue gives the lines of Text that stand before and after Value.
+func (r Reply) AroundValue() (before, after string) {
+	at := strings.LastIndex("\n"+r.Text+"\n", "\n"+r.Value+"\n")
+	if at < 0 {
+		before, _, _ = strings.Cut(r.Text, "<untrusted ")
+		return before, ""
+	}
+	return r.Text[:at], (r.Text + "\n")[at+len(r.Value)+1:]
 }
 
 type writer struct {
@@ -119,7 +129,7 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 	if declared.Name == api.QueryText.Name && result != nil {
 		w.value = page.Visible(result.(api.TextResult).Text)
 		w.line("%s", w.value)
-	} else if !w.pageResult(result) && !w.listResult(result) && !w.ownerResult(result) {
+	} else if !w.pageResult(result) && !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) {
 		w.data(encoded)
 	}
 }

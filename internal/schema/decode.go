@@ -101,10 +101,10 @@ func (s *Schema) coerce(value any, path string) (any, error) {
 func (s *Schema) coerceString(value any, path string) (any, error) {
 	text, isString := value.(string)
 	if !isString {
-		// Only a value that may be empty is free-form enough to take a list, as a multiple select does.
+		// A field's value may be a list, as for a multiple select.
 		_, isObject := value.(map[string]any)
 		_, isList := value.([]any)
-		if isObject || value == nil || isList && !strings.HasSuffix(path, "value") {
+		if value == nil || !s.takesJSON && (isObject || isList && !strings.HasSuffix(path, "value")) {
 			return nil, mismatch(path, "a string", value)
 		}
 		encoded, _ := json.Marshal(value) // it was parsed from JSON

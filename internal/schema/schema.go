@@ -1,7 +1,8 @@
 // Package schema describes Go structs as flat JSON Schemas and decodes lenient JSON into them.
 //
 // It reads these struct tags beside json: doc, enum, min, max (a bound, or an array's length),
-// empty:"ok" (a required value may be empty), type (for raw JSON) and mcp ("-" keeps a rarely
+// empty:"ok" (a required value may be empty), takes:"json" (a string may be sent as the JSON that it holds),
+// type (for raw JSON) and mcp ("-" keeps a rarely
 // used parameter out of the MCP tool list; a tool's name keeps it for that tool alone).
 // A field without omitempty or omitzero is required.
 package schema
@@ -27,6 +28,8 @@ type Schema struct {
 	Fields []Field
 	// Go is the type described, without pointers.
 	Go reflect.Type
+
+	takesJSON bool
 }
 
 // Field is one property of an object.
@@ -94,6 +97,7 @@ func fieldsOf(t reflect.Type) []Field {
 		}
 		s := describe(f.Type)
 		s.Doc, s.Min, s.Max = f.Tag.Get("doc"), bound(f.Tag.Get("min")), bound(f.Tag.Get("max"))
+		s.takesJSON = f.Tag.Get("takes") == "json"
 		if enum := f.Tag.Get("enum"); enum != "" {
 			s.Enum = strings.Split(enum, ",")
 		}

@@ -3,8 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,32 +44,17 @@ func (h *handle) visit(address string) {
 	}
 }
 
-// subjectOf names a call by all that it says.
-func subjectOf(parts ...any) string {
-	digest := sha256.New()
-	_ = json.NewEncoder(digest).Encode(parts) // they have been encoded before, for the link
-	return string(digest.Sum(nil))
-}
-
 // approve asks the person about what the extension has stopped at.
 func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask) error {
 	h.call.URL = ask.Origin
 	err := h.tools.desk.Ask(ctx, h.call, approval.Question{
-		Approval: api.Approval{Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin, Action: page.Visible(ask.Action), Details: shown(ask.Details)},
-		Subject:  subjectOf(h.call.Session, h.key(), request.Op, request.Params), Digest: ask.Digest,
+		Approval: api.Approval{Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin, Action: page.Visible(ask.Action), Details: approval.Shown(ask.Details)},
+		Subject:  approval.Subject(h.call.Session, h.key(), request.Op, request.Params), Digest: ask.Digest,
 	})
 	if err == nil {
 		h.approved = append(h.approved, ask.Digest)
 	}
 	return err
-}
-
-// shown spells out what a person could not see otherwise, since it may change what a script does.
-func shown(details []string) []string {
-	for i, detail := range details {
-		details[i] = page.EscapeInvisible(detail)
-	}
-	return details
 }
 
 // approveProgram asks before a program is run by an agent that a page may have misled: one that has
@@ -91,15 +74,9 @@ func (t *Tools) approveProgram(ctx context.Context, call *command.Call, p api.Na
 	if p.Stdin != "" {
 		details = append(details, "Its input: "+p.Stdin)
 	}
-	const maxShown = 20_000
-	for i, detail := range details {
-		if clipped := words.Clip(detail, maxShown); clipped != detail {
-			details[i] = clipped + " (There is more than can be shown.)"
-		}
-	}
-	subject := subjectOf(call.Session, api.NativeExec.Name, p)
+	subject := approval.Subject(call.Session, api.NativeExec.Name, p)
 	return t.desk.Need(ctx, call, approval.Question{
-		Approval: api.Approval{Kind: "native", Origin: origin, Action: "Run a program on this computer, after reading this site.", Details: shown(details)},
+		Approval: api.Approval{Kind: "native", Origin: origin, Action: "Run a program on this computer, after reading this site.", Details: approval.Shown(details)},
 		Subject:  subject, Digest: origin,
 	})
 }
@@ -113,7 +90,7 @@ func (t *Tools) handoff(ctx context.Context, call *command.Call, p api.UserHando
 	}
 	question := approval.Question{
 		Approval: api.Approval{Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Action: words.Clip(page.Visible(p.Message), maxMessage)},
-		Subject:  subjectOf(call.Session, h.key(), api.UserHandoff.Name), Until: call.Whole.Began.Add(wait),
+		Subject:  approval.Subject(call.Session, h.key(), api.UserHandoff.Name), Until: call.Whole.Began.Add(wait),
 	}
 	// A retry must not pull the person back from wherever the login has taken them.
 	if !t.desk.Knows(call.Principal.Name, question.Subject) {

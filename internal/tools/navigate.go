@@ -11,6 +11,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/page"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/wire"
 )
 
@@ -24,7 +25,7 @@ func (t *Tools) navigate(ctx context.Context, call *command.Call, p api.Navigate
 		}
 		return h.navigate(ctx, move, p.WaitUntil)
 	}
-	address, err := parseURL(p.URL)
+	address, err := sites.ParseURL(p.URL)
 	if err != nil {
 		return api.NavigateResult{}, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/wire"
 )
 
@@ -19,7 +20,7 @@ func search[R any](t *Tools, op wire.Op[api.SearchParams, R]) func(context.Conte
 
 // aboutURL runs an operation after checking and completing the web address in its parameters.
 func aboutURL[P, R any](ctx context.Context, t *Tools, call *command.Call, op wire.Op[P, R], params *P, address *string, timeout int) (result R, err error) {
-	if *address, err = webURL(*address); err != nil {
+	if *address, err = sites.WebURL(*address); err != nil {
 		return result, err
 	}
 	call.URL = *address

@@ -10,6 +10,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/wire"
 )
 
@@ -41,7 +42,7 @@ func (h *handle) adopt(tabID int) {
 
 // browserFor checks the URL that a new tab is to show, before anything is opened.
 func (t *Tools) browserFor(ctx context.Context, call *command.Call, typed string) (*handle, *url.URL, error) {
-	address, err := parseURL(cmp.Or(strings.TrimSpace(typed), blankURL))
+	address, err := sites.ParseURL(cmp.Or(strings.TrimSpace(typed), blankURL))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -102,7 +103,7 @@ func (t *Tools) updateTab(ctx context.Context, call *command.Call, p api.TabUpda
 	h, err := t.tab(ctx, call, p.Page, toAct, longTimeout)
 	if err == nil && p.URL != "" {
 		var address *url.URL
-		if address, err = parseURL(p.URL); err == nil {
+		if address, err = sites.ParseURL(p.URL); err == nil {
 			_, err = h.open(ctx, address, "")
 		}
 	}

@@ -6,9 +6,9 @@ import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
 import { LISTENS, POINTER_EVENTS, WHO_LISTENS } from "../listens";
 import { serialize } from "../serialize";
 import { listenForTimers, TIMER_EVENTS } from "../timers";
+import { hooked, wrap } from "../wrap";
 import { fire, hear, NOTICE, type Notice, ORDER, type Order } from "./messages";
 import { hookPointerCapture, hookThrottling } from "./standins";
-import { hooked, wrap } from "./wrap";
 
 const LEVELS: Record<string, ConsoleMessage["level"]> = {
   error: "error",

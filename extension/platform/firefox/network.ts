@@ -1,12 +1,12 @@
 import { Signal } from "../../background/time";
 import { clip } from "../../text";
 import type { TabEvents } from "../platform";
+import { headersOf, postedText } from "../requests";
 import { firefox } from "./api";
 import { DIALOG_PATH } from "./messages";
 import type { Pages } from "./pages";
 
 const MAX_BODY = 100_000;
-const MAX_POST = 65_536;
 /** A request that a page has announced may never reach the network, as when a service worker answers it. */
 const ARRIVAL_MS = 150;
 const TYPES: Record<string, string> = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" };
@@ -14,7 +14,6 @@ const NOT_SHOWN = /^(application\/(?!pdf|(x-)?javascript|([\w.-]+\+)?(json|xml))
 const HOLDS_UP = /^(xmlhttprequest|script|stylesheet|sub_frame)$/;
 
 type Details = chrome.webRequest.WebRequestDetails;
-type Headers = chrome.webRequest.HttpHeader[] | undefined;
 
 export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { flush(): Promise<void>; stop(): void } {
   const { webRequest } = chrome;
@@ -109,16 +108,4 @@ function copyBody(requestId: string, events: TabEvents): void {
     if (body.length > MAX_BODY) end(`Cut at ${MAX_BODY} characters.`);
   };
   stream.onstop = () => end();
-}
-
-function headersOf(headers: Headers): Record<string, string> {
-  return Object.fromEntries((headers ?? []).map(({ name, value = "" }) => [name.toLowerCase(), value]));
-}
-
-function postedText(body: chrome.webRequest.OnBeforeRequestDetails["requestBody"]): string | undefined {
-  const fields = Object.entries(body?.formData ?? {}).flatMap(([name, all]) =>
-    all.map((value) => [name, String(value)]),
-  );
-  const raw = body?.raw?.map(({ bytes }) => new TextDecoder().decode(bytes?.slice(0, MAX_POST))).join("");
-  return clip(raw ?? new URLSearchParams(fields).toString(), MAX_POST) || undefined;
 }

@@ -24,8 +24,9 @@ let registering: Promise<unknown> = Promise.resolve();
 /** Scripts that run before a page's own cannot be registered for one tab, so they are there only while any is driven. */
 function registerAsNeeded(): Promise<unknown> {
   registering = registering.then(async () => {
-    const isRegistered = (await chrome.scripting.getRegisteredContentScripts()).length > 0;
-    if (isRegistered && hookedTabs.size === 0) await chrome.scripting.unregisterContentScripts();
+    const ids = SCRIPTS.map(({ id }) => id);
+    const isRegistered = (await chrome.scripting.getRegisteredContentScripts({ ids })).length > 0;
+    if (isRegistered && hookedTabs.size === 0) await chrome.scripting.unregisterContentScripts({ ids });
     if (isRegistered || hookedTabs.size === 0) return;
     const everywhere = { matches: ["<all_urls>"], allFrames: true, matchOriginAsFallback: true };
     const early = { runAt: "document_start", persistAcrossSessions: false } as const;

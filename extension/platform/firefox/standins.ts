@@ -1,7 +1,7 @@
 // Stand-ins for what a page lacks in a background tab, and under a scripted pointer.
 
 import { CAPTURES, RUN_FRAME } from "../listens";
-import { hooked, wrap } from "./wrap";
+import { hooked, wrap } from "../wrap";
 
 const MAX_DELAY_MS = 1000;
 

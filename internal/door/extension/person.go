@@ -11,7 +11,10 @@ import (
 )
 
 // personCommands are what the extension's own pages need. The pairing token opens no more than these.
-var personCommands = []string{api.ApprovalList.Name, api.ApprovalResolve.Name, api.GrantList.Name, api.GrantRevoke.Name, api.ActivityList.Name}
+var personCommands = []string{
+	api.ApprovalList.Name, api.ApprovalResolve.Name, api.GrantList.Name, api.GrantRevoke.Name, api.ActivityList.Name,
+	api.TrafficWatch.Name, api.TrafficUnwatch.Name, api.TrafficList.Name, api.TrafficOpen.Name, api.TrafficEndpoints.Name, api.TrafficEvents.Name,
+}
 
 // Person runs the commands that come up a link, as the person at that browser.
 func Person(gate command.Dispatcher) func(context.Context, api.Request) api.Response {

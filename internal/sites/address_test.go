@@ -1,4 +1,4 @@
-package tools
+package sites
 
 import (
 	"slices"
@@ -34,7 +34,7 @@ var typedURLs = map[string]string{
 func TestParseURLCompletesWhatPeopleType(t *testing.T) {
 	for typed, want := range typedURLs {
 		t.Run(typed, func(t *testing.T) {
-			got, err := parseURL(typed)
+			got, err := ParseURL(typed)
 			expect.OK(t, err)
 			expect.Equal(t, got.String(), want)
 		})
@@ -55,7 +55,7 @@ func TestParseURLRefusesScriptsBrowserPagesAndNonsense(t *testing.T) {
 	} {
 		for _, typed := range inputs {
 			t.Run(typed[:min(len(typed), 40)], func(t *testing.T) {
-				_, err := parseURL(typed)
+				_, err := ParseURL(typed)
 				expect.Failure(t, err, code)
 			})
 		}
@@ -63,11 +63,11 @@ func TestParseURLRefusesScriptsBrowserPagesAndNonsense(t *testing.T) {
 }
 
 func TestWebURLTakesOnlyTheWeb(t *testing.T) {
-	got, err := webURL("example.com")
+	got, err := WebURL("example.com")
 	expect.OK(t, err)
 	expect.Equal(t, got, "https://example.com")
 	for _, typed := range []string{"about:blank", "file:///srv/a.html"} {
-		_, err := webURL(typed)
+		_, err := WebURL(typed)
 		expect.Failure(t, err, api.CodeBadRequest, "not a web address")
 	}
 }
@@ -78,7 +78,7 @@ func FuzzParseURL(f *testing.F) {
 	}
 	f.Add("javascript:1")
 	f.Fuzz(func(t *testing.T, typed string) {
-		parsed, err := parseURL(typed)
+		parsed, err := ParseURL(typed)
 		if err != nil {
 			expect.Equal(t, slices.Contains([]api.Code{api.CodeBadRequest, api.CodeForbidden}, api.AsError(err).Code), true)
 			return
@@ -86,11 +86,11 @@ func FuzzParseURL(f *testing.F) {
 		// The browser gets the text, so that is what must be harmless, and mean what was checked.
 		text := parsed.String()
 		isWeb := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
-		if !isWeb && text != blankURL && !strings.HasPrefix(text, "file:") {
+		if !isWeb && text != "about:blank" && !strings.HasPrefix(text, "file:") {
 			t.Fatalf("%q passed as %q", typed, text)
 		}
 		if isWeb && len(text) <= maxURL {
-			again, err := parseURL(text)
+			again, err := ParseURL(text)
 			expect.OK(t, err)
 			expect.Equal(t, []string{again.Host, again.Path}, []string{parsed.Host, parsed.Path})
 		}

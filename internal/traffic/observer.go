@@ -1,0 +1,92 @@
+// Package traffic records what the pages of watched sites ask their servers, and calls those servers from the person's tab.
+package traffic
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/approval"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/wire"
+)
+
+// The log is renewed only when the daemon starts, so a busy site must not fill it.
+const (
+	logEvery = time.Second
+	logBurst = 1000
+)
+
+// Observer holds what has been seen of each watched site.
+type Observer struct {
+	hub      *browser.Hub
+	desk     *approval.Desk
+	store    *store.Store
+	vault    vault
+	log      *slog.Logger
+	logLimit *rate.Limiter
+
+	// telling keeps the lists of watches in order on their way to a browser.
+	telling sync.Mutex
+
+	// mu guards the rest, and all that is reached through sites.
+	mu      sync.Mutex
+	sites   map[store.SiteKey]*site
+	cursors map[string]wire.TrafficCursor
+	// changed closes, and is replaced, whenever reports have been taken in.
+	changed chan struct{}
+}
+
+// New loads the watches and endpoints of earlier runs. secret is what credentials are stored under.
+func New(ctx context.Context, hub *browser.Hub, desk *approval.Desk, db *store.Store, secret string, log *slog.Logger) (*Observer, error) {
+	o := &Observer{
+		hub: hub, desk: desk, store: db, vault: newVault(secret), log: log, logLimit: rate.NewLimiter(rate.Every(logEvery), logBurst),
+		sites: map[store.SiteKey]*site{}, cursors: map[string]wire.TrafficCursor{}, changed: make(chan struct{}),
+	}
+	watches, err := db.Watches(ctx)
+	for _, watch := range watches {
+		if err == nil {
+			o.sites[watch.SiteKey] = newSite(watch)
+			err = o.sites[watch.SiteKey].load(ctx, db)
+		}
+	}
+	return o, err
+}
+
+// Register adds the traffic commands to the catalog.
+func (o *Observer) Register(catalog command.Catalog) {
+	command.Handle(catalog, api.TrafficWatch, o.watch)
+	command.Handle(catalog, api.TrafficUnwatch, o.unwatch)
+	command.Handle(catalog, api.TrafficList, o.list)
+	command.Handle(catalog, api.TrafficOpen, o.open)
+	command.Handle(catalog, api.TrafficEndpoints, o.endpoints)
+	command.Handle(catalog, api.TrafficOpenAPI, o.openAPI)
+	command.Handle(catalog, api.TrafficEvents, o.events)
+	command.Handle(catalog, api.TrafficStreams, o.streams)
+	command.Handle(catalog, api.TrafficRequest, o.request)
+	command.Handle(catalog, api.TrafficCredentials, o.credentials)
+}
+
+func (o *Observer) announceChange() {
+	close(o.changed)
+	o.changed = make(chan struct{})
+}
+
+// await returns once the condition holds or the context ends. The caller holds mu, which is let go meanwhile.
+func (o *Observer) await(ctx context.Context, holds func() bool) {
+	for !holds() && ctx.Err() == nil {
+		changed := o.changed
+		o.mu.Unlock()
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+		o.mu.Lock()
+	}
+}
