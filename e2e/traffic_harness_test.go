@@ -27,7 +27,7 @@ func newWatched(t *testing.T, p api.TrafficWatchParams) *watched {
 
 func (d *daemon) watch(t *testing.T, s *chatSite, p api.TrafficWatchParams) *watched {
 	t.Helper()
-	w := &watched{chatSite: s, Client: d.owner(t.Name()), daemon: d, account: api.Account{Site: s.url}}
+	w := &watched{chatSite: s, Client: d.trusting(t, s).owner(t.Name()), daemon: d, account: api.Account{Site: s.url}}
 	p.Site = s.url
 	do(t, w.Client, api.TrafficWatch, p)
 	t.Cleanup(func() {
@@ -146,4 +146,11 @@ func textOf(stream api.Stream) (text string) {
 // outline is what a test mostly asks of a stream.
 func outline(stream api.Stream) string {
 	return strings.TrimSpace(strings.Join([]string{textOf(stream), "|", stream.Reason, stream.Cut}, " "))
+}
+
+// trusting lets the owner run scripts and send requests on the site without being asked.
+func (d *daemon) trusting(t *testing.T, s *chatSite) *daemon {
+	t.Helper()
+	do(t, d.owner(""), api.GrantSet, api.GrantSetParams{Origin: s.url, Scopes: []string{"evaluate", "submit", "cookies"}, Key: "owner"})
+	return d
 }

@@ -95,7 +95,7 @@ func TestTrafficLeavesThePageAsItWas(t *testing.T) {
 		trickle(w, "text/plain", "", "a start")
 		panic(http.ErrAbortHandler)
 	})
-	c := shared(t).restSession(t)
+	c := shared(t).trusting(t, s).owner(t.Name())
 	do(t, c, api.Navigate, api.NavigateParams{URL: s.url})
 	unwatched := scriptValue(t, c, fetchHabits)
 	equal(t, scriptValue(t, c, `Symbol.for("tabwire.traffic") in window`), "false")

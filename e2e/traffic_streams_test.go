@@ -39,6 +39,7 @@ func TestTrafficSaysHowAStreamEnded(t *testing.T) {
 		reason string
 		cause  func()
 	}{
+		{"error", func() { w.run(`window.stop()`) }},
 		{"refresh", func() { w.awaitLoad(func() { w.run(`setTimeout(() => location.reload())`) }) }},
 		{"navigation", func() { w.awaitLoad(func() { w.run(`setTimeout(() => location.assign("/app"))`) }) }},
 		{"closed", func() { do(t, w.Client, api.TabClose, api.TabParams{Page: w.tab}) }},
@@ -63,7 +64,7 @@ const abortedBursts = `(async () => {
 func TestTrafficKeepsTheAbortedBurstsThatACloneLoses(t *testing.T) {
 	t.Parallel()
 	s := newChatSite(t)
-	c := shared(t).restSession(t)
+	c := shared(t).trusting(t, s).owner(t.Name())
 	do(t, c, api.Navigate, api.NavigateParams{URL: s.url + "/new?incognito"})
 	s.expect("anonymous")
 	clone := fmt.Sprintf(abortedBursts, 3, `(reply) => copies.push(reply.clone().text().catch((error) => error.name))`)

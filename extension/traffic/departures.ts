@@ -1,6 +1,6 @@
 // Finds out why a page's requests have ended. To the page, leaving looks like a network error.
 
-import { Signal } from "../background/time";
+import { Signal, within } from "../background/time";
 import type { Piece } from "../wire.gen";
 import { allWatches } from "./watches";
 
@@ -42,5 +42,13 @@ export async function departure(tabId: number, since: number): Promise<Piece["en
   };
   for (const giveUp = Date.now() + ARRIVAL_MS; !(await moved.until(why, LAG_MS)); )
     if (!moves.get(tabId)?.isLeaving || Date.now() > giveUp) break;
-  return why();
+  return why() === "navigation" && (await isReloaded(tabId)) ? "refresh" : why();
+}
+
+/** webNavigation takes a script's reload for a link. The new page knows better. */
+async function isReloaded(tabId: number): Promise<boolean> {
+  const func = (): string | undefined =>
+    (performance.getEntriesByType("navigation") as PerformanceNavigationTiming[])[0]?.type;
+  const asked = chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately: true }).catch(() => []);
+  return (await within(ARRIVAL_MS, asked))?.[0]?.result === "reload";
 }

@@ -3,7 +3,8 @@
 import { Signal, within } from "../background/time";
 import type { Piece } from "../wire.gen";
 import { departure } from "./departures";
-import { piecesIn } from "./forged";
+import { wasBrokenOff } from "./endings";
+import { addressOf, piecesIn } from "./forged";
 import { loginsLoaded } from "./logins";
 import { type FromRelay, PORT, type ToRelay } from "./messages";
 import { countLoss, type Place, post } from "./outbox";
@@ -21,6 +22,8 @@ interface Open {
   since: number;
   heldBack: string;
 }
+
+type Ending = Pick<Piece, "end" | "error">;
 
 const documents = new Set<WatchedDocument>();
 const ending = new Set<Promise<unknown>>();
@@ -81,9 +84,10 @@ class WatchedDocument {
     } else if (!known && this.open.size >= MAX_OPEN) countLoss(watch.site, 1);
     else {
       const open = known ?? { last: piece, since: Date.now(), heldBack: "" };
-      const { end, error } = piece;
-      this.report(open, end === "error" ? { ...piece, end: undefined } : piece);
-      if (end === "error") this.endForCause(open, error);
+      const { end, error, url, via } = piece;
+      const isDoubtful = end === "error" || (end === "complete" && (via === "fetch" || via === "agent"));
+      this.report(open, isDoubtful ? { ...piece, end: undefined } : piece);
+      if (isDoubtful) this.endLater(open, end === "error" ? this.failure(open, error) : this.completion(open, url));
     }
   }
 
@@ -98,13 +102,23 @@ class WatchedDocument {
     }
   }
 
-  private endForCause(open: Open, error: string | undefined, otherwise: Piece["end"] = "error"): void {
+  private endLater(open: Open, how: Promise<Ending>): void {
     this.open.delete(open.last.id);
-    const found = departure(this.tabId, open.since).then((cause) => {
-      this.report(open, { ...sequel(open), end: cause ?? otherwise, error: cause ? undefined : error });
+    const found = how.then((end) => {
+      this.report(open, { ...sequel(open), ...end });
       ending.delete(found);
     });
     ending.add(found);
+  }
+
+  private async completion(open: Open, url: string): Promise<Ending> {
+    const isBroken = await wasBrokenOff(this.tabId, addressOf(url) ?? url);
+    return isBroken ? this.failure(open, "The browser stopped it.") : { end: "complete" };
+  }
+
+  private async failure(open: Open, error: string | undefined, otherwise: Piece["end"] = "error"): Promise<Ending> {
+    const cause = await departure(this.tabId, open.since);
+    return cause ? { end: cause } : { end: otherwise, error };
   }
 
   async flush(): Promise<void> {
@@ -121,7 +135,10 @@ class WatchedDocument {
     const isTop = this.port.sender?.frameId === 0;
     for (const [id, { tabId, ended }] of awaited) if (isTop && tabId === this.tabId && !this.open.has(id)) ended();
     for (const open of this.open.values())
-      this.endForCause(open, isTop ? "The page has gone." : undefined, isTop ? "error" : "navigation");
+      this.endLater(
+        open,
+        isTop ? this.failure(open, "The page has gone.") : this.failure(open, undefined, "navigation"),
+      );
   }
 }
 

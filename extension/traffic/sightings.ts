@@ -2,12 +2,13 @@
 
 import { headersOf, postedText } from "../platform/requests";
 import type { Piece, Watch } from "../wire.gen";
+import { noteEnd, noteStart } from "./endings";
 import { addressOf } from "./forged";
 import { forgetAuthorization, learnFields, learnHeaders } from "./logins";
 import { type Place, post } from "./outbox";
 import { scrub } from "./scrub";
 import { isSiteTab } from "./tabs";
-import { accountOf, allWatches, mayRecord, onWatches, originOf, watchAt } from "./watches";
+import { accountOf, allWatches, mayRecord, onWatches, originOf, patternOf, watchAt } from "./watches";
 
 const MAX_PENDING = 1000;
 
@@ -23,7 +24,8 @@ export const agentRequests = new Set<{ tabId: number; method: string; url: strin
 /** The browser's ids of those, which stay the same after a redirect. */
 const agentIds = new Set<string>();
 const lastCalls = new Map<string, number>();
-let listensTo = "";
+/** How to stop listening, by host pattern. */
+const listening = new Map<string, () => void>();
 
 /** When the site last called its API. */
 export function lastCallOf(site: string): number {
@@ -41,6 +43,7 @@ function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined
   const [watch, account, url] = [watchOf(details), accountOf(details as Details), addressOf(details.url)];
   if ([...agentRequests].some((own) => own.tabId === tabId && own.method === method && own.url === url))
     agentIds.add(id);
+  if (watch && url && type !== "main_frame") noteStart(id, tabId, url);
   if (!watch || !account || !url || agentIds.has(id) || pending.size >= MAX_PENDING) return;
   const place = { site: watch.site, account };
   const requestBody = postedText(details.requestBody);
@@ -72,30 +75,39 @@ function onResponse({ requestId, statusCode, responseHeaders }: chrome.webReques
   post(place, { sighting });
 }
 
-function onEnd({ requestId }: Details): void {
+function onEnd({ requestId, error }: Details & { error?: string }): void {
+  noteEnd(requestId, error);
   pending.delete(requestId);
   agentIds.delete(requestId);
 }
 
+/** Each host has listeners of its own, so that a change to one watch costs the others no request. */
+function listen(pattern: string): () => void {
+  const { webRequest } = chrome;
+  const filter: chrome.webRequest.RequestFilter = {
+    urls: [pattern, pattern.replace(/^http/, "ws")],
+    types: ["main_frame", "xmlhttprequest", "websocket"],
+  };
+  const [request, sent, response, end] = [onRequest.bind(0), onSent.bind(0), onResponse.bind(0), onEnd.bind(0)];
+  // Chromium shows cookies only with this option, which Firefox does not know.
+  const withCookies = "EXTRA_HEADERS" in webRequest.OnSendHeadersOptions ? (["extraHeaders"] as const) : [];
+  const endings = [webRequest.onCompleted, webRequest.onErrorOccurred];
+  webRequest.onBeforeRequest.addListener(request, filter, ["requestBody"]);
+  webRequest.onSendHeaders.addListener(sent, filter, ["requestHeaders", ...withCookies]);
+  webRequest.onHeadersReceived.addListener(response, filter, ["responseHeaders"]);
+  for (const event of endings) event.addListener(end, filter);
+  return () => {
+    webRequest.onBeforeRequest.removeListener(request);
+    webRequest.onSendHeaders.removeListener(sent);
+    webRequest.onHeadersReceived.removeListener(response);
+    for (const event of endings) event.removeListener(end);
+    for (const [id, { piece }] of pending) if (patternOf(originOf(piece.url)) === pattern) pending.delete(id);
+  };
+}
+
 // A listener slows every request that it covers, so there is none while nothing is watched.
 onWatches(() => {
-  const hosts = allWatches().flatMap(({ origins }) => origins.map((origin) => `${origin.replace(/:\d+$/, "")}/*`));
-  const urls = [...new Set(hosts.flatMap((pattern) => [pattern, pattern.replace(/^http/, "ws")]))];
-  if (urls.join() === listensTo) return;
-  listensTo = urls.join();
-  const { onBeforeRequest, onSendHeaders, onHeadersReceived, onCompleted, onErrorOccurred, OnSendHeadersOptions } =
-    chrome.webRequest;
-  onBeforeRequest.removeListener(onRequest);
-  onSendHeaders.removeListener(onSent);
-  onHeadersReceived.removeListener(onResponse);
-  for (const event of [onCompleted, onErrorOccurred]) event.removeListener(onEnd);
-  pending.clear();
-  if (urls.length === 0) return;
-  const filter: chrome.webRequest.RequestFilter = { urls, types: ["main_frame", "xmlhttprequest", "websocket"] };
-  // Chromium shows cookies only with this option, which Firefox does not know.
-  const withCookies = OnSendHeadersOptions.EXTRA_HEADERS ? (["extraHeaders"] as const) : [];
-  onBeforeRequest.addListener(onRequest, filter, ["requestBody"]);
-  onSendHeaders.addListener(onSent, filter, ["requestHeaders", ...withCookies]);
-  onHeadersReceived.addListener(onResponse, filter, ["responseHeaders"]);
-  for (const event of [onCompleted, onErrorOccurred]) event.addListener(onEnd, filter);
+  const patterns = allWatches().flatMap(({ origins }) => origins.map(patternOf));
+  for (const [pattern, stop] of listening) if (!patterns.includes(pattern) && listening.delete(pattern)) stop();
+  for (const pattern of patterns) if (!listening.has(pattern)) listening.set(pattern, listen(pattern));
 });

@@ -33,6 +33,11 @@ export function originOf(url = ""): string {
   return URL.parse(url.replace(/^ws/, "http"))?.origin ?? "";
 }
 
+/** Firefox's patterns have no ports, so this covers them all. */
+export function patternOf(origin: string): string {
+  return `${origin.replace(/:\d+$/, "")}/*`;
+}
+
 export function watchAt(url: string | undefined): Watch | undefined {
   const origin = originOf(url);
   return watches.find(({ site }) => site === origin);
@@ -76,8 +81,8 @@ async function register(): Promise<void> {
   const { scripting } = chrome;
   const ids = SCRIPTS.map(({ id }) => id);
   const isRegistered = (await scripting.getRegisteredContentScripts({ ids })).length > 0;
-  // Firefox's patterns have no ports. The relay of another port's page is told to stop.
-  const matches = [...new Set(watches.map(({ site }) => `${site.replace(/:\d+$/, "")}/*`))];
+  // The relay of another port's page is told to stop.
+  const matches = [...new Set(watches.map(({ site }) => patternOf(site)))];
   if (matches.length === 0) return isRegistered ? scripting.unregisterContentScripts({ ids }) : undefined;
   const scripts = SCRIPTS.map((script) => ({
     ...script,

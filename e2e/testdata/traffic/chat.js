@@ -59,5 +59,7 @@ function gemini(prompt) {
 
 window.chat = { claude, chatgpt, gemini };
 session
-  .then(({ user }) => user && fetch(`${ORGANIZATION}/chat_conversations?limit=20`, { headers: { "x-csrf-token": csrf } }))
+  .then(
+    ({ user }) => user && fetch(`${ORGANIZATION}/chat_conversations?limit=20`, { headers: { "x-csrf-token": csrf } }),
+  )
   .then((reply) => did(reply ? "logged in" : "anonymous"));
