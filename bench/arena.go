@@ -37,6 +37,7 @@ func sections() []section {
 		{"headed", runSmallPage},
 		{"firefox", runInFirefox},
 		{"todo", runTodo},
+		{"stream", runStream},
 		{"large", runLargePages},
 		{"scale", runScale},
 		{"soak", runSoak},
@@ -58,6 +59,7 @@ type arena struct {
 	debugPort string
 	mcp       *mcpClient
 	toolPID   int
+	rest      tabwireREST
 }
 
 // enter runs a contestant through the chosen sections. What goes wrong becomes part of the results.

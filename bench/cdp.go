@@ -109,7 +109,7 @@ func (c *cdpConn) evaluate(ctx context.Context, expression string) (string, erro
 		}
 		ExceptionDetails *struct{}
 	}
-	if err := c.call(ctx, "Runtime.evaluate", object{"expression": expression, "returnByValue": true}, &answer); err != nil {
+	if err := c.call(ctx, "Runtime.evaluate", object{"expression": expression, "returnByValue": true, "awaitPromise": true}, &answer); err != nil {
 		return "", err
 	}
 	if answer.ExceptionDetails != nil {

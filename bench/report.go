@@ -14,6 +14,7 @@ var sectionTitles = map[string]string{
 	"headed":  "Small page, headed",
 	"firefox": "Small page, in Firefox",
 	"todo":    "TodoMVC, one action a call",
+	"stream":  "A stream of 10,000 events, as the page times it",
 	"large":   "Large pages",
 	"scale":   "A generated page, and one ten times as large",
 }

@@ -33,6 +33,7 @@ func startSite(o options) *httptest.Server {
 	mux.HandleFunc("/ledger", func(w http.ResponseWriter, r *http.Request) {
 		serveWithCounter(w, ledgerHTML(queryNumber(r, "rows")))
 	})
+	mux.HandleFunc("/stream/{kind}", serveStream)
 	for _, page := range largePages {
 		mux.HandleFunc("/docs/"+page, func(w http.ResponseWriter, _ *http.Request) {
 			html, err := os.ReadFile(filepath.Join(o.docs, page))

@@ -49,7 +49,7 @@ func (t tabwireSetup) start(ctx context.Context, a *arena) (driver, error) {
 	if err := json.Unmarshal(ready, &rest); err != nil {
 		return nil, fmt.Errorf("the first line of `tabwire up`: %w", err)
 	}
-	if t.firefox {
+	if a.rest = rest; t.firefox {
 		a.observer = &observer{evaluate: rest.observe}
 	} else if err := a.readDebugPort(ctx, filepath.Join(home, "profiles", "chromium")); err != nil {
 		return nil, err

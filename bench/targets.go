@@ -32,7 +32,17 @@ func (rs results) targets() []target {
 			ratio(rowSnapshot, rs.find("tabwire-firefox", rowSnapshot), rs.find("tabwire-mcp", rowSnapshot), byTime, 3)}},
 		{"Evaluate over REST: at most 3× raw CDP plus 1 ms", []comparison{{
 			label: rowEvaluate, ours: rs.find("tabwire-rest", rowEvaluate), base: rs.find("raw-cdp", rowEvaluate), metric: byTime, factor: 3, plus: 1}}},
+		{"A watched stream of 10,000 events: complete, in order, and under 5% slower for the page", rs.watchedStreams()},
 	}
+}
+
+func (rs results) watchedStreams() (list []comparison) {
+	for _, name := range []string{"tabwire-rest", "tabwire-firefox"} {
+		for _, kind := range streamKinds {
+			list = append(list, ratio(kind+" ("+name+")", rs.find(name, streamRow(kind, true)), rs.find(name, streamRow(kind, false)), byTime, 1.05))
+		}
+	}
+	return list
 }
 
 var tabwireByDoor = []struct {

@@ -13,7 +13,7 @@ import (
 // press clicks the popup's control whose label or text begins so.
 func (b *ownBrowser) press(label string) {
 	b.t.Helper()
-	control := fmt.Sprintf(`[...document.querySelectorAll("label,button")].find((at) => at.checkVisibility() && !at.disabled && (at.ariaLabel ?? at.innerText).startsWith(%q))`, label)
+	control := controlNamed(label)
 	eventually(b.t, "the popup has "+label, func() bool { return b.evaluate(b.popup, control+" !== undefined") == true })
 	b.evaluate(b.popup, control+".click()")
 }

@@ -144,7 +144,8 @@ func (m *machine) prepareFirefox(profile string) error {
 	const id = "tabwire@tabwire.github.io"
 	managedPrefs, err := os.ReadFile("../internal/launch/firefox-prefs.js")
 	_, quietPrefs, _ := strings.Cut(string(managedPrefs), "// Nothing may cover")
-	prefs := `user_pref("xpinstall.signatures.required", false); user_pref("extensions.autoDisableScopes", 0); //` + quietPrefs
+	prefs := `user_pref("xpinstall.signatures.required", false); user_pref("extensions.autoDisableScopes", 0);
+		user_pref("extensions.webextensions.uuids", '{"` + id + `":"` + firefoxUUID + `"}'); user_pref("privacy.userContext.enabled", true); //` + quietPrefs
 	allowed := `{"` + id + `":{"permissions":["userScripts","bookmarks","cookies","downloads","history"],"origins":["<all_urls>"],"data_collection":[]}}`
 	extension, readErr := os.ReadFile(filepath.Join(m.home, "extension-firefox.xpi"))
 	return errors.Join(err, readErr, os.MkdirAll(filepath.Join(profile, "extensions"), 0o700),

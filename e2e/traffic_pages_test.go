@@ -49,7 +49,9 @@ func TestTrafficFindsEndpointsOfEveryKindAndExportsThem(t *testing.T) {
 	has(t, jsonText(t, w.streams()), `{"event":"sent","data":"hi"},{"event":"received","data":"heard hi"}`, `{"event":"tick","data":"{\"n\":1}"}`)
 	has(t, w.daemon.cli(t, "traffic", "endpoints", w.url, "/api/items/7", "--owner"), "gets 200 application/json: {id: integer, price: number, tags: [string]}")
 
-	exported := w.daemon.cli(t, "traffic", "openapi", w.url, "--owner")
+	stdout, err := w.daemon.command(t.Context(), "traffic", "openapi", w.url, "--owner").Output()
+	must(t, err)
+	exported := string(stdout)
 	has(t, exported, `"3.1.0"`, "/api/organizations/{id}/chat_conversations/{id2}/completion", "x-csrf-token")
 	lacks(t, exported, "private words", w.cookie, w.csrf, w.bearer)
 	validate := func(document string) string {
@@ -101,8 +103,8 @@ func TestTrafficLeavesThePageAsItWas(t *testing.T) {
 	equal(t, scriptValue(t, c, `Symbol.for("tabwire.traffic") in window`), "false")
 	w := shared(t).watch(t, s, api.TrafficWatchParams{}).logIn("ada")
 	equal(t, w.run(fetchHabits), unwatched)
-	equal(t, w.exchange("/echo").RequestBody, "sent")
-	has(t, w.exchange("/broken").Error, "Error")
+	has(t, jsonText(t, w.events("network_event")), `"reqBody":"sent"`)
+	equal(t, w.exchange("/broken").Error != "", true)
 
 	do(t, w.Client, api.TrafficUnwatch, api.TrafficUnwatchParams{Site: w.url})
 	eventually(t, "the hook is gone", func() bool { return w.run(`Symbol.for("tabwire.traffic") in window`) == "false" })

@@ -78,7 +78,9 @@ func TestTrafficKeepsTheAbortedBurstsThatACloneLoses(t *testing.T) {
 			equal(t, w.logIn(user).run(clone), lost)
 		}
 		before := len(w.streams())
-		w.run(fmt.Sprintf(abortedBursts, 100, "undefined"))
+		for range 20 {
+			w.run(fmt.Sprintf(abortedBursts, 5, "undefined"))
+		}
 		whole := 0
 		for _, stream := range w.streams()[before:] {
 			if stream.Chunks == claudeEvents && outline(stream) == replyText(user, "burst")+" | abort" {

@@ -555,6 +555,7 @@ export interface Piece {
   url: string;
   status?: number;
   mediaType?: string;
+  began?: number;
   requestHeaders?: Record<string, string>;
   requestBody?: string;
   responseHeaders?: Record<string, string>;

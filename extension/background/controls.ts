@@ -13,12 +13,16 @@ export const controls: Controls = { paused: false, sharedOnly: false };
 
 let waiting = 0;
 let isRecording = false;
+let loosenedAt = 0;
+const sharedAt = new Map<number, number>();
 
 export const controlsLoaded = chrome.storage.local
   .get<{ controls?: Controls }>("controls")
   .then((stored) => setControls(stored.controls ?? {}));
 
 export function setControls(change: Partial<Controls>): void {
+  if ((controls.paused && change.paused === false) || (controls.sharedOnly && change.sharedOnly === false))
+    loosenedAt = Date.now();
   Object.assign(controls, change);
   void chrome.storage.local.set({ controls });
   showBadge();
@@ -50,6 +54,7 @@ export function pausedRefusal(): Refusal {
 export function share(tabId: number, url: string | undefined): void {
   if (url) memory.shared[tabId] = originOf(url);
   else delete memory.shared[tabId];
+  sharedAt.set(tabId, Date.now());
   remember();
 }
 
@@ -60,6 +65,11 @@ export function isShared(tabId: number, url: string): boolean {
 
 export function mayUse(tabId: number, url: string): boolean {
   return !controls.sharedOnly || isShared(tabId, url);
+}
+
+/** What a tab began before this time, it may have begun in private. */
+export function allowedSince(tabId: number): number {
+  return Math.max(loosenedAt, (controls.sharedOnly && sharedAt.get(tabId)) || 0);
 }
 
 export function notShared(what = "That tab or site is not shared"): Refusal {

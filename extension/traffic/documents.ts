@@ -1,5 +1,6 @@
 // The background's end of the relays in watched pages.
 
+import { allowedSince } from "../background/controls";
 import { Signal, within } from "../background/time";
 import type { Piece } from "../wire.gen";
 import { departure } from "./departures";
@@ -74,7 +75,7 @@ class WatchedDocument {
     const origin = originOf(piece.url);
     const known = this.open.get(piece.id);
     if (!watch) return;
-    if (!mayRecord(this.tabId, watch)) {
+    if (!mayRecord(this.tabId, watch) || (piece.began ?? Infinity) < allowedSince(this.tabId)) {
       // What has begun is ended, with nothing more of it.
       if (known) this.report(known, { ...sequel(known), cut: "lost", end: "unread" });
       awaited.get(piece.id)?.ended();

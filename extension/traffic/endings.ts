@@ -6,7 +6,7 @@ import { Signal } from "../background/time";
 /** The browser's event can follow the page's report, or come this long before it. */
 const LAG_MS = 250;
 const RECENT_MS = 2000;
-const STOPPED = "NS_BINDING_ABORTED";
+const FIREFOX_ERROR = "NS_";
 
 const running = new Map<string, string>();
 const ended = new Signal();
@@ -21,7 +21,7 @@ export function noteEnd(id: string, error?: string): void {
   if (!request) return;
   running.delete(id);
   recent = recent.filter((old) => time - old.time < RECENT_MS);
-  recent.push({ request, time, isStopped: error === STOPPED });
+  recent.push({ request, time, isStopped: error?.startsWith(FIREFOX_ERROR) === true });
   ended.notify();
 }
 

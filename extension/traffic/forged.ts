@@ -54,6 +54,7 @@ function pieceOf(claims: Claims | null, prefix: string): Piece[] {
       id: `${prefix}-${text(claims.id, 20)?.replace(/\W/g, "")}`,
       seq: whole(claims.seq, 2 ** 31),
       via,
+      began: whole(claims.began, Number.MAX_SAFE_INTEGER),
       method,
       url,
       status: whole(claims.status, 999),

@@ -70,6 +70,8 @@ type Piece struct {
 	URL       string `json:"url"`
 	Status    int    `json:"status,omitempty"`
 	MediaType string `json:"mediaType,omitempty"`
+	// Began is when a page made the request, in Unix milliseconds.
+	Began int64 `json:"began,omitempty"`
 
 	RequestHeaders  map[string]string `json:"requestHeaders,omitempty"`
 	RequestBody     string            `json:"requestBody,omitempty"`

@@ -8,6 +8,15 @@ import { headersOf, type Recording } from "./recording";
 
 /** So many bytes are read before the page asks for them, for the replies that it never reads. */
 const READ_AHEAD = 256 << 10;
+/** Chromium gives these an empty body, which the Response constructor refuses. */
+const BODYLESS = [204, 205, 304];
+
+const READERS = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"] as const;
+
+interface Outcome {
+  /** Why the body broke off. */
+  failure?: unknown;
+}
 
 export function hookFetch(): void {
   wrap(window, "fetch", (call, [input, options]) => {
@@ -20,10 +29,7 @@ export function hookFetch(): void {
       return record("fetch", init.method ?? request?.method ?? "GET", request?.url ?? input, headers, init.body);
     });
     if (!recording) return reply;
-    copy?.text().then(
-      (text) => Object.assign(recording.head, { requestBody: text }),
-      () => undefined,
-    );
+    if (copy) recording.awaitBody(copy.text());
     const signal = init.signal === undefined ? request?.signal : init.signal;
     return reply.then(
       (response) => safely(() => passThrough(response, recording, signal)) ?? response,
@@ -43,15 +49,15 @@ function copyOfBody(request: Request | undefined, init: RequestInit): Request | 
 function passThrough(original: Response, recording: Recording, signal: AbortSignal | null | undefined): Response {
   recording.answered(original.status, headersOf(original.headers));
   const { body } = original;
-  if (!body) recording.end("complete");
+  if (!body || BODYLESS.includes(original.status)) recording.end("complete");
   else if (!isText(original.headers.get("content-type") ?? "")) recording.stop("binary");
   // The constructor takes no other status.
   else if (original.status > 599) recording.end("unread");
-  else
-    return posingAs(
-      original,
-      new Response(tapped(body, recording, signal), { status: original.status, headers: original.headers }),
-    );
+  else {
+    const outcome: Outcome = {};
+    const { status, headers } = original;
+    return posingAs(original, new Response(tapped(body, recording, signal, outcome), { status, headers }), outcome);
+  }
   return original;
 }
 
@@ -59,6 +65,7 @@ function tapped(
   body: ReadableStream<Uint8Array<ArrayBuffer>>,
   recording: Recording,
   signal: AbortSignal | null | undefined,
+  outcome: Outcome,
 ): ReadableStream {
   const decoder = new TextDecoder();
   let reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>> | undefined;
@@ -68,6 +75,7 @@ function tapped(
     start(controller) {
       // An abort also discards what was read ahead, as it would in the browser's own stream.
       onAbort = () => {
+        outcome.failure ??= signal?.reason;
         controller.error(signal?.reason);
         recording.end("abort");
       };
@@ -85,6 +93,7 @@ function tapped(
         controller.byobRequest?.respond(0);
       } catch (error) {
         recording.end(signal?.aborted ? "abort" : "error", error);
+        outcome.failure ??= error;
         controller.error(error);
       }
       signal?.removeEventListener("abort", onAbort);
@@ -99,10 +108,20 @@ function tapped(
 }
 
 /** Gives a constructed response, and its clones, what only the browser's own has. */
-function posingAs(original: Response, made: Response): Response {
+function posingAs(original: Response, made: Response, outcome: Outcome): Response {
   const { url, type, redirected, headers, statusText } = original;
-  const clone = (): Response => posingAs(original, Response.prototype.clone.call(made));
-  for (const [name, value] of Object.entries({ url, type, redirected, headers, statusText, clone }))
-    Object.defineProperty(made, name, { value, configurable: true, writable: name === "clone" });
+  const clone = (): Response => posingAs(original, Response.prototype.clone.call(made), outcome);
+  // Chromium turns any failure of a constructed body into a TypeError, and pages look for AbortError.
+  const readers = READERS.map((name): [string, unknown] => [
+    name,
+    (): Promise<unknown> => {
+      const wasUsed = made.bodyUsed;
+      return (Response.prototype[name] as () => Promise<unknown>).call(made).catch((error) => {
+        throw wasUsed ? error : (outcome.failure ?? error);
+      });
+    },
+  ]);
+  for (const [name, value] of [...Object.entries({ url, type, redirected, headers, statusText, clone }), ...readers])
+    Object.defineProperty(made, name, { value, configurable: true, writable: typeof value === "function" });
   return made;
 }

@@ -24,6 +24,7 @@ export function record(
   const head = {
     id: (++lastId).toString(36),
     via,
+    began: Date.now(),
     method: method.toUpperCase(),
     url: new URL(String(url), document.baseURI).href,
   };

@@ -7,6 +7,8 @@ const MAX_REPLY = 8 << 20;
 const MAX_REQUEST = 64 << 10;
 /** A receiver that is slow to ask for more gets a batch anyway once this much is held. */
 const MAX_HELD = 1 << 20;
+/** A request's body can be a stream that never ends. */
+const BODY_MS = 1000;
 
 export type Head = Omit<Piece, "seq" | "text" | "messages" | "end" | "error" | "cut">;
 
@@ -35,6 +37,7 @@ export class Sender {
 
 export class Recording {
   isOver = false;
+  private isAwaitingBody = false;
   private seq = 0;
   private length = 0;
   private news: Partial<Piece> = {};
@@ -43,6 +46,17 @@ export class Recording {
     private readonly sender: Sender,
     readonly head: Head,
   ) {}
+
+  /** The first piece has the request's body, and so none is sent until that has been read. */
+  awaitBody(body: Promise<string>): void {
+    this.isAwaitingBody = true;
+    const late = new Promise<undefined>((resolve) => setTimeout(resolve, BODY_MS));
+    void Promise.race([body.catch(() => undefined), late]).then((text) => {
+      this.head.requestBody = text;
+      this.isAwaitingBody = false;
+      if (Object.keys(this.news).length > 0 || this.head.status) this.sender.note(this, this.length);
+    });
+  }
 
   answered(status: number, responseHeaders: Record<string, string>): void {
     Object.assign(this.head, { status, responseHeaders, mediaType: responseHeaders["content-type"] });
@@ -83,7 +97,7 @@ export class Recording {
     this.length += size;
     Object.assign(this.news, news, this.length > MAX_REPLY ? { cut: "too large", end: "unread" } : {});
     this.isOver = this.news.end !== undefined;
-    this.sender.note(this, size);
+    if (!this.isAwaitingBody) this.sender.note(this, size);
   }
 
   take(): Piece {
