@@ -60,13 +60,16 @@ export interface Ops {
 }
 
 export interface Account {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
   site: string;
+  /** A Firefox container, as traffic.list names it. */
   account?: string;
 }
 
 export interface AccountState {
   account: string;
   tabs: number[];
+  /** Unix milliseconds. */
   lastCredentialAt?: number;
   endpointCount: number;
 }
@@ -77,47 +80,68 @@ export interface Activity {
   key: string;
   session: string;
   command: string;
+  /** An origin. */
   site: string;
+  /** ok, an error code, or started for a call whose end is not known. */
   outcome: string;
+  /** Milliseconds. */
   duration: number;
+  /** Such as what the person approved. */
   note?: string;
 }
 
 export interface ActivityListParams {
+  /** A key's name. */
   key?: string;
+  /** A session's name. */
   ofSession?: string;
+  /** A command, or a family such as tab. */
   command?: string;
+  /** A part of the origin. */
   site?: string;
+  /** ok, an error code, or failed for any error. */
   outcome?: string;
+  /** An age such as 2h or 7d, a date, or a time in RFC 3339. */
   since?: string;
+  /** The newest so many. Default: 100. */
   limit?: number;
+  /** From the last reply: go on with older calls. */
   cursor?: string;
+  /** Give the calls as text. The CSV header comes with the oldest part. */
   format?: "jsonl" | "csv";
 }
 
 export interface ActivityListResult {
+  /** Oldest first. */
   calls: Activity[];
   text?: string;
+  /** Present when there are older calls. */
   cursor?: string;
 }
 
 export interface Answer {
   id: string;
+  /** For a handoff, once says that the person has finished. */
   decision: "once" | "always" | "deny";
 }
 
 export interface Approval {
   id: string;
+  /** submit, pay, download, evaluate, cookies, clipboard, native or handoff. */
   kind: string;
+  /** The name of the key that asks. */
   key: string;
   session?: string;
   browser?: string;
   tabId?: number;
   origin: string;
+  /** What will happen. It quotes the page or the agent. */
   action: string;
+  /** Such as the form's fields, or the script. */
   details?: string[];
   created: string;
   expires: string;
+  /** The owner lets this key pass on its own user's answer. */
   mayAnswer?: boolean;
 }
 
@@ -198,51 +222,72 @@ export interface Clipboard {
 export interface ConsoleMessage {
   level: "debug" | "info" | "warning" | "error";
   text: string;
+  /** url:line:column. */
   source?: string;
+  /** Unix milliseconds. */
   time: number;
 }
 
 export interface ConsoleReadParams {
+  /** This level and graver ones. */
   level?: "debug" | "info" | "warning" | "error";
+  /** A regular expression or plain text; letter case is ignored. */
   pattern?: string;
+  /** Empty the log after reading it. */
   clear?: boolean;
+  /** The newest so many. Default: 100. */
   limit?: number;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface ConsoleReadResult {
   messages: ConsoleMessage[];
+  /** When capture began, as RFC 3339. */
   since: string;
+  /** Older entries past the limit or the buffer's size. */
   omitted?: number;
 }
 
 export interface Cookie {
   name: string;
   value: string;
+  /** When setting: the URL that the cookie is for. */
   url?: string;
   domain?: string;
   path?: string;
   secure?: boolean;
   httpOnly?: boolean;
   sameSite?: "lax" | "strict" | "none";
+  /** Unix seconds. Without it the cookie ends with the browser. */
   expirationDate?: number;
 }
 
 export interface CookieGetParams {
+  /** Default: the tab's. */
   url?: string;
   name?: string;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface CookieSetParams {
   cookie: Cookie;
+  /** Default: the cookie's URL, else its domain, else the tab's URL. */
   url?: string;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
@@ -264,9 +309,13 @@ export interface Dialog {
 
 export interface DialogHandleParams {
   accept: boolean;
+  /** The answer to a prompt. Default: the prompt's own. */
   text?: string;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
@@ -277,7 +326,9 @@ export interface Done {
 export interface Download {
   id: number;
   url: string;
+  /** On the browser's machine. */
   path: string;
+  /** Bytes so far. */
   size: number;
   state: "in_progress" | "complete" | "interrupted";
   error?: string;
@@ -285,7 +336,9 @@ export interface Download {
 
 export interface DownloadStartParams {
   url: string;
+  /** Relative to the browser's download folder. */
   filename?: string;
+  /** Milliseconds to wait before replying in_progress. Default: 30000. */
   timeout?: number;
 }
 
@@ -301,6 +354,7 @@ export interface DragParams {
 export interface Element {
   ref: string;
   tag: string;
+  /** Visible text, cut at 500 characters. */
   text: string;
   visible: boolean;
   attrs: Record<string, string>;
@@ -308,25 +362,37 @@ export interface Element {
 
 export interface Endpoint {
   method: string;
+  /** With {id} in place of ids. */
   path: string;
   origin: string;
+  /** fetch, xhr, eventsource, websocket, worker or agent. */
   via: string[];
   calls: number;
+  /** The names of its parameters. */
   query?: string[];
+  /** The names of the site's own request headers. */
   headers?: string[];
+  /** By media type. */
   request?: Record<string, unknown>;
+  /** By status and media type, such as 200 application/json. */
   responses?: Record<string, unknown>;
+  /** The data of a stream, by event name. */
   events?: Record<string, unknown>;
 }
 
 export interface EvaluateParams {
+  /** Statements work too: the last one gives the value. */
   expression: string;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface EvaluateResult {
+  /** null for undefined. At most 4 MB as JSON. */
   value: unknown;
 }
 
@@ -341,8 +407,10 @@ export interface Failure {
 }
 
 export interface FieldOutcome {
+  /** The ref, selector or label that was given. */
   field: string;
   ok: boolean;
+  /** What the field holds afterwards; (filled) for a secret. */
   value: string;
   code?: string;
   error?: string;
@@ -367,6 +435,7 @@ export interface FillParams {
 }
 
 export interface Grant {
+  /** A key's name, or * for every key. */
   key: string;
   origin: string;
   scopes: string[];
@@ -374,8 +443,11 @@ export interface Grant {
 }
 
 export interface GrantRevokeParams {
+  /** As grant.list shows it. */
   origin: string;
+  /** Default: all that were granted. */
   scopes?: string[];
+  /** Default: whichever keys have such a grant. */
   key?: string;
 }
 
@@ -399,6 +471,7 @@ export interface Hello {
 export interface HistoryItem {
   url: string;
   title: string;
+  /** RFC 3339. */
   lastVisit: string;
   visitCount: number;
 }
@@ -456,6 +529,7 @@ export interface Login {
 export interface Markup {
   url: string;
   title: string;
+  /** The HTTP status, where there is one. */
   status?: number;
   html: string;
   unseen?: number;
@@ -466,6 +540,7 @@ export interface MarkupParams {
 }
 
 export interface Media {
+  /** Base64. */
   data?: string;
   mimeType?: string;
 }
@@ -488,31 +563,45 @@ export interface Moved {
 }
 
 export interface NavigateParams {
+  /** A URL, or back, forward or reload. Without a scheme it is https, or http for local hosts. */
   url: string;
+  /** Default: load, which gives up 2 s after DOMContentLoaded. */
   waitUntil?: "load" | "domcontentloaded" | "commit" | "networkidle";
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface Navigation {
   url: string;
   title: string;
+  /** The HTTP status, where there is one. */
   status?: number;
 }
 
 export interface NetworkReadParams {
+  /** A regular expression or plain text, matched against method, status and URL. */
   pattern?: string;
+  /** One request from the list. */
   id?: number;
+  /** The newest so many. Default: 100. */
   limit?: number;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface NetworkReadResult {
   requests: NetworkRequest[];
+  /** When capture began, as RFC 3339. */
   since: string;
+  /** Older entries past the limit or the buffer's size. */
   omitted?: number;
 }
 
@@ -523,11 +612,13 @@ export interface NetworkRequest {
   type: string;
   status?: number;
   error?: string;
+  /** Milliseconds. */
   duration?: number;
   requestHeaders?: Record<string, string>;
   requestBody?: string;
   responseHeaders?: Record<string, string>;
   responseBody?: string;
+  /** Why the response body is cut or missing. */
   bodyNote?: string;
 }
 
@@ -537,8 +628,11 @@ export interface None {
 export interface PagePDFParams {
   landscape?: boolean;
   paper?: "letter" | "a4";
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
@@ -583,27 +677,37 @@ export interface PressParams {
 
 export interface QueryParams {
   selector: string;
+  /** The attributes to return. Default: all. */
   attrs?: string[];
+  /** Default: 100. */
   limit?: number;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface QueryResult {
   elements: Element[];
+  /** All matches, also those past the limit. */
   total: number;
 }
 
 export interface Report {
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
   changes?: string;
   navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
   snapshot?: string;
   newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** Such as requests that are still running. */
   notes?: string[];
   regions?: Change[];
   view?: View;
@@ -641,44 +745,71 @@ export interface Rules {
 }
 
 export interface ScreenshotParams {
+  /** A ref from a snapshot, such as e12. */
   ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
   selector?: string;
+  /** An ARIA role, with name. */
   role?: string;
+  /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
   y?: number;
   fullPage?: boolean;
+  /** Default: png, or jpeg on MCP. */
   format?: "png" | "jpeg";
+  /** For JPEG. Default: 80. */
   quality?: number;
+  /** Outline and label the elements that have refs. */
   annotate?: boolean;
+  /** The most pixels on either side. Default: 16000, or 2000 on MCP. */
   maxSide?: number;
+  /** Which part of a capture that is too tall for one image. */
   tile?: number;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface ScreenshotResult {
+  /** Base64. */
   data?: string;
   mimeType?: string;
   width: number;
   height: number;
+  /** Image pixels for each CSS pixel. To click, divide by it and add x and y. */
   scale: number;
+  /** Where the image's left edge is, from the viewport's. */
   x: number;
+  /** Where the image's top edge is, from the viewport's. */
   y: number;
   tile: number;
   tiles: number;
 }
 
 export interface ScrollParams {
+  /** The element to bring into view or, with a distance or position, to scroll within. */
   ref?: string;
+  /** In place of ref. */
   selector?: string;
+  /** The position to scroll to. */
   x?: number;
+  /** The position to scroll to. */
   y?: number;
+  /** Pixels to the right. */
   dx?: number;
+  /** Pixels down. */
   dy?: number;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
@@ -691,6 +822,7 @@ export interface ScrollPosition {
 
 export interface SearchParams {
   query?: string;
+  /** Default: 50. */
   limit?: number;
 }
 
@@ -711,6 +843,7 @@ export interface SiteRequest {
 
 export interface SiteTab {
   tabId: number;
+  /** False if the tab was there already. */
   opened: boolean;
 }
 
@@ -719,6 +852,7 @@ export interface SiteTabs {
 }
 
 export interface StreamEvent {
+  /** Its name, else message. On a WebSocket, sent or received. */
   event: string;
   data: string;
 }
@@ -732,7 +866,9 @@ export interface Tab {
   status: "loading" | "complete" | "unloaded";
   pinned?: boolean;
   muted?: boolean;
+  /** It is the calling session's current tab. */
   current?: boolean;
+  /** The session that has leased it. */
   session?: string;
 }
 
@@ -741,17 +877,26 @@ export interface TabUpdateParams {
   active?: boolean;
   pinned?: boolean;
   muted?: boolean;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface Target {
+  /** A ref from a snapshot, such as e12. */
   ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
   selector?: string;
+  /** An ARIA role, with name. */
   role?: string;
+  /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
   y?: number;
 }
 
@@ -776,24 +921,32 @@ export interface TrafficEndpointsResult {
 }
 
 export interface TrafficEvent {
+  /** hello, status, endpoint_discovered, credential_snapshot, network_event or sse_event. */
   type: string;
+  /** Unix milliseconds. */
   ts: number;
+  /** The site's preset, or else its origin. */
   platform: string;
   site: string;
   browser: string;
   account: string;
+  /** hello: names the browser's profile. */
   clientId?: string;
   nodeType?: string;
   nodeCategory?: string;
   nodePlatform?: string;
+  /** status: the account's tab. */
   tabId?: number;
   wsConnected?: boolean;
   lastCredentialAt?: number;
   endpointCount?: number;
   lost?: number;
   method?: string;
+  /** endpoint_discovered. */
   path?: string;
+  /** credential_snapshot. */
   headers?: Record<string, string>;
+  /** network_event and sse_event. */
   requestId?: string;
   url?: string;
   reqHeaders?: Record<string, string>;
@@ -803,19 +956,25 @@ export interface TrafficEvent {
   resBody?: string;
   error?: string;
   cut?: string;
+  /** sse_event. */
   conversationId?: string;
+  /** Counts from 1. */
   seq?: number;
   event?: string;
   data?: string;
+  /** The stream has ended. This one has no data. */
   done?: boolean;
   chunks?: number;
   reason?: string;
+  /** The start of its last chunk. */
   last?: string;
 }
 
 export interface TrafficEventsResult {
+  /** Oldest first. */
   events: TrafficEvent[];
   cursor: number;
+  /** Older events that are left out, or no longer kept. */
   omitted?: number;
 }
 
@@ -824,8 +983,11 @@ export interface TrafficListResult {
 }
 
 export interface TrafficOpenParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
   site: string;
+  /** A Firefox container, as traffic.list names it. */
   account?: string;
+  /** Show it to the person. */
   active?: boolean;
 }
 
@@ -842,9 +1004,13 @@ export interface TrafficReport {
 }
 
 export interface TrafficWatchParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
   site: string;
+  /** Also keep its cookies and authorization headers, encrypted. */
   credentials?: boolean;
+  /** Other origins that serve the site's API. */
   apis?: string[];
+  /** Treat the site as this preset's. */
   preset?: string;
 }
 
@@ -864,6 +1030,7 @@ export interface UploadParams {
 export interface View {
   url: string;
   title: string;
+  /** The HTTP status, where there is one. */
   status?: number;
   lines: Line[];
   partial?: boolean;
@@ -880,25 +1047,36 @@ export interface Viewport {
 export interface ViewportSetParams {
   width: number;
   height: number;
+  /** The device pixel ratio. */
   scale?: number;
   mobile?: boolean;
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
 export interface Visit {
+  /** RFC 3339. */
   time: string;
+  /** Such as link, typed or reload. */
   transition: string;
 }
 
 export interface WaitParams {
   selector?: string;
   text?: string;
+  /** A part of the URL; * stands for anything. */
   url?: string;
+  /** Default: visible. For a URL, hidden waits until the tab has left it. */
   state?: "visible" | "hidden" | "attached" | "detached";
+  /** Default: the session's current tab, else the active tab. */
   tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
+  /** Take the tab although another session has leased it. */
   takeover?: boolean;
 }
 
@@ -928,14 +1106,19 @@ export interface WatchList {
 
 export interface WatchedSite {
   site: string;
+  /** Its preset, or else its origin. */
   platform: string;
   browser: string;
   watching: boolean;
+  /** Whether that browser is. */
   connected: boolean;
+  /** Whether they are kept. */
   credentials: boolean;
   apis?: string[];
+  /** Origins that its pages call, and that are not recorded. */
   others?: string[];
   accounts: AccountState[];
+  /** Reports that were dropped at a limit since the daemon started. */
   lost?: number;
 }
 

@@ -11,8 +11,9 @@ import (
 // outputs maps a path, relative to this folder, to its content.
 func outputs() map[string]string {
 	return map[string]string{
-		"../../extension/wire.gen.ts": wireTypes(),
-		"../../docs/commands.md":      reference(),
+		"../../extension/wire.gen.ts":              wireTypes(),
+		"../../sdk/typescript/src/commands.gen.ts": commandTypes(),
+		"../../docs/commands.md":                   reference(),
 	}
 }
 

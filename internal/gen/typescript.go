@@ -33,7 +33,18 @@ func wireTypes() string {
 	for _, op := range wire.Signatures {
 		fmt.Fprintf(&out, "  %s: { params: %s; result: %s };\n", op.Name, found.typeOf(schema.Of(op.Params)), found.typeOf(schema.Of(op.Result)))
 	}
-	out.WriteString("}\n")
+	return out.String() + "}\n" + found.String()
+}
+
+func comment(doc string) string {
+	if doc == "" {
+		return ""
+	}
+	return "  /** " + strings.ReplaceAll(doc, "*/", "* /") + " */\n"
+}
+
+func (found interfaces) String() string {
+	var out strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		fmt.Fprintf(&out, "\nexport interface %s {\n%s}\n", name, found[name])
 	}
@@ -61,7 +72,7 @@ func (found interfaces) typeOf(s *schema.Schema) string {
 		if f.Required {
 			optional = ""
 		}
-		fmt.Fprintf(&body, "  %s%s: %s;\n", f.Name, optional, found.typeOf(f.Schema))
+		fmt.Fprintf(&body, "%s  %s%s: %s;\n", comment(f.Doc), f.Name, optional, found.typeOf(f.Schema))
 	}
 	found[s.Go.Name()] = body.String()
 	return s.Go.Name()
