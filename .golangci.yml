@@ -9,6 +9,8 @@ linters:
         - (*database/sql.Tx).Rollback
         - (*github.com/coder/websocket.Conn).CloseNow
         - (*github.com/tabwire/tabwire/internal/home.Claim).Release
+        # It has checked the failure that it returns.
+        - (*github.com/tabwire/tabwire/e2e.guest).refused
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

@@ -89,6 +89,12 @@ func (c *Client) Status(ctx context.Context) (status api.Status, err error) {
 	return status, err
 }
 
+// Plugins lists the daemon's plugins, whose commands Send runs.
+func (c *Client) Plugins(ctx context.Context) (list api.PluginList, err error) {
+	err = c.call(ctx, "/api/v1/plugins", nil, &list)
+	return list, err
+}
+
 // Keys generates, lists or revokes keys. It needs the admin scope, on the daemon's own machine.
 func (c *Client) Keys(ctx context.Context, request api.KeyRequest) (response api.KeyResponse, err error) {
 	err = c.call(ctx, "/api/v1/keys", request, &response)

@@ -141,15 +141,6 @@ func (p *personsTab) front() *personsTab {
 	return p
 }
 
-func (p *personsTab) close() {
-	p.t.Helper()
-	if isFirefox {
-		p.tools.send("", "browsingContext.close", args{"context": p.id}, nil)
-	} else {
-		p.tools.send("", "Target.closeTarget", args{"targetId": p.id}, nil)
-	}
-}
-
 // text has a single space wherever the page has white space.
 func (p *personsTab) text() string {
 	p.t.Helper()

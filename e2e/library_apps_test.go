@@ -25,7 +25,7 @@ func bundleApp(file string) ([]esbuild.OutputFile, error) {
 			Bundle:      true,
 			JSX:         esbuild.JSXAutomatic,
 			Loader:      map[string]esbuild.Loader{".ttf": esbuild.LoaderDataURL},
-			Define:      map[string]string{"process.env.NODE_ENV": `"production"`},
+			Define:      map[string]string{"process.env.NODE_ENV": `"production"`, "global": "globalThis"},
 		})
 		if len(result.Errors) > 0 {
 			return nil, errors.New(result.Errors[0].Text + ` (has "npm ci" been run in e2e?)`)
@@ -40,6 +40,11 @@ const loopbackOnly = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blo
 
 // appPage serves an app from testdata/apps and returns its URL.
 func (s *site) appPage(file string) string {
+	s.t.Helper()
+	return s.page(s.appMarkup(file), "Content-Security-Policy", loopbackOnly)
+}
+
+func (s *site) appMarkup(file string) string {
 	s.t.Helper()
 	outputs, err := bundleApp(file)
 	must(s.t, err)
@@ -57,7 +62,7 @@ func (s *site) appPage(file string) string {
 			_, _ = w.Write(output.Contents)
 		})
 	}
-	return s.page(styles+`<div id=app></div>`+scripts, "Content-Security-Policy", loopbackOnly)
+	return styles + `<div id=app></div>` + scripts
 }
 
 func (a *agent) openApp(file string) {

@@ -19,14 +19,14 @@ var layers = []string{
 	"internal/cli",
 	"internal/daemon",
 	"internal/door/rest internal/door/mcp internal/door/extension",
-	"internal/tools internal/traffic internal/reply",
+	"internal/tools internal/traffic internal/plugins internal/reply",
 	"internal/gate internal/approval internal/activity internal/install internal/nativehost",
-	"internal/command client",
+	"internal/command client plugin",
 	"internal/access internal/browser internal/launch",
 	"internal/page internal/keyboard internal/animation internal/bundle internal/native internal/endpoints",
 	"internal/store internal/config internal/schema internal/wire",
 	"internal/sites internal/events internal/mask internal/injection internal/frames",
-	"internal/home internal/words internal/version extension",
+	"internal/home internal/words internal/version internal/pipe extension plugins",
 	"api",
 }
 
@@ -42,6 +42,7 @@ var neverIn = map[string]string{
 	"internal/page": "os net/http time",
 	// Other programs import these, and must not get a database or a bundler with them.
 	"client": "internal/store internal/access internal/browser internal/launch internal/bundle",
+	"plugin": "internal/store internal/access internal/browser internal/launch internal/bundle",
 	"api":    "github.com golang.org modernc.org",
 }
 
@@ -61,9 +62,9 @@ func mayImport(pkg, importPath string) bool {
 // It reads the files itself, since go list leaves out those for other systems.
 func TestImportsPointDown(t *testing.T) {
 	module := os.DirFS("../..")
-	for _, root := range []string{"api", "client", "cmd", "extension", "internal"} {
+	for _, root := range []string{"api", "client", "cmd", "extension", "internal", "plugin", "plugins"} {
 		expect.OK(t, fs.WalkDir(module, root, func(name string, _ fs.DirEntry, err error) error {
-			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/testdata/") {
 				return err
 			}
 			if layerOf(path.Dir(name)) < 0 {

@@ -14,6 +14,7 @@ import { focusWindow } from "./windows";
 
 const EVENT_MS = 1000;
 const SYSTEM_EVENT_MS = 3000;
+let lastPaste: Promise<unknown> = Promise.resolve();
 const readied = new WeakMap<Tab, Spot>();
 
 /** Only a trusted site may be given what the person has copied. */
@@ -33,11 +34,21 @@ async function focusTarget(action: Action, { target }: PasteParams): Promise<Spo
   return locateFocus(job);
 }
 
-export async function paste(action: Action, params: PasteParams): Promise<void> {
+/** There is one clipboard, and so one paste at a time. */
+export function paste(action: Action, params: PasteParams): Promise<void> {
+  const earlier = lastPaste;
+  const done = action.job.deadline.race(() => earlier).then(() => pasteNow(action, params));
+  lastPaste = Promise.allSettled([earlier, done]);
+  return done;
+}
+
+async function pasteNow(action: Action, params: PasteParams): Promise<void> {
   const { job } = action;
   const { content = null } = params;
   const spot = await focusForPaste(action, params);
   const { frame } = spot;
+  // An earlier image would pass for this one.
+  if (content?.png) await job.ask(frame, "writeClipboard", content);
   let outcome = await pasteForReal(action, spot, content);
   // A headless browser has a clipboard of its own, and the person may have copied something since.
   if (outcome === "other content" && content && (await job.ask(frame, "writeClipboard", content)))

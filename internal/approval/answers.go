@@ -64,7 +64,7 @@ func (d *Desk) hearCaller(ctx context.Context, call *command.Call, a api.Approva
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, r := range d.requests {
-		if r.ID == a.ID && r.ID == call.Answer.ID && r.decision == "" {
+		if r.ID == a.ID && a.ID == call.Answer.ID && r.decision == "" {
 			d.decide(r, call.Answer.Decision)
 		}
 	}

@@ -81,7 +81,11 @@ func bind(cmd *cobra.Command, c api.Command) {
 	if _, hasMedia := schema.Of(c.Result).Field("mimeType"); hasMedia {
 		cmd.Flags().StringVarP(&options.output, "output", "o", "", "The file to write. Default: a new one in the temp folder.")
 	}
-	params := addParams(cmd, c)
+	options.runWith(cmd, c, schema.Of(c.Params))
+}
+
+func (o *callOptions) runWith(cmd *cobra.Command, c api.Command, fields *schema.Schema) {
+	params := addParams(cmd, c, fields)
 	cmd.Args, cmd.Run = cobra.ArbitraryArgs, nil
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		values, err := params.collect(args)
@@ -92,7 +96,7 @@ func bind(cmd *cobra.Command, c api.Command) {
 		if err != nil {
 			return err
 		}
-		return options.call(cmd, api.Request{Command: c.Name, Params: encoded})
+		return o.call(cmd, api.Request{Command: c.Name, Params: encoded})
 	}
 }
 

@@ -25,7 +25,8 @@ const about = `Tabwire lets AI agents use a real browser, by MCP, REST and this 
   tabwire find "search field"      gets refs from anywhere on a long page
 
 A daemon and a browser start when they are first needed. "tabwire stop" ends them.
-To use the browser that you are logged in to instead, run "tabwire install".`
+To use the browser that you are logged in to instead, run "tabwire install".
+"tabwire plugin list" shows more commands, such as those that post to X and WeChat.`
 
 const (
 	groupBrowser = "browser"
@@ -42,7 +43,7 @@ func Main(args []string) int {
 	for _, cmd := range []*cobra.Command{
 		upCommand(), serveCommand(), onDemandCommand(), mcpCommand(), statusCommand(), stopCommand(),
 		installCommand(), uninstallCommand(), pairCommand(), doctorCommand(), packageCommand(), nativeHostCommand(),
-		keygenCommand(), keysCommand(), auditCommand(), versionCommand(),
+		keygenCommand(), keysCommand(), pluginCommand(), auditCommand(), versionCommand(),
 	} {
 		cmd.GroupID = groupDaemon
 		root.AddCommand(cmd)
@@ -55,9 +56,11 @@ func Main(args []string) int {
 	}
 	addCatalog(root, args)
 	root.SetFlagErrorFunc(explainFlag)
-	root.SetArgs(args)
-
-	err := root.ExecuteContext(context.Background())
+	args, err := addPlugin(context.Background(), root, args)
+	if err == nil {
+		root.SetArgs(args)
+		err = root.ExecuteContext(context.Background())
+	}
 	if err == nil {
 		return 0
 	}

@@ -90,13 +90,19 @@ func (c connection) send(ctx context.Context, request api.Request) api.Response 
 	return response
 }
 
-func (c connection) trySend(ctx context.Context, request api.Request) (api.Response, error) {
+// running is client, after starting the local daemon if need be.
+func (c connection) running(ctx context.Context) (*client.Client, error) {
 	daemon, err := c.client()
 	if errors.Is(err, client.ErrNoDaemon) {
 		if err = startDaemon(ctx); err == nil {
-			daemon, err = c.client()
+			return c.client()
 		}
 	}
+	return daemon, err
+}
+
+func (c connection) trySend(ctx context.Context, request api.Request) (api.Response, error) {
+	daemon, err := c.running(ctx)
 	if err == nil && c.remoteURL() != "" {
 		err = command.Rewrite(&request, api.FileSet, readPaths)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -12,19 +13,30 @@ import (
 	"github.com/tabwire/tabwire/internal/home"
 )
 
+// pluginListLimit keeps a daemon that does not answer from holding up the built-in tools.
+const pluginListLimit = 5 * time.Second
+
 func mcpCommand() *cobra.Command {
 	var to connection
 	var groups string
 	cmd := &cobra.Command{
 		Use: "mcp", Short: "Serve MCP on standard input and output.", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			tools, err := mcp.Tools(groups)
+			offered, err := mcp.ParseGroups(groups)
 			if err != nil {
 				return err
 			}
 			ctx, session := untilSignal(cmd), "mcp-"+home.RandomHex()[:6]
 			var wasUsed atomic.Bool
-			err = mcp.ServeStdio(ctx, tools, session, func(ctx context.Context, request api.Request) api.Response {
+			listPlugins := func(ctx context.Context, isAsked bool) (api.PluginList, error) {
+				ctx, cancel := context.WithTimeout(ctx, pluginListLimit)
+				defer cancel()
+				if !offered.HasBundled() && !to.mayHavePlugins() {
+					return api.PluginList{}, nil
+				}
+				return to.plugins(ctx, isAsked)
+			}
+			err = mcp.ServeStdio(ctx, offered, listPlugins, session, func(ctx context.Context, request api.Request) api.Response {
 				wasUsed.Store(true)
 				return to.send(ctx, request)
 			})
@@ -39,7 +51,7 @@ func mcpCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&to.url, "url", "", "A remote daemon, with its key in $TABWIRE_KEY. Also $TABWIRE_URL.")
-	cmd.Flags().StringVar(&groups, "tools", "", "More tool groups, or all: page, tabs, cookies, history, bookmarks, downloads, clipboard, native, admin.")
+	cmd.Flags().StringVar(&groups, "tools", "", "More tool groups, or all: "+strings.Join(mcp.AllGroups(), ", ")+".")
 	return cmd
 }
 

@@ -75,8 +75,8 @@ func orStdin(text string) (string, error) {
 	return strings.TrimPrefix(string(content), "\ufeff"), err
 }
 
-func addParams(cmd *cobra.Command, c api.Command) *params {
-	p := &params{c, schema.Of(c.Params), map[string]any{}}
+func addParams(cmd *cobra.Command, c api.Command, fields *schema.Schema) *params {
+	p := &params{c, fields, map[string]any{}}
 	for _, name := range c.Args {
 		if field, _ := p.fields.Field(name); field.Required {
 			cmd.Use += " " + strings.ToUpper(kebab(name))
@@ -86,6 +86,10 @@ func addParams(cmd *cobra.Command, c api.Command) *params {
 	}
 	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(kebab(name)) })
 	for _, field := range p.fields.Fields {
+		// A plugin's parameter can have the name of a flag that every command has. "call" passes it.
+		if cmd.Flags().Lookup(field.Name) != nil || field.Name == "help" {
+			continue
+		}
 		flag := cmd.Flags().VarPF(param{field, p.values}, field.Name, "", field.Doc)
 		if field.Type == "boolean" {
 			flag.NoOptDefVal = "true"
@@ -110,7 +114,7 @@ func (p *params) has(name string) bool { return p.values[name] != nil }
 func (p *params) collect(args []string) (map[string]any, error) {
 	open := slices.DeleteFunc(slices.Clone(p.command.Args), p.has)
 	// "type TEXT" and "type --selector S TEXT" have no ref.
-	if len(open) > 0 && open[0] == "ref" {
+	if len(open) > 0 && open[0] == "ref" && p.command.Params != nil {
 		last, _ := p.fields.Field(open[len(open)-1])
 		if last.Required && len(args) < len(open) || slices.ContainsFunc([]string{"selector", "role", "name", "x"}, p.has) && p.command.Name != api.Scroll.Name {
 			open = open[1:]
@@ -136,7 +140,7 @@ func (p *params) collect(args []string) (map[string]any, error) {
 func (p *params) reinterpret(field schema.Field, arg string) schema.Field {
 	digits := strings.TrimPrefix(strings.Trim(arg, "[]@"), "e")
 	prefix, isRef := strings.CutSuffix(strings.ToLower(field.Name), "ref")
-	if !isRef || arg == "" || digits != "" && strings.Trim(digits, "0123456789") == "" {
+	if !isRef || p.command.Params == nil || arg == "" || digits != "" && strings.Trim(digits, "0123456789") == "" {
 		return field
 	}
 	name := map[string]string{"": "selector", "to": "toSelector"}[prefix]

@@ -20,7 +20,7 @@ import (
 func parseLine(c api.Command, args []string) (string, error) {
 	cmd := &cobra.Command{Use: c.Name}
 	new(callOptions).register(cmd)
-	p := addParams(cmd, c)
+	p := addParams(cmd, c, schema.Of(c.Params))
 	if err := cmd.Flags().Parse(args); err != nil {
 		return "", explainFlag(cmd, err)
 	}

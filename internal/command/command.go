@@ -69,15 +69,36 @@ func Handle[P, R any](catalog Catalog, def api.Def[P, R], handler func(context.C
 	catalog[def.Name], catalog[def.Tool] = entry, entry
 }
 
-// Find looks a command up.
-func (c Catalog) Find(name string) (Entry, error) {
-	if entry, ok := c[name]; ok {
-		return entry, nil
-	}
+// Extras are the commands that come and go while the daemon runs.
+type Extras interface {
+	// Find returns an Entry without a name for an unknown command, with the names that there are.
+	Find(ctx context.Context, name string) (entry Entry, known []string, err error)
+}
+
+// Find looks a command up. Extras may be nil.
+func (c Catalog) Find(ctx context.Context, name string, extras Extras) (entry Entry, err error) {
 	var names []string
+	if entry = c[name]; entry.Name == "" && extras != nil {
+		entry, names, err = extras.Find(ctx, name)
+	}
+	if entry.Name != "" || err != nil {
+		return entry, err
+	}
 	for _, known := range api.Commands() {
 		names = append(names, known.Name, known.Tool)
 	}
 	return Entry{}, api.Errorf(api.CodeUnknownCommand, "There is no command %s. Did you mean %q?", words.Quote(name), words.Nearest(name, names)).
 		WithHint("tabwire --help and /api/v1/openapi.json list them.")
+}
+
+// WasPutOff reports the failure of a call that did nothing, and is meant to be sent again.
+func WasPutOff(failure *api.Error) bool {
+	if failure == nil || failure.Code != api.CodeRateLimited && failure.Code != api.CodeConfirmationPending {
+		return false
+	}
+	if failure.Result == nil {
+		return true
+	}
+	steps := failure.Result.Steps
+	return len(steps) == 1 && !steps[0].OK && steps[0].Command != api.Batch.Name
 }

@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/words"
@@ -56,12 +54,8 @@ func Load(path string) (Config, error) {
 func parse(path string, content []byte) (Config, error) {
 	config := Config{Safety: Safety{Confirm: Ask, Evaluate: true, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}}}
 	config.Server.WebSocket = true
-	// Windows editors add a byte order mark, and PowerShell writes UTF-16.
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if err != nil {
-		return config, broken(path, 0, err.Error())
-	}
-	err = toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&config)
+	content = words.AsUTF8(content)
+	err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		if err = config.sortOut(path, unknown.Errors); err != nil {
 			return config, err

@@ -23,6 +23,7 @@ import (
 	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/install"
 	"github.com/tabwire/tabwire/internal/launch"
+	"github.com/tabwire/tabwire/internal/plugins"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/tools"
 	"github.com/tabwire/tabwire/internal/traffic"
@@ -162,9 +163,11 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if err := d.observe(ctx, theGate.Catalog); err != nil {
 		return err
 	}
+	host := plugins.Start(ctx, d.Home.Plugins(), theGate, d.Log)
+	theGate.Extras = host
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
-		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control,
-		MCP: mcp.HTTP(theGate, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
+		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control, Plugins: host.List,
+		MCP: mcp.HTTP(ctx, theGate, host.List, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil
 }

@@ -32,6 +32,7 @@ const (
 // Gate runs calls.
 type Gate struct {
 	Catalog command.Catalog
+	Extras  command.Extras
 	Store   *store.Store
 	Config  config.Config
 	Events  *events.Bus
@@ -54,7 +55,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 	}
 	var row int64
 	var result json.RawMessage
-	entry, run, err := g.admit(call, inFlight)
+	entry, run, err := g.admit(ctx, call, inFlight)
 	if entry.Name != "" {
 		record.Command = entry.Name
 	}
@@ -82,8 +83,8 @@ func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 	return response
 }
 
-func (g *Gate) admit(call *command.Call, inFlight int64) (entry command.Entry, run command.Run, err error) {
-	entry, unknown := g.Catalog.Find(call.Command)
+func (g *Gate) admit(ctx context.Context, call *command.Call, inFlight int64) (entry command.Entry, run command.Run, err error) {
+	entry, unknown := g.Catalog.Find(ctx, call.Command, g.Extras)
 	if call.Depth == 0 {
 		err = call.Principal.Spend()
 	}

@@ -49,6 +49,9 @@ func (d Dir) Database() string { return d.Path("tabwire.db") }
 // Extension is the folder that the person loads into their own Chromium.
 func (d Dir) Extension() string { return d.Path("extension") }
 
+// Plugins is the folder that the daemon loads plugins from.
+func (d Dir) Plugins() string { return d.Path("plugins") }
+
 // Log is where a daemon that was started on demand writes its log.
 func (d Dir) Log() string { return d.Path("daemon.log") }
 

@@ -45,12 +45,12 @@ func VisibleJSON(encoded []byte) []byte {
 	var last rune
 	from := 0
 	for at := 0; at < len(encoded); {
-		r, size := rune(encoded[at]), 1
-		if r < 0x7f && r != '\\' {
-			last, at = r, at+1
+		if c := encoded[at]; c < 0x7f && c != '\\' {
+			last, at = rune(c), at+1
 			continue
 		}
-		if r, size = utf8.DecodeRune(encoded[at:]); r == '\\' {
+		r, size := utf8.DecodeRune(encoded[at:])
+		if r == '\\' {
 			r, size = unescape(encoded[at:])
 		}
 		if isInvisible(last, r) {

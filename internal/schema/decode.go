@@ -21,23 +21,28 @@ import (
 // Decode checks JSON against the struct that into points to, and fills it. Models and shells send
 // numbers, booleans, arrays and objects as strings, so those are accepted. Errors are bad_request.
 func Decode(data []byte, into any) error {
-	var value any = map[string]any{}
-	if trimmed := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(trimmed) > 0 && string(trimmed) != "null" {
-		var err error
-		if value, err = parse(trimmed); err != nil {
-			return api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).
-				WithHint("Send one JSON object, with names and strings in double quotes.")
-		}
-	}
-	value, err := Of(reflect.TypeOf(into)).coerce(value, "")
-	if err != nil {
-		return err
-	}
-	clean, err := json.Marshal(value)
+	clean, err := Of(reflect.TypeOf(into)).Clean(data)
 	if err != nil {
 		return err
 	}
 	return json.Unmarshal(clean, into)
+}
+
+// Clean checks JSON as Decode does, and returns it with each value in its proper type.
+func (s *Schema) Clean(data []byte) (json.RawMessage, error) {
+	var value any = map[string]any{}
+	if trimmed := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(trimmed) > 0 && string(trimmed) != "null" {
+		var err error
+		if value, err = parse(trimmed); err != nil {
+			return nil, api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).
+				WithHint("Send one JSON object, with names and strings in double quotes.")
+		}
+	}
+	value, err := s.coerce(value, "")
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(value)
 }
 
 // maxNesting is far above what a batch in a batch needs.
@@ -166,18 +171,17 @@ func (s *Schema) coerceObject(value any, path string) (any, error) {
 	if !ok {
 		return nil, mismatch(path, "a JSON object", value)
 	}
-	if s.Go.Kind() != reflect.Struct {
-		return object, nil
-	}
 	if path != "" {
 		path += "."
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		field, known := s.Field(name)
-		if !known {
+		if !known && s.isOpen {
+			continue
+		} else if !known {
 			return nil, s.unknown(path, name)
 		}
-		if object[name] == nil || object[name] == "" && field.Type != "string" {
+		if isUntyped := field.Type == "" && field.Go == nil; !isUntyped && (object[name] == nil || object[name] == "" && field.Type != "string") {
 			delete(object, name)
 			continue
 		}

@@ -26,10 +26,12 @@ type Schema struct {
 	// Items describes an array's items or a map's values.
 	Items  *Schema
 	Fields []Field
-	// Go is the type described, without pointers.
+	// Go is the type described, without pointers. It is nil after FromJSON.
 	Go reflect.Type
 
 	takesJSON bool
+	// isOpen says that an object may have fields besides those that are described.
+	isOpen bool
 }
 
 // Field is one property of an object.
@@ -57,7 +59,7 @@ func describe(t reflect.Type) *Schema {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	s := &Schema{Go: t}
+	s := &Schema{Go: t, isOpen: t.Kind() != reflect.Struct}
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[json.RawMessage](), kind == reflect.Interface:
 	case t == reflect.TypeFor[time.Time]():
@@ -158,7 +160,7 @@ func (s *Schema) Brief(tool string) map[string]any {
 		}
 		return f.Brief(tool)
 	}, func(items *Schema) map[string]any { return items.Brief(tool) })
-	if s.Type == "object" && s.Fields == nil && s.Go.Kind() != reflect.Struct {
+	if s.Type == "object" && s.isOpen {
 		out["additionalProperties"] = true
 	}
 	return out

@@ -57,6 +57,7 @@ func Register(catalog command.Catalog, hub *browser.Hub, desk *approval.Desk, di
 	command.Handle(catalog, api.Select, t.selectOption)
 	command.Handle(catalog, api.Check, t.check)
 	command.Handle(catalog, api.FileSet, t.setFiles)
+	command.Handle(catalog, api.FileRead, t.readFile)
 	command.Handle(catalog, api.Batch, t.batch)
 	command.Handle(catalog, api.UserHandoff, t.handoff)
 

@@ -22,23 +22,17 @@ import (
 const firstStateless = "2026-07-28"
 
 // HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools.
-func HTTP(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
+func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Context) api.PluginList, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
 	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
 		request.Session = cmp.Or(request.Session, sessionName(call.Session.ID()))
 		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
 	}}
+	remote.plugins = func(ctx context.Context, _ bool) (api.PluginList, error) { return plugins(ctx), nil }
 	var servers sync.Map
 	serverFor := func(r *http.Request) *sdk.Server {
-		tools, _ := Tools(r.URL.Query().Get("tools")) // checked below
-		var key string
-		for _, tool := range tools {
-			key += tool.Tool + " "
-		}
-		server, built := servers.Load(key)
-		if !built {
-			server, _ = servers.LoadOrStore(key, remote.newServer(tools))
-		}
-		return server.(*sdk.Server)
+		groups, _ := ParseGroups(r.URL.Query().Get("tools")) // checked below
+		server, _ := servers.LoadOrStore(fmt.Sprint(groups), sync.OnceValue(func() *sdk.Server { return remote.newServer(ctx, groups) }))
+		return server.(func() *sdk.Server)()
 	}
 	// The SDK's stateful handler stops before the 2026 revision, and its stateless one cannot tell
 	// older clients apart. Host and Origin have been checked by the caller.
@@ -48,7 +42,7 @@ func HTTP(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *htt
 	stateless := sdk.NewStreamableHTTPHandler(serverFor, &options)
 
 	return func(w http.ResponseWriter, r *http.Request, principal access.Principal) {
-		if _, err := Tools(r.URL.Query().Get("tools")); err != nil {
+		if _, err := ParseGroups(r.URL.Query().Get("tools")); err != nil {
 			http.Error(w, fmt.Sprint(err), http.StatusBadRequest)
 			return
 		}

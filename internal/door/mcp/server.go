@@ -32,56 +32,83 @@ const maxImageSide = 2000
 // door is how one transport differs from the other.
 type door struct {
 	// send runs a request. One without a session is given the connection's.
-	send func(context.Context, *sdk.CallToolRequest, api.Request) api.Response
+	send    func(context.Context, *sdk.CallToolRequest, api.Request) api.Response
+	plugins Plugins
 	// savesFiles says that the client is on this machine, so it can be given a path.
 	savesFiles bool
 }
 
-// Tools returns the default tools, and those of the named groups or of "all".
-func Tools(groups string) ([]api.Command, error) {
-	wanted := strings.FieldsFunc(strings.ToLower(groups), func(r rune) bool { return r == ',' || r == ' ' })
-	known := []string{"all"}
-	var tools []api.Command
+// postingGroup has the tools of the bundled plugins. Those of the person's own are offered unasked.
+const postingGroup = "posting"
+
+// Groups are the tool groups that a client is offered, in order.
+type Groups []string
+
+// AllGroups lists those that can be added to the default one.
+func AllGroups() []string {
+	known := []string{postingGroup}
 	for _, c := range api.Commands() {
-		if !slices.Contains(known, c.Group) {
+		if !slices.Contains(known, c.Group) && c.Group != api.GroupDefault {
 			known = append(known, c.Group)
 		}
-		if c.Group == api.GroupDefault || slices.Contains(wanted, c.Group) || slices.Contains(wanted, "all") {
-			tools = append(tools, c)
-		}
 	}
-	for _, group := range wanted {
-		if !slices.Contains(known, group) {
-			return nil, api.Errorf(api.CodeBadRequest, "There is no tool group %s.", words.Quote(group)).WithHint("The groups are %s.", strings.Join(known, ", "))
-		}
-	}
-	return tools, nil
+	return slices.Sorted(slices.Values(known))
 }
 
-func (d door) newServer(tools []api.Command) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "tabwire", Title: "Tabwire", Version: version.Number},
-		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
-	for _, c := range tools {
-		input := schema.Of(c.Params).Brief(c.Tool)
-		input["properties"].(map[string]any)["session"] = map[string]any{"type": "string"}
-		tool := &sdk.Tool{Name: c.Tool, Description: c.Summary, InputSchema: input}
-		if c.ReadOnly {
-			tool.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
+// ParseGroups takes a list of groups, or "all".
+func ParseGroups(list string) (Groups, error) {
+	groups := Groups{api.GroupDefault}
+	for group := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' }) {
+		if group == "all" {
+			groups = append(groups, AllGroups()...)
+		} else if groups = append(groups, group); group != api.GroupDefault && !slices.Contains(AllGroups(), group) {
+			return nil, api.Errorf(api.CodeBadRequest, "There is no tool group %s.", words.Quote(group)).WithHint("The groups are all, %s.", strings.Join(AllGroups(), ", "))
 		}
-		server.AddTool(tool, func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			request, err := requestOf(c, call.Params.Arguments)
-			if err != nil {
-				return nil, err
-			}
-			request.CanAsk, request.Answer = canElicit(call), elicited(call)
-			response := d.send(ctx, call, request)
-			if failure := response.Error; failure != nil && failure.Approval != nil && failure.Approval.MayAnswer {
-				return elicitation(*failure.Approval), nil
-			}
-			return d.resultOf(c, response), nil
-		})
 	}
+	slices.Sort(groups)
+	return slices.Compact(groups), nil
+}
+
+// HasBundled reports whether the bundled plugins are wanted.
+func (g Groups) HasBundled() bool { return slices.Contains(g, postingGroup) }
+
+// newServer follows the plugins until the context ends.
+func (d door) newServer(ctx context.Context, groups Groups) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: "tabwire", Title: "Tabwire", Version: version.Number},
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}})
+	for _, c := range api.Commands() {
+		if slices.Contains(groups, c.Group) {
+			d.addTool(server, c, schema.Of(c.Params).Brief(c.Tool))
+		}
+	}
+	mirror := &mirror{door: d, server: server, hasBundled: groups.HasBundled()}
+	server.AddReceivingMiddleware(mirror.beforeRequests)
+	go mirror.follow(ctx)
 	return server
+}
+
+func (d door) addTool(server *sdk.Server, c api.Command, input map[string]any) {
+	properties, hasProperties := input["properties"].(map[string]any)
+	if !hasProperties {
+		properties = map[string]any{}
+	}
+	properties["session"], input["properties"] = map[string]any{"type": "string"}, properties
+	tool := &sdk.Tool{Name: c.Tool, Description: c.Summary, InputSchema: input}
+	if c.ReadOnly {
+		tool.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
+	}
+	server.AddTool(tool, func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		request, err := requestOf(c, call.Params.Arguments)
+		if err != nil {
+			return nil, err
+		}
+		request.CanAsk, request.Answer = canElicit(call), elicited(call)
+		response := d.send(ctx, call, request)
+		if failure := response.Error; failure != nil && failure.Approval != nil && failure.Approval.MayAnswer {
+			return elicitation(*failure.Approval), nil
+		}
+		return d.resultOf(c, response), nil
+	})
 }
 
 func requestOf(c api.Command, arguments json.RawMessage) (request api.Request, err error) {

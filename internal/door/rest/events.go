@@ -17,7 +17,7 @@ const (
 )
 
 func maySee(p access.Principal, notice events.Notice) bool {
-	return (notice.Scope == "" || p.Has(notice.Scope)) && (notice.Key == "" || notice.Key == p.Name || p.Has(api.ScopeAdmin)) && 
+	return (notice.Scope == "" || p.Has(notice.Scope)) && (notice.Key == "" || notice.Key == p.Name || p.Has(api.ScopeAdmin)) &&
 		p.Sites.Permit(notice.URL) && p.Sites.Permit(notice.AlsoURL)
 }
 

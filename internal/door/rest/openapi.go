@@ -12,8 +12,8 @@ import (
 
 type object = map[string]any
 
-func serveOpenAPI(w http.ResponseWriter, _ *http.Request, _ access.Principal) {
-	writeJSON(w, http.StatusOK, openAPI())
+func (s *Server) openAPI(w http.ResponseWriter, r *http.Request, _ access.Principal) {
+	writeJSON(w, http.StatusOK, openAPI(s.Plugins(r.Context())))
 }
 
 func schemaFor[T any]() object { return schema.Of(reflect.TypeFor[T]()).JSON() }
@@ -24,17 +24,25 @@ func jsonBody(description string, of object) object {
 	return object{"description": description, "content": object{"application/json": object{"schema": of}}}
 }
 
-func openAPI() object {
+func openAPI(plugins api.PluginList) object {
 	schemas := object{"Response": schemaFor[api.Response]()}
 	var requests, results []object
-	for _, c := range api.Commands() {
+	describe := func(c api.Command, params, result any) {
 		request := schemaFor[api.Request]()
 		properties := request["properties"].(object)
 		properties["command"] = object{"type": "string", "enum": namesOf(c)}
 		properties["params"] = ref(c.Name + ".params")
 		request["title"], request["description"], request["x-scope"] = c.Name, c.Summary, c.Scope
-		schemas[c.Name+".request"], schemas[c.Name+".params"], schemas[c.Name+".result"] = request, schema.Of(c.Params).JSON(), schema.Of(c.Result).JSON()
+		schemas[c.Name+".request"], schemas[c.Name+".params"], schemas[c.Name+".result"] = request, params, result
 		requests, results = append(requests, ref(c.Name+".request")), append(results, ref(c.Name+".result"))
+	}
+	for _, c := range api.Commands() {
+		describe(c, schema.Of(c.Params).JSON(), schema.Of(c.Result).JSON())
+	}
+	for _, plugin := range plugins.Plugins {
+		for _, c := range plugin.Commands {
+			describe(api.Command{Name: c.Name, Tool: c.Tool, Summary: c.Description}, c.Params, object{})
+		}
 	}
 	success := schemaFor[api.Response]()
 	success["properties"].(object)["result"] = object{"anyOf": results, "description": "The schema named after the command."}
@@ -64,6 +72,7 @@ func openAPI() object {
 		"paths": object{
 			"/api/v1/command": object{"post": run},
 			"/api/v1/status":  object{"get": operation("status", "Ask the browsers whether they are there.", nil, schemaFor[api.Status]())},
+			"/api/v1/plugins": object{"get": operation("plugins", "List the plugins, with their commands or their errors.", nil, schemaFor[api.PluginList]())},
 			"/api/v1/events":  object{"get": feed},
 			"/api/v1/keys":    object{"post": operation("keys", "Generate, list or revoke keys. Loopback and admin only.", schemaFor[api.KeyRequest](), schemaFor[api.KeyResponse]())},
 		},

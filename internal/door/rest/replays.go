@@ -41,19 +41,6 @@ func digestOf(call *command.Call, key string) digest {
 	return sha256.Sum256(fmt.Appendf(nil, "%q %q", call.Principal.Name, key))
 }
 
-// wasPutOff reports a call that did nothing, and is meant to be sent again.
-func wasPutOff(response api.Response) bool {
-	failure := response.Error
-	if failure == nil || failure.Code != api.CodeRateLimited && failure.Code != api.CodeConfirmationPending {
-		return false
-	}
-	if failure.Result == nil {
-		return true
-	}
-	steps := failure.Result.Steps
-	return len(steps) == 1 && !steps[0].OK && steps[0].Command != api.Batch.Name
-}
-
 // dispatchOnce keeps a call from running again when its reply is gone, as after a restart. Replies
 // hold page content, so they are never stored.
 func (s *Server) dispatchOnce(ctx context.Context, key string, call *command.Call) api.Response {
@@ -70,7 +57,7 @@ func (s *Server) dispatchOnce(ctx context.Context, key string, call *command.Cal
 		return s.Gate.Note(call, err)
 	}
 	response := s.Gate.Dispatch(ctx, call)
-	if wasPutOff(response) {
+	if command.WasPutOff(response.Error) {
 		_ = s.Store.FreeIdempotencyKey(ctx, hash[:]) // at worst the retry is refused
 	}
 	return response
@@ -121,7 +108,7 @@ func (r *replays) finish(own *replay) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(own.done)
-	if wasPutOff(own.response) {
+	if command.WasPutOff(own.response.Error) {
 		delete(r.byKey, own.key)
 		return
 	}

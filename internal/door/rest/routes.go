@@ -45,6 +45,10 @@ func (s *Server) status(w http.ResponseWriter, r *http.Request, principal access
 	writeJSON(w, http.StatusOK, s.Status(r.Context(), principal))
 }
 
+func (s *Server) plugins(w http.ResponseWriter, r *http.Request, _ access.Principal) {
+	writeJSON(w, http.StatusOK, s.Plugins(r.Context()))
+}
+
 func (s *Server) keys(w http.ResponseWriter, r *http.Request, principal access.Principal) {
 	var request api.KeyRequest
 	name := func() string { return "keys." + request.Action }

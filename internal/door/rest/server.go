@@ -39,6 +39,7 @@ type Server struct {
 	Authenticator *access.Authenticator
 	Store         *store.Store
 	Status        func(context.Context, access.Principal) api.Status
+	Plugins       func(context.Context) api.PluginList
 	Control       func(context.Context, ControlRequest) (ControlResponse, error)
 	// MCP serves /mcp, and Link the extension's socket.
 	MCP  func(http.ResponseWriter, *http.Request, access.Principal)
@@ -66,7 +67,8 @@ func (s *Server) Handler(hosts []string) http.Handler {
 	routes := map[string]route{
 		"/api/v1/command":      {method: http.MethodPost, serve: s.command},
 		"/api/v1/status":       {method: http.MethodGet, serve: s.status},
-		"/api/v1/openapi.json": {method: http.MethodGet, serve: serveOpenAPI},
+		"/api/v1/openapi.json": {method: http.MethodGet, serve: s.openAPI},
+		"/api/v1/plugins":      {method: http.MethodGet, serve: s.plugins},
 		"/api/v1/events":       {method: http.MethodGet, serve: s.events},
 		"/api/v1/keys":         {method: http.MethodPost, serve: s.keys, isAdmin: true},
 		ControlPath:            {method: http.MethodPost, serve: s.control, isAdmin: true},

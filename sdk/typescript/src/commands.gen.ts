@@ -43,6 +43,8 @@ export interface Commands {
   "drag": { params: DragParams; result: ActionResult };
   /** Run JavaScript in the page and return its value. Promises are awaited. */
   "evaluate": { params: EvaluateParams; result: EvaluateResult };
+  /** Read a file that the key could upload, or list a folder. */
+  "file.read": { params: FileReadParams; result: FileReadResult };
   /** Give files to a file input, its button or a drop zone. */
   "file.set": { params: FileSetParams; result: ActionResult };
   /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
@@ -637,6 +639,25 @@ export interface File {
   data: string;
   /** Default: by the name's extension. */
   mimeType?: string;
+}
+
+export interface FileReadParams {
+  /** On the daemon's machine. */
+  path: string;
+  /** Give its bytes, in place of its text. */
+  base64?: boolean;
+}
+
+export interface FileReadResult {
+  /** Absolute, with links resolved. */
+  path: string;
+  /** Found from its content; inode/directory for a folder. */
+  type: string;
+  text?: string;
+  /** Base64. */
+  data?: string;
+  /** A folder's files, in the order of their names, without hidden ones. */
+  names?: string[];
 }
 
 export interface FileSetParams {

@@ -1,0 +1,58 @@
+package plugins
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	rendering "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// markdownToHTML passes raw HTML on, as CommonMark does.
+func markdownToHTML(text string) (string, error) {
+	var out strings.Builder
+	converter := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.CJK), goldmark.WithRendererOptions(rendering.WithUnsafe()))
+	err := converter.Convert([]byte(text), &out)
+	return out.String(), err
+}
+
+// element is a node as scripts get it. A child is a string or an element.
+type element struct {
+	Tag      string            `json:"tag"`
+	Attrs    map[string]string `json:"attrs"`
+	Children []any             `json:"children"`
+}
+
+// treeOf parses markup as a browser would the content of a body, and returns its nodes as JSON.
+func treeOf(markup string) []byte {
+	nodes, err := html.ParseFragment(strings.NewReader(markup), &html.Node{Type: html.ElementNode, Data: "body", DataAtom: atom.Body})
+	if err != nil {
+		panic(err) // it is nested too deep, which fails the call
+	}
+	root := &html.Node{}
+	for _, node := range nodes {
+		root.AppendChild(node)
+	}
+	encoded, _ := json.Marshal(childrenOf(root)) // it holds only strings
+	return encoded
+}
+
+func childrenOf(parent *html.Node) []any {
+	children := []any{}
+	for node := range parent.ChildNodes() {
+		switch node.Type {
+		case html.TextNode:
+			children = append(children, node.Data)
+		case html.ElementNode:
+			attrs := map[string]string{}
+			for _, attr := range node.Attr {
+				attrs[attr.Key] = attr.Val
+			}
+			children = append(children, element{node.Data, attrs, childrenOf(node)})
+		}
+	}
+	return children
+}

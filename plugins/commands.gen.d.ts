@@ -1,0 +1,1694 @@
+// Code generated from api by `go generate ./...`. DO NOT EDIT.
+
+export interface Commands {
+  /** List the latest calls of every key, refused ones too. */
+  "activity.list": { params: ActivityListParams; result: ActivityListResult };
+  /** List the requests that wait for the person. */
+  "approval.list": { params: None; result: ApprovalListResult };
+  /** Answer a request: once, always for its key and site, or deny. */
+  "approval.resolve": { params: Answer; result: Done };
+  /** Run several commands in order, stopping at the first failure. */
+  "batch": { params: BatchParams; result: BatchResult };
+  /** Add a bookmark. */
+  "bookmark.create": { params: BookmarkCreateParams; result: Bookmark };
+  /** Describe a bookmark or a bookmark folder. */
+  "bookmark.get": { params: BookmarkGetParams; result: Bookmark };
+  /** Search the bookmarks. */
+  "bookmark.search": { params: SearchParams; result: BookmarksResult };
+  /** List the connected browsers. */
+  "browser.list": { params: None; result: BrowserListResult };
+  /** Choose the session's browser. */
+  "browser.use": { params: BrowserUseParams; result: Browser };
+  /** Turn a checkbox, radio button or switch on or off. */
+  "check": { params: CheckParams; result: ActionResult };
+  /** Click an element, or the position x,y. */
+  "click": { params: ClickParams; result: ActionResult };
+  /** Paste what this session last wrote, into an element or the focused one. */
+  "clipboard.paste": { params: ClipboardPasteParams; result: ActionResult };
+  /** Put text, HTML or an image on the clipboard of the browser's machine. */
+  "clipboard.write": { params: ClipboardWriteParams; result: ClipboardWriteResult };
+  /** Read console messages and uncaught errors. */
+  "console.read": { params: ConsoleReadParams; result: ConsoleReadResult };
+  /** Read the cookies that a URL is sent. */
+  "cookie.get": { params: CookieGetParams; result: CookiesResult };
+  /** Set a cookie. An expiry in the past deletes it. */
+  "cookie.set": { params: CookieSetParams; result: CookiesResult };
+  /** Answer an alert, confirm, prompt or leave-page dialog. */
+  "dialog.handle": { params: DialogHandleParams; result: ActionResult };
+  /** List downloads, newest first. */
+  "download.search": { params: SearchParams; result: DownloadsResult };
+  /** Download a URL with the browser's cookies, and wait for the file. */
+  "download.start": { params: DownloadStartParams; result: Download };
+  /** Drag an element onto another, or to a position. */
+  "drag": { params: DragParams; result: ActionResult };
+  /** Run JavaScript in the page and return its value. Promises are awaited. */
+  "evaluate": { params: EvaluateParams; result: EvaluateResult };
+  /** Read a file that the key could upload, or list a folder. */
+  "file.read": { params: FileReadParams; result: FileReadResult };
+  /** Give files to a file input, its button or a drop zone. */
+  "file.set": { params: FileSetParams; result: ActionResult };
+  /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
+  "find": { params: FindParams; result: FindResult };
+  /** Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider. */
+  "form.fill": { params: FormFillParams; result: FormFillResult };
+  /** Record the actions in a tab as an animated GIF. */
+  "gif": { params: GIFParams; result: GIFResult };
+  /** List what is approved in advance. */
+  "grant.list": { params: None; result: GrantsResult };
+  /** Take grants back, and list them. */
+  "grant.revoke": { params: GrantRevokeParams; result: GrantsResult };
+  /** Approve kinds of action on a site in advance. */
+  "grant.set": { params: GrantSetParams; result: GrantsResult };
+  /** Search the browsing history, newest first. */
+  "history.search": { params: SearchParams; result: HistorySearchResult };
+  /** List the visits to a URL. */
+  "history.visits": { params: HistoryVisitsParams; result: HistoryVisitsResult };
+  /** Move the pointer over an element. */
+  "hover": { params: HoverParams; result: ActionResult };
+  /** Run a program that the owner has allowed, on the browser's machine, without a shell. */
+  "native.exec": { params: NativeExecParams; result: NativeExecResult };
+  /** Open a URL, or go back, forward or reload. Returns a short snapshot. */
+  "navigate": { params: NavigateParams; result: NavigateResult };
+  /** List the tab's requests; with id, one request's headers and bodies. */
+  "network.read": { params: NetworkReadParams; result: NetworkReadResult };
+  /** Print the page to a PDF. */
+  "page.pdf": { params: PagePDFParams; result: Media };
+  /** Read the page's visible text, without refs. */
+  "page.text": { params: PageTextParams; result: TextResult };
+  /** Press a key or a chord, such as Enter or Control+a. */
+  "press": { params: PressParams; result: ActionResult };
+  /** List the elements that match a CSS selector. */
+  "query": { params: QueryParams; result: QueryResult };
+  /** Read the visible text of the first element that matches a CSS selector. */
+  "query.text": { params: QueryTextParams; result: TextResult };
+  /** Capture the viewport, an element or the full page. annotate draws refs on it. */
+  "screenshot": { params: ScreenshotParams; result: ScreenshotResult };
+  /** Bring an element into view, or scroll it or the page by dx,dy or to x,y. */
+  "scroll": { params: ScrollParams; result: ScrollResult };
+  /** Choose an option of a select, list box or combo box. */
+  "select": { params: SelectParams; result: TypeResult };
+  /** Give up the session's leases. Close the tabs it opened, except those that were shown or typed in. */
+  "session.end": { params: None; result: SessionEndResult };
+  /** Read the page, or one element's part of it, as a tree with refs to act on. */
+  "snapshot": { params: SnapshotParams; result: TextResult };
+  /** Show a tab to the person. */
+  "tab.activate": { params: TabParams; result: Tab };
+  /** Close a tab. */
+  "tab.close": { params: TabParams; result: Done };
+  /** Open a tab, in the background unless active, and make it current. */
+  "tab.create": { params: TabCreateParams; result: TabCreateResult };
+  /** Describe a tab. Naming it makes it the session's current tab. */
+  "tab.get": { params: TabParams; result: Tab };
+  /** List the open tabs. */
+  "tab.list": { params: None; result: TabListResult };
+  /** Give up the session's lease on a tab, and leave the tab open. */
+  "tab.release": { params: TabParams; result: Done };
+  /** Load a URL in a tab, or pin, mute or show it. */
+  "tab.update": { params: TabUpdateParams; result: Tab };
+  /** Show the cookies and headers by which a watched site knows the person. */
+  "traffic.credentials": { params: TrafficCredentialsParams; result: Credentials };
+  /** List the endpoints that a watched site's pages have called. Name a path to see its shapes. */
+  "traffic.endpoints": { params: TrafficEndpointsParams; result: TrafficEndpointsResult };
+  /** Read a watched site's latest requests and other events. */
+  "traffic.events": { params: TrafficEventsParams; result: TrafficEventsResult };
+  /** List the watched sites, with their accounts and tabs. */
+  "traffic.list": { params: None; result: TrafficListResult };
+  /** Open a watched site's tab, unless it has one. */
+  "traffic.open": { params: TrafficOpenParams; result: SiteTab };
+  /** Describe a watched site's endpoints in OpenAPI 3.1. */
+  "traffic.openapi": { params: Account; result: OpenAPIDocument };
+  /** Call a watched site's API from its tab, which adds the login and the site's own headers. */
+  "traffic.request": { params: TrafficRequestParams; result: TrafficRequestResult };
+  /** Read a watched site's streamed replies. */
+  "traffic.streams": { params: TrafficStreamsParams; result: TrafficStreamsResult };
+  /** Stop recording a site, and delete its credentials, streams and events. */
+  "traffic.unwatch": { params: TrafficUnwatchParams; result: Done };
+  /** Record a site's requests in this browser, or change how. */
+  "traffic.watch": { params: TrafficWatchParams; result: WatchedSite };
+  /** Type into an element, else the focused one. clear replaces its text; submit presses Enter. */
+  "type": { params: TypeParams; result: TypeResult };
+  /** Ask the person to log in or solve a challenge in the tab, and wait for them. */
+  "user.handoff": { params: UserHandoffParams; result: NavigateResult };
+  /** Lay the tab out at a given size, without resizing the window. 0 by 0 undoes it. */
+  "viewport.set": { params: ViewportSetParams; result: Viewport };
+  /** Wait for a selector, text or URL. Actions already wait for their own effects. */
+  "wait": { params: WaitParams; result: WaitResult };
+  /** Close a window and its tabs. */
+  "window.close": { params: WindowParams; result: Done };
+  /** Open a window and make its tab current. */
+  "window.create": { params: WindowCreateParams; result: Window };
+  /** Bring a window to the front. */
+  "window.focus": { params: WindowParams; result: Window };
+  /** List the windows and their tabs. */
+  "window.list": { params: None; result: WindowListResult };
+}
+
+export interface Account {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+}
+
+export interface AccountState {
+  account: string;
+  tabs: number[];
+  /** Unix milliseconds. */
+  lastCredentialAt?: number;
+  endpointCount: number;
+}
+
+export interface ActionResult {
+  success: boolean;
+  /** Whether the page got real input events, not scripted ones. */
+  trusted: boolean;
+  tabId: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface Activity {
+  time: string;
+  id: string;
+  key: string;
+  session: string;
+  command: string;
+  /** An origin. */
+  site: string;
+  /** ok, an error code, or started for a call whose end is not known. */
+  outcome: string;
+  /** Milliseconds. */
+  duration: number;
+  /** Such as what the person approved. */
+  note?: string;
+}
+
+export interface ActivityListParams {
+  /** A key's name. */
+  key?: string;
+  /** A session's name. */
+  ofSession?: string;
+  /** A command, or a family such as tab. */
+  command?: string;
+  /** A part of the origin. */
+  site?: string;
+  /** ok, an error code, or failed for any error. */
+  outcome?: string;
+  /** An age such as 2h or 7d, a date, or a time in RFC 3339. */
+  since?: string;
+  /** The newest so many. Default: 100. */
+  limit?: number;
+  /** From the last reply: go on with older calls. */
+  cursor?: string;
+  /** Give the calls as text. The CSV header comes with the oldest part. */
+  format?: "jsonl" | "csv";
+}
+
+export interface ActivityListResult {
+  /** Oldest first. */
+  calls: Activity[];
+  text?: string;
+  /** Present when there are older calls. */
+  cursor?: string;
+}
+
+export interface Answer {
+  id: string;
+  /** For a handoff, once says that the person has finished. */
+  decision: "once" | "always" | "deny";
+}
+
+export interface Approval {
+  id: string;
+  /** submit, pay, download, evaluate, cookies, clipboard, native or handoff. */
+  kind: string;
+  /** The name of the key that asks. */
+  key: string;
+  session?: string;
+  browser?: string;
+  tabId?: number;
+  origin: string;
+  /** What will happen. It quotes the page or the agent. */
+  action: string;
+  /** Such as the form's fields, or the script. */
+  details?: string[];
+  created: string;
+  expires: string;
+  /** The owner lets this key pass on its own user's answer. */
+  mayAnswer?: boolean;
+}
+
+export interface ApprovalListResult {
+  approvals: Approval[];
+}
+
+export interface BatchParams {
+  steps: Step[];
+}
+
+export interface BatchResult {
+  steps: StepResult[];
+}
+
+export interface Bookmark {
+  id: string;
+  parentId?: string;
+  title: string;
+  url?: string;
+}
+
+export interface BookmarkCreateParams {
+  url: string;
+  title?: string;
+  parentId?: string;
+}
+
+export interface BookmarkGetParams {
+  id: string;
+}
+
+export interface BookmarksResult {
+  bookmarks: Bookmark[];
+}
+
+export interface Browser {
+  name: string;
+  /** Such as Chromium 156. */
+  product: string;
+  /** Tabwire started it, with a profile of its own. */
+  managed: boolean;
+  /** The calling session uses it. */
+  current?: boolean;
+  /** In a status: the person has paused all agents. */
+  paused?: boolean;
+  /** In a status: agents may use only the tabs that the person has shared. */
+  sharedOnly?: boolean;
+}
+
+export interface BrowserListResult {
+  browsers: Browser[];
+}
+
+export interface BrowserUseParams {
+  name: string;
+}
+
+export interface CheckParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** Default: true. */
+  checked?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface ClickParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  button?: "left" | "right" | "middle";
+  /** 2 is a double click. */
+  clickCount?: number;
+  /** Of Alt, Control, Meta and Shift. */
+  modifiers?: string[];
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface ClipboardPasteParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** Bring the tab to the front, and have the system press the paste keys. */
+  native?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface ClipboardWriteParams {
+  text?: string;
+  html?: string;
+  /** PNG, JPEG or GIF. Browsers paste only PNG, so the others are converted. */
+  imageBase64?: string;
+}
+
+export interface ClipboardWriteResult {
+  success: boolean;
+  /** False if the system's clipboard could not be written. clipboard.paste still works, but not with native. */
+  system: boolean;
+  notes?: string[];
+}
+
+export interface ConsoleMessage {
+  level: "debug" | "info" | "warning" | "error";
+  text: string;
+  /** url:line:column. */
+  source?: string;
+  /** Unix milliseconds. */
+  time: number;
+}
+
+export interface ConsoleReadParams {
+  /** This level and graver ones. */
+  level?: "debug" | "info" | "warning" | "error";
+  /** A regular expression or plain text; letter case is ignored. */
+  pattern?: string;
+  /** Empty the log after reading it. */
+  clear?: boolean;
+  /** The newest so many. Default: 100. */
+  limit?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface ConsoleReadResult {
+  messages: ConsoleMessage[];
+  /** When capture began, as RFC 3339. */
+  since: string;
+  /** Older entries past the limit or the buffer's size. */
+  omitted?: number;
+}
+
+export interface Cookie {
+  name: string;
+  value: string;
+  /** When setting: the URL that the cookie is for. */
+  url?: string;
+  domain?: string;
+  path?: string;
+  secure?: boolean;
+  httpOnly?: boolean;
+  sameSite?: "lax" | "strict" | "none";
+  /** Unix seconds. Without it the cookie ends with the browser. */
+  expirationDate?: number;
+}
+
+export interface CookieGetParams {
+  /** Default: the tab's. */
+  url?: string;
+  name?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface CookieSetParams {
+  cookie: Cookie;
+  /** Default: the cookie's URL, else its domain, else the tab's URL. */
+  url?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface CookiesResult {
+  cookies: Cookie[];
+}
+
+export interface Credentials {
+  headers: Record<string, string>;
+  /** When they last changed, in Unix milliseconds. */
+  ts: number;
+}
+
+export interface Dialog {
+  type: "alert" | "confirm" | "prompt" | "beforeunload";
+  message: string;
+  default?: string;
+}
+
+export interface DialogHandleParams {
+  accept: boolean;
+  /** The answer to a prompt. Default: the prompt's own. */
+  text?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Done {
+  success: boolean;
+}
+
+export interface Download {
+  id: number;
+  url: string;
+  /** On the browser's machine. */
+  path: string;
+  /** Bytes so far. */
+  size: number;
+  state: "in_progress" | "complete" | "interrupted";
+  error?: string;
+}
+
+export interface DownloadStartParams {
+  url: string;
+  /** Relative to the browser's download folder. */
+  filename?: string;
+  /** Milliseconds to wait before replying in_progress. Default: 30000. */
+  timeout?: number;
+}
+
+export interface DownloadsResult {
+  downloads: Download[];
+}
+
+export interface DragParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  toRef?: string;
+  toSelector?: string;
+  toX?: number;
+  toY?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Element {
+  ref: string;
+  tag: string;
+  /** Visible text, cut at 500 characters. */
+  text: string;
+  visible: boolean;
+  attrs: Record<string, string>;
+}
+
+export interface Endpoint {
+  method: string;
+  /** With {id} in place of ids. */
+  path: string;
+  origin: string;
+  /** fetch, xhr, eventsource, websocket, worker or agent. */
+  via: string[];
+  calls: number;
+  /** The names of its parameters. */
+  query?: string[];
+  /** The names of the site's own request headers. */
+  headers?: string[];
+  /** By media type. */
+  request?: Record<string, unknown>;
+  /** By status and media type, such as 200 application/json. */
+  responses?: Record<string, unknown>;
+  /** The data of a stream, by event name. */
+  events?: Record<string, unknown>;
+}
+
+export interface Error {
+  code: string;
+  message: string;
+  /** What to do next. */
+  hint?: string;
+  /** Seconds until a rate-limited call may be sent again. */
+  retryAfter?: number;
+  /** What was done before the failure. */
+  result?: Partial;
+  /** The request that a pending call waits for. */
+  approval?: Approval;
+}
+
+export interface EvaluateParams {
+  /** Statements work too: the last one gives the value. */
+  expression: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface EvaluateResult {
+  /** null for undefined. At most 4 MB as JSON. */
+  value: unknown;
+}
+
+export interface Event {
+  /** call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost or events_lost. */
+  type: string;
+  time: string;
+  browser?: string;
+  tabId?: number;
+  url?: string;
+  call?: Activity;
+  approval?: Approval;
+  /** Empty for a request that expired or was replaced. */
+  decision?: string;
+  /** How many events this reader was too slow for. */
+  lost?: number;
+}
+
+export interface Field {
+  ref?: string;
+  selector?: string;
+  label?: string;
+  /** Text, an option's label or value, or true or false. A JSON array chooses several options. */
+  value: string;
+}
+
+export interface FieldOutcome {
+  /** The ref, selector or label that was given. */
+  field: string;
+  ok: boolean;
+  /** What the field holds afterwards; (filled) for a secret. */
+  value: string;
+  code?: string;
+  error?: string;
+}
+
+export interface File {
+  name: string;
+  /** Base64. */
+  data: string;
+  /** Default: by the name's extension. */
+  mimeType?: string;
+}
+
+export interface FileReadParams {
+  /** On the daemon's machine. */
+  path: string;
+  /** Give its bytes, in place of its text. */
+  base64?: boolean;
+}
+
+export interface FileReadResult {
+  /** Absolute, with links resolved. */
+  path: string;
+  /** Found from its content; inode/directory for a folder. */
+  type: string;
+  text?: string;
+  /** Base64. */
+  data?: string;
+  /** A folder's files, in the order of their names, without hidden ones. */
+  names?: string[];
+}
+
+export interface FileSetParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** Files on the caller's machine. Needs the files scope. */
+  paths?: string[];
+  files?: File[];
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface FindParams {
+  query: string;
+  /** Default: 8. */
+  limit?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface FindResult {
+  /** One snapshot line a match, best first, with its context. */
+  text: string;
+  matches: Match[];
+}
+
+export interface FormFillParams {
+  /** Such as [{"label": "Email", "value": "a@example.com"}, {"ref": "e4", "value": true}]. */
+  fields: Field[];
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface FormFillResult {
+  fields: FieldOutcome[];
+  success: boolean;
+  /** Whether the page got real input events, not scripted ones. */
+  trusted: boolean;
+  tabId: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface GIFParams {
+  action: "start" | "stop";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface GIFResult {
+  /** Base64. */
+  data?: string;
+  mimeType?: string;
+  recording: boolean;
+  frames: number;
+  /** Frames that could not be taken, or were past the limit of 200. */
+  dropped?: number;
+}
+
+export interface Grant {
+  /** A key's name, or * for every key. */
+  key: string;
+  origin: string;
+  scopes: string[];
+  created: string;
+}
+
+export interface GrantRevokeParams {
+  /** As grant.list shows it. */
+  origin: string;
+  /** Default: all that were granted. */
+  scopes?: string[];
+  /** Default: whichever keys have such a grant. */
+  key?: string;
+}
+
+export interface GrantSetParams {
+  /** A site, such as example.com or https://shop.example.com, or * for all. */
+  origin: string;
+  /** Of submit, pay, download, evaluate, cookies, clipboard and native; all stands for these. answer lets the key's MCP client ask its user. */
+  scopes: string[];
+  /** A key's name; local is the agent on this machine. Default: every key. */
+  key?: string;
+}
+
+export interface GrantsResult {
+  grants: Grant[];
+}
+
+export interface HistoryItem {
+  url: string;
+  title: string;
+  /** RFC 3339. */
+  lastVisit: string;
+  visitCount: number;
+}
+
+export interface HistorySearchResult {
+  items: HistoryItem[];
+}
+
+export interface HistoryVisitsParams {
+  url: string;
+}
+
+export interface HistoryVisitsResult {
+  visits: Visit[];
+}
+
+export interface HoverParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Match {
+  ref: string;
+  role: string;
+  name: string;
+  context?: string;
+}
+
+export interface Media {
+  /** Base64. */
+  data?: string;
+  mimeType?: string;
+}
+
+export interface NativeExecParams {
+  /** As it stands in allow under [native] in config.toml. */
+  command: string;
+  args?: string[];
+  stdin?: string;
+  /** Milliseconds. Default: 10000. */
+  timeout?: number;
+}
+
+export interface NativeExecResult {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  /** Each stream is cut at 1 MiB. */
+  truncated?: boolean;
+}
+
+export interface NavigateParams {
+  /** A URL, or back, forward or reload. Without a scheme it is https, or http for local hosts. */
+  url: string;
+  /** Default: load, which gives up 2 s after DOMContentLoaded. */
+  waitUntil?: "load" | "domcontentloaded" | "commit" | "networkidle";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface NavigateResult {
+  tabId: number;
+  url: string;
+  title: string;
+  /** The HTTP status, where there is one. */
+  status?: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface Navigation {
+  url: string;
+  title: string;
+  /** The HTTP status, where there is one. */
+  status?: number;
+}
+
+export interface NetworkReadParams {
+  /** A regular expression or plain text, matched against method, status and URL. */
+  pattern?: string;
+  /** One request from the list. */
+  id?: number;
+  /** The newest so many. Default: 100. */
+  limit?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface NetworkReadResult {
+  requests: NetworkRequest[];
+  /** When capture began, as RFC 3339. */
+  since: string;
+  /** Older entries past the limit or the buffer's size. */
+  omitted?: number;
+}
+
+export interface NetworkRequest {
+  id: number;
+  method: string;
+  url: string;
+  type: string;
+  status?: number;
+  error?: string;
+  /** Milliseconds. */
+  duration?: number;
+  requestHeaders?: Record<string, string>;
+  requestBody?: string;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  /** Why the response body is cut or missing. */
+  bodyNote?: string;
+}
+
+export interface None {
+}
+
+export interface OpenAPIDocument {
+  openapi: string;
+  info: Record<string, unknown>;
+  servers: unknown[];
+  paths: Record<string, unknown>;
+  components?: Record<string, unknown>;
+}
+
+export interface PagePDFParams {
+  landscape?: boolean;
+  paper?: "letter" | "a4";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface PageTextParams {
+  /** article is the main content, as Markdown. */
+  format?: "text" | "markdown" | "article";
+  /** Default: 6000. */
+  maxTokens?: number;
+  /** From the last reply: read on from there. */
+  cursor?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Partial {
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+  fields?: FieldOutcome[];
+  steps?: StepResult[];
+}
+
+export interface PressParams {
+  key: string;
+  /** Of Alt, Control, Meta and Shift. */
+  modifiers?: string[];
+  /** Focus this element first. */
+  ref?: string;
+  /** Focus this element first. */
+  selector?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface QueryParams {
+  selector: string;
+  /** The attributes to return. Default: all. */
+  attrs?: string[];
+  /** Default: 100. */
+  limit?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface QueryResult {
+  elements: Element[];
+  /** All matches, also those past the limit. */
+  total: number;
+}
+
+export interface QueryTextParams {
+  selector: string;
+  /** Default: 6000. */
+  maxTokens?: number;
+  /** From the last reply: read on from there. */
+  cursor?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface RawMessage {
+}
+
+export interface Response {
+  id: string;
+  ok: boolean;
+  result?: unknown;
+  error?: Error;
+  /** Milliseconds. */
+  duration: number;
+  /** For whoever reads the result: a first visit, or page text that reads like instructions. */
+  warnings?: string[];
+  /** The call was about a site in trusted_sites. */
+  trustedSite?: boolean;
+}
+
+export interface ScreenshotParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  fullPage?: boolean;
+  /** Default: png, or jpeg on MCP. */
+  format?: "png" | "jpeg";
+  /** For JPEG. Default: 80. */
+  quality?: number;
+  /** Outline and label the elements that have refs. */
+  annotate?: boolean;
+  /** The most pixels on either side. Default: 16000, or 2000 on MCP. */
+  maxSide?: number;
+  /** Which part of a capture that is too tall for one image. */
+  tile?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface ScreenshotResult {
+  /** Base64. */
+  data?: string;
+  mimeType?: string;
+  width: number;
+  height: number;
+  /** Image pixels for each CSS pixel. To click, divide by it and add x and y. */
+  scale: number;
+  /** Where the image's left edge is, from the viewport's. */
+  x: number;
+  /** Where the image's top edge is, from the viewport's. */
+  y: number;
+  tile: number;
+  tiles: number;
+}
+
+export interface ScrollParams {
+  /** The element to bring into view or, with a distance or position, to scroll within. */
+  ref?: string;
+  /** In place of ref. */
+  selector?: string;
+  /** The position to scroll to. */
+  x?: number;
+  /** The position to scroll to. */
+  y?: number;
+  /** Pixels to the right. */
+  dx?: number;
+  /** Pixels down. */
+  dy?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface ScrollResult {
+  x: number;
+  y: number;
+  maxX: number;
+  maxY: number;
+  success: boolean;
+  /** Whether the page got real input events, not scripted ones. */
+  trusted: boolean;
+  tabId: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface SearchParams {
+  query?: string;
+  /** Default: 50. */
+  limit?: number;
+}
+
+export interface SelectParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** An option's label or value. A JSON array chooses several: in a native list only those, in a widget in addition to what it holds. */
+  value: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface SessionEndResult {
+  closed: number[];
+  kept: number[];
+}
+
+export interface SiteTab {
+  tabId: number;
+  /** False if the tab was there already. */
+  opened: boolean;
+}
+
+export interface SnapshotParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  filter?: "all" | "interactive";
+  /** Default: 6000. */
+  maxTokens?: number;
+  /** From the last reply: read on from there. */
+  cursor?: string;
+  /** Only what changed since this session's last snapshot of the tab. */
+  diff?: boolean;
+  /** Also what a person cannot see, marked hidden. */
+  includeHidden?: boolean;
+  /** Show where links lead. */
+  urls?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Status {
+  /** Whether a browser answered just now. */
+  connected: boolean;
+  browsers: Browser[];
+  /** Open tabs, in all browsers. */
+  tabs: number;
+  version: string;
+}
+
+export interface Step {
+  command: string;
+  params?: RawMessage;
+}
+
+export interface StepResult {
+  command: string;
+  ok: boolean;
+  result?: unknown;
+}
+
+export interface Stream {
+  id: string;
+  /** When it began, in Unix milliseconds. */
+  ts: number;
+  method: string;
+  url: string;
+  status: number;
+  conversationId?: string;
+  /** How it ended: complete, abort, navigation, refresh, closed (its tab), error, unread (the rest is cut) or lost. Empty while it goes on. */
+  reason?: string;
+  /** Why a part is missing: binary, too large, malformed, unfinished or lost. */
+  cut?: string;
+  /** How many events it has, skipped ones too. */
+  chunks: number;
+  events: StreamEvent[];
+}
+
+export interface StreamEvent {
+  /** Its name, else message. On a WebSocket, sent or received. */
+  event: string;
+  data: string;
+}
+
+export interface Tab {
+  id: number;
+  url: string;
+  title: string;
+  active: boolean;
+  windowId: number;
+  status: "loading" | "complete" | "unloaded";
+  pinned?: boolean;
+  muted?: boolean;
+  /** It is the calling session's current tab. */
+  current?: boolean;
+  /** The session that has leased it. */
+  session?: string;
+}
+
+export interface TabCreateParams {
+  url?: string;
+  active?: boolean;
+  windowId?: number;
+  /** Milliseconds. Default: 30000. */
+  timeout?: number;
+}
+
+export interface TabCreateResult {
+  id: number;
+  url: string;
+  title: string;
+  active: boolean;
+  windowId: number;
+  status: "loading" | "complete" | "unloaded";
+  pinned?: boolean;
+  muted?: boolean;
+  /** It is the calling session's current tab. */
+  current?: boolean;
+  /** The session that has leased it. */
+  session?: string;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface TabListResult {
+  tabs: Tab[];
+}
+
+export interface TabParams {
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface TabUpdateParams {
+  url?: string;
+  active?: boolean;
+  pinned?: boolean;
+  muted?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface TextResult {
+  text: string;
+  /** Present when there is more to read. */
+  cursor?: string;
+  tabId: number;
+  url: string;
+  title: string;
+}
+
+export interface TrafficCredentialsParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+  /** Give the values, which are else masked. */
+  reveal?: boolean;
+  /** One of the site's apis, in place of the site itself. */
+  origin?: string;
+}
+
+export interface TrafficEndpointsParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+  /** A part of the path. */
+  path?: string;
+}
+
+export interface TrafficEndpointsResult {
+  endpoints: Endpoint[];
+}
+
+export interface TrafficEvent {
+  /** hello, status, endpoint_discovered, credential_snapshot, network_event or sse_event. */
+  type: string;
+  /** Unix milliseconds. */
+  ts: number;
+  /** The site's preset, or else its origin. */
+  platform: string;
+  site: string;
+  browser: string;
+  account: string;
+  /** hello: names the browser's profile. */
+  clientId?: string;
+  nodeType?: string;
+  nodeCategory?: string;
+  nodePlatform?: string;
+  /** status: the account's tab. */
+  tabId?: number;
+  wsConnected?: boolean;
+  lastCredentialAt?: number;
+  endpointCount?: number;
+  lost?: number;
+  method?: string;
+  /** endpoint_discovered. */
+  path?: string;
+  /** credential_snapshot. */
+  headers?: Record<string, string>;
+  /** network_event and sse_event. */
+  requestId?: string;
+  url?: string;
+  reqHeaders?: Record<string, string>;
+  reqBody?: string;
+  status?: number;
+  resHeaders?: Record<string, string>;
+  resBody?: string;
+  error?: string;
+  cut?: string;
+  /** sse_event. */
+  conversationId?: string;
+  /** Counts from 1. */
+  seq?: number;
+  event?: string;
+  data?: string;
+  /** The stream has ended. This one has no data. */
+  done?: boolean;
+  chunks?: number;
+  reason?: string;
+  /** The start of its last chunk. */
+  last?: string;
+}
+
+export interface TrafficEventsParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+  type?: "hello" | "status" | "endpoint_discovered" | "credential_snapshot" | "network_event" | "sse_event";
+  /** Leave out headers, bodies and the middle of streams. */
+  brief?: boolean;
+  /** The cursor of the last reply: go on from there. */
+  after?: number;
+  /** The newest so many or, with after, the next. Default: 1000. */
+  limit?: number;
+}
+
+export interface TrafficEventsResult {
+  /** Oldest first. */
+  events: TrafficEvent[];
+  cursor: number;
+  /** Older events that are left out, or no longer kept. */
+  omitted?: number;
+}
+
+export interface TrafficListResult {
+  sites: WatchedSite[];
+}
+
+export interface TrafficOpenParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+  /** Show it to the person. */
+  active?: boolean;
+}
+
+export interface TrafficRequestParams {
+  url: string;
+  /** Default: GET, or POST with a body. */
+  method?: string;
+  /** An empty value leaves out one of the site's own. */
+  headers?: Record<string, string>;
+  /** JSON and forms are recognized, unless headers has a content-type. */
+  body?: string;
+  /** Return once the reply begins. Follow it with traffic.streams. */
+  stream?: boolean;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+  /** Milliseconds until it is aborted. Default: 30000, or 600000 with stream. */
+  timeout?: number;
+}
+
+export interface TrafficRequestResult {
+  /** Of its stream, and the requestId of its events. */
+  id: string;
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+  /** traffic.streams has its events. */
+  stream?: boolean;
+  /** How it ended, as for a stream. Empty while it goes on. */
+  reason?: string;
+  /** Why body is not all of it, as for a stream. */
+  cut?: string;
+}
+
+export interface TrafficStreamsParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** A Firefox container, as traffic.list names it. */
+  account?: string;
+  /** Only this stream. */
+  id?: string;
+  conversationId?: string;
+  /** With id: skip this many events. */
+  after?: number;
+  /** Milliseconds to wait for the newest to end or, with after, for one more event. */
+  wait?: number;
+  /** The newest so many. */
+  limit?: number;
+}
+
+export interface TrafficStreamsResult {
+  /** Oldest first. */
+  streams: Stream[];
+  /** Older streams that are left out, or no longer kept. */
+  omitted?: number;
+}
+
+export interface TrafficUnwatchParams {
+  site: string;
+  /** Delete its endpoints too. */
+  forget?: boolean;
+}
+
+export interface TrafficWatchParams {
+  /** An origin, or a preset: claude, chatgpt or gemini. */
+  site: string;
+  /** Also keep its cookies and authorization headers, encrypted. */
+  credentials?: boolean;
+  /** Other origins that serve the site's API. */
+  apis?: string[];
+  /** Treat the site as this preset's. */
+  preset?: string;
+}
+
+export interface TypeParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** Added at the end of what the field holds. A line break never submits. */
+  text: string;
+  /** Replace what the field holds. */
+  clear?: boolean;
+  /** Press Enter afterwards. */
+  submit?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface TypeResult {
+  /** What the field holds afterwards; (filled) for a secret. */
+  value: string;
+  success: boolean;
+  /** Whether the page got real input events, not scripted ones. */
+  trusted: boolean;
+  tabId: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface UserHandoffParams {
+  /** What the person should do. At most 1,000 characters are shown. */
+  message: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+  scale: number;
+}
+
+export interface ViewportSetParams {
+  width: number;
+  height: number;
+  /** The device pixel ratio. */
+  scale?: number;
+  mobile?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Visit {
+  /** RFC 3339. */
+  time: string;
+  /** Such as link, typed or reload. */
+  transition: string;
+}
+
+export interface WaitParams {
+  selector?: string;
+  text?: string;
+  /** A part of the URL; * stands for anything. */
+  url?: string;
+  /** Default: visible. For a URL, hidden waits until the tab has left it. */
+  state?: "visible" | "hidden" | "attached" | "detached";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface WaitResult {
+  /** The element as a snapshot line, or the URL. */
+  matched: string;
+  tabId: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+}
+
+export interface WatchedSite {
+  site: string;
+  /** Its preset, or else its origin. */
+  platform: string;
+  browser: string;
+  watching: boolean;
+  /** Whether that browser is. */
+  connected: boolean;
+  /** Whether they are kept. */
+  credentials: boolean;
+  apis?: string[];
+  /** Origins that its pages call, and that are not recorded. */
+  others?: string[];
+  accounts: AccountState[];
+  /** Reports that were dropped at a limit since the daemon started. */
+  lost?: number;
+}
+
+export interface Window {
+  id: number;
+  focused: boolean;
+  state: string;
+  width: number;
+  height: number;
+  tabs: Tab[];
+}
+
+export interface WindowCreateParams {
+  url?: string;
+  focused?: boolean;
+  width?: number;
+  height?: number;
+}
+
+export interface WindowListResult {
+  windows: Window[];
+}
+
+export interface WindowParams {
+  windowId: number;
+}
