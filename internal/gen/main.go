@@ -13,6 +13,7 @@ func outputs() map[string]string {
 	return map[string]string{
 		"../../extension/wire.gen.ts":              wireTypes(),
 		"../../sdk/typescript/src/commands.gen.ts": commandTypes(),
+		"../../sdk/typescript/src/methods.gen.ts":  clientMethods(),
 		"../../docs/commands.md":                   reference(),
 	}
 }

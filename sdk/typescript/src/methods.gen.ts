@@ -1,0 +1,196 @@
+// Code generated from api by `go generate ./...`. DO NOT EDIT.
+
+import type { Arguments, Method, Result } from "./call.js";
+import type { Commands } from "./commands.gen.js";
+
+export abstract class Methods {
+  abstract send<Name extends string>(command: Name, ...rest: Arguments<Name>): Promise<Result<Name>>;
+
+  #method<Name extends keyof Commands>(command: Name): Method<Name> {
+    return (...rest) => this.send(command, ...rest);
+  }
+
+  readonly activity = {
+    /** List the latest calls of every key, refused ones too. */
+    list: this.#method("activity.list"),
+  };
+  readonly approval = {
+    /** List the requests that wait for the person. */
+    list: this.#method("approval.list"),
+    /** Answer a request: once, always for its key and site, or deny. */
+    resolve: this.#method("approval.resolve"),
+  };
+  /** Run several commands in order, stopping at the first failure. */
+  readonly batch = this.#method("batch");
+  readonly bookmark = {
+    /** Add a bookmark. */
+    create: this.#method("bookmark.create"),
+    /** Describe a bookmark or a bookmark folder. */
+    get: this.#method("bookmark.get"),
+    /** Search the bookmarks. */
+    search: this.#method("bookmark.search"),
+  };
+  readonly browser = {
+    /** List the connected browsers. */
+    list: this.#method("browser.list"),
+    /** Choose the session's browser. */
+    use: this.#method("browser.use"),
+  };
+  /** Turn a checkbox, radio button or switch on or off. */
+  readonly check = this.#method("check");
+  /** Click an element, or the position x,y. */
+  readonly click = this.#method("click");
+  readonly clipboard = {
+    /** Paste what this session last wrote, into an element or the focused one. */
+    paste: this.#method("clipboard.paste"),
+    /** Put text, HTML or an image on the clipboard of the browser's machine. */
+    write: this.#method("clipboard.write"),
+  };
+  readonly console = {
+    /** Read console messages and uncaught errors. */
+    read: this.#method("console.read"),
+  };
+  readonly cookie = {
+    /** Read the cookies that a URL is sent. */
+    get: this.#method("cookie.get"),
+    /** Set a cookie. An expiry in the past deletes it. */
+    set: this.#method("cookie.set"),
+  };
+  readonly dialog = {
+    /** Answer an alert, confirm, prompt or leave-page dialog. */
+    handle: this.#method("dialog.handle"),
+  };
+  readonly download = {
+    /** List downloads, newest first. */
+    search: this.#method("download.search"),
+    /** Download a URL with the browser's cookies, and wait for the file. */
+    start: this.#method("download.start"),
+  };
+  /** Drag an element onto another, or to a position. */
+  readonly drag = this.#method("drag");
+  /** Run JavaScript in the page and return its value. Promises are awaited. */
+  readonly evaluate = this.#method("evaluate");
+  readonly file = {
+    /** Give files to a file input, its button or a drop zone. */
+    set: this.#method("file.set"),
+  };
+  /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
+  readonly find = this.#method("find");
+  readonly form = {
+    /** Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider. */
+    fill: this.#method("form.fill"),
+  };
+  /** Record the actions in a tab as an animated GIF. */
+  readonly gif = this.#method("gif");
+  readonly grant = {
+    /** List what is approved in advance. */
+    list: this.#method("grant.list"),
+    /** Take grants back, and list them. */
+    revoke: this.#method("grant.revoke"),
+    /** Approve kinds of action on a site in advance. */
+    set: this.#method("grant.set"),
+  };
+  readonly history = {
+    /** Search the browsing history, newest first. */
+    search: this.#method("history.search"),
+    /** List the visits to a URL. */
+    visits: this.#method("history.visits"),
+  };
+  /** Move the pointer over an element. */
+  readonly hover = this.#method("hover");
+  readonly native = {
+    /** Run a program that the owner has allowed, on the browser's machine, without a shell. */
+    exec: this.#method("native.exec"),
+  };
+  /** Open a URL, or go back, forward or reload. Returns a short snapshot. */
+  readonly navigate = this.#method("navigate");
+  readonly network = {
+    /** List the tab's requests; with id, one request's headers and bodies. */
+    read: this.#method("network.read"),
+  };
+  readonly page = {
+    /** Print the page to a PDF. */
+    pdf: this.#method("page.pdf"),
+    /** Read the page's visible text, without refs. */
+    text: this.#method("page.text"),
+  };
+  /** Press a key or a chord, such as Enter or Control+a. */
+  readonly press = this.#method("press");
+  /** List the elements that match a CSS selector. */
+  readonly query = Object.assign(this.#method("query"), {
+    /** Read the visible text of the first element that matches a CSS selector. */
+    text: this.#method("query.text"),
+  });
+  /** Capture the viewport, an element or the full page. annotate draws refs on it. */
+  readonly screenshot = this.#method("screenshot");
+  /** Bring an element into view, or scroll it or the page by dx,dy or to x,y. */
+  readonly scroll = this.#method("scroll");
+  /** Choose an option of a select, list box or combo box. */
+  readonly select = this.#method("select");
+  readonly session = {
+    /** Give up the session's leases. Close the tabs it opened, except those that were shown or typed in. */
+    end: this.#method("session.end"),
+  };
+  /** Read the page, or one element's part of it, as a tree with refs to act on. */
+  readonly snapshot = this.#method("snapshot");
+  readonly tab = {
+    /** Show a tab to the person. */
+    activate: this.#method("tab.activate"),
+    /** Close a tab. */
+    close: this.#method("tab.close"),
+    /** Open a tab, in the background unless active, and make it current. */
+    create: this.#method("tab.create"),
+    /** Describe a tab. Naming it makes it the session's current tab. */
+    get: this.#method("tab.get"),
+    /** List the open tabs. */
+    list: this.#method("tab.list"),
+    /** Give up the session's lease on a tab, and leave the tab open. */
+    release: this.#method("tab.release"),
+    /** Load a URL in a tab, or pin, mute or show it. */
+    update: this.#method("tab.update"),
+  };
+  readonly traffic = {
+    /** Show the cookies and headers by which a watched site knows the person. */
+    credentials: this.#method("traffic.credentials"),
+    /** List the endpoints that a watched site's pages have called. Name a path to see its shapes. */
+    endpoints: this.#method("traffic.endpoints"),
+    /** Read a watched site's latest requests and other events. */
+    events: this.#method("traffic.events"),
+    /** List the watched sites, with their accounts and tabs. */
+    list: this.#method("traffic.list"),
+    /** Open a watched site's tab, unless it has one. */
+    open: this.#method("traffic.open"),
+    /** Describe a watched site's endpoints in OpenAPI 3.1. */
+    openapi: this.#method("traffic.openapi"),
+    /** Call a watched site's API from its tab, which adds the login and the site's own headers. */
+    request: this.#method("traffic.request"),
+    /** Read a watched site's streamed replies. */
+    streams: this.#method("traffic.streams"),
+    /** Stop recording a site, and delete its credentials, streams and events. */
+    unwatch: this.#method("traffic.unwatch"),
+    /** Record a site's requests in this browser, or change how. */
+    watch: this.#method("traffic.watch"),
+  };
+  /** Type into an element, else the focused one. clear replaces its text; submit presses Enter. */
+  readonly type = this.#method("type");
+  readonly user = {
+    /** Ask the person to log in or solve a challenge in the tab, and wait for them. */
+    handoff: this.#method("user.handoff"),
+  };
+  readonly viewport = {
+    /** Lay the tab out at a given size, without resizing the window. 0 by 0 undoes it. */
+    set: this.#method("viewport.set"),
+  };
+  /** Wait for a selector, text or URL. Actions already wait for their own effects. */
+  readonly wait = this.#method("wait");
+  readonly window = {
+    /** Close a window and its tabs. */
+    close: this.#method("window.close"),
+    /** Open a window and make its tab current. */
+    create: this.#method("window.create"),
+    /** Bring a window to the front. */
+    focus: this.#method("window.focus"),
+    /** List the windows and their tabs. */
+    list: this.#method("window.list"),
+  };
+}
