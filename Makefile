@@ -3,6 +3,7 @@ GOLANGCI_LINT := .tools/bin/golangci-lint
 PER_SYSTEM := ./internal/install ./internal/launch ./internal/native ./internal/nativehost
 # The headed and network-namespace tests run on Linux only.
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
+RUNTIMES := .tools/runtimes
 FUZZ_TIME ?= 20s
 
 # The other ways to connect a browser, and the tests that "make test" runs on each of them.
@@ -19,16 +20,17 @@ demo: build
 	go run ./examples/shop bin/tabwire
 
 # Everything in Chromium, and the core in the other setups. The race detector needs a C compiler.
-test: build e2e/node_modules
-	scripts/need browser firefox python-docs cc curl $(LINUX_TOOLS)
+test: build node_modules e2e/node_modules
+	scripts/need browser firefox python-docs cc curl jq $(LINUX_TOOLS)
 	go test -race -count=1 -timeout 14m -parallel 4 ./...
 	for setup in $(SETUPS); do \
 		TABWIRE_SETUP=$$setup TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -race -count=1 -timeout 14m -parallel 4 -run '$(CORE)' ./e2e || exit; \
 	done
 	cd bench && CGO_ENABLED=0 go test ./...
 
-# The whole suite in both kinds of Firefox too, and the whole binary for the other systems.
-test-all: test
+# The whole suite in both kinds of Firefox too, the whole binary for the other systems, and the client in Bun and Deno.
+test-all: test $(RUNTIMES)/node_modules
+	TABWIRE_BUN_AND_DENO=$(CURDIR)/$(RUNTIMES)/node_modules/.bin TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -run PackedClientDrives ./e2e
 	for system in windows darwin; do GOOS=$$system go build -o /dev/null ./cmd/tabwire || exit; done
 	for setup in firefox own-firefox; do \
 		TABWIRE_SETUP=$$setup go test -race -count=1 -timeout 20m -parallel 4 ./e2e || exit; \
@@ -37,6 +39,7 @@ test-all: test
 # The inner loop: all that needs no browser.
 quick: node_modules
 	npx tsc --noEmit
+	npx tsc --noEmit -p sdk/typescript
 	go test $$(go list ./... | grep -v /e2e)
 
 lint: node_modules $(GOLANGCI_LINT)
@@ -44,6 +47,7 @@ lint: node_modules $(GOLANGCI_LINT)
 	cd bench && CGO_ENABLED=0 ../$(GOLANGCI_LINT) run ./...
 	npx biome ci .
 	npx tsc --noEmit
+	npx tsc --noEmit -p sdk/typescript
 	for system in windows darwin; do GOOS=$$system go build -gcflags='all=-N -l' $(PER_SYSTEM) || exit; done
 
 fuzz:
@@ -65,11 +69,15 @@ dist: build node_modules
 	rm -rf dist
 	bin/tabwire package dist
 	npx addons-linter dist/*-firefox.zip
+	cd sdk/typescript && npm pack --pack-destination ../../dist
 
 node_modules e2e/node_modules bench/node_modules: %node_modules: %package-lock.json
 	scripts/need npm
 	cd ./$* && npm ci --no-audit --no-fund
 	touch $@
+
+$(RUNTIMES)/node_modules:
+	npm install --prefix $(RUNTIMES) --no-audit --no-fund --no-package-lock bun@1.5.0 deno@2.9.6
 
 # Building it takes three minutes, so conda-forge's build is used where micromamba is at hand.
 $(GOLANGCI_LINT):

@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/tabwire/tabwire/internal/home"
+)
+
+const greetingPage = `<label>Name <input id=n></label><input type=file aria-label=Upload onchange="did(files[0].name)">
+	<button onclick="did(n.value); out.textContent = 'Hello ' + n.value">Greet</button>
+	<button onclick="out.textContent = 'Counted ' + ++count">Count</button><p id=out></p><script>let count = 0</script>`
+
+func TestThePackedClientDrivesABrowser(t *testing.T) {
+	t.Parallel()
+	runsOnce(t)
+	runtimes := map[string][]string{"node": {"node"}}
+	// make test-all installs them.
+	if dir := os.Getenv("TABWIRE_BUN_AND_DENO"); dir != "" {
+		runtimes["bun"] = []string{filepath.Join(dir, "bun"), "--no-install"}
+		runtimes["deno"] = []string{filepath.Join(dir, "deno"), "run", "--allow-net=127.0.0.1", "--allow-env", "--allow-read", "--allow-run", "--allow-write=."}
+	}
+	for name, words := range runtimes {
+		t.Run(name, func(t *testing.T) {
+			g := newGuest(t)
+			p := g.daemon.newProject(t, "testdata/sdk/drive.mjs")
+			p.installClient(t)
+			limited, _ := g.daemon.issueKey(t, "--rate", "1")
+			page, stranger := g.page(greetingPage), newStranger(t)
+			scene := jsonText(t, args{
+				"url": g.URL, "key": g.Key, "keyForOneCall": limited.Key,
+				"page": page, "untrustedPages": []string{at("one", page), at("two", page)},
+				"stranger": stranger, "refusing": refusingURL(t), "homeOfKilledDaemon": homeOfKilledDaemon(t, stranger+"/forbidden"),
+			})
+			has(t, p.run(t, words[0], append(words[1:], "drive.mjs", scene)...), "all checks passed")
+			g.expect("Zoë", "note.txt")
+		})
+	}
+}
+
+func TestThePackedClientsTypesTellRightCallsFromWrong(t *testing.T) {
+	t.Parallel()
+	p := newMachine(t, "").newProject(t, "testdata/sdk/consumer.mts")
+	p.installClient(t)
+	tsc, err := filepath.Abs("../node_modules/.bin/tsc")
+	must(t, err)
+	equal(t, p.run(t, tsc, "--noEmit", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2022", "consumer.mts"), "")
+	lacks(t, p.read(t, "node_modules/tabwire/package.json"), "ependencies")
+	has(t, p.read(t, "node_modules/tabwire/README.md"), "new Tabwire")
+}
+
+// newStranger serves something other than a daemon under each first path segment.
+func newStranger(t *testing.T) string {
+	s := newSite(t)
+	for path, body := range map[string]string{"/html/": "<h1>Router login</h1>", "/json/": `{"ok": true}`, "/null/": "null"} {
+		s.mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
+	}
+	s.mux.Handle("/redirect/", http.RedirectHandler("/forbidden/", http.StatusTemporaryRedirect))
+	s.mux.HandleFunc("/forbidden/", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the client called %s", r.URL) })
+	s.mux.HandleFunc("/hangs-up/", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+
+	called, released := make(chan struct{}), make(chan struct{})
+	await := func(event <-chan struct{}) {
+		select {
+		case <-event:
+		case <-t.Context().Done():
+		}
+	}
+	s.mux.HandleFunc("/silent/", func(http.ResponseWriter, *http.Request) {
+		close(called)
+		<-t.Context().Done()
+	})
+	s.mux.HandleFunc("/once-silent-is-called", func(http.ResponseWriter, *http.Request) { await(called) })
+	s.mux.HandleFunc("/release", func(http.ResponseWriter, *http.Request) { close(released) })
+	// The second event breaks off in the middle of a character.
+	s.mux.HandleFunc("/feed/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, ":\n\nevent: first\ndata: {\"type\":\"first\"}\n\ndata: {\"type\":\"Zo\xc3")
+		w.(http.Flusher).Flush()
+		await(released)
+		fmt.Fprint(w, "\xab\"}\n\n")
+	})
+	return s.origin
+}
+
+// refusingURL holds a port without listening on it, so that no other server can take it.
+func refusingURL(t *testing.T) string {
+	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
+	must(t, err)
+	t.Cleanup(func() { _ = syscall.Close(socket) })
+	must(t, syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
+	address, err := syscall.Getsockname(socket)
+	must(t, err)
+	return fmt.Sprint("http://127.0.0.1:", address.(*syscall.SockaddrInet4).Port)
+}
+
+// homeOfKilledDaemon has a key, and still names the url and a process that has ended.
+func homeOfKilledDaemon(t *testing.T, url string) home.Dir {
+	ended := exec.Command("true")
+	must(t, ended.Run())
+	dir := home.Dir(t.TempDir())
+	_, err := dir.LocalKey()
+	must(t, err)
+	must(t, os.WriteFile(dir.Path("daemon.json"), []byte(jsonText(t, home.Daemon{URL: url, PID: ended.Process.Pid})), 0o600))
+	return dir
+}
