@@ -1,0 +1,48 @@
+package e2e
+
+import (
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func wantPNG(t *testing.T, content string) {
+	t.Helper()
+	_, err := png.Decode(strings.NewReader(content))
+	must(t, err)
+}
+
+func TestTheJavaScriptExampleSearchesASite(t *testing.T) {
+	t.Parallel()
+	runsOnce(t)
+	page := newSite(t).page(`<form onsubmit="out.textContent = 'Results for ' + q.value; return false">
+		<input id=q type=search aria-label=Search value=old></form><h2 id=out></h2>`)
+	p := shared(t).newProject(t, "../examples/javascript/search.mjs")
+	p.installClient(t)
+	has(t, p.run(t, "node", "search.mjs", page, "desk lamp"), "## Results for desk lamp")
+}
+
+func TestTheRESTExampleCapturesAPage(t *testing.T) {
+	t.Parallel()
+	runsOnce(t)
+	d := shared(t)
+	c, _ := d.issueKey(t)
+	p := d.withVariables("TABWIRE_URL="+d.URL, "TABWIRE_KEY="+c.Key).newProject(t, "../examples/rest/capture.sh")
+	has(t, p.run(t, "sh", "capture.sh", newSite(t).page(`<h1>Opening hours</h1>`), "page.png"), "# Opening hours")
+	wantPNG(t, p.read(t, "page.png"))
+	has(t, p.run(t, "sh", "-c", `! sh capture.sh "$0" none.png`, refusingURL(t)), "navigation_failed: ")
+}
+
+func TestTheShopExampleBuysALamp(t *testing.T) {
+	t.Parallel()
+	p := newMachine(t, "").newProject(t)
+	shop := filepath.Join(p.dir, "shop")
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", shop, "../examples/shop")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as make build does, whose cache then serves
+	runProgram(t, build)
+	has(t, p.run(t, shop, binary), "got the order: Brass desk lamp to Lisbon by Express, gift-wrapped.")
+	wantPNG(t, p.read(t, "demo.png"))
+}
