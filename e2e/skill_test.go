@@ -1,0 +1,92 @@
+package e2e
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/client"
+)
+
+const skillSite = "https://shop.example.com"
+
+const skillPage = `<form onsubmit="did('searched ' + q.value); return false"><input id=q type=search aria-label="Search lamps"></form>
+	<p>Brass lamp <button onclick="out.textContent = 'In your cart'">Add to cart</button></p>
+	<label>City <input id=city></label><label><input id=gift type=checkbox> Gift wrap</label>
+	<button onclick="did(city.value + ' ' + gift.checked); out.textContent = 'Order placed'">Place order</button><p id=out></p>`
+
+func readSkill(t *testing.T) string {
+	t.Helper()
+	content, err := os.ReadFile("../skills/tabwire/SKILL.md")
+	must(t, err)
+	return string(content)
+}
+
+// quotedIn returns the first group of every match. There must be one.
+func quotedIn(t *testing.T, text, pattern string) (found []string) {
+	t.Helper()
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	if len(found) == 0 {
+		t.Fatalf("nothing matches %s", pattern)
+	}
+	return found
+}
+
+func TestTheSkillsCommandLinesPlaceAnOrder(t *testing.T) {
+	t.Parallel()
+	runsOnce(t)
+	g := newGuest(t)
+	script := strings.Join(quotedIn(t, readSkill(t), "(?s)```sh\n(.*?)```"), "")
+	script = strings.ReplaceAll(script, skillSite, `"$SITE"`)
+	lacks(t, script, "://", "example.com")
+	p := g.daemon.withVariables("TABWIRE_KEY="+g.Key, "SITE="+g.page(skillPage), "BINARY="+binary).newProject(t)
+
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		g.finishHandoff(t)
+	}()
+	t.Cleanup(func() { <-finished })
+	out := p.run(t, "sh", "-exc", `tabwire() { "$BINARY" "$@"; }`+"\n"+script)
+	has(t, out, `searchbox "Search lamps" [e1]`, `button "Add to cart" [e2]`, "<untrusted ", "</untrusted ")
+	g.expect("searched desk lamp", "Lisbon true")
+	wantPNG(t, p.read(t, "page.png"))
+}
+
+// finishHandoff plays the person. It runs beside the test, which fails on its own if nobody answers.
+func (g *guest) finishHandoff(t *testing.T) {
+	owner := g.daemon.owner("")
+	for tick := time.Tick(50 * time.Millisecond); t.Context().Err() == nil; <-tick {
+		open, _ := client.Do(t.Context(), owner, api.ApprovalList, api.None{})
+		for _, approval := range open.Approvals {
+			if approval.Key == g.name && approval.Kind == "handoff" {
+				_, _ = client.Do(t.Context(), owner, api.ApprovalResolve, api.Answer{ID: approval.ID, Decision: "once"})
+				return
+			}
+		}
+	}
+}
+
+func TestTheSkillsProseNamesRealCommandsFlagsAndCodes(t *testing.T) {
+	t.Parallel()
+	m, skill := newMachine(t, ""), readSkill(t)
+	quotedIn(t, skill, `\A---\nname: (tabwire)\ndescription: [^:\n]{1,1000}\n---\n`)
+	for _, name := range quotedIn(t, skill, "`tabwire ([a-z]+ [a-z]+)") {
+		has(t, m.cli(t, append(strings.Fields(name), "--help")...), "Usage:\n  tabwire "+name)
+	}
+	help := m.cli(t, "snapshot", "--help") + m.cli(t, "screenshot", "--help")
+	for _, flag := range quotedIn(t, skill, "`(--[a-z-]+)`") {
+		has(t, help, flag+" ")
+	}
+	_, failures, _ := strings.Cut(skill, "| Code ")
+	for _, code := range append(quotedIn(t, skill, "`([a-z]+_[a-z_]+)`"), quotedIn(t, failures, "(?m)(?:^\\| |`, )`([a-z_]+)`")...) {
+		if api.Code(code).HTTPStatus() == api.CodeInternal.HTTPStatus() {
+			t.Errorf("%s is not an error code", code)
+		}
+	}
+}
