@@ -14,6 +14,7 @@ func outputs() map[string]string {
 		"../../extension/wire.gen.ts":              wireTypes(),
 		"../../sdk/typescript/src/commands.gen.ts": commandTypes(),
 		"../../plugins/commands.gen.d.ts":          commandTypes(),
+		"../../sdk/typescript/src/methods.gen.ts":  clientMethods(),
 		"../../docs/commands.md":                   reference(),
 	}
 }
