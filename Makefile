@@ -58,7 +58,7 @@ fuzz:
 # The load and fault tests at full size, where "make test" runs a small share of each.
 soak: build fuzz
 	scripts/need browser
-	TABWIRE_SOAK=1 TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -timeout 40m -v -run '^TestUnder' ./e2e
+	TABWIRE_SOAK=1 TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -timeout 40m -v -run '^Test(Under|PostingTo)' ./e2e
 
 bench: build bench/node_modules
 	scripts/need browser firefox Xvfb openbox python-docs

@@ -38,6 +38,7 @@ func sections() []section {
 		{"firefox", runInFirefox},
 		{"todo", runTodo},
 		{"stream", runStream},
+		{"plugin", runPlugin},
 		{"large", runLargePages},
 		{"scale", runScale},
 		{"soak", runSoak},

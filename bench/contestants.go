@@ -51,11 +51,11 @@ func (c contestant) takesPart(section string) bool {
 // Large pages cost a peer many seconds a call, so a configuration that takes the same snapshot as its twin sits them out.
 func contestants() []contestant {
 	return []contestant{
-		{"tabwire-mcp", doorMCP, "defaults, so a background tab", "tools small todo large",
+		{"tabwire-mcp", doorMCP, "defaults, so a background tab", "tools small todo plugin large",
 			tabwireDialect, tabwireSetup{door: doorMCP}.start},
 		{"tabwire-cli", doorCLI, "defaults, so a background tab", "cli small todo large",
 			tabwireDialect, tabwireSetup{door: doorCLI}.start},
-		{"tabwire-rest", doorREST, "in a session, so a background tab", "small stream",
+		{"tabwire-rest", doorREST, "in a session, so a background tab", "small stream plugin",
 			tabwireDialect, tabwireSetup{door: doorREST}.start},
 		{"tabwire-foreground", doorMCP, "a foreground tab", "small",
 			tabwireDialect, tabwireSetup{door: doorMCP, foreground: true}.start},

@@ -15,6 +15,7 @@ var sectionTitles = map[string]string{
 	"firefox": "Small page, in Firefox",
 	"todo":    "TodoMVC, one action a call",
 	"stream":  "A stream of 10,000 events, as the page times it",
+	"plugin":  "Plugins",
 	"large":   "Large pages",
 	"scale":   "A generated page, and one ten times as large",
 }

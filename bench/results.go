@@ -40,6 +40,14 @@ func (a *arena) recordAmount(row, unit string, amount float64, err error) *resul
 	return r
 }
 
+func (r *result) sample(milliseconds float64, err error) {
+	if err != nil {
+		r.fail(err)
+	} else {
+		r.samples = append(r.samples, milliseconds)
+	}
+}
+
 func (r *result) fail(err error) {
 	log.Printf("%s: %s failed: %v", r.contestant.name, r.row, err)
 	r.failures = append(r.failures, err.Error())

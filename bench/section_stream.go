@@ -64,11 +64,7 @@ func runStream(ctx context.Context, a *arena) error {
 			if rows[name] == nil {
 				rows[name] = a.record(name)
 			}
-			if took, err := a.timeStream(ctx, kind, isWatched); err != nil {
-				rows[name].fail(err)
-			} else {
-				rows[name].samples = append(rows[name].samples, took)
-			}
+			rows[name].sample(a.timeStream(ctx, kind, isWatched))
 		}
 	}
 	return nil

@@ -33,6 +33,10 @@ func (rs results) targets() []target {
 		{"Evaluate over REST: at most 3× raw CDP plus 1 ms", []comparison{{
 			label: rowEvaluate, ours: rs.find("tabwire-rest", rowEvaluate), base: rs.find("raw-cdp", rowEvaluate), metric: byTime, factor: 3, plus: 1}}},
 		{"A watched stream of 10,000 events: complete, in order, and under 5% slower for the page", rs.watchedStreams()},
+		{"A plugin answers within 2 s of being saved, and its send costs under 0.5 ms more than a batch's step", []comparison{
+			capped(rs.find("tabwire-rest", rowPluginLoad), rowPluginLoad+" (REST)", byTime, 2000),
+			capped(rs.find("tabwire-mcp", rowPluginLoad), rowPluginLoad+" (MCP)", byTime, 2000),
+			{label: rowPluginSend, ours: rs.find("tabwire-rest", rowPluginSend), base: rs.find("tabwire-rest", rowBatchStep), metric: byTime, factor: 1, plus: 0.5}}},
 	}
 }
 

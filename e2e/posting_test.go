@@ -44,8 +44,12 @@ func TestPostingToX(t *testing.T) {
 		s.posts("post", args{"text": postText, "images": s.pictures(3, 1), "submit": true}, "submitted", postText+" | 3px | 1px")
 		s.posts("post", args{"text": "Moving", "video": video, "submit": true}, "submitted", "Moving | clip.mp4")
 		s.posts("quote", args{"url": "https://twitter.com/ada/status/42?s=20", "text": "So true", "submit": true}, "submitted", "/ada/status/42 | So true")
+		if isFirefox {
+			has(t, s.refuses(api.CodeUnsupported, "article", args{"file": article, "submit": true}), `"image 02.png" failed`, "real paste")
+			return
+		}
 		s.posts("article", args{"file": article, "submit": true}, "submitted", "published | Lamps: a guide | cover 1px | unstyled+BOLD: Brass is warm & 1 < 2. | header-two: Wiring | "+
-			"unstyled: Before | 2px | unstyled: after. | blockquote: if lit {\n\u00a0\u00a0read()\n} | 3px")
+			"unstyled: Before | 2px | unstyled: after. | blockquote: if lit {\n  read()\n} | 3px")
 	})
 }
 
@@ -57,9 +61,13 @@ func TestPostingToWeChat(t *testing.T) {
 	page := s.write("article.html", html)
 	s.rounds(func() {
 		result := s.posts("post", args{"title": strings.Repeat("灯", 19) + "罩子", "text": "第一行\n第二行", "images": s.pictures(2, 1), "submit": true}, "saved",
-			strings.Repeat("灯", 19)+"罩 | 2px | 1px | paragraph: 第一行 | paragraph: 第二行")
+			strings.Repeat("灯", 19)+"罩 | 2px | 1px | 第一行\n第二行")
 		has(t, result, "cut to 20 characters")
 		lacks(t, result, "token")
+		s.posts("article", args{"markdown": "# 灯\n第一\n段", "submit": true}, "saved", "灯 | 第一段 | paragraph: 第一段")
+		if isFirefox {
+			return
+		}
 		s.posts("article", args{"file": article, "submit": true}, "saved", "Lamps: a guide | Ada | Brass is warm & 1 < 2. | paragraph: 1px | paragraph: Brass is warm & 1 < 2. | heading: Wiring | "+
 			"paragraph: Before | paragraph: 2px | paragraph: after. | code_block: if lit {\n  read()\n}\n | paragraph: 3px")
 		s.posts("article", args{"file": page, "submit": true}, "saved", "灯 | 第一段 | paragraph: 第一段 | paragraph: 4px | paragraph: 第二段")
@@ -68,6 +76,7 @@ func TestPostingToWeChat(t *testing.T) {
 
 func TestPostingStopsForPreviewOrSaysWhatFailed(t *testing.T) {
 	t.Parallel()
+	notInFirefox(t, "a headless Firefox pastes no images")
 	s := newPostingSite(t, "x")
 	s.options.Store("pasteOnly", "1")
 	s.posts("post", args{"text": "Not yet"}, "preview", "")
@@ -97,6 +106,7 @@ func TestPostingStopsForPreviewOrSaysWhatFailed(t *testing.T) {
 
 func TestPostingHandsOverTheLoginAndGoesOnAfterEachWait(t *testing.T) {
 	t.Parallel()
+	notInFirefox(t, "a headless Firefox pastes no images")
 	s := newPostingSite(t, "wechat")
 	s.options.Store("loggedOut", "1")
 	var markdown, received strings.Builder

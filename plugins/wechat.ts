@@ -44,7 +44,9 @@ async function openEditor(ctx: Context, kind: keyof typeof defaults.labels): Pro
     const item = (await tab.all("menuTitle")).find(({ text }) => text.trim() === label);
     if (!item) throw failure("not_found", `None says ${label}, which "labels" can change.`, "");
     const editors = async (): Promise<number[]> =>
-      (await ctx.send("tab.list")).tabs.filter(({ url }) => url.startsWith(profile.site) && url.includes("appmsg")).map(({ id }) => id);
+      (await ctx.send("tab.list")).tabs
+        .filter(({ url }) => url.startsWith(profile.site) && url.includes("appmsg"))
+        .map(({ id }) => id);
     const [home, earlier] = [tab.tabId, await editors()];
     await tab.send("click", { ref: item.ref });
     const isOpen = async (): Promise<boolean> => {
@@ -73,10 +75,16 @@ async function finish(tab: Tab, button: Key, submit = false): Promise<Outcome> {
   return tab.outcome("saved");
 }
 
-async function post(params: { title: string; text: string; images: string[]; submit?: boolean }, ctx: Context): Promise<Outcome> {
+async function post(
+  params: { title: string; text: string; images: string[]; submit?: boolean },
+  ctx: Context,
+): Promise<Outcome> {
   const pictures = await readPictures(ctx, params.images, UPLOADABLE);
   if (!gist(params.title) || !gist(params.text) || pictures.length === 0 || pictures.length > LIMITS.images)
-    throw badInput(`A picture post has a title, text and 1 to ${LIMITS.images} images.`, "Correct it and send the call again.");
+    throw badInput(
+      `A picture post has a title, text and 1 to ${LIMITS.images} images.`,
+      "Correct it and send the call again.",
+    );
   const tab = await openEditor(ctx, "picture");
   const fitted = (name: "title" | "text", limit: number): string => {
     if (shortened(params[name], limit) !== params[name]) tab.notes.push(`The ${name} was cut to ${limit} characters.`);
@@ -93,13 +101,23 @@ function styled(node: HtmlElement): HtmlElement {
   return style ? { ...node, attrs: { style, ...node.attrs } } : node;
 }
 
-async function article(params: ArticleSource & { author?: string; summary?: string; submit?: boolean }, ctx: Context): Promise<Outcome> {
+async function article(
+  params: ArticleSource & { author?: string; summary?: string; submit?: boolean },
+  ctx: Context,
+): Promise<Outcome> {
   const read = await readArticle(ctx, params, "file, markdown and html");
   const { title, about } = read;
   const given = params.summary || about.summary || about.description || "";
-  for (const [name, text, limit] of [["title", title, LIMITS.articleTitle], ["summary", given, LIMITS.summary]] as const)
-    if (shortened(text, limit) !== text) throw badInput(`The ${name} is over ${limit} characters.`, `Give a shorter ${name}.`);
-  const opening = first(rewrite(read.body, (node) => (textOf(node) ? node : [])), "p");
+  for (const [name, text, limit] of [
+    ["title", title, LIMITS.articleTitle],
+    ["summary", given, LIMITS.summary],
+  ] as const)
+    if (shortened(text, limit) !== text)
+      throw badInput(`The ${name} is over ${limit} characters.`, `Give a shorter ${name}.`);
+  const opening = first(
+    rewrite(read.body, (node) => (textOf(node) ? node : [])),
+    "p",
+  );
   const summary = (given || shortened(textOf(opening ?? ""), LIMITS.summary)).replace(/\s+/g, " ");
   const author = params.author || about.author;
   const body = await withMarkers(ctx, { ...read, body: rewrite(read.body, styled) }, "WECHATIMGPH");

@@ -30,7 +30,8 @@ function newTab(ctx: Context): Tab {
 
 async function post({ text = "", images = [], video, submit }: Post, ctx: Context): Promise<Outcome> {
   const pictures = await readPictures(ctx, images, UPLOADABLE);
-  if (!gist(text) && !video && pictures.length === 0) throw badInput("The post is empty.", "Give text, images or a video.");
+  if (!gist(text) && !video && pictures.length === 0)
+    throw badInput("The post is empty.", "Give text, images or a video.");
   if (pictures.length > (video ? 0 : MAX_IMAGES))
     throw badInput(`A post has up to ${MAX_IMAGES} images, or one video.`, "Leave some out.");
   if (video && !/\.(mp4|mov|webm)$/i.test(video)) throw badInput(`${video} is not an MP4, MOV or WebM.`, "Convert it.");
@@ -58,27 +59,40 @@ async function attach(tab: Tab, picture: Picture): Promise<void> {
 async function finish(tab: Tab, text: string, submit = false): Promise<Outcome> {
   await tab.step("check", async () => {
     const isReady = async (): Promise<boolean> =>
-      (await tab.all("send")).some(({ visible, attrs }) => visible && !("disabled" in attrs) && attrs["aria-disabled"] !== "true");
+      (await tab.all("send")).some(
+        ({ visible, attrs }) => visible && !("disabled" in attrs) && attrs["aria-disabled"] !== "true",
+      );
     const hasMedia = await tab.has("image", "video");
     const { upload, step } = tab.profile.waits;
     await tab.until("X does not let it be posted; the text may be too long", isReady, hasMedia ? upload : step);
-    if (gist(await tab.text("editor")) !== gist(text)) throw failure("not_actionable", "The editor holds other text.", "");
+    if (gist(await tab.text("editor")) !== gist(text))
+      throw failure("not_actionable", "The editor holds other text.", "");
   });
   if (!submit) return tab.outcome("preview");
   await tab.step("submit", async () => {
     await tab.click("send");
     // X gives no receipt. It closes the editor, and may then show another, empty one.
     const isTaken = async (): Promise<boolean> =>
-      !(await tab.has("login", "image")) && !(await tab.all("editor")).some((editor) => gist(editor.text)) && !(await tab.has("send"));
-    await tab.until("the post is still in the editor. Look at the account before you send it again", isTaken, tab.profile.waits.page);
+      !(await tab.has("login", "image")) &&
+      !(await tab.all("editor")).some((editor) => gist(editor.text)) &&
+      !(await tab.has("send"));
+    await tab.until(
+      "the post is still in the editor. Look at the account before you send it again",
+      isTaken,
+      tab.profile.waits.page,
+    );
   });
   return tab.outcome("submitted");
 }
 
-async function quote({ url, text, submit }: { url: string; text: string; submit?: boolean }, ctx: Context): Promise<Outcome> {
+async function quote(
+  { url, text, submit }: { url: string; text: string; submit?: boolean },
+  ctx: Context,
+): Promise<Outcome> {
   const tab = newTab(ctx);
   const path = STATUS.exec(url.trim().replace(tab.profile.site, ""))?.[1];
-  if (!path) throw badInput(`${url} is not the address of a post.`, "It has the form https://x.com/USER/status/DIGITS.");
+  if (!path)
+    throw badInput(`${url} is not the address of a post.`, "It has the form https://x.com/USER/status/DIGITS.");
   if (!gist(text)) throw badInput("The comment is empty.", "Give text.");
   await tab.open(tab.profile.site + path, "repost");
   await tab.step("open the quote", async () => {
@@ -86,7 +100,8 @@ async function quote({ url, text, submit }: { url: string; text: string; submit?
     await tab.appears(["quote"]);
     // The item beside it publishes at once.
     const label = await tab.text("quote");
-    if (/repost|retweet|转帖|转推|轉發|リポスト/i.test(label)) throw failure("not_found", `That is "${label}", and was not clicked.`, "");
+    if (/repost|retweet|转帖|转推|轉發|リポスト/i.test(label))
+      throw failure("not_found", `That is "${label}", and was not clicked.`, "");
     await tab.click("quote");
     await tab.appears(["editor"]);
   });
@@ -98,7 +113,9 @@ async function quote({ url, text, submit }: { url: string; text: string; submit?
 function forEditor(node: HtmlElement): HtmlElement {
   if (/^h[1-6]$/.test(node.tag)) return { ...node, tag: "h2" };
   if (node.tag !== "pre") return node;
-  const lines = textOf(node).split("\n").map((line) => line.replace(/^ +/, (spaces) => "\u00a0".repeat(spaces.length)));
+  const lines = textOf(node)
+    .split("\n")
+    .map((line) => line.replace(/^ +/, (spaces) => "\u00a0".repeat(spaces.length)));
   return element("blockquote", ...lines.flatMap((line, index) => (index > 0 ? [element("br"), line] : line)));
 }
 
@@ -175,7 +192,10 @@ export default {
           file: { type: "string", description: "The path of the Markdown." },
           markdown: { type: "string", description: "In place of file." },
           title: { type: "string", description: "Default: from the front matter, or the first # heading." },
-          cover: { type: "string", description: "A path. Default: cover_image in the front matter, or the first image." },
+          cover: {
+            type: "string",
+            description: "A path. Default: cover_image in the front matter, or the first image.",
+          },
           submit: SUBMIT,
         },
       },

@@ -35,7 +35,8 @@ export async function readArticle(ctx: Context, source: ArticleSource, kinds: st
   if (!title) throw badInput("The article has no title.", "Give title, or begin it with a # heading.");
   const shown = rewrite(all, (node) => (UNSHOWN.includes(node.tag) ? [] : node));
   const body = heading?.replace(/\s+/g, " ") === title ? without(shown, "h1") : shown;
-  if (!body.some(textOf) && !first(body, "img")) throw badInput("The article has no body.", "Add text below its title.");
+  if (!body.some(textOf) && !first(body, "img"))
+    throw badInput("The article has no body.", "Add text below its title.");
   const folder = path.replace(/[^\\/]*$/, "");
   const locate = (address: string): string => {
     const decoded = address.replace(/(%[\da-f]{2})+/gi, decodedIfValid).replace(/^file:\/\//, "");
@@ -54,10 +55,14 @@ function decodedIfValid(escapes: string): string {
 
 /** Takes YAML's plain, quoted and folded strings, which is all that a title, cover or summary is. */
 function splitFrontMatter(text: string): { about: Article["about"]; rest: string } {
-  const [whole = "", yaml = ""] = /^---[ \t]*\n(?=\s*[\w#][^\n]*:)([\s\S]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
+  const [whole = "", yaml = ""] =
+    /^---[ \t]*\n(?=\s*[\w#][^\n]*:)([\s\S]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
   const about: Article["about"] = {};
   for (const [, name = "", lines = ""] of yaml.matchAll(/^([\w-]+):(.*(?:\n[ \t]+.*)*)/gm)) {
-    const value = lines.replace(/^\s*[>|][+-]?[ \t]*\n/, "").replace(/\s*\n\s*/g, " ").trim();
+    const value = lines
+      .replace(/^\s*[>|][+-]?[ \t]*\n/, "")
+      .replace(/\s*\n\s*/g, " ")
+      .trim();
     const [, double, single] = /^"((?:[^"\\]|\\.)*)"|^'((?:[^']|'')*)'/.exec(value) ?? [];
     about[name] = double?.replace(/\\(.)/g, "$1") ?? single?.replace(/''/g, "'") ?? value.replace(/\s+#\s.*/, "");
   }

@@ -64,7 +64,12 @@ function firstMissing(shown: string, texts: string[]): string | undefined {
   });
 }
 
-export async function putBody<Key extends string>(tab: SiteTab<Key>, body: Body, editor: Key, image: Key): Promise<void> {
+export async function putBody<Key extends string>(
+  tab: SiteTab<Key>,
+  body: Body,
+  editor: Key,
+  image: Key,
+): Promise<void> {
   let texts = textsIn(body.nodes);
   const isWhole = async (): Promise<boolean> => firstMissing(await tab.text(editor), texts) === undefined;
   await tab.step("body", async () => {

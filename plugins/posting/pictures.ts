@@ -34,7 +34,13 @@ export async function readPictures(ctx: Context, sources: string[], formats: str
     if (file.type === "inode/directory") {
       const paths = (file.names ?? []).filter((inner) => /\.(png|jpe?g|gif|webp)$/i.test(inner));
       if (paths.length === 0) throw badInput(`The folder ${source} has no images.`, "Check the path.");
-      pictures.push(...(await readPictures(ctx, paths.map((inner) => `${file.path}/${inner}`), formats)));
+      pictures.push(
+        ...(await readPictures(
+          ctx,
+          paths.map((inner) => `${file.path}/${inner}`),
+          formats,
+        )),
+      );
     } else if (formats.includes(file.type.replace("image/", "")))
       pictures.push({ name, mimeType: file.type, data: file.data ?? "" });
     else throw badInput(`${name} is ${file.type}.`, `Convert it to one of ${formats.join(", ").toUpperCase()}.`);

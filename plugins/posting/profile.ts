@@ -17,7 +17,10 @@ export function overriding<T extends object>(defaults: T, settings: unknown, pla
     if (usual === undefined)
       throw badInput(`${place} has no setting "${name}".`, `Its settings are ${Object.keys(defaults).join(", ")}.`);
     if (typeof value !== typeof usual || !value)
-      throw badInput(`In ${place}, "${name}" is empty or not of the type ${typeof usual}.`, "Correct it, or leave it out.");
+      throw badInput(
+        `In ${place}, "${name}" is empty or not of the type ${typeof usual}.`,
+        "Correct it, or leave it out.",
+      );
     merged[name] = typeof usual === "object" ? overriding(usual as object, value, `"${name}" of ${place}`) : value;
   }
   return merged as T;

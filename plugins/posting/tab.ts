@@ -38,7 +38,10 @@ export class SiteTab<Key extends string> {
     return keys.map((key) => cssOf(this.profile.selectors[key])).join(", ");
   }
 
-  send<Name extends keyof Commands>(command: Name, params: Commands[Name]["params"]): Promise<Commands[Name]["result"]> {
+  send<Name extends keyof Commands>(
+    command: Name,
+    params: Commands[Name]["params"],
+  ): Promise<Commands[Name]["result"]> {
     const inTab = { tabId: this.tabId, timeout: this.profile.waits.step, ...params };
     return this.ctx.send(command as string, inTab) as Promise<Commands[Name]["result"]>;
   }
@@ -76,7 +79,11 @@ export class SiteTab<Key extends string> {
       // A login ends on a page of the site's choosing.
       await this.send("navigate", { url, timeout: page });
       if (!(await isIn()))
-        throw failure("not_found", "It is still missing. The account may not be logged in, or may lack this feature.", "");
+        throw failure(
+          "not_found",
+          "It is still missing. The account may not be logged in, or may lack this feature.",
+          "",
+        );
     });
   }
 
@@ -85,8 +92,9 @@ export class SiteTab<Key extends string> {
   }
 
   async all(...keys: (Key | "login")[]): Promise<Commands["query"]["result"]["elements"]> {
-    return (await this.send("query", { selector: this.css(...keys), attrs: ["disabled", "aria-disabled"], limit: 1000 }))
-      .elements;
+    return (
+      await this.send("query", { selector: this.css(...keys), attrs: ["disabled", "aria-disabled"], limit: 1000 })
+    ).elements;
   }
 
   async count(...keys: (Key | "login")[]): Promise<number> {
@@ -136,8 +144,13 @@ export class SiteTab<Key extends string> {
 
   /** Without a key, it goes where the caret is. */
   async paste(content: Commands["clipboard.write"]["params"], key?: Key): Promise<void> {
-    this.notes.push(...((await this.ctx.send("clipboard.write", content)).notes ?? []).filter((note) => /GIF/.test(note)));
-    await this.send("clipboard.paste", { selector: key && this.css(key) });
+    this.notes.push(
+      ...((await this.ctx.send("clipboard.write", content)).notes ?? []).filter((note) => /GIF/.test(note)),
+    );
+    const { trusted } = await this.send("clipboard.paste", { selector: key && this.css(key) });
+    // What a script puts into the page shows there, although the editor may know nothing of it.
+    if (!trusted)
+      throw failure("unsupported", "This browser could not make a real paste.", "A headless Firefox pastes no images.");
   }
 
   async outcome(status: Outcome["status"]): Promise<Outcome> {

@@ -19,7 +19,10 @@ const view = new EditorView(field("editor"), {
   transformPastedHTML: (html) => html.replace(/<img[^>]*>/g, ""),
   handlePaste(_, { clipboardData }) {
     const [file] = clipboardData.files;
-    if (file) uploaded(file).then(({ src, name }) => view.dispatch(view.state.tr.replaceSelectionWith(schema.node("image", { src, alt: name }))));
+    if (file)
+      uploaded(file).then(({ src, name }) =>
+        view.dispatch(view.state.tr.replaceSelectionWith(schema.node("image", { src, alt: name }))),
+      );
     return Boolean(file);
   },
 });
@@ -37,7 +40,11 @@ field("js_submit").onclick = async () => {
     const text = block.textBetween(0, block.content.size, " ", (leaf) => leaf.attrs.alt ?? "\n");
     blocks.push(text && `${block.type.name}: ${text}`);
   });
+  if (!isArticle) blocks.splice(0, Infinity, view.state.doc.textBetween(0, view.state.doc.content.size, "\n", "\n"));
   const fields = [...document.querySelectorAll("input[id], textarea")].map(({ value }) => value);
   const isSaved = await deliver(...fields, ...[...field("pictures").children].map(({ alt }) => alt), ...blocks);
-  Object.assign(document.querySelector(".weui-desktop-toast"), { hidden: false, textContent: isSaved ? "保存成功" : "保存失败" });
+  Object.assign(document.querySelector(".weui-desktop-toast"), {
+    hidden: false,
+    textContent: isSaved ? "保存成功" : "保存失败",
+  });
 };

@@ -6,12 +6,16 @@ import { createRoot } from "react-dom/client";
 import { deliver, options, uploaded } from "./posting.js";
 
 function Composer({ quoted }) {
-  const [state, setState] = useState(EditorState.createEmpty);
+  const [state, setState] = useState(() => EditorState.createEmpty());
   const [media, setMedia] = useState([]);
   const [isBusy, setBusy] = useState(false);
   const root = useRef();
   const text = state.getCurrentContent().getPlainText();
-  useEffect(() => root.current.querySelector("[contenteditable]").setAttribute("data-testid", options.editor ?? "tweetTextarea_0"), []);
+  useEffect(
+    () =>
+      root.current.querySelector("[contenteditable]").setAttribute("data-testid", options.editor ?? "tweetTextarea_0"),
+    [],
+  );
   const add = async ([file]) => {
     setBusy(true);
     const added = await uploaded(file);
@@ -23,10 +27,25 @@ function Composer({ quoted }) {
   const isBlocked = isBusy || text.length > 280 || (!text && media.length === 0);
   return (
     <div ref={root}>
-      <Editor editorState={state} onChange={setState} placeholder="What is happening?" handlePastedFiles={(files) => add(files) && "handled"} />
-      {options.pasteOnly || <input type="file" hidden data-testid="fileInput" accept="image/*,video/*" onChange={(event) => add(event.target.files)} />}
+      <Editor
+        editorState={state}
+        onChange={setState}
+        placeholder="What is happening?"
+        handlePastedFiles={(files) => add(files) && "handled"}
+      />
+      {options.pasteOnly || (
+        <input
+          type="file"
+          hidden
+          data-testid="fileInput"
+          accept="image/*,video/*"
+          onChange={(event) => add(event.target.files)}
+        />
+      )}
       <div data-testid="attachments">
-        {media.map(({ src, name }) => (name.endsWith("px") ? <img key={src} src={src} alt="" height="40" /> : <video key={src} muted height="40" />))}
+        {media.map(({ src, name }) =>
+          name.endsWith("px") ? <img key={src} src={src} alt="" height="40" /> : <video key={src} muted height="40" />,
+        )}
       </div>
       <button type="button" data-testid="tweetButton" aria-disabled={isBlocked} onClick={() => isBlocked || send()}>
         Post
@@ -65,19 +84,27 @@ function Picture({ block, contentState }) {
 function outline(state) {
   const { blocks, entityMap } = convertToRaw(state.getCurrentContent());
   const shown = ({ type, text, entityRanges, inlineStyleRanges }) =>
-    type === "atomic" ? entityMap[entityRanges[0].key].data.name : text.trim() && `${type}${inlineStyleRanges.map(({ style }) => `+${style}`).join("")}: ${text}`;
+    type === "atomic"
+      ? entityMap[entityRanges[0].key].data.name
+      : text.trim() && `${type}${inlineStyleRanges.map(({ style }) => `+${style}`).join("")}: ${text}`;
   return blocks.map(shown);
 }
 
 function Article() {
   const [isStarted, setStarted] = useState(false);
   const [title, setTitle] = useState("");
-  const [state, setState] = useState(EditorState.createEmpty);
+  const [state, setState] = useState(() => EditorState.createEmpty());
   const [cover, setCover] = useState({ stage: "none" });
   const saved = useRef([]);
   const insert = async ([file]) => {
     const image = await uploaded(file);
-    setState((now) => AtomicBlockUtils.insertAtomicBlock(now, now.getCurrentContent().createEntity("IMAGE", "IMMUTABLE", image).getLastCreatedEntityKey(), " "));
+    setState((now) =>
+      AtomicBlockUtils.insertAtomicBlock(
+        now,
+        now.getCurrentContent().createEntity("IMAGE", "IMMUTABLE", image).getLastCreatedEntityKey(),
+        " ",
+      ),
+    );
   };
   const report = (verb) => deliver(verb, title, cover.stage === "set" && `cover ${cover.name}`, ...saved.current);
   if (!isStarted)
@@ -90,7 +117,12 @@ function Article() {
     <div>
       <button type="button" aria-label="Add photos or video" onClick={() => setCover({ stage: "choosing" })} />
       {cover.stage === "choosing" && (
-        <input type="file" hidden data-testid="fileInput" onChange={async (event) => setCover({ stage: "cropping", ...(await uploaded(event.target.files[0])) })} />
+        <input
+          type="file"
+          hidden
+          data-testid="fileInput"
+          onChange={async (event) => setCover({ stage: "cropping", ...(await uploaded(event.target.files[0])) })}
+        />
       )}
       {cover.stage === "cropping" && (
         <div role="dialog" aria-modal="true">
@@ -110,7 +142,11 @@ function Article() {
       <button type="button" data-testid="previewButton" onClick={() => report("previewed")}>
         Preview
       </button>
-      <button type="button" data-testid="publishButton" onClick={async () => (await report("published")) && location.assign("/home")}>
+      <button
+        type="button"
+        data-testid="publishButton"
+        onClick={async () => (await report("published")) && location.assign("/home")}
+      >
         Publish
       </button>
     </div>
