@@ -34,6 +34,7 @@ type postingSite struct {
 
 func newPostingSite(t *testing.T, plugin string) *postingSite {
 	t.Helper()
+	needsRealInput(t)
 	postingTurns[plugin].Lock()
 	t.Cleanup(postingTurns[plugin].Unlock)
 	s := &postingSite{site: newSite(t), daemon: shared(t), plugin: plugin}
