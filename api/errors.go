@@ -33,6 +33,11 @@ const (
 	CodeNavigationFailed    Code = "navigation_failed"
 	CodeScriptError         Code = "script_error"
 	CodeUnsupported         Code = "unsupported"
+	CodeNoProvider          Code = "no_provider"
+	CodeModelFailed         Code = "model_failed"
+	CodeToolFailed          Code = "tool_failed"
+	CodeBudgetExceeded      Code = "budget_exceeded"
+	CodeStopped             Code = "stopped"
 )
 
 // HTTPStatus is the status with which REST reports the code.
@@ -52,12 +57,14 @@ func (c Code) HTTPStatus() int {
 		return 413
 	case CodeRateLimited:
 		return 429
-	case CodeNoBrowser, CodeBrowserLost:
+	case CodeModelFailed:
+		return 502
+	case CodeNoBrowser, CodeBrowserLost, CodeNoProvider:
 		return 503
 	case CodeTimeout:
 		return 504
 	case CodeNoTab, CodeNotFound, CodeAmbiguous, CodeStaleRef, CodeNotActionable,
-		CodeNavigationFailed, CodeScriptError, CodeUnsupported:
+		CodeNavigationFailed, CodeScriptError, CodeUnsupported, CodeToolFailed, CodeBudgetExceeded, CodeStopped:
 		return 422
 	default:
 		return 500
