@@ -43,7 +43,7 @@ type ActivityListResult struct {
 
 // Event is one message of GET /api/v1/events. Later releases add types.
 type Event struct {
-	Type     string    `json:"type" doc:"call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost or events_lost."`
+	Type     string    `json:"type" doc:"call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost, agent_event or events_lost."`
 	Time     time.Time `json:"time"`
 	Browser  string    `json:"browser,omitempty"`
 	TabID    int       `json:"tabId,omitempty"`
@@ -51,5 +51,6 @@ type Event struct {
 	Call     *Activity `json:"call,omitempty"`
 	Approval *Approval `json:"approval,omitempty"`
 	Decision string    `json:"decision,omitempty" doc:"Empty for a request that expired or was replaced."`
+	Run      *RunEvent `json:"run,omitempty"`
 	Lost     int       `json:"lost,omitempty" doc:"How many events this reader was too slow for."`
 }

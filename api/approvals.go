@@ -39,7 +39,7 @@ type UserHandoffParams struct {
 // Approval is a request that waits for the person.
 type Approval struct {
 	ID      string    `json:"id"`
-	Kind    string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native or handoff."`
+	Kind    string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff."`
 	Key     string    `json:"key" doc:"The name of the key that asks."`
 	Session string    `json:"session,omitempty"`
 	Browser string    `json:"browser,omitempty"`

@@ -45,9 +45,12 @@ type machine struct {
 func machineAt(root, config string) (*machine, error) {
 	m := &machine{root: root, home: filepath.Join(root, "tabwire")}
 	m.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "TABWIRE_") || strings.HasPrefix(entry, "XDG_") || strings.Contains(entry, "DISPLAY=")
+		return strings.HasPrefix(entry, "TABWIRE_") || strings.HasPrefix(entry, "XDG_") || strings.Contains(entry, "DISPLAY=") ||
+			strings.Contains(entry, "_API_KEY=") || strings.HasPrefix(entry, "OLLAMA_")
 	})
 	m.env = append(m.env, "HOME="+root, "TABWIRE_HOME="+m.home, "GORACE=atexit_sleep_ms=0 log_path="+raceLog)
+	// No test may find the models or the key store of whoever runs it.
+	m.env = append(m.env, "OLLAMA_HOST="+noOllama(), "TABWIRE_KEY_STORE=file")
 	if err := os.MkdirAll(m.home, 0o700); err != nil {
 		return nil, err
 	}

@@ -44,6 +44,9 @@ chrome.runtime.onMessage.addListener(
   },
 );
 
+// Only Chromium has this command. Firefox opens its sidebar itself.
+chrome.commands.onCommand.addListener((_, tab) => void (tab && chrome.sidePanel.open({ windowId: tab.windowId })));
+
 // Each of these starts the worker, which then connects. The alarm is for when all else has failed.
 chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});

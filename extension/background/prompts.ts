@@ -1,6 +1,6 @@
 // Keeps the window in which the person answers requests in step with the daemon's queue.
 
-import type { Waiting } from "../ui/messages";
+import { PANEL_KEY, type Waiting } from "../ui/messages";
 import type { Approval, ApprovalListResult } from "../wire.gen";
 import { showWaiting } from "./controls";
 import type { Link } from "./link";
@@ -45,7 +45,14 @@ async function show(approvals: Approval[]): Promise<void> {
   const windowId = await findWindow();
   if (approvals.length === 0 && windowId) await chrome.windows.remove(windowId);
   // A window that the person has closed stays so until there is something new.
-  if (approvals.some(({ id }) => !before.some((known) => known.id === id))) await openWindow(false);
+  const news = approvals.filter(({ id }) => !before.some((known) => known.id === id));
+  if (news.some(({ key }) => key !== PANEL_KEY) || (news.length > 0 && !(await isPanelInSight())))
+    await openWindow(false);
+}
+
+/** A side panel shows its agent's requests itself. */
+function isPanelInSight(): Promise<boolean> {
+  return chrome.runtime.sendMessage<string, boolean>(PANEL_KEY).catch(() => false);
 }
 
 async function findWindow(): Promise<number | undefined> {

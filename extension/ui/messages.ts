@@ -1,5 +1,8 @@
 import type { Approval } from "../wire.gen";
 
+/** The name under which the side panel's agent calls. */
+export const PANEL_KEY = "(side panel)";
+
 export type Permission = "bookmarks" | "cookies" | "downloads" | "history" | "userScripts";
 
 export type PopupRequest =

@@ -32,6 +32,7 @@ function show(state: PopupState): void {
   element("naming").hidden = !state.connected;
   element("paused").checked = state.paused;
   element("sharedOnly").checked = state.sharedOnly;
+  element("panel").hidden = !state.connected;
   element("review").hidden = state.waiting === 0;
   setText("review", `Review ${state.waiting} waiting request${state.waiting === 1 ? "" : "s"}`);
   const hosts = state.watched.map((site) => new URL(site).host).join(", ");
@@ -82,6 +83,12 @@ function onSubmit(id: string, request: () => PopupRequest): void {
 onSubmit("pairing", () => ({ type: "pair", address: element("address").value, token: element("token").value }));
 onSubmit("naming", () => ({ type: "rename", name: element("name").value }));
 element("start").addEventListener("click", () => void ask({ type: "start" }));
+// The panel opens only within the click itself, so the window must be known before.
+void chrome.windows.getCurrent().then(({ id = 0 }) => {
+  const { sidebarAction } = chrome as { sidebarAction?: { open(): Promise<void> } };
+  const open = (): Promise<void> => sidebarAction?.open() ?? chrome.sidePanel.open({ windowId: id });
+  element("panel").addEventListener("click", () => void open().then(() => close()));
+});
 element("review").addEventListener("click", () => void ask({ type: "review" }));
 for (const name of ["paused", "sharedOnly"])
   element(name).addEventListener("change", () => void ask({ type: "set", [name]: element(name).checked }));

@@ -59,6 +59,11 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string, from ne
 		return Principal{Name: key.Name}, err
 	}
 	principal := Principal{Name: key.Name, scopes: key.Scopes, folders: key.Files, Sites: a.Sites.Narrowed(key.Sites, key.DenySites), Unattended: key.Unattended}
+	principal.sites, principal.denySites = key.Sites, key.DenySites
+	principal.check = func(ctx context.Context) error {
+		_, err := a.Authenticate(ctx, secret, from)
+		return err
+	}
 	if key.Rate > 0 {
 		limiter, _ := a.limiters.LoadOrStore(string(hash), rate.NewLimiter(rate.Limit(key.Rate)/60, key.Rate))
 		principal.limiter = limiter.(*rate.Limiter)

@@ -2,6 +2,7 @@
 package access
 
 import (
+	"context"
 	"slices"
 
 	"golang.org/x/time/rate"
@@ -19,6 +20,9 @@ const (
 // PersonName is who calls when the person uses the extension's own pages. No key can have this name.
 const PersonName = "(browser)"
 
+// PanelName is who calls when the side panel gives an agent a task. No key can have this name.
+const PanelName = "(side panel)"
+
 var (
 	defaultScopes = []api.Scope{api.ScopeRead, api.ScopeAct, api.ScopeEvaluate, api.ScopeCookies, api.ScopeClipboard, api.ScopeDownloads}
 	localScopes   = slices.Concat(defaultScopes, []api.Scope{api.ScopeFiles, api.ScopeAgents})
@@ -33,8 +37,12 @@ type Principal struct {
 	Unattended bool
 	scopes     []api.Scope
 	folders    []string
+	// sites and denySites are the key's own rules.
+	sites, denySites []string
 	// limiter is nil for a key without a rate limit.
 	limiter *rate.Limiter
+	// check is nil for a key that cannot be revoked.
+	check func(context.Context) error
 }
 
 // LocalAgent is an agent on this machine.
@@ -47,6 +55,45 @@ func Owner() Principal { return Principal{Name: OwnerName, scopes: allScopes} }
 func Person() Principal {
 	return Principal{Name: PersonName, scopes: []api.Scope{api.ScopeAdmin, api.ScopeTraffic}}
 }
+
+// Panel is the side panel's agent.
+func Panel(limits sites.Limits) Principal {
+	return Principal{Name: PanelName, scopes: append(slices.Clone(defaultScopes), api.ScopeAgents), Sites: limits}
+}
+
+// Bounds are the most that a principal may do when it acts for another. They can be stored.
+type Bounds struct {
+	Scopes    []api.Scope `json:"scopes"`
+	Sites     []string    `json:"sites,omitempty"`
+	DenySites []string    `json:"denySites,omitempty"`
+}
+
+// Bounds are those of the principal's key.
+func (p Principal) Bounds() Bounds { return Bounds{p.scopes, p.sites, p.denySites} }
+
+// Within narrows the principal's rights.
+func (p Principal) Within(b Bounds) Principal {
+	p.scopes = slices.DeleteFunc(slices.Clone(p.scopes), func(scope api.Scope) bool { return !slices.Contains(b.Scopes, scope) })
+	p.Sites = p.Sites.Narrowed(b.Sites, b.DenySites)
+	return p
+}
+
+// Without takes a scope away.
+func (p Principal) Without(scope api.Scope) Principal {
+	p.scopes = slices.DeleteFunc(slices.Clone(p.scopes), func(held api.Scope) bool { return held == scope })
+	return p
+}
+
+// Recheck fails once the key has been revoked or has expired. It is for work that outlasts a request.
+func (p Principal) Recheck(ctx context.Context) error {
+	if p.check == nil {
+		return nil
+	}
+	return p.check(ctx)
+}
+
+// IsScope reports whether there is such a scope.
+func IsScope(scope api.Scope) bool { return slices.Contains(allScopes, scope) }
 
 // Has reports whether the principal has the scope.
 func (p Principal) Has(scope api.Scope) bool { return slices.Contains(p.scopes, scope) }

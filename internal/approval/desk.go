@@ -190,6 +190,15 @@ func (d *Desk) announce(what string, r *request) {
 	d.OnChange()
 }
 
+// Withdraw drops a request whose call will not come back.
+func (d *Desk) Withdraw(id string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if at := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id }); at >= 0 {
+		d.drop(d.requests[at])
+	}
+}
+
 // Expire drops the requests and answers that nobody came back for.
 func (d *Desk) Expire(now time.Time) {
 	d.mu.Lock()

@@ -18,7 +18,7 @@ import (
 )
 
 // kinds are the actions that need approval.
-var kinds = []string{"submit", "pay", "download", "evaluate", "cookies", "clipboard", "native"}
+var kinds = []string{"submit", "pay", "download", "evaluate", "cookies", "clipboard", "native", "tool"}
 
 // answerScope lets a key pass on its own user's answers. Whoever holds the key can forge those.
 const answerScope = "answer"
@@ -109,7 +109,7 @@ func describe(grant api.Grant) string {
 
 func (d *Desk) keyNamed(ctx context.Context, name string) (string, error) {
 	keys, err := d.Store.Keys(ctx)
-	names := []string{access.LocalName, access.OwnerName, store.EveryKey}
+	names := []string{access.LocalName, access.OwnerName, access.PanelName, store.EveryKey}
 	for _, key := range keys {
 		names = append(names, key.Name)
 	}

@@ -39,9 +39,10 @@ type Flavor struct {
 func (f Flavor) sources() (scripts map[string]string, assets []string) {
 	scripts = map[string]string{
 		"background": "background/main.ts", "page": "page/main.ts", "traffic-hook": "traffic/page/hook.ts", "traffic-relay": "traffic/page/relay.ts",
+		"requests": "ui/requests.ts",
 	}
-	assets = []string{"ui/base.css", "ui/sheet.css"}
-	for _, name := range []string{"popup", "requests", "activity", "controller"} {
+	assets = []string{"ui/base.css", "ui/sheet.css", "ui/cards.css", "ui/requests.html"}
+	for _, name := range []string{"popup", "activity", "controller", "panel"} {
 		scripts[name], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html", "ui/"+name+".css")
 	}
 	if f.Family == Firefox {

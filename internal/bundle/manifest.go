@@ -31,8 +31,12 @@ func manifest(flavor Flavor, build string) object {
 		"version":          version.Number,
 		"action":           object{"default_popup": "popup.html", "default_icon": icons},
 		"icons":            icons,
-		"commands":         object{"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}}},
 		"host_permissions": []string{"<all_urls>"},
+	}
+	openPanel := map[Family]string{Firefox: "_execute_sidebar_action", Chromium: "open-panel"}[flavor.Family]
+	m["commands"] = object{
+		"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}},
+		openPanel: object{"suggested_key": object{"default": "Alt+Shift+Y"}, "description": "Open the agent's panel"},
 	}
 	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation", "webRequest"}
 	optional := []string{"bookmarks", "cookies", "downloads", "history"}
@@ -43,6 +47,7 @@ func manifest(flavor Flavor, build string) object {
 		required = append(required, "clipboardRead", "webRequestBlocking", "webRequestFilterResponse")
 		// Firefox allows this one only as an optional permission.
 		optional = append(optional, "userScripts")
+		m["sidebar_action"] = object{"default_panel": "panel.html", "default_title": "Tabwire", "default_icon": icons, "open_at_install": false}
 		m["background"] = object{"scripts": []string{"background.js"}}
 		// The default policy would turn ws://127.0.0.1 into wss://.
 		m["content_security_policy"] = object{"extension_pages": "script-src 'self'"}
@@ -52,7 +57,8 @@ func manifest(flavor Flavor, build string) object {
 			"data_collection_permissions": object{"required": []string{"browsingActivity", "websiteContent"}},
 		}}
 	} else {
-		required = append(required, "debugger", "offscreen")
+		required = append(required, "debugger", "offscreen", "sidePanel")
+		m["side_panel"] = object{"default_path": "panel.html"}
 		m["background"] = object{"service_worker": "background.js"}
 		// Debugger sessions for frames in other processes arrived in 125, URL.parse in 126.
 		m["minimum_chrome_version"] = "126"

@@ -18,7 +18,7 @@ const pluginListLimit = 5 * time.Second
 
 func mcpCommand() *cobra.Command {
 	var to connection
-	var groups string
+	var groups, agent string
 	cmd := &cobra.Command{
 		Use: "mcp", Short: "Serve MCP on standard input and output.", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -36,10 +36,11 @@ func mcpCommand() *cobra.Command {
 				}
 				return to.plugins(ctx, isAsked)
 			}
-			err = mcp.ServeStdio(ctx, offered, listPlugins, session, func(ctx context.Context, request api.Request) api.Response {
+			send := func(ctx context.Context, request api.Request) api.Response {
 				wasUsed.Store(true)
 				return to.send(ctx, request)
-			})
+			}
+			err = mcp.Stdio{Groups: offered, Agent: agent, Session: session, Plugins: listPlugins, Send: send}.Serve(ctx)
 			if wasUsed.Load() {
 				endSession(context.WithoutCancel(ctx), to, session)
 			}
@@ -52,6 +53,7 @@ func mcpCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&to.url, "url", "", "A remote daemon, with its key in $TABWIRE_KEY. Also $TABWIRE_URL.")
 	cmd.Flags().StringVar(&groups, "tools", "", "More tool groups, or all: "+strings.Join(mcp.AllGroups(), ", ")+".")
+	cmd.Flags().StringVar(&agent, "agent", "", "Serve this registered agent alone, as the tool run_task.")
 	return cmd
 }
 

@@ -41,7 +41,7 @@ func (p param) Type() string {
 
 func (p param) Set(text string) (err error) {
 	isJSON := p.Schema.Type == "object" || p.Schema.Type == "array" && p.Items.Type == "object"
-	if isJSON || p.Name == "expression" {
+	if isJSON || p.Name == "expression" || p.Name == "apiKey" {
 		if text, err = orStdin(text); err != nil {
 			return err
 		}

@@ -45,6 +45,20 @@ type Dispatcher interface {
 	Dispatch(ctx context.Context, call *Call) api.Response
 }
 
+// Do is for a door that makes a call of its own for its caller.
+func Do[P, R any](ctx context.Context, gate Dispatcher, principal access.Principal, def api.Def[P, R], params P) (result R, err error) {
+	encoded, err := json.Marshal(params)
+	if err != nil {
+		return result, err
+	}
+	response := gate.Dispatch(ctx, &Call{Request: api.Request{Command: def.Name, Params: encoded}, Principal: principal})
+	if response.Error != nil {
+		return result, response.Error
+	}
+	err = json.Unmarshal(response.Result, &result)
+	return result, err
+}
+
 // Run carries out a call whose parameters have been decoded.
 type Run func(ctx context.Context) (any, error)
 

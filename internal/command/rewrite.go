@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/tabwire/tabwire/api"
@@ -42,3 +43,14 @@ func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) er
 }
 
 func decodes(params json.RawMessage, into any) bool { return schema.Decode(params, into) == nil }
+
+// maxImageSide is what model APIs accept when a conversation holds many images.
+const maxImageSide = 2000
+
+// ForModel makes a request's screenshots fit for a model to read.
+func ForModel(request *api.Request) error {
+	return Rewrite(request, api.Screenshot, func(p *api.ScreenshotParams) error {
+		p.Format, p.MaxSide = cmp.Or(p.Format, "jpeg"), min(cmp.Or(p.MaxSide, maxImageSide), maxImageSide)
+		return nil
+	})
+}

@@ -35,12 +35,13 @@ type Config struct {
 		// Allow is nil for this system's clipboard and paste helpers.
 		Allow []string `toml:"allow"`
 	} `toml:"native"`
+	Providers []Provider `toml:"providers"`
 
 	// Ignored lists the reserved settings that the file has and this release does not act on.
 	Ignored []string `toml:"-"`
 }
 
-var reserved = []string{"features", "providers", "fleet"}
+var reserved = []string{"features", "fleet"}
 
 // Load reads the file. A missing one gives the defaults.
 func Load(path string) (Config, error) {
@@ -72,6 +73,9 @@ func parse(path string, content []byte) (Config, error) {
 	if err != nil {
 		return config, broken(path, 0, strings.TrimPrefix(err.Error(), "toml: "))
 	}
+	if err := config.checkProviders(path); err != nil {
+		return config, err
+	}
 	if why := config.Safety.normalize(); why != "" {
 		return config, broken(path, 0, why)
 	}
@@ -98,7 +102,7 @@ func explain(err *toml.DecodeError) string {
 	name := strings.ToLower(strings.Join(err.Key(), "."))
 	if kind, known := kinds[name]; known && strings.Contains(err.Error(), "cannot") {
 		forms := map[reflect.Kind]string{
-			reflect.Bool: "true or false, without quotes", reflect.String: "text in quotes", reflect.Slice: `a list such as ["a", "b"]`,
+			reflect.Bool: "true or false, without quotes", reflect.String: "text in quotes", reflect.Int: "a whole number", reflect.Slice: `a list such as ["a", "b"]`,
 		}
 		return name + " must be " + forms[kind]
 	}
@@ -108,10 +112,14 @@ func explain(err *toml.DecodeError) string {
 func settings() (names []string, kinds map[string]reflect.Kind) {
 	kinds = map[string]reflect.Kind{}
 	for section := range reflect.TypeFor[Config]().Fields() {
-		if section.Type.Kind() != reflect.Struct {
+		table := section.Type
+		if table.Kind() == reflect.Slice {
+			table = table.Elem()
+		}
+		if table.Kind() != reflect.Struct {
 			continue
 		}
-		for field := range section.Type.Fields() {
+		for field := range table.Fields() {
 			name := section.Tag.Get("toml") + "." + field.Tag.Get("toml")
 			names, kinds[name] = append(names, name), field.Type.Kind()
 		}

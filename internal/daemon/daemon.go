@@ -16,6 +16,9 @@ import (
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/agent"
+	"github.com/tabwire/tabwire/internal/mcphost"
+	"github.com/tabwire/tabwire/internal/door/a2a"
 	"github.com/tabwire/tabwire/internal/door/extension"
 	"github.com/tabwire/tabwire/internal/door/mcp"
 	"github.com/tabwire/tabwire/internal/door/rest"
@@ -84,6 +87,9 @@ func Run(ctx context.Context, options Options) error {
 	if err := d.wire(ctx); err != nil {
 		return err
 	}
+	defer d.servers.Close()
+	defer d.agents.Wait()
+	defer stop()
 	defer d.listeners.close()
 	url, err := d.listeners.start(ctx, options.Listen)
 	if err != nil {
@@ -118,6 +124,8 @@ type daemon struct {
 	pairing   *browser.Pairing
 	managed   *launch.Managed
 	tools     *tools.Tools
+	agents *agent.Service
+	servers *mcphost.Host
 	listeners *listeners
 }
 
@@ -152,7 +160,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 		d.hub.Launcher = d.managed
 	}
 	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
-	d.hub.OnCall = extension.Person(theGate)
+	d.hub.OnCall = extension.Person(theGate, authenticator.Sites)
 	d.desk = &approval.Desk{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }}
 	d.desk.Register(theGate.Catalog)
 	command.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *command.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
@@ -165,8 +173,12 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	}
 	host := plugins.Start(ctx, d.Home.Plugins(), theGate, d.Log)
 	theGate.Extras = host
+	if err := d.wireAgents(ctx, theGate, host); err != nil {
+		return err
+	}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control, Plugins: host.List,
+		A2A: a2a.Handler(theGate, rest.MaxBody),
 		MCP: mcp.HTTP(ctx, theGate, host.List, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil

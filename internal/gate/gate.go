@@ -77,15 +77,19 @@ func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 		response.Warnings = call.Whole.Warnings
 	}
 	// The extension's pages look at the record and the requests all the time.
-	if call.Principal.Name != access.PersonName || !entry.ReadOnly {
+	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)
+	if !isLooking && (err != nil || !isFeed(entry)) {
 		g.finish(row, record)
 	}
 	return response
 }
 
+// isFeed is for a command that is called for each of a model's words. Like the event feed, it is not counted.
+func isFeed(entry command.Entry) bool { return entry.Name == api.AgentEvents.Name }
+
 func (g *Gate) admit(ctx context.Context, call *command.Call, inFlight int64) (entry command.Entry, run command.Run, err error) {
 	entry, unknown := g.Catalog.Find(ctx, call.Command, g.Extras)
-	if call.Depth == 0 {
+	if call.Depth == 0 && !isFeed(entry) {
 		err = call.Principal.Spend()
 	}
 	switch call.Whole.Steps++; {

@@ -96,6 +96,11 @@ func (d Dir) secret(name string, generate func() string) (string, error) {
 	return secret, err
 }
 
+// Replace writes a file in the folder, which only the user can read.
+func (d Dir) Replace(name string, content []byte) error {
+	return d.place(d.Path(name), content, os.Rename)
+}
+
 // place writes a 0600 file so that no reader ever sees a part of it.
 func (d Dir) place(path string, content []byte, move func(from, to string) error) error {
 	draft, err := os.CreateTemp(string(d), ".draft")

@@ -89,12 +89,22 @@ func delimit(content string) string {
 	return "<untrusted " + number + ">\n" + content + "\n</untrusted " + number + ">"
 }
 
+// Unmarked is a reply's text without the marks around page content, for a person to read.
+func Unmarked(text string) string {
+	before, rest, isMarked := strings.Cut("\n"+text, "\n<untrusted ")
+	number, rest, _ := strings.Cut(rest, ">\n")
+	if !isMarked {
+		return text
+	}
+	return strings.TrimPrefix(before+"\n"+strings.Replace(rest, "\n</untrusted "+number+">", "", 1), "\n")
+}
+
 func (w *writer) failure(err *api.Error) {
 	if err.Result != nil {
 		w.steps(err.Result.Steps)
 	}
 	// These repeat a page at length.
-	if err.Code == api.CodeScriptError || err.Code == api.CodeDialogOpen {
+	if err.Code == api.CodeScriptError || err.Code == api.CodeDialogOpen || err.Code == api.CodeToolFailed {
 		w.line("%s: %s", err.Code, err.Message)
 		w.own("%s", err.Hint)
 	} else {
@@ -129,7 +139,7 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 	if declared.Name == api.QueryText.Name && result != nil {
 		w.value = page.Visible(result.(api.TextResult).Text)
 		w.line("%s", w.value)
-	} else if !w.pageResult(result) && !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) {
+	} else if !w.pageResult(result) && !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result) {
 		w.data(encoded)
 	}
 }

@@ -1,4 +1,4 @@
-// Package store keeps keys, grants, the audit log, paired browsers, sessions and watched sites in SQLite.
+// Package store keeps keys, grants, the audit log, paired browsers, sessions, watched sites, agents and their runs in SQLite.
 package store
 
 import (

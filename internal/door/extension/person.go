@@ -7,6 +7,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/words"
 )
 
@@ -14,15 +15,24 @@ import (
 var personCommands = []string{
 	api.ApprovalList.Name, api.ApprovalResolve.Name, api.GrantList.Name, api.GrantRevoke.Name, api.ActivityList.Name,
 	api.TrafficWatch.Name, api.TrafficUnwatch.Name, api.TrafficList.Name, api.TrafficOpen.Name, api.TrafficEndpoints.Name, api.TrafficEvents.Name,
+	api.ProviderSet.Name, api.ProviderRemove.Name,
+}
+
+// panelCommands are made as the side panel's agent, which can answer no request of its own.
+var panelCommands = []string{
+	api.ProviderList.Name, api.AgentList.Name, api.AgentRun.Name, api.AgentEvents.Name, api.AgentRuns.Name, api.AgentStop.Name, api.AgentForget.Name,
 }
 
 // Person runs the commands that come up a link, as the person at that browser.
-func Person(gate command.Dispatcher) func(context.Context, api.Request) api.Response {
+func Person(gate command.Dispatcher, limits sites.Limits) func(context.Context, api.Request) api.Response {
 	return func(ctx context.Context, request api.Request) api.Response {
-		if !slices.Contains(personCommands, request.Command) {
+		principal := access.Person()
+		if slices.Contains(panelCommands, request.Command) {
+			principal = access.Panel(limits)
+		} else if !slices.Contains(personCommands, request.Command) {
 			return api.Response{Error: api.Errorf(api.CodeForbidden, "An extension may not call %s.", words.Quote(request.Command))}
 		}
 		request.Session = request.Browser
-		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: access.Person()})
+		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: principal})
 	}
 }

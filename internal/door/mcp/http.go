@@ -21,7 +21,7 @@ import (
 // firstStateless is the revision from which a client keeps no session with the server.
 const firstStateless = "2026-07-28"
 
-// HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools.
+// HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools, and ?agent=ID serves that agent alone.
 func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Context) api.PluginList, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
 	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
 		request.Session = cmp.Or(request.Session, sessionName(call.Session.ID()))
@@ -30,6 +30,9 @@ func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Con
 	remote.plugins = func(ctx context.Context, _ bool) (api.PluginList, error) { return plugins(ctx), nil }
 	var servers sync.Map
 	serverFor := func(r *http.Request) *sdk.Server {
+		if id := r.URL.Query().Get("agent"); id != "" {
+			return remote.newAgentServer(id)
+		}
 		groups, _ := ParseGroups(r.URL.Query().Get("tools")) // checked below
 		server, _ := servers.LoadOrStore(fmt.Sprint(groups), sync.OnceValue(func() *sdk.Server { return remote.newServer(ctx, groups) }))
 		return server.(func() *sdk.Server)()

@@ -9,11 +9,24 @@ import (
 	"github.com/tabwire/tabwire/api"
 )
 
-// ServeStdio serves one client, as one session, until it closes its end or the context ends.
-func ServeStdio(ctx context.Context, groups Groups, plugins Plugins, session string, send func(context.Context, api.Request) api.Response) error {
-	stdio := door{savesFiles: true, plugins: plugins, send: func(ctx context.Context, _ *sdk.CallToolRequest, request api.Request) api.Response {
-		request.Session = cmp.Or(request.Session, session)
-		return send(ctx, request)
+// Stdio serves one client, as one session.
+type Stdio struct {
+	Groups Groups
+	// Agent is the id of the one that is served in place of the tools, if any.
+	Agent   string
+	Session string
+	Plugins Plugins
+	Send    func(context.Context, api.Request) api.Response
+}
+
+// Serve returns once the client has closed its end, or the context has ended.
+func (s Stdio) Serve(ctx context.Context) error {
+	d := door{savesFiles: true, plugins: s.Plugins, send: func(ctx context.Context, _ *sdk.CallToolRequest, request api.Request) api.Response {
+		request.Session = cmp.Or(request.Session, s.Session)
+		return s.Send(ctx, request)
 	}}
-	return stdio.newServer(ctx, groups).Run(ctx, &sdk.StdioTransport{})
+	if s.Agent != "" {
+		return d.newAgentServer(s.Agent).Run(ctx, &sdk.StdioTransport{})
+	}
+	return d.newServer(ctx, s.Groups).Run(ctx, &sdk.StdioTransport{})
 }

@@ -49,6 +49,12 @@ func (s *Server) plugins(w http.ResponseWriter, r *http.Request, _ access.Princi
 	writeJSON(w, http.StatusOK, s.Plugins(r.Context()))
 }
 
+func (s *Server) a2a(w http.ResponseWriter, r *http.Request, principal access.Principal) {
+	if err := s.A2A(w, r, principal); err != nil {
+		s.refuse(w, r, principal, err)
+	}
+}
+
 func (s *Server) keys(w http.ResponseWriter, r *http.Request, principal access.Principal) {
 	var request api.KeyRequest
 	name := func() string { return "keys." + request.Action }

@@ -44,6 +44,8 @@ type Server struct {
 	// MCP serves /mcp, and Link the extension's socket.
 	MCP  func(http.ResponseWriter, *http.Request, access.Principal)
 	Link http.Handler
+	// A2A serves /a2a and the agent cards, unless it returns a refusal.
+	A2A func(http.ResponseWriter, *http.Request, access.Principal) error
 
 	replays replays
 	feeds   atomic.Int64
@@ -73,6 +75,8 @@ func (s *Server) Handler(hosts []string) http.Handler {
 		"/api/v1/keys":         {method: http.MethodPost, serve: s.keys, isAdmin: true},
 		ControlPath:            {method: http.MethodPost, serve: s.control, isAdmin: true},
 		"/mcp":                 {serve: s.MCP},
+		"/a2a": {serve: s.a2a},
+		"/.well-known/agent-card.json": {method: http.MethodGet, serve: s.a2a},
 		"/metrics":             {method: http.MethodGet, serve: serveMetrics},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -90,6 +94,9 @@ func (s *Server) Handler(hosts []string) http.Handler {
 			principal, err = s.Authenticator.Authenticate(r.Context(), bearerOf(r), peer)
 		}
 		found := routes[r.URL.Path]
+		if strings.HasPrefix(r.URL.Path, "/a2a/") {
+			found = routes["/a2a"]
+		}
 		if err == nil {
 			err = found.admit(r, principal, peer)
 		}

@@ -1,0 +1,50 @@
+package api
+
+// Commands for the providers of models.
+var (
+	ProviderList = declare[None, ProviderListResult](Command{
+		Name: "provider.list", Group: "agents", Scope: ScopeAgents, ReadOnly: true,
+		Summary: "List the providers of models, and ask each for its models.",
+	})
+	ProviderSet = declare[ProviderSetParams, Provider](Command{
+		Name: "provider.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"},
+		Summary: "Add a provider, or change one.",
+	})
+	ProviderRemove = declare[ProviderRemoveParams, Done](Command{
+		Name: "provider.remove", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"},
+		Summary: "Remove a provider that provider.set has added, and its key.",
+	})
+)
+
+// Provider is an API that serves models.
+type Provider struct {
+	Name      string   `json:"name"`
+	Type      string   `json:"type"`
+	BaseURL   string   `json:"baseUrl"`
+	Model     string   `json:"model,omitempty" doc:"The one that is used unless another is named."`
+	Source    string   `json:"source" doc:"config, stored, environment, or found for an Ollama that is running."`
+	HasKey    bool     `json:"hasKey"`
+	IsDefault bool     `json:"isDefault"`
+	Models    []string `json:"models,omitempty"`
+	Error     string   `json:"error,omitempty" doc:"Why it did not list its models."`
+}
+
+// ProviderListResult is the result of ProviderList.
+type ProviderListResult struct {
+	Providers []Provider `json:"providers"`
+}
+
+// ProviderSetParams are the parameters of ProviderSet. What is left out stays as it was.
+type ProviderSetParams struct {
+	Name    string `json:"name"`
+	Type    string `json:"type,omitempty" enum:"anthropic,openai,glm,ollama,llamafile,llamacpp" doc:"Default: its name."`
+	BaseURL string `json:"baseUrl,omitempty" doc:"Default: the usual one of its type. A change drops the stored key."`
+	Model   string `json:"model,omitempty"`
+	APIKey  string `json:"apiKey,omitempty" doc:"Goes to the key store. On the command line, - reads it from standard input."`
+	Default bool   `json:"default,omitempty" doc:"Use it unless another is named."`
+}
+
+// ProviderRemoveParams are the parameters of ProviderRemove.
+type ProviderRemoveParams struct {
+	Name string `json:"name"`
+}

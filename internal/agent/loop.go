@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/llm"
+)
+
+// maxStumbles is how many replies in a row may be empty or cut off.
+const maxStumbles = 2
+
+func (r *run) work(ctx context.Context) (output string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.service.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+			err = api.Errorf(api.CodeInternal, "Tabwire failed: %v", cause).WithHint("This is a bug. The daemon's log has the details.")
+		} else if err != nil && ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+	}()
+	if err := r.awaitTurn(ctx); err != nil {
+		return "", err
+	}
+	r.update(func(summary *api.Run) { summary.Status = "running" })
+	defer r.startClock()()
+	if r.config.URL != "" {
+		return r.workRemotely(ctx)
+	}
+	if r.tools, err = r.gatherTools(ctx); err != nil {
+		return "", err
+	}
+	defer r.leaveBrowser(ctx)
+	opening, err := r.opening(ctx)
+	if err != nil {
+		return "", err
+	}
+	r.history.begin(opening)
+	return r.loop(ctx, r.systemPrompt())
+}
+
+func (r *run) loop(ctx context.Context, system string) (string, error) {
+	for stumbles := 0; ; {
+		if err := errors.Join(r.principal.Recheck(ctx), r.checkBudgets()); err != nil {
+			return "", err
+		}
+		r.readMessages()
+		reply, err := r.ask(ctx, system)
+		if err == nil {
+			err = r.charge(ctx, reply.Usage)
+		}
+		if err != nil {
+			return "", err
+		}
+		r.history.turns = append(r.history.turns, reply.Message)
+		text := strings.TrimSpace(reply.Text)
+		switch stumbles++; {
+		case reply.Stop == llm.Refused:
+			return "", api.Errorf(api.CodeModelFailed, "The model has refused the task. %s", text).WithHint("Word it differently, or try another model.")
+		case len(reply.Calls) > 0:
+			if stumbles, err = 0, r.useTools(ctx, reply.Calls); err != nil {
+				return "", err
+			}
+		case text != "" && reply.Stop != llm.CutOff:
+			return text, nil
+		case stumbles > maxStumbles:
+			return "", api.Errorf(api.CodeModelFailed, "The model's replies are empty or cut off.").WithHint("Try another model, or ask for less at once.")
+		default:
+			r.tell("Your reply was empty or cut off. Go on with the task, or give your whole answer, more briefly.")
+		}
+	}
+}
+
+// tell adds a remark of Tabwire's own to what the model reads next.
+func (r *run) tell(remark string) {
+	r.history.remark(remark)
+	r.emit(api.RunEvent{Type: "status", Message: remark})
+}
+
+// ask gets the model's next reply, giving up images or older results where it cannot take them.
+func (r *run) ask(ctx context.Context, system string) (llm.Reply, error) {
+	progress := llm.Progress{
+		Text: func(piece string) { r.emit(api.RunEvent{Type: "token", Token: piece}) },
+		Retry: func(reason string, wait time.Duration) {
+			r.emit(api.RunEvent{Type: "retry", Message: fmt.Sprintf("Trying again in %v: %s", wait.Round(100*time.Millisecond), reason)})
+		},
+	}
+	for r.history.compact(); ; {
+		reply, err := r.model.Complete(ctx, llm.Request{Model: r.model.Name, System: system, Messages: r.history.turns, Tools: r.tools.offered()}, progress)
+		failure, _ := errors.AsType[*llm.Error](err)
+		switch {
+		case err == nil:
+			return reply, nil
+		case failure != nil && failure.Fault == llm.NoImages && r.history.dropImages():
+			r.emit(api.RunEvent{Type: "retry", Message: "This model takes no images, so they are left out."})
+		case failure != nil && failure.Fault == llm.Overflow && r.history.shrink():
+			r.emit(api.RunEvent{Type: "retry", Message: "The conversation is too long for this model, so it was shortened."})
+		default:
+			return reply, r.model.Explain(err)
+		}
+	}
+}

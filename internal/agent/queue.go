@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+const (
+	maxRunning        = 32
+	maxQueued         = 1000
+	defaultConcurrent = 4
+)
+
+var ranks = map[string]int{"high": -1, "low": 1}
+
+// queue says which runs may work. It is under the service's lock.
+type queue struct {
+	working []*run
+	// waiting is in order of priority, and then of arrival.
+	waiting []*run
+}
+
+func (q *queue) tasksOf(agentID string) (count int) {
+	for _, r := range q.working {
+		if r.agent != nil && r.agent.ID == agentID {
+			count++
+		}
+	}
+	return count
+}
+
+func (q *queue) hasRoomFor(r *run) bool {
+	if r.agent != nil && q.tasksOf(r.agent.ID) >= cmp.Or(r.agent.MaxConcurrentTasks, defaultConcurrent) {
+		return false
+	}
+	// A delegated run works in the place of the one that waits for it.
+	return r.parent != nil || len(q.working) < maxRunning
+}
+
+func (q *queue) advance() {
+	q.waiting = slices.DeleteFunc(q.waiting, func(r *run) bool {
+		if !q.hasRoomFor(r) {
+			return false
+		}
+		q.working = append(q.working, r)
+		close(r.admitted)
+		return true
+	})
+}
+
+func (q *queue) join(r *run) error {
+	if len(q.waiting) >= maxQueued {
+		return &api.Error{Code: api.CodeRateLimited, RetryAfter: 10, Message: "Too many runs wait for their turn.", Hint: "Wait for some to end."}
+	}
+	q.waiting = append(q.waiting, r)
+	slices.SortStableFunc(q.waiting, func(a, b *run) int { return ranks[a.task.Priority] - ranks[b.task.Priority] })
+	q.advance()
+	return nil
+}
+
+func (q *queue) leave(r *run) {
+	isIt := func(other *run) bool { return other == r }
+	q.working, q.waiting = slices.DeleteFunc(q.working, isIt), slices.DeleteFunc(q.waiting, isIt)
+	q.advance()
+}
+
+func (r *run) awaitTurn(ctx context.Context) error {
+	select {
+	case <-r.admitted:
+		return nil
+	default:
+		r.emit(api.RunEvent{Type: "status", Message: "Waiting for other runs to end."})
+	}
+	select {
+	case <-r.admitted:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

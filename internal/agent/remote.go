@@ -1,0 +1,182 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2aclient"
+	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/llm"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+const (
+	cardLimit      = 15 * time.Second
+	maxRemoteReply = 16 << 20
+)
+
+// peer sends the key to one origin alone, whatever the card or a redirect says.
+type peer struct {
+	origin *url.URL
+	key    string
+}
+
+func (p peer) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Scheme != p.origin.Scheme || request.URL.Host != p.origin.Host {
+		return nil, fmt.Errorf("it points to another address, %s", request.URL.Host)
+	}
+	if request = request.Clone(request.Context()); p.key != "" {
+		request.Header.Set("Authorization", "Bearer "+p.key)
+	}
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err == nil {
+		response.Body = struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(response.Body, maxRemoteReply), response.Body}
+	}
+	return response, err
+}
+
+func remoteFailure(address string, cause any) error {
+	return api.Errorf(api.CodeToolFailed, "The agent at %s failed: %s", address, words.Clip(fmt.Sprint(cause), maxShown)).
+		WithHint("Check its address and its key, and that it is running.")
+}
+
+func fetchCard(ctx context.Context, address, key string) (*a2a.AgentCard, *http.Client, error) {
+	origin, err := url.Parse(address)
+	if err != nil || origin.Scheme != "http" && origin.Scheme != "https" || origin.User != nil {
+		return nil, nil, api.Errorf(api.CodeBadRequest, "That is not an agent's address.").WithHint("It has the form https://host:7890/a2a/ID, without a password.")
+	}
+	ctx, cancel := context.WithTimeout(ctx, cardLimit)
+	defer cancel()
+	client, cardURL := &http.Client{Transport: peer{origin, key}}, origin
+	if !strings.HasSuffix(origin.Path, ".json") {
+		cardURL = origin.JoinPath(".well-known/agent-card.json")
+	}
+	card, err := agentcard.NewResolver(client).Resolve(ctx, cardURL.String())
+	if err != nil {
+		return nil, nil, remoteFailure(address, err)
+	}
+	return card, client, nil
+}
+
+func discover(ctx context.Context, address, key string) (config api.AgentConfig, err error) {
+	card, _, err := fetchCard(ctx, address, key)
+	if err != nil {
+		return config, err
+	}
+	config = api.AgentConfig{Name: words.Clip(card.Name, 60), Description: words.Clip(card.Description, maxShown)}
+	for _, skill := range card.Skills[:min(len(card.Skills), 100)] {
+		config.Capabilities = append(config.Capabilities, words.Clip(skill.Name, 100))
+	}
+	return config, nil
+}
+
+func (r *run) workRemotely(ctx context.Context) (string, error) {
+	key, err := r.service.Keys.Get(remoteKeyName(r.config.ID))
+	if err != nil {
+		return "", err
+	}
+	card, transport, err := fetchCard(ctx, r.config.URL, key)
+	if err != nil {
+		return "", err
+	}
+	client, err := a2aclient.NewFromCard(ctx, card, a2aclient.WithJSONRPCTransport(transport), a2aclient.WithRESTTransport(transport))
+	if err != nil {
+		return "", remoteFailure(r.config.URL, err)
+	}
+	message := a2a.NewMessage(a2a.MessageRoleUser, a2a.NewTextPart(r.task.Task.Task))
+	if message.Metadata = map[string]any{command.DelegatedField: r.depth + 1}; r.task.Context != "" {
+		message.Parts = append(message.Parts, a2a.NewTextPart(r.task.Context))
+	}
+	var task remoteTask
+	for event, failure := range client.SendStreamingMessage(ctx, &a2a.SendMessageRequest{Message: message}) {
+		if err = failure; err != nil {
+			break
+		}
+		if status := task.take(event); status != "" {
+			r.emit(api.RunEvent{Type: "status", Message: words.Clip(status, maxShown)})
+		}
+	}
+	if task.id != "" && !task.state.Terminal() {
+		calm, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
+		defer cancel()
+		_, _ = client.CancelTask(calm, &a2a.CancelTaskRequest{ID: task.id}) // at worst it runs to its own limits
+	}
+	if err != nil {
+		return "", remoteFailure(r.config.URL, err)
+	} else if task.state != a2a.TaskStateCompleted && task.state != a2a.TaskStateInputRequired {
+		return "", remoteFailure(r.config.URL, fmt.Sprintf("it ended as %s. %s", task.state, task.said))
+	}
+	return cmp.Or(task.output(), task.said), r.charge(ctx, llm.Usage{})
+}
+
+// remoteTask gathers a task from its events.
+type remoteTask struct {
+	id        a2a.TaskID
+	state     a2a.TaskState
+	said      string
+	artifacts []*a2a.Artifact
+}
+
+// take returns what the agent says of its progress.
+func (t *remoteTask) take(event a2a.Event) (progress string) {
+	var status a2a.TaskStatus
+	switch event := event.(type) {
+	case *a2a.Message:
+		status = a2a.TaskStatus{State: a2a.TaskStateCompleted, Message: event}
+	case *a2a.Task:
+		t.id, t.artifacts, status = event.ID, event.Artifacts, event.Status
+	case *a2a.TaskStatusUpdateEvent:
+		status = event.Status
+	case *a2a.TaskArtifactUpdateEvent:
+		at := slices.IndexFunc(t.artifacts, func(known *a2a.Artifact) bool { return known.ID == event.Artifact.ID })
+		switch {
+		case at < 0:
+			t.artifacts = append(t.artifacts, event.Artifact)
+		case event.Append:
+			t.artifacts[at].Parts = append(t.artifacts[at].Parts, event.Artifact.Parts...)
+		default:
+			t.artifacts[at] = event.Artifact
+		}
+		return ""
+	}
+	if t.state, t.said = status.State, ""; status.Message != nil {
+		t.said = textOf(status.Message.Parts)
+	}
+	if t.state == a2a.TaskStateWorking {
+		return t.said
+	}
+	return ""
+}
+
+func (t *remoteTask) output() string {
+	var texts []string
+	for _, artifact := range t.artifacts {
+		texts = append(texts, textOf(artifact.Parts))
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+func textOf(parts a2a.ContentParts) (text string) {
+	for _, part := range parts {
+		if text += part.Text() + string(part.URL()); part.Data() != nil {
+			encoded, _ := json.Marshal(part.Data()) // it came from JSON
+			text += string(encoded)
+		}
+	}
+	return text
+}

@@ -1,0 +1,146 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+const (
+	maxDelegation = 3
+	maxTask       = 1 << 20
+)
+
+func (s *Service) invoke(ctx context.Context, call *command.Call, p api.AgentInvokeParams) (api.Run, error) {
+	return s.start(ctx, call, api.AgentRunParams{Task: p.Task, Agent: p.ID}, words.Clip(p.ParentTaskID, 100))
+}
+
+func (s *Service) runTask(ctx context.Context, call *command.Call, p api.AgentRunParams) (api.Run, error) {
+	return s.start(ctx, call, p, "")
+}
+
+// start checks all that it can before there is a run, and then waits for that unless it is detached.
+func (s *Service) start(ctx context.Context, call *command.Call, p api.AgentRunParams, parentID string) (api.Run, error) {
+	r, err := s.prepare(ctx, call, p)
+	if err != nil {
+		return api.Run{}, err
+	}
+	if r.summary.Parent = parentID; r.parent != nil {
+		r.summary.Parent = r.parent.id
+	}
+	runCtx, cancel := context.WithCancelCause(command.WithDelegated(context.WithValue(context.Background(), runKey{}, r), r.depth+1))
+	r.cancel = cancel
+	if err := s.admit(r); err != nil {
+		cancel(err)
+		return api.Run{}, err
+	}
+	if r.emit(api.RunEvent{Type: "task", Task: p.Task.Task, Message: p.Context}); r.parent != nil {
+		r.parent.emit(api.RunEvent{Type: "delegation", ToAgent: r.name(), ToRunID: r.id, Task: p.Task.Task})
+	}
+	s.running.Go(func() {
+		defer context.AfterFunc(s.ctx, func() { cancel(stoppedBecause("The daemon has stopped.")) })()
+		r.end(r.work(runCtx))
+	})
+	if p.Detach && r.parent == nil {
+		return r.snapshot(), nil
+	}
+	defer context.AfterFunc(ctx, func() { cancel(stoppedBecause("Its caller has gone.")) })()
+	<-r.done
+	result := r.snapshot()
+	if result.Error == nil {
+		return result, nil
+	}
+	// A run that has begun must not pass for a call that can simply be sent again.
+	failure := *result.Error
+	failure.Hint, failure.Result = strings.TrimSpace(failure.Hint+" Its transcript: agent.events "+r.id+"."), &api.Partial{}
+	return result, &failure
+}
+
+func (s *Service) prepare(ctx context.Context, call *command.Call, p api.AgentRunParams) (r *run, err error) {
+	if strings.TrimSpace(p.Task.Task) == "" || len(p.Task.Task)+len(p.Context) > maxTask {
+		return nil, api.Errorf(api.CodeBadRequest, "A task is some text, of at most %d MiB with its context.", maxTask>>20).WithHint("Say what the agent should do.")
+	}
+	r = &run{
+		service: s, id: "run_" + home.RandomHex()[:12], task: p, parent: runIn(ctx), origin: call.Request,
+		// With admin, a model could answer its own requests.
+		principal: call.Principal.Without(api.ScopeAdmin),
+		admitted:  make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
+	}
+	r.summary = api.Run{RunID: r.id, Conversation: r.id, Status: "queued", Task: words.Clip(p.Task.Task, 200), Key: call.Principal.Name, Started: time.Now().UTC().Truncate(time.Millisecond)}
+	r.depth = command.Delegated(ctx)
+	if p.Continue != "" {
+		err = r.takeUp(ctx, p.Continue)
+	}
+	if err == nil && r.task.Agent != "" {
+		err = r.become(r.task.Agent)
+	}
+	if err = cmp.Or(err, checkPatterns(p.Tools), r.checkDelegation()); err != nil || r.config.URL != "" {
+		return r, err
+	}
+	if p.Provider != "" {
+		r.config.Provider, r.config.Model = p.Provider, ""
+	} else if r.config.Provider == "" && r.parent != nil {
+		r.config.Provider, r.config.Model = r.parent.model.Provider, cmp.Or(r.config.Model, r.parent.model.Name)
+	}
+	r.model, err = s.Providers.Choose(ctx, r.config.Provider, cmp.Or(p.Model, r.config.Model))
+	r.summary.Provider, r.summary.Model = r.model.Provider, r.model.Name
+	return r, err
+}
+
+// become narrows the run's rights to those of the agent, and of the key that registered it.
+func (r *run) become(id string) (err error) {
+	r.service.mu.Lock()
+	defer r.service.mu.Unlock()
+	if r.agent, err = r.service.find(id); err != nil {
+		return err
+	}
+	r.config, r.summary.Agent = r.agent.Agent, id
+	own := access.Bounds{Scopes: r.agent.Bounds.Scopes, Sites: r.config.Sites}
+	if len(r.config.Scopes) > 0 {
+		own.Scopes = append(slices.Clone(r.config.Scopes), api.ScopeAgents)
+	}
+	r.principal = r.principal.Within(r.agent.Bounds).Within(own)
+	// Each key has folders of its own, and the invoker's are not for another's prompt.
+	if by := r.agent.RegisteredBy; by != r.principal.Name && by != access.OwnerName {
+		r.principal = r.principal.Without(api.ScopeFiles)
+	}
+	return r.agent.checkUsage()
+}
+
+func (r *run) checkDelegation() error {
+	if r.depth > maxDelegation {
+		return api.Errorf(api.CodeForbidden, "A task is delegated at most %d deep.", maxDelegation).WithHint("Do it yourself.")
+	}
+	for above := r.parent; above != nil; above = above.parent {
+		if r.agent != nil && above.agent == r.agent {
+			return api.Errorf(api.CodeForbidden, "The agent %q is waiting for this very task.", r.name()).WithHint("Do it yourself.")
+		}
+	}
+	return nil
+}
+
+func (s *Service) admit(r *run) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return stoppedBecause("The daemon is stopping.")
+	}
+	for _, other := range s.live {
+		if now := other.snapshot(); now.Conversation == r.summary.Conversation && !hasEnded(now) {
+			return api.Errorf(api.CodeTabBusy, "That conversation's run %s has not ended.", other.id).WithHint("Wait for it, or stop it.")
+		}
+	}
+	err := s.queue.join(r)
+	if err == nil {
+		s.live[r.id] = r
+	}
+	return err
+}

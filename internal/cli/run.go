@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/page"
+	"github.com/tabwire/tabwire/internal/reply"
+	"github.com/tabwire/tabwire/internal/schema"
+)
+
+// followWait is in milliseconds.
+const followWait = 30_000
+
+func runCommand(args []string) *cobra.Command {
+	cmd := &cobra.Command{Use: "run", Short: "Have Tabwire's own agent do a task, and watch it.", Run: func(*cobra.Command, []string) {}}
+	if len(args) == 0 || args[0] != cmd.Use && args[len(args)-1] != cmd.Use {
+		return cmd
+	}
+	var options callOptions
+	options.register(cmd)
+	params := addParams(cmd, api.AgentRun.Command, schema.Of(api.AgentRun.Params))
+	cmd.Run = nil
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		task, err := orStdin(strings.Join(args, " "))
+		if err != nil {
+			return err
+		}
+		if !params.has("task") {
+			params.values["task"] = task
+		}
+		var p api.AgentRunParams
+		encoded, _ := json.Marshal(params.values) // it holds only strings
+		if err := schema.Decode(encoded, &p); err != nil {
+			return err
+		}
+		return options.runTask(untilSignal(cmd), p)
+	}
+	return cmd
+}
+
+func (o *callOptions) runTask(ctx context.Context, p api.AgentRunParams) error {
+	daemon, err := o.running(ctx)
+	if err != nil {
+		return err
+	}
+	daemon.Browser = o.browser
+	isFollowed := !p.Detach
+	p.Detach = true
+	run, err := client.Do(context.WithoutCancel(ctx), daemon, api.AgentRun, p)
+	if err == nil && isFollowed {
+		run, err = o.follow(ctx, daemon, run)
+	}
+	switch {
+	case err != nil:
+		return unreachable(err)
+	case o.asJSON && !isFollowed:
+		return printJSON(run)
+	case !o.asJSON:
+		if run.Output != "" {
+			fmt.Println(page.Visible(run.Output))
+		}
+		fmt.Fprintf(os.Stderr, "(%s)\n", reply.RunSummary(run))
+	}
+	if run.Error != nil {
+		return errReported
+	}
+	return nil
+}
+
+// follow prints progress on standard error, or with --json each event on standard output. A signal stops the run.
+func (o *callOptions) follow(ctx context.Context, daemon *client.Client, run api.Run) (api.Run, error) {
+	calm := context.WithoutCancel(ctx)
+	defer context.AfterFunc(ctx, func() { _, _ = client.Do(calm, daemon, api.AgentStop, api.RunParams{RunID: run.RunID}) })()
+	var shown progress
+	for next := (api.AgentEventsParams{RunID: run.RunID, Wait: followWait}); ; {
+		news, err := client.Do(calm, daemon, api.AgentEvents, next)
+		for _, event := range news.Events {
+			if next.After = event.Seq; !o.asJSON {
+				shown.print(event)
+			} else if err := printJSON(event); err != nil {
+				return run, err
+			}
+		}
+		if err != nil || news.Run.Status != "queued" && news.Run.Status != "running" {
+			return news.Run, err
+		}
+	}
+}
+
+// progress holds a model's words back until it is known that they are not the answer, which goes to standard output.
+type progress struct{ words strings.Builder }
+
+func (p *progress) print(event api.RunEvent) {
+	if p.words.WriteString(event.Token); event.Type == "token" || event.Type == "task" {
+		return
+	}
+	if text := strings.TrimSpace(page.Visible(p.words.String())); text != "" && event.Type != "final" && event.Type != "retry" {
+		fmt.Fprintln(os.Stderr, text)
+	}
+	p.words.Reset()
+	if line := reply.RunEvent(event); line != "" {
+		fmt.Fprintln(os.Stderr, line)
+	}
+}

@@ -1,0 +1,87 @@
+// Package a2a is the door by which other machines' agents find and invoke this one's.
+package a2a
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+
+	sdk "github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// caller is who has asked which agent. The built-in one has no id.
+type caller struct {
+	principal access.Principal
+	agentID   string
+}
+
+type callerKey struct{}
+
+// identify names the caller to the SDK, which keeps each one's tasks from the others.
+type identify struct{ a2asrv.PassthroughCallInterceptor }
+
+func (identify) Before(ctx context.Context, call *a2asrv.CallContext, _ *a2asrv.Request) (context.Context, any, error) {
+	c, _ := ctx.Value(callerKey{}).(caller)
+	call.User = a2asrv.NewAuthenticatedUser(c.principal.Name+"/"+c.agentID, map[string]any{"caller": c})
+	return ctx, nil, nil
+}
+
+// Handler serves /a2a/ID and /a2a, each with its card, to callers that have been authenticated. It returns what it refuses.
+func Handler(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) error {
+	tasks := newTasks()
+	rpc := a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(&executor{gate, tasks},
+		a2asrv.WithTaskStore(tasks), a2asrv.WithCallInterceptors(identify{}), a2asrv.WithLogger(slog.New(slog.DiscardHandler))))
+	return func(w http.ResponseWriter, r *http.Request, principal access.Principal) error {
+		if err := principal.Need(api.ScopeAgents); err != nil {
+			return err
+		}
+		path, isCard := strings.CutSuffix(r.URL.Path, a2asrv.WellKnownAgentCardPath)
+		c := caller{principal, strings.Trim(strings.TrimPrefix(path, "/a2a"), "/")}
+		if r.Body = http.MaxBytesReader(w, r.Body, maxBody); !isCard && r.Method == http.MethodPost {
+			rpc.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, c)))
+			return nil
+		}
+		agent, err := c.describe(r.Context(), gate)
+		if err != nil {
+			return err
+		}
+		scheme := map[bool]string{true: "https://", false: "http://"}[r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https"]
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(cardOf(agent, scheme+r.Host+"/a2a/"+c.agentID)) // it fails only if the caller has gone
+		return nil
+	}
+}
+
+func (c caller) describe(ctx context.Context, gate command.Dispatcher) (api.AgentConfig, error) {
+	if c.agentID == "" {
+		return api.AgentConfig{ID: "tabwire", Name: "Tabwire", Description: "Does tasks in a person's real browser."}, nil
+	}
+	list, err := command.Do(ctx, gate, c.principal, api.AgentList, api.None{})
+	if at := slices.IndexFunc(list.Agents, func(a api.Agent) bool { return a.ID == c.agentID }); at >= 0 {
+		return list.Agents[at].AgentConfig, nil
+	}
+	return api.AgentConfig{}, cmp.Or[error](err, api.Errorf(api.CodeUnknownCommand, "There is no agent %s.", words.Quote(c.agentID)).WithHint("agent.list names them."))
+}
+
+func cardOf(agent api.AgentConfig, url string) sdk.AgentCard {
+	text := []string{"text/plain"}
+	return sdk.AgentCard{
+		Name: agent.Name, Description: agent.Description, Version: version.Number,
+		SupportedInterfaces: []*sdk.AgentInterface{sdk.NewAgentInterface(url, sdk.TransportProtocolJSONRPC)},
+		Capabilities:        sdk.AgentCapabilities{Streaming: true}, DefaultInputModes: text, DefaultOutputModes: text,
+		Skills:              []sdk.AgentSkill{{ID: agent.ID, Name: agent.Name, Description: agent.Description, Tags: append([]string{}, agent.Capabilities...)}},
+		SecuritySchemes:     sdk.NamedSecuritySchemes{"key": sdk.HTTPAuthSecurityScheme{Scheme: "Bearer"}},
+		SecurityRequirements: sdk.SecurityRequirementsOptions{{"key": {}}},
+	}
+}
