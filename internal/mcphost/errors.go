@@ -1,0 +1,85 @@
+package mcphost
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+var (
+	errNoAnswer     = errors.New("no answer")
+	errHungUp       = errors.New("it closed its input or output")
+	errUnauthorized = errors.New("it refuses the credentials")
+	errTooLarge     = fmt.Errorf("it sent a message larger than %d MiB", maxMessageBytes>>20)
+	errTooManyTools = fmt.Errorf("it lists more than %d tools or pages of them", maxTools)
+)
+
+// codeRejected is how the SDK marks a request that HTTP did not deliver. No server sent it.
+const codeRejected = -32005
+
+// replyCode is the code of the error with which a server answered, or 0.
+func replyCode(err error) int64 {
+	if reply, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		return reply.Code
+	}
+	return 0
+}
+
+func isReply(err error) bool {
+	reply, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && reply.Code != codeRejected
+}
+
+func isDisconnection(err error) bool {
+	return errors.Is(err, errHungUp) || errors.Is(err, errTooLarge) || errors.Is(err, io.EOF) && replyCode(err) == 0 ||
+		errors.Is(err, mcp.ErrConnectionClosed) || errors.Is(err, mcp.ErrSessionMissing)
+}
+
+// failed words a failure of the server itself.
+func (s *server) failed(what string, cause error) *api.Error {
+	if s.life.Err() != nil {
+		return s.stopped()
+	}
+	text := cause.Error()
+	if s.spec.isRemote() {
+		text = withoutPaths(text, s.spec.url)
+	}
+	failure := api.Errorf(api.CodeToolFailed, "server %q %s: %s", s.name, what, s.spec.secrets.excerpt(text, maxErrorLength))
+	switch {
+	case errors.Is(cause, errTooLarge):
+		failure.Code = api.CodeTooLarge
+		return failure.WithHint("Ask the tool for less.")
+	case errors.Is(cause, errUnauthorized):
+		return failure.WithHint(`Put a valid key in "headers" of its entry in mcp.json. Tabwire does not sign in with OAuth.`)
+	case errors.Is(cause, errNoAnswer):
+		failure.Code = api.CodeTimeout
+	}
+	if s.spec.isRemote() {
+		return failure.WithHint("Tabwire connects again when it is next needed. If this goes on, check its url and type in mcp.json.")
+	}
+	return failure.WithHint("Tabwire starts it again when it is next needed. If this goes on, check its entry in mcp.json and the log.")
+}
+
+func (s *server) stopped() *api.Error {
+	return api.Errorf(api.CodeStopped, "server %q was stopped", s.name).WithHint("Its entry in mcp.json changed, or Tabwire is shutting down.")
+}
+
+func (s *server) toolFailed(tool, text string) *api.Error {
+	return api.Errorf(api.CodeToolFailed, "%s: %s", tool, cmp.Or(s.spec.secrets.excerpt(text, maxErrorLength), "it failed without a word")).
+		WithHint("Check the arguments against the tool's inputSchema in `tabwire tool list`.")
+}
+
+// interrupted words the end of the caller's context.
+func interrupted(ctx context.Context, doing string) *api.Error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return api.Errorf(api.CodeTimeout, "timed out while %s", doing).WithHint("Allow a longer timeout.")
+	}
+	return api.Errorf(api.CodeStopped, "cancelled while %s", doing).WithHint("Ask again if you still need it.")
+}

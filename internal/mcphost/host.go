@@ -1,0 +1,153 @@
+// Package mcphost runs the person's own MCP servers, as mcp.json names them, and calls their tools.
+package mcphost
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// Host starts each server when it is first needed. It is safe for concurrent use.
+type Host struct {
+	life       context.Context
+	end        context.CancelFunc
+	configPath string
+	log        *slog.Logger
+	timing     timing
+	retiring   sync.WaitGroup
+
+	mu      sync.Mutex
+	config  []byte
+	servers map[string]*server // replaced, never changed
+}
+
+// New starts nothing yet. The servers end with ctx or with Close.
+func New(ctx context.Context, configPath string, log *slog.Logger) *Host {
+	if absolute, err := filepath.Abs(configPath); err == nil {
+		configPath = absolute
+	}
+	life, end := context.WithCancel(ctx)
+	return &Host{life: life, end: end, configPath: configPath, log: log, timing: defaultTiming}
+}
+
+// List starts and lists the named servers, or all. One that fails, or is slow to start, is listed with an Error.
+func (h *Host) List(ctx context.Context, servers ...string) (api.ToolListResult, error) {
+	known, err := h.current()
+	if err != nil {
+		return api.ToolListResult{}, err
+	}
+	names := slices.Compact(slices.Sorted(slices.Values(servers)))
+	if len(names) == 0 {
+		names = slices.Sorted(maps.Keys(known))
+	}
+	for _, name := range names {
+		if known[name] == nil {
+			return api.ToolListResult{}, h.noSuchServer(name, known)
+		}
+	}
+	states, tools := make([]api.ToolServer, len(names)), make([][]api.Tool, len(names))
+	var listing sync.WaitGroup
+	for i, name := range names {
+		listing.Go(func() { states[i], tools[i] = known[name].list(ctx) })
+	}
+	listing.Wait()
+	if ctx.Err() != nil {
+		return api.ToolListResult{}, interrupted(ctx, "listing the tools")
+	}
+	return api.ToolListResult{Servers: states, Tools: append([]api.Tool{}, slices.Concat(tools...)...)}, nil
+}
+
+// Call sends a call at most once. Its timeout includes starting the server.
+func (h *Host) Call(ctx context.Context, p api.ToolCallParams) (api.ToolCallResult, error) {
+	args, err := argumentsOf(p)
+	if err != nil {
+		return api.ToolCallResult{}, err
+	}
+	known, err := h.current()
+	if err != nil {
+		return api.ToolCallResult{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeoutOf(p))
+	defer cancel()
+	// The names of servers and of tools may both have a slash.
+	for name := p.Tool; strings.Contains(name, "/"); {
+		name = name[:strings.LastIndex(name, "/")]
+		if server := known[name]; server != nil {
+			return server.call(ctx, p.Tool, args)
+		}
+	}
+	if name, _, hasServer := strings.Cut(p.Tool, "/"); hasServer || len(known) == 0 {
+		return api.ToolCallResult{}, h.noSuchServer(name, known)
+	}
+	all, err := h.List(ctx)
+	if err != nil {
+		return api.ToolCallResult{}, err
+	}
+	return api.ToolCallResult{}, noSuchTool(p.Tool, all.Tools)
+}
+
+// Close returns once the processes of all servers have ended.
+func (h *Host) Close() {
+	h.end()
+	h.mu.Lock()
+	h.replaceServers(nil)
+	h.mu.Unlock()
+	h.retiring.Wait()
+}
+
+// current follows the file. While that is broken, the servers that run are left alone.
+func (h *Host) current() (map[string]*server, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.life.Err() != nil {
+		return nil, api.Errorf(api.CodeStopped, "Tabwire is shutting down").WithHint("Start it again.")
+	}
+	// Comparing the content also notices a change within one tick of the file system's clock.
+	config, err := readConfig(h.configPath)
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.Equal(config, h.config) {
+		specs, err := parseConfig(h.configPath, config)
+		if err != nil {
+			return nil, err
+		}
+		h.config = config
+		h.replaceServers(specs)
+	}
+	return h.servers, nil
+}
+
+func (h *Host) replaceServers(specs map[string]spec) {
+	next := map[string]*server{}
+	for name, spec := range specs {
+		if old := h.servers[name]; old != nil && reflect.DeepEqual(old.spec, spec) {
+			next[name] = old
+		} else {
+			next[name] = h.newServer(name, spec, old)
+		}
+	}
+	for name, old := range h.servers {
+		if next[name] != old {
+			h.retiring.Go(old.retire)
+		}
+	}
+	h.servers = next
+}
+
+func (h *Host) noSuchServer(name string, known map[string]*server) error {
+	err := api.Errorf(api.CodeNotFound, "there is no MCP server %s", words.Quote(name))
+	if len(known) == 0 {
+		return err.WithHint("Add it to %s.", h.configPath)
+	}
+	return err.WithHint("Did you mean %s? `tabwire tool list` shows all.", words.Quote(words.Nearest(name, slices.Sorted(maps.Keys(known)))))
+}

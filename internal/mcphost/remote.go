@@ -1,0 +1,116 @@
+package mcphost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// remote is a server that is reached over HTTP.
+type remote struct {
+	spec  spec
+	life  context.Context
+	abort context.CancelFunc
+	// fault is kept here because the SDK passes many errors on as text alone.
+	fault atomic.Pointer[error]
+}
+
+func newRemote(spec spec) *remote {
+	r := &remote{spec: spec}
+	r.life, r.abort = context.WithCancel(context.Background())
+	return r
+}
+
+func (r *remote) Connect(ctx context.Context) (mcp.Connection, error) {
+	address, client := r.spec.url.String(), &http.Client{Transport: r}
+	if r.spec.transport == transportSSE {
+		return (&mcp.SSEClientTransport{Endpoint: address, HTTPClient: client, MaxEventSize: maxMessageBytes}).Connect(ctx)
+	}
+	return (&mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client, MaxEventSize: maxMessageBytes}).Connect(ctx)
+}
+
+// stop leaves time to tell the server that the session is over.
+func (r *remote) stop() { time.AfterFunc(grace, r.abort) }
+
+func (r *remote) explain(err error) error {
+	if fault := r.fault.Load(); fault != nil {
+		return *fault
+	}
+	return err
+}
+
+// RoundTrip adds the entry's headers, which no redirect may take elsewhere, and ties the request to the session.
+func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Scheme != r.spec.url.Scheme || !strings.EqualFold(request.URL.Host, r.spec.url.Host) {
+		if request.Body != nil {
+			request.Body.Close()
+		}
+		return nil, r.note(fmt.Errorf("it points to another origin, %s://%s", request.URL.Scheme, request.URL.Host))
+	}
+	ctx, cancel := context.WithCancel(request.Context())
+	untie := context.AfterFunc(r.life, cancel)
+	release := func() { untie(); cancel() }
+	request = request.Clone(ctx)
+	for name, value := range r.spec.headers {
+		if request.Header.Get(name) == "" {
+			request.Header.Set(name, value)
+		}
+	}
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	if response.StatusCode == http.StatusUnauthorized {
+		_ = r.note(errUnauthorized)
+	}
+	// The SDK limits each event of a stream, but no other body.
+	if response.StatusCode != http.StatusOK || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxMessageBytes)
+	}
+	response.Body = responseBody{response.Body, r, release}
+	return response, nil
+}
+
+func (r *remote) note(fault error) error {
+	r.fault.Store(&fault)
+	return fault
+}
+
+type responseBody struct {
+	io.ReadCloser
+	from    *remote
+	release func()
+}
+
+func (b responseBody) Read(into []byte) (int, error) {
+	n, err := b.ReadCloser.Read(into)
+	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
+		err = b.from.note(errTooLarge)
+	}
+	return n, err
+}
+
+func (b responseBody) Close() error {
+	defer b.release()
+	return b.ReadCloser.Close()
+}
+
+// withoutPaths shortens the addresses that net/http quotes to their host, since some services put the key in the path.
+func withoutPaths(text string, address *url.URL) string {
+	parts := strings.Split(text, `"`)
+	for i, part := range parts {
+		if quoted, err := url.Parse(part); err == nil && quoted.Host != "" && quoted.Host == address.Host {
+			parts[i] = quoted.Scheme + "://" + quoted.Host
+		}
+	}
+	return strings.Join(parts, `"`)
+}

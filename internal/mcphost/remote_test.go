@@ -1,0 +1,152 @@
+package mcphost
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/expect"
+)
+
+func serverWithResult(result *mcp.CallToolResult) func(*http.Request) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, nil)
+	server.AddTool(&mcp.Tool{Name: "get", InputSchema: object{"type": "object"}, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) { return result, nil })
+	return func(*http.Request) *mcp.Server { return server }
+}
+
+func saying(text string) func(*http.Request) *mcp.Server {
+	return serverWithResult(&mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}})
+}
+
+// serve wants the licence as a bearer token.
+func serve(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if key := r.Header.Get("Authorization"); key != "Bearer "+licence {
+			http.Error(w, "bad key "+key, http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func at(url string) object {
+	return object{"url": url, "headers": object{"Authorization": "Bearer " + licence}}
+}
+
+func TestRemoteTransports(t *testing.T) {
+	t.Parallel()
+	f := hostOf(t, object{
+		"http":      at(serve(t, mcp.NewStreamableHTTPHandler(saying("http"), nil))),
+		"sse":       at(serve(t, mcp.NewSSEHandler(saying("sse"), nil)) + "/sse"),
+		"stateless": at(serve(t, mcp.NewStreamableHTTPHandler(saying("stateless"), &mcp.StreamableHTTPOptions{Stateless: true}))),
+	})
+	listed := f.list()
+	expect.Equal(t, listed.Servers, []api.ToolServer{{ID: "http", Transport: "http"}, {ID: "sse", Transport: "sse"}, {ID: "stateless", Transport: "http"}})
+	for _, tool := range listed.Tools {
+		expect.Equal(t, tool.ReadOnly, true)
+		expect.Equal(t, f.text(tool.Name, nil), tool.ServerID)
+	}
+}
+
+func TestServerWithoutTheHandshake(t *testing.T) {
+	t.Parallel()
+	modern := mcp.NewStreamableHTTPHandler(saying("hello"), &mcp.StreamableHTTPOptions{Stateless: true})
+	f := hostOf(t, object{"a": at(serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Protocol-Version") <= handshakeRevision {
+			http.Error(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32601,"message":"no initialize"}}`, http.StatusBadRequest)
+			return
+		}
+		modern.ServeHTTP(w, r)
+	})))})
+	expect.Equal(t, f.text("a/get", nil), "hello")
+}
+
+func TestLostSessionIsReplaced(t *testing.T) {
+	t.Parallel()
+	var current atomic.Pointer[mcp.StreamableHTTPHandler]
+	restart := func(text string) { current.Store(mcp.NewStreamableHTTPHandler(saying(text), nil)) }
+	restart("first")
+	servers := object{"a": at(serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { current.Load().ServeHTTP(w, r) })))}
+	busy, idle := hostOf(t, servers), hostOf(t, servers)
+	busy.timing.remoteTools, idle.timing.remoteTools = time.Hour, -1
+	expect.Equal(t, busy.text("a/get", nil), "first")
+	expect.Equal(t, idle.text("a/get", nil), "first")
+	restart("second")
+	busy.fails("a/get", nil, api.CodeToolFailed, "session not found", "not repeated")
+	expect.Equal(t, busy.text("a/get", nil), "second")
+	expect.Equal(t, idle.text("a/get", nil), "second")
+	expect.Equal(t, idle.list().Servers[0].Restarts, 1)
+}
+
+func TestRemoteFailuresKeepSecrets(t *testing.T) {
+	t.Parallel()
+	elsewhere := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the key followed a redirect") }))
+	dropping := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	f := hostOf(t, object{
+		"refused":  object{"url": elsewhere, "headers": object{"Authorization": "Token " + licence}},
+		"moved":    at(serve(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect))),
+		"dropping": at(dropping + "/key-in-path/mcp"),
+		"huge": at(serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write(make([]byte, maxMessageBytes+1))
+		}))),
+	})
+	f.fails("refused/get", nil, api.CodeToolFailed, "credentials", "headers")
+	f.fails("moved/get", nil, api.CodeToolFailed, "another origin")
+	f.fails("huge/get", nil, api.CodeTooLarge)
+	failure := f.list("dropping").Servers[0].Error
+	contains(t, failure, dropping)
+	lacks(t, failure, "key-in-path")
+}
+
+func TestContentIsMapped(t *testing.T) {
+	t.Parallel()
+	f := hostOf(t, object{"a": at(serve(t, mcp.NewStreamableHTTPHandler(serverWithResult(&mcp.CallToolResult{
+		StructuredContent: object{"n": 1},
+		Content: []mcp.Content{
+			&mcp.TextContent{Text: "hello"},
+			&mcp.ImageContent{MIMEType: "image/png", Data: []byte("png")},
+			&mcp.AudioContent{MIMEType: "audio/wav", Data: []byte("wav")},
+			&mcp.ResourceLink{Name: "log", URI: "file:///log"},
+			&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "file:///note", Text: "noted"}},
+			&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "file:///gif", MIMEType: "image/gif", Blob: []byte("gif")}},
+		},
+	}), nil)))})
+	result, err := f.try("a/get", nil)
+	expect.OK(t, err)
+	expect.Equal(t, result, api.ToolCallResult{
+		Text:       "hello\n[left out: audio, audio/wav, 3 bytes]\n[log](file:///log)\n[file:///note]\nnoted",
+		Images:     []api.Media{{Data: []byte("png"), MimeType: "image/png"}, {Data: []byte("gif"), MimeType: "image/gif"}},
+		Structured: json.RawMessage(`{"n":1}`),
+	})
+}
+
+func TestImageIsNotRepeatedAsText(t *testing.T) {
+	t.Parallel()
+	image := &mcp.ImageContent{MIMEType: "image/png", Data: []byte("png")}
+	expect.Equal(t, resultOf(&mcp.CallToolResult{Content: []mcp.Content{image}, StructuredContent: object{"data": "cG5n"}}).Text, "")
+}
+
+func TestResultLimits(t *testing.T) {
+	t.Parallel()
+	large := resultOf(&mcp.CallToolResult{StructuredContent: strings.Repeat("x", maxStructuredBytes)})
+	expect.Equal(t, large.Structured, nil)
+	contains(t, large.Text[maxTextLength:], "[cut at 1000000 characters]\n[left out: structured content")
+
+	image := &mcp.ImageContent{MIMEType: "image/png", Data: []byte("png")}
+	many := resultOf(&mcp.CallToolResult{Content: slices.Repeat([]mcp.Content{image}, maxImages+1)})
+	expect.Equal(t, len(many.Images), maxImages)
+	contains(t, many.Text, "left out: image")
+}

@@ -1,0 +1,99 @@
+package mcphost
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/version"
+)
+
+// handshakeRevision is the last revision that opens with initialize. It is tried first, because older
+// servers exit or fall silent at the server/discover with which later ones open.
+const handshakeRevision = "2025-11-25"
+
+// peer is the far end of a session: a process, a module or an address.
+type peer interface {
+	mcp.Transport
+	// stop returns once nothing of it runs on this machine. It may be called more than once.
+	stop()
+	// explain adds what the peer knows to the error at which it was stopped.
+	explain(error) error
+}
+
+// session is one run of a server.
+type session struct {
+	peer      peer
+	client    *mcp.ClientSession
+	life      context.Context
+	end       context.CancelCauseFunc
+	tools     atomic.Pointer[toolList]
+	stale     atomic.Bool // the tools are to be listed again
+	hasServed atomic.Bool
+	calls     atomic.Int32 // in flight
+	ended     chan struct{}
+	failure   *api.Error // set before ended is closed
+}
+
+func (s *server) open() (*session, error) {
+	deadline := time.Now().Add(s.timing.start)
+	session, err := s.openAt(handshakeRevision, deadline)
+	switch replyCode(err) {
+	case mcp.CodeUnsupportedProtocolVersion, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidRequest, jsonrpc.CodeInvalidParams:
+		return s.openAt("", deadline)
+	}
+	return session, err
+}
+
+// openAt takes "" for the latest revision.
+func (s *server) openAt(revision string, deadline time.Time) (*session, error) {
+	peer, err := s.newPeer()
+	if err != nil {
+		return nil, err
+	}
+	opened := &session{peer: peer, ended: make(chan struct{})}
+	opened.life, opened.end = context.WithCancelCause(s.life)
+	context.AfterFunc(opened.life, peer.stop)
+	// A deadline on the context would also end the event stream that is opened under it.
+	limit := time.AfterFunc(time.Until(deadline), func() { opened.end(fmt.Errorf("%w within %v", errNoAnswer, s.timing.start)) })
+	defer limit.Stop()
+
+	client := mcp.NewClient(&mcp.Implementation{Name: "tabwire", Version: version.Number}, &mcp.ClientOptions{
+		Capabilities:           &mcp.ClientCapabilities{},
+		MultiRoundTrip:         &mcp.MultiRoundTripOptions{Disabled: true},
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { opened.stale.Store(true) },
+	})
+	opened.client, err = client.Connect(opened.life, peer, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	if err == nil {
+		err = opened.listTools(opened.life, s.name)
+	}
+	if err != nil {
+		opened.end(err)
+		opened.close()
+		return nil, peer.explain(context.Cause(opened.life))
+	}
+	return opened, nil
+}
+
+func (s *server) newPeer() (peer, error) {
+	if s.spec.isRemote() {
+		return newRemote(s.spec), nil
+	}
+	launch := s.launchProcess
+	if s.spec.transport == transportWASI {
+		launch = s.launchModule
+	}
+	return newLocal(launch, newOutput(s.log, s.spec.secrets))
+}
+
+func (s *session) close() {
+	s.peer.stop()
+	if s.client != nil {
+		_ = s.client.Close()
+	}
+}

@@ -1,0 +1,81 @@
+package mcphost
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+type toolList struct {
+	all    []api.Tool
+	listed time.Time
+}
+
+func (l *toolList) has(name string) bool {
+	return slices.ContainsFunc(l.all, func(tool api.Tool) bool { return tool.Name == name })
+}
+
+func (s *session) listTools(ctx context.Context, server string) error {
+	// Cleared first, so that a change during the listing is not lost.
+	s.stale.Store(false)
+	list := &toolList{listed: time.Now()}
+	for cursor, pages := "", 1; ; pages++ {
+		page, err := s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+		if replyCode(err) == jsonrpc.CodeMethodNotFound {
+			break // It has only prompts or resources.
+		} else if err != nil {
+			return err
+		}
+		if len(list.all)+len(page.Tools) > maxTools || pages > maxTools {
+			return errTooManyTools
+		}
+		for _, tool := range page.Tools {
+			if tool != nil && tool.Name != "" && !list.has(server+"/"+tool.Name) {
+				list.all = append(list.all, describe(server, tool))
+			}
+		}
+		if cursor = page.NextCursor; cursor == "" {
+			break
+		}
+	}
+	s.tools.Store(list)
+	return nil
+}
+
+func describe(server string, tool *mcp.Tool) api.Tool {
+	schema, err := json.Marshal(tool.InputSchema)
+	if err != nil || schema[0] != '{' {
+		schema = []byte(`{"type":"object"}`)
+	}
+	return api.Tool{
+		Name:        server + "/" + tool.Name,
+		ServerID:    server,
+		Description: words.Clip(tool.Description, maxDescription),
+		InputSchema: schema,
+		ReadOnly:    tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
+	}
+}
+
+func noSuchTool(name string, tools []api.Tool) error {
+	err := api.Errorf(api.CodeNotFound, "there is no tool %s", words.Quote(name))
+	if len(tools) == 0 {
+		return err.WithHint("`tabwire tool list` shows the tools, and why a server has none.")
+	}
+	// Without the name of a server, which they share or the caller left out, the tools differ more.
+	var bareNames []string
+	bare := name
+	for _, tool := range tools {
+		bareNames = append(bareNames, strings.TrimPrefix(tool.Name, tool.ServerID+"/"))
+		bare = strings.TrimPrefix(name, tool.ServerID+"/")
+	}
+	nearest := tools[slices.Index(bareNames, words.Nearest(bare, bareNames))]
+	return err.WithHint("Did you mean %s? `tabwire tool list` shows all.", words.Quote(nearest.Name))
+}
