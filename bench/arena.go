@@ -39,6 +39,7 @@ func sections() []section {
 		{"todo", runTodo},
 		{"stream", runStream},
 		{"plugin", runPlugin},
+		{"agents", runAgents},
 		{"large", runLargePages},
 		{"scale", runScale},
 		{"soak", runSoak},

@@ -16,6 +16,7 @@ var sectionTitles = map[string]string{
 	"todo":    "TodoMVC, one action a call",
 	"stream":  "A stream of 10,000 events, as the page times it",
 	"plugin":  "Plugins",
+	"agents": "The built-in agent",
 	"large":   "Large pages",
 	"scale":   "A generated page, and one ten times as large",
 }

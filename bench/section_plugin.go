@@ -31,23 +31,24 @@ const benchPlugin = `export default {name: "bench", version: "1", commands: {
 	}},
 }}`
 
-func runPlugin(ctx context.Context, a *arena) error {
+func (a *arena) writePlugin(name, source string) error {
 	folder := filepath.Join(a.dir, "home", "plugins")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
+	return errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, name), []byte(source), 0o600))
+}
+
+func runPlugin(ctx context.Context, a *arena) error {
 	load, batch, send := a.record(rowPluginLoad), a.record(rowBatchStep), a.record(rowPluginSend)
 	for range int(pluginRounds * a.effort) {
-		load.sample(a.timePluginLoad(ctx, filepath.Join(folder, "bench.ts")))
+		load.sample(a.timePluginLoad(ctx))
 		batch.sample(a.timeSteps(ctx, "batch", object{"steps": slices.Repeat([]object{{"command": "browser.list"}}, pluginSteps)}))
 		send.sample(a.timeSteps(ctx, "bench.steps", object{"count": pluginSteps}))
 	}
 	return nil
 }
 
-func (a *arena) timePluginLoad(ctx context.Context, path string) (float64, error) {
+func (a *arena) timePluginLoad(ctx context.Context) (float64, error) {
 	visit, started := a.next(), time.Now()
-	if err := os.WriteFile(path, fmt.Appendf(nil, benchPlugin, visit), 0o600); err != nil {
+	if err := a.writePlugin("bench.ts", fmt.Sprintf(benchPlugin, visit)); err != nil {
 		return 0, err
 	}
 	var text string

@@ -37,6 +37,9 @@ func (rs results) targets() []target {
 			capped(rs.find("tabwire-rest", rowPluginLoad), rowPluginLoad+" (REST)", byTime, 2000),
 			capped(rs.find("tabwire-mcp", rowPluginLoad), rowPluginLoad+" (MCP)", byTime, 2000),
 			{label: rowPluginSend, ours: rs.find("tabwire-rest", rowPluginSend), base: rs.find("tabwire-rest", rowBatchStep), metric: byTime, factor: 1, plus: 0.5}}},
+		{"The agent's loop adds under 5 ms a step, and 20 agents run at once in under 150 MB", []comparison{
+			capped(rs.find("tabwire-agents", rowLoopStep), rowLoopStep, byTime, 5),
+			capped(rs.find("tabwire-agents", rowTeamMemory), rowTeamMemory, byMegabytes, 150)}},
 	}
 }
 

@@ -20,15 +20,26 @@ type desk struct {
 	t     *testing.T
 	tools *devtools
 	quit  func()
+	flags []string
 }
 
-func newDesk(t *testing.T, config string) *desk {
+func newDesk(t *testing.T) *desk {
+	t.Helper()
+	return deskMachine(t).desk(t, "--headless")
+}
+
+func deskMachine(t *testing.T) *machine {
 	t.Helper()
 	notIn(t, "it sets up its own browser", managedFirefox, nativeChromium)
-	m, err := machineAt(t.TempDir(), config)
+	m, err := machineAt(t.TempDir(), "")
 	must(t, err)
+	return m
+}
+
+func (m *machine) desk(t *testing.T, flags ...string) *desk {
+	t.Helper()
 	m.cli(t, "install", "--browser", map[bool]string{true: "firefox", false: "chromium"}[isFirefox])
-	d := &desk{t: t, daemon: m.start(t, serveOnLoopback...)}
+	d := &desk{t: t, flags: flags, daemon: m.start(t, serveOnLoopback...)}
 	d.reopenBrowser()
 	must(t, d.awaitConnected())
 	t.Cleanup(func() { d.quit() })
@@ -41,12 +52,12 @@ func (d *desk) reopenBrowser() {
 	if isFirefox {
 		server := filepath.Join(d.root, "firefox", "WebDriverBiDiServer.json")
 		_ = os.Remove(server)
-		d.quit, err = d.openBrowser("firefox", "--headless", "--remote-debugging-port", "0", "--remote-allow-system-access")
+		d.quit, err = d.openBrowser("firefox", append([]string{"--remote-debugging-port", "0", "--remote-allow-system-access"}, d.flags...)...)
 		must(d.t, err)
 		d.tools = dialBiDi(d.t, server)
 	} else {
 		_ = os.Remove(filepath.Join(d.chromiumProfile(), "DevToolsActivePort"))
-		d.quit, err = d.openBrowser("chromium", "--headless")
+		d.quit, err = d.openBrowser("chromium", d.flags...)
 		must(d.t, err)
 		d.tools = dialDevtools(d.t, d.chromiumProfile())
 	}
@@ -139,6 +150,15 @@ func (p *personsTab) front() *personsTab {
 		p.tools.send("", "Target.activateTarget", args{"targetId": p.id}, nil)
 	}
 	return p
+}
+
+func (p *personsTab) close() {
+	p.t.Helper()
+	if isFirefox {
+		p.tools.send("", "browsingContext.close", args{"context": p.id}, nil)
+	} else {
+		p.tools.send("", "Target.closeTarget", args{"targetId": p.id}, nil)
+	}
 }
 
 // text has a single space wherever the page has white space.

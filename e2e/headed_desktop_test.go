@@ -26,7 +26,11 @@ func machineWithDisplay(t *testing.T, config string) *machine {
 	if testing.Short() {
 		t.Skip("needs Xvfb, openbox and xdotool")
 	}
-	m := newMachine(t, config)
+	return newMachine(t, config).withDisplay(t)
+}
+
+func (m *machine) withDisplay(t *testing.T) *machine {
+	t.Helper()
 	run := func(cmd *exec.Cmd) {
 		cmd.Env = slices.Clone(m.env)
 		must(t, cmd.Start())

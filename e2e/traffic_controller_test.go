@@ -19,7 +19,7 @@ func (p *personsTab) tabsAt(url string) string {
 
 func TestTrafficIsWatchedFromTheControllerPage(t *testing.T) {
 	t.Parallel()
-	d, s := newDesk(t, ""), newChatSite(t)
+	d, s := newDesk(t), newChatSite(t)
 	w := &watched{chatSite: s, Client: d.trusting(t, s).owner(""), daemon: d.daemon, account: api.Account{Site: s.url}}
 	popup, page := d.open("popup.html"), d.open("controller.html")
 	page.shows("Connected", "No site is watched.")
@@ -73,7 +73,7 @@ func TestTrafficIsWatchedFromTheControllerPage(t *testing.T) {
 
 func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {
 	t.Parallel()
-	d, s := newDesk(t, ""), newChatSite(t)
+	d, s := newDesk(t), newChatSite(t)
 	s.serve("/ping", "application/json", "{}")
 	s.serve("/flood", "text/event-stream", strings.Repeat("data: "+strings.Repeat("x", 1<<20)+"\n\n", 7))
 	w := d.watch(t, s, api.TrafficWatchParams{Credentials: true}).logIn("ada")
@@ -108,7 +108,7 @@ func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {
 
 func TestTrafficStopsWhileThePersonHasPaused(t *testing.T) {
 	t.Parallel()
-	d, s := newDesk(t, ""), newChatSite(t)
+	d, s := newDesk(t), newChatSite(t)
 	s.serve("/calls/", "application/json", "{}")
 	w := d.watch(t, s, api.TrafficWatchParams{})
 	tab, popup := d.open(s.url), d.open("popup.html")

@@ -1,0 +1,102 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
+	t.Parallel()
+	d, s := deskMachine(t).withDisplay(t).desk(t), newSite(t)
+	screen := &desktop{d.daemon, t}
+	url, fault := sampleApp(s)
+	m := d.addModel(t, "anthropic", hunter)
+	spy := d.open("activity.html")
+	d.open(s.page(`<script>document.title = "Start"</script><h1>Start</h1>`)).front()
+	screen.awaitFront("Start")
+	screen.input("getactivewindow", "windowmove", "0", "0", "windowsize", "1280", "800", "mousemove", "640", "400", "click", "1", "key", "alt+shift+y")
+	eventually(t, "the panel is open", func() bool { 
+		return spy.run(`chrome.runtime.getContexts({contextTypes: ["SIDE_PANEL"]}).then((all) => all.length)`) == "1"
+	})
+	// The box for the task is at the foot of the panel, which is on the left in Firefox.
+	screen.input("mousemove", map[bool]string{true: "130", false: "1100"}[isFirefox], "690", "sleep", "1", "click", "1", "type", errorHunt(url)+"\n")
+	var run api.Run
+	eventually(t, "the run ends", func() bool {
+		for _, run = range do(t, d.owner(""), api.AgentRuns, api.AgentRunsParams{}).Runs {
+			return run.Status != "running" && run.Status != "queued"
+		}
+		return false
+	})
+	has(t, jsonText(t, run), `"key":"(side panel)"`, "ReferenceError: "+fault)
+	has(t, m.last().User[0], errorHunt(url), `"title":"Start"`)
+	screen.awaitFront("Dashboard")
+	if path := os.Getenv("TABWIRE_SCREENSHOT"); path != "" {
+		shoot := exec.Command("sh", "-c", `sleep 1; import -window root "$0"`, path)
+		shoot.Env = d.env
+		runProgram(t, shoot)
+	}
+}
+
+func (p *personsTab) ask(task string) {
+	p.t.Helper()
+	p.run(`document.getElementById("task").value = ` + jsonText(p.t, task))
+	p.press("Send")
+}
+
+func TestThePanelSetsUpAProviderAsksInlineAndKeepsItsRuns(t *testing.T) {
+	t.Parallel()
+	d, s := newDesk(t), newSite(t)
+	url, hold := at("shop", s.page(`<button onclick="did('sent')">Send</button>`)), make(chan struct{})
+	const markup = `<img src=x onerror="document.title = 'injected'">`
+	m := serveModel(t, func(s seen) turn {
+		switch lastOf(s.User) {
+		case "Again":
+			return turn{Text: "Earlier: " + s.User[0]}
+		case "Hang":
+			return turn{Text: "Thinking for ever", Hold: make(chan struct{})}
+		}
+		return []turn{use("navigate", args{"url": url}), use("click", args{"ref": refSeen(s, `button "Send"`)}), {Text: "It is sent " + markup, Hold: hold}}[len(s.Calls)]
+	})
+	panel := d.open("panel.html")
+	panel.shows("There is none yet")
+	panel.fill("Address", m.url)
+	panel.fill("API key", "sk-wrong-0123456789")
+	panel.press("Save")
+	panel.shows("anthropic (default)", "401")
+	panel.fill("API key", m.Key)
+	panel.press("Save")
+	panel.shows("Say what you want done", "stand-in")
+
+	panel.ask("Send it")
+	d.awaitApproval(t, func(a api.Approval) bool { return a.Kind == "submit" })
+	panel.front().shows("✓ navigate "+url, "Your agent wants to submit something")
+	equal(t, len(s.seen()), 0)
+	panel.press("Allow once")
+	panel.shows("✓ click", "It")
+	lacks(t, panel.text(), "is sent <img")
+
+	t.Log("the run goes on without the panel")
+	panel.close()
+	close(hold)
+	panel = d.open("panel.html")
+	panel.shows("Send it", "✓ click", "It is sent "+markup, "stand-in · 3 steps")
+	equal(t, fmt.Sprint(panel.run(`[document.title, document.images.length]`), s.seen()), `["Tabwire",0][sent]`)
+	panel.ask("Again")
+	panel.shows("Earlier: Send it")
+
+	panel.press("New task")
+	panel.ask("Hang")
+	panel.shows("Th")
+	panel.press("Stop")
+	panel.shows("The run was stopped.")
+	panel.press("History")
+	panel.press("Delete: Hang")
+	eventually(t, "one conversation is left", func() bool { return panel.run(`document.getElementById("conversations").children.length`) == "1" })
+	panel.press("Send it")
+	panel.shows("Earlier: Send it")
+	lacks(t, panel.run(`Promise.all([chrome.storage.local.get(), chrome.storage.session.get()])`), m.Key)
+}
