@@ -17,7 +17,7 @@ import (
 var layers = []string{
 	"cmd/tabwire internal/gen internal/expect",
 	"internal/cli",
-	"internal/daemon",
+	"internal/daemon internal/tui",
 	"internal/door/rest internal/door/mcp internal/door/extension",
 	"internal/tools internal/traffic internal/plugins internal/reply",
 	"internal/gate internal/approval internal/activity internal/install internal/nativehost",
@@ -44,6 +44,8 @@ var neverIn = map[string]string{
 	"client": "internal/store internal/access internal/browser internal/launch internal/bundle",
 	"plugin": "internal/store internal/access internal/browser internal/launch internal/bundle",
 	"api":    "github.com golang.org modernc.org",
+	// The dashboard knows the daemon only as any other client does.
+	"internal/tui": "internal",
 }
 
 func layerOf(pkg string) int {

@@ -43,7 +43,7 @@ func Main(args []string) int {
 	for _, cmd := range []*cobra.Command{
 		upCommand(), serveCommand(), onDemandCommand(), mcpCommand(), statusCommand(), stopCommand(),
 		installCommand(), uninstallCommand(), pairCommand(), doctorCommand(), packageCommand(), nativeHostCommand(),
-		keygenCommand(), keysCommand(), pluginCommand(), auditCommand(), versionCommand(),
+		keygenCommand(), keysCommand(), pluginCommand(), auditCommand(), topCommand(), versionCommand(),
 	} {
 		cmd.GroupID = groupDaemon
 		root.AddCommand(cmd)

@@ -1,0 +1,148 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"image/color"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// terminal is `tabwire top` in a pseudo-terminal, with an emulator for its screen.
+type terminal struct {
+	t   *testing.T
+	cmd *exec.Cmd
+	pty *os.File
+
+	mu       sync.Mutex
+	emulator *vt.Emulator
+}
+
+func (m *machine) top(t *testing.T, env ...string) *terminal {
+	t.Helper()
+	const columns, rows = 120, 40
+	term := &terminal{t: t, cmd: m.command(context.Background(), "top"), emulator: vt.NewEmulator(columns, rows)}
+	term.cmd.Env = append(append(term.cmd.Env, "TERM=xterm-256color", "COLORTERM=truecolor", "NO_COLOR=", "TMUX="), env...)
+	var err error
+	term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: columns, Rows: rows})
+	must(t, err)
+	go func() { _, _ = io.Copy(term, term.pty) }()
+	// The emulator blocks until its replies to queries are read.
+	go func() { _, _ = io.Copy(term.pty, term.emulator) }()
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log("the screen:\n" + term.text())
+		}
+		_ = term.cmd.Process.Kill()
+		_ = term.cmd.Wait()
+		term.pty.Close()
+	})
+	return term
+}
+
+func (term *terminal) Write(output []byte) (int, error) {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return term.emulator.Write(output)
+}
+
+func (term *terminal) text() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return term.emulator.String()
+}
+
+func (term *terminal) press(keys string) {
+	term.t.Helper()
+	_, err := term.pty.WriteString(keys)
+	must(term.t, err)
+}
+
+func (term *terminal) shows(parts ...string) {
+	term.t.Helper()
+	for _, part := range parts {
+		eventually(term.t, fmt.Sprintf("the screen shows %q", part), func() bool { return strings.Contains(term.text(), part) })
+	}
+}
+
+func (term *terminal) showsColor(wanted color.RGBA) {
+	term.t.Helper()
+	eventually(term.t, fmt.Sprint("the preview shows ", wanted), func() bool {
+		term.mu.Lock()
+		defer term.mu.Unlock()
+		for at := range term.emulator.Width() * term.emulator.Height() {
+			cell := term.emulator.CellAt(at%term.emulator.Width(), at/term.emulator.Width())
+			if cell != nil && cell.Style.Bg != nil && color.RGBAModel.Convert(cell.Style.Bg) == wanted {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func TestTopShowsATabAndAnswersARequest(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "")
+	top := m.top(t)
+	top.shows("No daemon is running")
+
+	d := m.start(t, upHeadless...)
+	g := d.guest(t)
+	g.open(`<body style="background: #c81e64"><script>document.title = "Lamps 台灯"; console.error("no \x1b[2Jbulb")</script>
+		<form method="post" onsubmit="did('ordered'); return false"><input name="city" value="Lisbon"><button>Place order</button></form>`)
+	top.shows("● connected", "Lamps", "navigate")
+	calls := func(command string) int {
+		return len(do(t, d.owner(""), api.ActivityList, api.ActivityListParams{Command: command}).Calls)
+	}
+	equal(t, calls("screenshot")+calls("console"), 0)
+
+	top.press("G\r")
+	top.shows("[2Jbulb")
+	top.showsColor(color.RGBA{0xc8, 0x1e, 0x64, 0xff})
+	has(t, g.call("console.read", args{}), "bulb")
+	for _, tab := range do(t, d.owner(""), api.TabList, api.None{}).Tabs {
+		if strings.HasPrefix(tab.Title, "Lamps") {
+			equal(t, tab.Active, false)
+			equal(t, tab.Session, "guest")
+		}
+	}
+
+	g.asks("pay", "click", args{"name": "Place order"})
+	top.shows("1 waiting", "confirmation_pending")
+	lacks(t, top.text(), "screenshot", "tabwire-top")
+	top.press("2\r")
+	top.shows("Lisbon", "y once")
+	top.press("y")
+	top.shows("Answered once", "Nothing waits for you")
+	g.call("click", args{"name": "Place order"})
+	g.expect("ordered")
+
+	top.press("q")
+	must(t, top.cmd.Wait())
+}
+
+func TestTopFollowsARestartAndSaysWhatAKeyMayNotSee(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "")
+	out, err := m.try(t, "top")
+	equal(t, err != nil, true)
+	has(t, out, "top needs a terminal")
+
+	first := m.start(t, serveOnLoopback...)
+	agent, _ := first.issueKey(t)
+	top := m.top(t, "TABWIRE_KEY="+agent.Key)
+	top.shows("● connected", "No browser is connected", "This key may not list", "This key may not see earlier calls")
+	first.stop()
+	top.shows("No daemon is running")
+	second := m.start(t, serveOnLoopback...)
+	top.shows("● connected", strings.TrimPrefix(second.URL, "http://"))
+}
