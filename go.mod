@@ -17,6 +17,7 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
+	github.com/tmaxmax/go-sse v0.12.0
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/net v0.55.0
 	golang.org/x/sys v0.49.0
