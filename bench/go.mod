@@ -7,4 +7,9 @@ require (
 	github.com/tiktoken-go/tokenizer v0.10.0
 )
 
-require github.com/dlclark/regexp2/v2 v2.5.1 // indirect
+require (
+	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
+	github.com/tabwire/tabwire v0.0.0
+)
+
+replace github.com/tabwire/tabwire => ../

@@ -122,7 +122,9 @@ func (a *arena) runTeam(ctx context.Context) error {
 		_, err = a.rest.post(ctx, "agent.register", object{"id": fmt.Sprint("member", i), "provider": "team"})
 	}
 	for i := 0; i < teamSize && err == nil; i++ {
-		working.Go(func() { failures[i] = a.finishTask(ctx, "agent.invoke", object{"id": fmt.Sprint("member", i), "task": "Pay."}, 6) })
+		working.Go(func() {
+			failures[i] = a.finishTask(ctx, "agent.invoke", object{"id": fmt.Sprint("member", i), "task": "Pay."}, 6)
+		})
 	}
 	working.Wait()
 	return errors.Join(append(failures, err)...)

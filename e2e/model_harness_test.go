@@ -101,7 +101,9 @@ func pick(pattern string, texts ...string) string {
 	return found[len(found)-1][1]
 }
 
-func refSeen(s seen, node string) string { return pick(regexp.QuoteMeta(node)+` \[(e\d+)\]`, s.Results...) }
+func refSeen(s seen, node string) string {
+	return pick(regexp.QuoteMeta(node)+` \[(e\d+)\]`, s.Results...)
+}
 
 // sampleApp has a login, and behind it a page that fails with an error of its own.
 func sampleApp(s *site) (url, fault string) {
@@ -115,7 +117,9 @@ func sampleApp(s *site) (url, fault string) {
 	return s.page(`<form method=post action=/session><p><label>User <input name=user></label><p><label>Password <input name=password type=password></label><p><button>Log in</button></form>`), fault
 }
 
-func errorHunt(url string) string { return "Log in at " + url + " as ada with lamp, and report the console error." }
+func errorHunt(url string) string {
+	return "Log in at " + url + " as ada with lamp, and report the console error."
+}
 
 // hunter knows nothing but what it is told: the address from the task, and the refs and the error from the browser.
 func hunter(s seen) (next turn) {

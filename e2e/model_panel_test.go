@@ -19,7 +19,7 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	d.open(s.page(`<script>document.title = "Start"</script><h1>Start</h1>`)).front()
 	screen.awaitFront("Start")
 	screen.input("getactivewindow", "windowmove", "0", "0", "windowsize", "1280", "800", "mousemove", "640", "400", "click", "1", "key", "alt+shift+y")
-	eventually(t, "the panel is open", func() bool { 
+	eventually(t, "the panel is open", func() bool {
 		return spy.run(`chrome.runtime.getContexts({contextTypes: ["SIDE_PANEL"]}).then((all) => all.length)`) == "1"
 	})
 	// The box for the task is at the foot of the panel, which is on the left in Firefox.

@@ -163,7 +163,9 @@ func TestAnAgentTravelsAsAFileAndIsServedByMCPAndA2A(t *testing.T) {
 	other, _ := there.issueKey(t, "--scopes", "agents")
 	outside := runProgram(t, exec.Command("node", "testdata/a2a-client.mjs", there.URL+"/a2a/poet/", c.Key, other.Key))
 	has(t, outside, "card: The Poet", "answer: Rhyme: moon", "streamed: Rhyme: moon+stars", "another key: refused", "no key: refused", "cancelled: true")
-	eventually(t, "the cancelled run ends", func() bool { return strings.Contains(sendText(t, c, "agent.runs", args{"limit": 1}), `"status":"stopped"`) })
+	eventually(t, "the cancelled run ends", func() bool {
+		return strings.Contains(sendText(t, c, "agent.runs", args{"limit": 1}), `"status":"stopped"`)
+	})
 
 	has(t, here.cliFailure(t, "agent", "connect", there.URL+"/a2a/poet", "--api-key", "wrong", "--owner"), "401", "its key")
 	has(t, here.cli(t, "agent", "connect", there.URL+"/a2a/poet", "--api-key", c.Key, "--owner"), "the-poet", "Writes verse.")

@@ -119,6 +119,82 @@ export interface ActivityListResult {
   cursor?: string;
 }
 
+export interface Agent {
+  id: string;
+  name?: string;
+  /** By which other agents choose it. */
+  description?: string;
+  provider?: string;
+  model?: string;
+  systemPrompt?: string;
+  /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
+  tools?: string[];
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  mcpServers?: string[];
+  /** Words that describe it. */
+  capabilities?: string[];
+  /** Default: 4. */
+  maxConcurrentTasks?: number;
+  /** At most these, besides agents. */
+  scopes?: string[];
+  /** At most these. */
+  sites?: string[];
+  /** For all its runs together. */
+  tokenLimit?: number;
+  /** idle or busy. */
+  status: string;
+  currentTasks: number;
+  /** A key's name. */
+  registeredBy: string;
+  registeredAt: string;
+  lastActiveAt: string;
+  usage: Usage;
+  persist?: boolean;
+  /** Of one on another machine. */
+  url?: string;
+}
+
+export interface AgentEventsResult {
+  run: Run;
+  events: RunEvent[];
+}
+
+export interface AgentListResult {
+  agents: Agent[];
+}
+
+export interface AgentRunParams {
+  task: string;
+  /** What else the agent should know. */
+  context?: string;
+  /** Its place among the runs that wait for their turn. */
+  priority?: "low" | "normal" | "high";
+  /** Replies of the model. Default: 50. */
+  maxSteps?: number;
+  /** Read and written in all steps, delegated ones too. Default: 2000000. */
+  maxTokens?: number;
+  /** Milliseconds, without waits for the person. Default: 900000. */
+  timeout?: number;
+  /** Return at once, and go on. Follow it with agent.events. */
+  detach?: boolean;
+  /** A registered agent, in place of the built-in one. */
+  agent?: string;
+  /** A provider's name or type. */
+  provider?: string;
+  model?: string;
+  /** Only these: commands, server/tool, server/* or browser/*. */
+  tools?: string[];
+  /** The tab to begin in. */
+  tabId?: number;
+  /** The runId of an earlier task, whose conversation and tab this one takes up. */
+  continue?: string;
+}
+
+export interface AgentRunsResult {
+  /** Oldest first. */
+  runs: Run[];
+}
+
 export interface Answer {
   id: string;
   /** For a handoff, once says that the person has finished. */
@@ -127,7 +203,7 @@ export interface Answer {
 
 export interface Approval {
   id: string;
-  /** submit, pay, download, evaluate, cookies, clipboard, native or handoff. */
+  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff. */
   kind: string;
   /** The name of the key that asks. */
   key: string;
@@ -378,6 +454,19 @@ export interface Endpoint {
   responses?: Record<string, unknown>;
   /** The data of a stream, by event name. */
   events?: Record<string, unknown>;
+}
+
+export interface Error {
+  code: string;
+  message: string;
+  /** What to do next. */
+  hint?: string;
+  /** Seconds until a rate-limited call may be sent again. */
+  retryAfter?: number;
+  /** What was done before the failure. */
+  result?: Partial;
+  /** The request that a pending call waits for. */
+  approval?: Approval;
 }
 
 export interface EvaluateParams {
@@ -636,6 +725,24 @@ export interface PagePDFParams {
   takeover?: boolean;
 }
 
+export interface Partial {
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
+  fields?: FieldOutcome[];
+  steps?: StepResult[];
+}
+
 export interface PasteParams {
   target?: Target;
   content?: Clipboard;
@@ -673,6 +780,25 @@ export interface Popup {
 export interface PressParams {
   target?: Target;
   key: Key;
+}
+
+export interface Provider {
+  name: string;
+  type: string;
+  baseUrl: string;
+  /** The one that is used unless another is named. */
+  model?: string;
+  /** config, stored, environment, or found for an Ollama that is running. */
+  source: string;
+  hasKey: boolean;
+  isDefault: boolean;
+  models?: string[];
+  /** Why it did not list its models. */
+  error?: string;
+}
+
+export interface ProviderListResult {
+  providers: Provider[];
 }
 
 export interface QueryParams {
@@ -742,6 +868,47 @@ export interface Rules {
   unasked?: string;
   granted?: Record<string, string>;
   approved?: string[];
+}
+
+export interface Run {
+  runId: string;
+  /** queued, running, done, failed or stopped. */
+  status: string;
+  /** The agent's answer, which says whether it has succeeded. */
+  output: string;
+  error?: Error;
+  /** Its first 200 characters. */
+  task: string;
+  /** The runId of the conversation's first task. It is also the run's session. */
+  conversation: string;
+  parentTaskId?: string;
+  agent?: string;
+  key: string;
+  provider?: string;
+  model?: string;
+  steps: number;
+  usage: Usage;
+  started: string;
+}
+
+export interface RunEvent {
+  /** task, status, token, retry (the tokens of this step are void), tool_call, tool_result, approval, delegation, final or error. */
+  type: string;
+  runId: string;
+  seq: number;
+  task?: string;
+  message?: string;
+  token?: string;
+  tool?: string;
+  args?: unknown;
+  /** The first 4,000 characters of what the model was told. */
+  result?: string;
+  tabId?: number;
+  approval?: Approval;
+  toAgent?: string;
+  toRunId?: string;
+  output?: string;
+  error?: Error;
 }
 
 export interface ScreenshotParams {
@@ -849,6 +1016,12 @@ export interface SiteTab {
 
 export interface SiteTabs {
   ids: number[];
+}
+
+export interface StepResult {
+  command: string;
+  ok: boolean;
+  result?: unknown;
 }
 
 export interface StreamEvent {
@@ -1025,6 +1198,11 @@ export interface TypeParams {
 export interface UploadParams {
   target: Target;
   files: FileData[];
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
 }
 
 export interface View {

@@ -3,6 +3,32 @@
 export interface Commands {
   /** List the latest calls of every key, refused ones too. */
   "activity.list": { params: ActivityListParams; result: ActivityListResult };
+  /** Register an agent that another machine serves over A2A. */
+  "agent.connect": { params: AgentConnectParams; result: Agent };
+  /** Read a run's transcript, or follow it. */
+  "agent.events": { params: AgentEventsParams; result: AgentEventsResult };
+  /** Give an agent as the JSON that agent.import and agent.register take. */
+  "agent.export": { params: AgentParams; result: AgentConfig };
+  /** Delete the transcripts of a run's conversation. */
+  "agent.forget": { params: RunParams; result: Done };
+  /** Register the agent in a file. */
+  "agent.import": { params: AgentImportParams; result: AgentRegisterResult };
+  /** Give a registered agent a task, and return its answer. It knows only what task and context say. */
+  "agent.invoke": { params: AgentInvokeParams; result: Run };
+  /** List the registered agents. */
+  "agent.list": { params: None; result: AgentListResult };
+  /** Add an agent with its own prompt, model, tools and limits, or replace one of the key's own. */
+  "agent.register": { params: AgentRegisterParams; result: AgentRegisterResult };
+  /** Have Tabwire's own agent do a whole task, and return its answer. */
+  "agent.run": { params: AgentRunParams; result: Run };
+  /** List the key's runs. With the admin scope, every key's. */
+  "agent.runs": { params: AgentRunsParams; result: AgentRunsResult };
+  /** Leave an agent a message, which it reads at its next step for this key. */
+  "agent.send": { params: AgentMessage; result: Done };
+  /** Stop a run, and those that it has delegated. */
+  "agent.stop": { params: RunParams; result: Run };
+  /** Remove one of the key's own agents, and stop its runs. */
+  "agent.unregister": { params: AgentParams; result: Done };
   /** List the requests that wait for the person. */
   "approval.list": { params: None; result: ApprovalListResult };
   /** Answer a request: once, always for its key and site, or deny. */
@@ -77,6 +103,12 @@ export interface Commands {
   "page.text": { params: PageTextParams; result: TextResult };
   /** Press a key or a chord, such as Enter or Control+a. */
   "press": { params: PressParams; result: ActionResult };
+  /** List the providers of models, and ask each for its models. */
+  "provider.list": { params: None; result: ProviderListResult };
+  /** Remove a provider that provider.set has added, and its key. */
+  "provider.remove": { params: ProviderRemoveParams; result: Done };
+  /** Add a provider, or change one. */
+  "provider.set": { params: ProviderSetParams; result: Provider };
   /** List the elements that match a CSS selector. */
   "query": { params: QueryParams; result: QueryResult };
   /** Read the visible text of the first element that matches a CSS selector. */
@@ -105,6 +137,10 @@ export interface Commands {
   "tab.release": { params: TabParams; result: Done };
   /** Load a URL in a tab, or pin, mute or show it. */
   "tab.update": { params: TabUpdateParams; result: Tab };
+  /** Call a tool of one of those servers. */
+  "tool.call": { params: ToolCallParams; result: ToolCallResult };
+  /** List the MCP servers of mcp.json, and their tools. */
+  "tool.list": { params: None; result: ToolListResult };
   /** Show the cookies and headers by which a watched site knows the person. */
   "traffic.credentials": { params: TrafficCredentialsParams; result: Credentials };
   /** List the endpoints that a watched site's pages have called. Name a path to see its shapes. */
@@ -223,6 +259,197 @@ export interface ActivityListResult {
   cursor?: string;
 }
 
+export interface Agent {
+  id: string;
+  name?: string;
+  /** By which other agents choose it. */
+  description?: string;
+  provider?: string;
+  model?: string;
+  systemPrompt?: string;
+  /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
+  tools?: string[];
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  mcpServers?: string[];
+  /** Words that describe it. */
+  capabilities?: string[];
+  /** Default: 4. */
+  maxConcurrentTasks?: number;
+  /** At most these, besides agents. */
+  scopes?: string[];
+  /** At most these. */
+  sites?: string[];
+  /** For all its runs together. */
+  tokenLimit?: number;
+  /** idle or busy. */
+  status: string;
+  currentTasks: number;
+  /** A key's name. */
+  registeredBy: string;
+  registeredAt: string;
+  lastActiveAt: string;
+  usage: Usage;
+  persist?: boolean;
+  /** Of one on another machine. */
+  url?: string;
+}
+
+export interface AgentConfig {
+  id: string;
+  name?: string;
+  /** By which other agents choose it. */
+  description?: string;
+  provider?: string;
+  model?: string;
+  systemPrompt?: string;
+  /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
+  tools?: string[];
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  mcpServers?: string[];
+  /** Words that describe it. */
+  capabilities?: string[];
+  /** Default: 4. */
+  maxConcurrentTasks?: number;
+  /** At most these, besides agents. */
+  scopes?: string[];
+  /** At most these. */
+  sites?: string[];
+  /** For all its runs together. */
+  tokenLimit?: number;
+}
+
+export interface AgentConnectParams {
+  /** Where its agent card is found. */
+  url: string;
+  /** Default: from its name. */
+  id?: string;
+  /** Its bearer key, which goes to the key store. On the command line, - reads it from standard input. */
+  apiKey?: string;
+}
+
+export interface AgentEventsParams {
+  runId: string;
+  /** The seq of the last event that was read. */
+  after?: number;
+  /** Milliseconds to wait for one more. */
+  wait?: number;
+}
+
+export interface AgentEventsResult {
+  run: Run;
+  events: RunEvent[];
+}
+
+export interface AgentImportParams {
+  /** On the daemon's machine. Needs the files scope. */
+  path: string;
+  /** Keep it when the daemon stops. Needs the admin scope. */
+  persist?: boolean;
+}
+
+export interface AgentInvokeParams {
+  id: string;
+  task: string;
+  /** What else the agent should know. */
+  context?: string;
+  /** Its place among the runs that wait for their turn. */
+  priority?: "low" | "normal" | "high";
+  /** Replies of the model. Default: 50. */
+  maxSteps?: number;
+  /** Read and written in all steps, delegated ones too. Default: 2000000. */
+  maxTokens?: number;
+  /** Milliseconds, without waits for the person. Default: 900000. */
+  timeout?: number;
+  /** Return at once, and go on. Follow it with agent.events. */
+  detach?: boolean;
+  /** A run that this one is a part of, for the record. */
+  parentTaskId?: string;
+}
+
+export interface AgentListResult {
+  agents: Agent[];
+}
+
+export interface AgentMessage {
+  /** The agent that it is for. */
+  id: string;
+  type?: string;
+  payload: string;
+  replyTo?: string;
+}
+
+export interface AgentParams {
+  id: string;
+}
+
+export interface AgentRegisterParams {
+  id: string;
+  name?: string;
+  /** By which other agents choose it. */
+  description?: string;
+  provider?: string;
+  model?: string;
+  systemPrompt?: string;
+  /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
+  tools?: string[];
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  mcpServers?: string[];
+  /** Words that describe it. */
+  capabilities?: string[];
+  /** Default: 4. */
+  maxConcurrentTasks?: number;
+  /** At most these, besides agents. */
+  scopes?: string[];
+  /** At most these. */
+  sites?: string[];
+  /** For all its runs together. */
+  tokenLimit?: number;
+  /** Keep it when the daemon stops. Needs the admin scope. */
+  persist?: boolean;
+}
+
+export interface AgentRegisterResult {
+  agentId: string;
+}
+
+export interface AgentRunParams {
+  task: string;
+  /** What else the agent should know. */
+  context?: string;
+  /** Its place among the runs that wait for their turn. */
+  priority?: "low" | "normal" | "high";
+  /** Replies of the model. Default: 50. */
+  maxSteps?: number;
+  /** Read and written in all steps, delegated ones too. Default: 2000000. */
+  maxTokens?: number;
+  /** Milliseconds, without waits for the person. Default: 900000. */
+  timeout?: number;
+  /** Return at once, and go on. Follow it with agent.events. */
+  detach?: boolean;
+  /** A registered agent, in place of the built-in one. */
+  agent?: string;
+  /** A provider's name or type. */
+  provider?: string;
+  model?: string;
+  /** Only these: commands, server/tool, server/* or browser/*. */
+  tools?: string[];
+  /** The tab to begin in. */
+  tabId?: number;
+  /** The runId of an earlier task, whose conversation and tab this one takes up. */
+  continue?: string;
+}
+
+export interface AgentRunsParams {
+  conversation?: string;
+  /** The newest so many. Default: 50. */
+  limit?: number;
+}
+
+export interface AgentRunsResult {
+  /** Oldest first. */
+  runs: Run[];
+}
+
 export interface Answer {
   id: string;
   /** For a handoff, once says that the person has finished. */
@@ -231,7 +458,7 @@ export interface Answer {
 
 export interface Approval {
   id: string;
-  /** submit, pay, download, evaluate, cookies, clipboard, native or handoff. */
+  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff. */
   kind: string;
   /** The name of the key that asks. */
   key: string;
@@ -601,7 +828,7 @@ export interface EvaluateResult {
 }
 
 export interface Event {
-  /** call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost or events_lost. */
+  /** call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost, agent_event or events_lost. */
   type: string;
   time: string;
   browser?: string;
@@ -611,6 +838,7 @@ export interface Event {
   approval?: Approval;
   /** Empty for a request that expired or was replaced. */
   decision?: string;
+  run?: RunEvent;
   /** How many events this reader was too slow for. */
   lost?: number;
 }
@@ -1007,6 +1235,42 @@ export interface PressParams {
   takeover?: boolean;
 }
 
+export interface Provider {
+  name: string;
+  type: string;
+  baseUrl: string;
+  /** The one that is used unless another is named. */
+  model?: string;
+  /** config, stored, environment, or found for an Ollama that is running. */
+  source: string;
+  hasKey: boolean;
+  isDefault: boolean;
+  models?: string[];
+  /** Why it did not list its models. */
+  error?: string;
+}
+
+export interface ProviderListResult {
+  providers: Provider[];
+}
+
+export interface ProviderRemoveParams {
+  name: string;
+}
+
+export interface ProviderSetParams {
+  name: string;
+  /** Default: its name. */
+  type?: "anthropic" | "openai" | "glm" | "ollama" | "llamafile" | "llamacpp";
+  /** Default: the usual one of its type. A change drops the stored key. */
+  baseUrl?: string;
+  model?: string;
+  /** Goes to the key store. On the command line, - reads it from standard input. */
+  apiKey?: string;
+  /** Use it unless another is named. */
+  default?: boolean;
+}
+
 export interface QueryParams {
   selector: string;
   /** The attributes to return. Default: all. */
@@ -1055,6 +1319,51 @@ export interface Response {
   warnings?: string[];
   /** The call was about a site in trusted_sites. */
   trustedSite?: boolean;
+}
+
+export interface Run {
+  runId: string;
+  /** queued, running, done, failed or stopped. */
+  status: string;
+  /** The agent's answer, which says whether it has succeeded. */
+  output: string;
+  error?: Error;
+  /** Its first 200 characters. */
+  task: string;
+  /** The runId of the conversation's first task. It is also the run's session. */
+  conversation: string;
+  parentTaskId?: string;
+  agent?: string;
+  key: string;
+  provider?: string;
+  model?: string;
+  steps: number;
+  usage: Usage;
+  started: string;
+}
+
+export interface RunEvent {
+  /** task, status, token, retry (the tokens of this step are void), tool_call, tool_result, approval, delegation, final or error. */
+  type: string;
+  runId: string;
+  seq: number;
+  task?: string;
+  message?: string;
+  token?: string;
+  tool?: string;
+  args?: unknown;
+  /** The first 4,000 characters of what the model was told. */
+  result?: string;
+  tabId?: number;
+  approval?: Approval;
+  toAgent?: string;
+  toRunId?: string;
+  output?: string;
+  error?: Error;
+}
+
+export interface RunParams {
+  runId: string;
 }
 
 export interface ScreenshotParams {
@@ -1351,6 +1660,44 @@ export interface TextResult {
   title: string;
 }
 
+export interface Tool {
+  /** server/tool. */
+  name: string;
+  serverId: string;
+  description?: string;
+  inputSchema: RawMessage;
+  /** Its server says that it changes nothing. */
+  readOnly?: boolean;
+}
+
+export interface ToolCallParams {
+  /** server/tool. */
+  tool: string;
+  args?: RawMessage;
+  /** Milliseconds. Default: 60000. */
+  timeout?: number;
+}
+
+export interface ToolCallResult {
+  text: string;
+  images?: Media[];
+  structured?: unknown;
+}
+
+export interface ToolListResult {
+  servers: ToolServer[];
+  tools: Tool[];
+}
+
+export interface ToolServer {
+  id: string;
+  /** stdio, http, sse or wasi. */
+  transport: string;
+  /** Why it has no tools. */
+  error?: string;
+  restarts?: number;
+}
+
 export interface TrafficCredentialsParams {
   /** An origin, or a preset: claude, chatgpt or gemini. */
   site: string;
@@ -1577,6 +1924,11 @@ export interface TypeResult {
   failedRequests?: string[];
   /** Such as requests that are still running. */
   notes?: string[];
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
 }
 
 export interface UserHandoffParams {

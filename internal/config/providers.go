@@ -30,8 +30,8 @@ type Preset struct{ Format, BaseURL, Model, KeyVariable string }
 // Presets are by type. Without a model, the provider is asked for one.
 var Presets = map[string]Preset{
 	"anthropic": {"anthropic", "https://api.anthropic.com", "", "ANTHROPIC_API_KEY"},
-	"glm":       {"anthropic", "https://api.z.ai/api/anthropic", "glm-4.7", "ZAI_API_KEY"},
-	"openai":    {"openai", "https://api.openai.com/v1", "gpt-5", "OPENAI_API_KEY"},
+	"glm":       {"anthropic", "https://api.z.ai/api/anthropic", "glm-5.3", "ZAI_API_KEY"},
+	"openai":    {"openai", "https://api.openai.com/v1", "gpt-5.4-mini", "OPENAI_API_KEY"},
 	"ollama":    {"openai", "http://127.0.0.1:11434/v1", "", ""},
 	"llamafile": {"openai", "http://127.0.0.1:8080/v1", "", ""},
 	"llamacpp":  {"openai", "http://127.0.0.1:8080/v1", "", ""},

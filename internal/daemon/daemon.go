@@ -12,12 +12,11 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/activity"
+	"github.com/tabwire/tabwire/internal/agent"
 	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/config"
-	"github.com/tabwire/tabwire/internal/agent"
-	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/door/a2a"
 	"github.com/tabwire/tabwire/internal/door/extension"
 	"github.com/tabwire/tabwire/internal/door/mcp"
@@ -26,6 +25,7 @@ import (
 	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/install"
 	"github.com/tabwire/tabwire/internal/launch"
+	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/plugins"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/tools"
@@ -124,8 +124,8 @@ type daemon struct {
 	pairing   *browser.Pairing
 	managed   *launch.Managed
 	tools     *tools.Tools
-	agents *agent.Service
-	servers *mcphost.Host
+	agents    *agent.Service
+	servers   *mcphost.Host
 	listeners *listeners
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/mcphost"
+	"github.com/tabwire/tabwire/internal/words"
 )
 
 // RegisterHosted adds the commands for the person's own MCP servers.

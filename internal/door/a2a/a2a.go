@@ -29,7 +29,9 @@ type caller struct {
 type callerKey struct{}
 
 // identify names the caller to the SDK, which keeps each one's tasks from the others.
-type identify struct{ a2asrv.PassthroughCallInterceptor }
+type identify struct {
+	a2asrv.PassthroughCallInterceptor
+}
 
 func (identify) Before(ctx context.Context, call *a2asrv.CallContext, _ *a2asrv.Request) (context.Context, any, error) {
 	c, _ := ctx.Value(callerKey{}).(caller)
@@ -80,8 +82,8 @@ func cardOf(agent api.AgentConfig, url string) sdk.AgentCard {
 		Name: agent.Name, Description: agent.Description, Version: version.Number,
 		SupportedInterfaces: []*sdk.AgentInterface{sdk.NewAgentInterface(url, sdk.TransportProtocolJSONRPC)},
 		Capabilities:        sdk.AgentCapabilities{Streaming: true}, DefaultInputModes: text, DefaultOutputModes: text,
-		Skills:              []sdk.AgentSkill{{ID: agent.ID, Name: agent.Name, Description: agent.Description, Tags: append([]string{}, agent.Capabilities...)}},
-		SecuritySchemes:     sdk.NamedSecuritySchemes{"key": sdk.HTTPAuthSecurityScheme{Scheme: "Bearer"}},
+		Skills:               []sdk.AgentSkill{{ID: agent.ID, Name: agent.Name, Description: agent.Description, Tags: append([]string{}, agent.Capabilities...)}},
+		SecuritySchemes:      sdk.NamedSecuritySchemes{"key": sdk.HTTPAuthSecurityScheme{Scheme: "Bearer"}},
 		SecurityRequirements: sdk.SecurityRequirementsOptions{{"key": {}}},
 	}
 }

@@ -1,8 +1,10 @@
 package a2a
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 	"strings"
 
@@ -25,7 +27,9 @@ type executor struct {
 
 // Cancel has the SDK end the context of Execute.
 func (e *executor) Cancel(_ context.Context, task *a2asrv.ExecutorContext) iter.Seq2[sdk.Event, error] {
-	return func(yield func(sdk.Event, error) bool) { yield(sdk.NewStatusUpdateEvent(task, sdk.TaskStateCanceled, nil), nil) }
+	return func(yield func(sdk.Event, error) bool) {
+		yield(sdk.NewStatusUpdateEvent(task, sdk.TaskStateCanceled, nil), nil)
+	}
 }
 
 func (e *executor) Execute(ctx context.Context, task *a2asrv.ExecutorContext) iter.Seq2[sdk.Event, error] {

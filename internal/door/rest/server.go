@@ -67,17 +67,17 @@ func (s *Server) Handler(hosts []string) http.Handler {
 		s.strangers = rate.NewLimiter(1, 100)
 	}
 	routes := map[string]route{
-		"/api/v1/command":      {method: http.MethodPost, serve: s.command},
-		"/api/v1/status":       {method: http.MethodGet, serve: s.status},
-		"/api/v1/openapi.json": {method: http.MethodGet, serve: s.openAPI},
-		"/api/v1/plugins":      {method: http.MethodGet, serve: s.plugins},
-		"/api/v1/events":       {method: http.MethodGet, serve: s.events},
-		"/api/v1/keys":         {method: http.MethodPost, serve: s.keys, isAdmin: true},
-		ControlPath:            {method: http.MethodPost, serve: s.control, isAdmin: true},
-		"/mcp":                 {serve: s.MCP},
-		"/a2a": {serve: s.a2a},
+		"/api/v1/command":              {method: http.MethodPost, serve: s.command},
+		"/api/v1/status":               {method: http.MethodGet, serve: s.status},
+		"/api/v1/openapi.json":         {method: http.MethodGet, serve: s.openAPI},
+		"/api/v1/plugins":              {method: http.MethodGet, serve: s.plugins},
+		"/api/v1/events":               {method: http.MethodGet, serve: s.events},
+		"/api/v1/keys":                 {method: http.MethodPost, serve: s.keys, isAdmin: true},
+		ControlPath:                    {method: http.MethodPost, serve: s.control, isAdmin: true},
+		"/mcp":                         {serve: s.MCP},
+		"/a2a":                         {serve: s.a2a},
 		"/.well-known/agent-card.json": {method: http.MethodGet, serve: s.a2a},
-		"/metrics":             {method: http.MethodGet, serve: serveMetrics},
+		"/metrics":                     {method: http.MethodGet, serve: serveMetrics},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		peer, isLink := peerOf(r), r.URL.Path == "/link"

@@ -14,6 +14,34 @@ export abstract class Methods {
     /** List the latest calls of every key, refused ones too. */
     list: this.#method("activity.list"),
   };
+  readonly agent = {
+    /** Register an agent that another machine serves over A2A. */
+    connect: this.#method("agent.connect"),
+    /** Read a run's transcript, or follow it. */
+    events: this.#method("agent.events"),
+    /** Give an agent as the JSON that agent.import and agent.register take. */
+    export: this.#method("agent.export"),
+    /** Delete the transcripts of a run's conversation. */
+    forget: this.#method("agent.forget"),
+    /** Register the agent in a file. */
+    import: this.#method("agent.import"),
+    /** Give a registered agent a task, and return its answer. It knows only what task and context say. */
+    invoke: this.#method("agent.invoke"),
+    /** List the registered agents. */
+    list: this.#method("agent.list"),
+    /** Add an agent with its own prompt, model, tools and limits, or replace one of the key's own. */
+    register: this.#method("agent.register"),
+    /** Have Tabwire's own agent do a whole task, and return its answer. */
+    run: this.#method("agent.run"),
+    /** List the key's runs. With the admin scope, every key's. */
+    runs: this.#method("agent.runs"),
+    /** Leave an agent a message, which it reads at its next step for this key. */
+    send: this.#method("agent.send"),
+    /** Stop a run, and those that it has delegated. */
+    stop: this.#method("agent.stop"),
+    /** Remove one of the key's own agents, and stop its runs. */
+    unregister: this.#method("agent.unregister"),
+  };
   readonly approval = {
     /** List the requests that wait for the person. */
     list: this.#method("approval.list"),
@@ -118,6 +146,14 @@ export abstract class Methods {
   };
   /** Press a key or a chord, such as Enter or Control+a. */
   readonly press = this.#method("press");
+  readonly provider = {
+    /** List the providers of models, and ask each for its models. */
+    list: this.#method("provider.list"),
+    /** Remove a provider that provider.set has added, and its key. */
+    remove: this.#method("provider.remove"),
+    /** Add a provider, or change one. */
+    set: this.#method("provider.set"),
+  };
   /** List the elements that match a CSS selector. */
   readonly query = Object.assign(this.#method("query"), {
     /** Read the visible text of the first element that matches a CSS selector. */
@@ -150,6 +186,12 @@ export abstract class Methods {
     release: this.#method("tab.release"),
     /** Load a URL in a tab, or pin, mute or show it. */
     update: this.#method("tab.update"),
+  };
+  readonly tool = {
+    /** Call a tool of one of those servers. */
+    call: this.#method("tool.call"),
+    /** List the MCP servers of mcp.json, and their tools. */
+    list: this.#method("tool.list"),
   };
   readonly traffic = {
     /** Show the cookies and headers by which a watched site knows the person. */
