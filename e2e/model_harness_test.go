@@ -123,7 +123,7 @@ func errorHunt(url string) string {
 
 // hunter knows nothing but what it is told: the address from the task, and the refs and the error from the browser.
 func hunter(s seen) (next turn) {
-	task := lastOf(s.User)
+	task, _, _ := strings.Cut(lastOf(s.User), "\n")
 	switch len(s.Calls) {
 	case 0:
 		next = use("navigate", args{"url": pick(`(http\S+)`, task)})

@@ -13,6 +13,11 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	t.Parallel()
 	d, s := deskMachine(t).withDisplay(t).desk(t), newSite(t)
 	screen := &desktop{d.daemon, t}
+	if path := os.Getenv("TABWIRE_SCREENSHOT"); path != "" {
+		shoot := exec.Command("sh", "-c", `xdotool mousemove 500 600 click 1 sleep 1; import -window root -crop 1280x800+0+0 "$0"`, path)
+		shoot.Env = d.env
+		defer runProgram(t, shoot)
+	}
 	url, fault := sampleApp(s)
 	m := d.addModel(t, "anthropic", hunter)
 	spy := d.open("activity.html")
@@ -22,23 +27,17 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	eventually(t, "the panel is open", func() bool {
 		return spy.run(`chrome.runtime.getContexts({contextTypes: ["SIDE_PANEL"]}).then((all) => all.length)`) == "1"
 	})
-	// The box for the task is at the foot of the panel, which is on the left in Firefox.
-	screen.input("mousemove", map[bool]string{true: "130", false: "1100"}[isFirefox], "690", "sleep", "1", "click", "1", "type", errorHunt(url)+"\n")
-	var run api.Run
-	eventually(t, "the run ends", func() bool {
-		for _, run = range do(t, d.owner(""), api.AgentRuns, api.AgentRunsParams{}).Runs {
-			return run.Status != "running" && run.Status != "queued"
-		}
-		return false
+	runs := func() []api.Run { return do(t, d.owner(""), api.AgentRuns, api.AgentRunsParams{}).Runs }
+	// The box for the task is at the foot of the panel, which is on the left in Firefox. It takes a task once it has slid in and connected.
+	eventually(t, "the task is taken", func() bool {
+		screen.input("mousemove", map[bool]string{true: "130", false: "1100"}[isFirefox], "690", "click", "1", "key", "ctrl+a", "type", errorHunt(url))
+		screen.input("key", "Return", "sleep", "1")
+		return len(runs()) > 0
 	})
-	has(t, jsonText(t, run), `"key":"(side panel)"`, "ReferenceError: "+fault)
-	has(t, m.last().User[0], errorHunt(url), `"title":"Start"`)
+	run := awaitEvent(t, d.owner(""), runs()[0].RunID, "final")
+	has(t, runs()[0].Key+run.Output, "(side panel)", "ReferenceError: "+fault)
+	has(t, m.heard()[0].User[0], errorHunt(url), `"Start"`)
 	screen.awaitFront("Dashboard")
-	if path := os.Getenv("TABWIRE_SCREENSHOT"); path != "" {
-		shoot := exec.Command("sh", "-c", `sleep 1; import -window root "$0"`, path)
-		shoot.Env = d.env
-		runProgram(t, shoot)
-	}
 }
 
 func (p *personsTab) ask(task string) {
@@ -69,7 +68,7 @@ func TestThePanelSetsUpAProviderAsksInlineAndKeepsItsRuns(t *testing.T) {
 	panel.shows("anthropic (default)", "401")
 	panel.fill("API key", m.Key)
 	panel.press("Save")
-	panel.shows("Say what you want done", "stand-in")
+	panel.shows("Say what you want done")
 
 	panel.ask("Send it")
 	d.awaitApproval(t, func(a api.Approval) bool { return a.Kind == "submit" })

@@ -73,14 +73,15 @@ func aimedAt(c api.Command, tab api.Tab) (params args, isAimed bool) {
 		"drag": {"toSelector": "body"}, "form.fill": {"fields": []args{{"selector": "button", "value": "a"}}},
 		"file.set": {"files": []args{{"name": "a", "data": ""}}}, "cookie.set": {"cookie": args{"name": "a", "value": "b"}},
 		"batch": {"steps": []args{{"command": "snapshot", "params": args{"tabId": tab.ID}}}}, "window.close": {"windowId": tab.WindowID},
-		"window.focus": {"windowId": tab.WindowID}, "clipboard.write": {"text": "a"}, "file.read": {"path": "/a"}, "browser.use": {"name": "chromium-managed"},
+		"window.focus": {"windowId": tab.WindowID}, "clipboard.write": {"text": "a"}, "file.read": {"path": "/a"}, "agent.import": {"path": "/a"}, "browser.use": {"name": "chromium-managed"},
 	}[c.Name])
 	return params, isAimed || c.Name == "batch" || c.Name == "window.close"
 }
 
 // unaimed are the commands that name no site. They may answer, and must tell nothing of a closed one.
 var unaimed = strings.Fields(`tab.list window.list window.focus browser.list browser.use session.end history.search bookmark.search
-	bookmark.get download.search clipboard.write native.exec traffic.list file.read`)
+	bookmark.get download.search clipboard.write native.exec traffic.list file.read provider.list tool.list tool.call
+	agent.events agent.runs agent.stop agent.forget agent.register agent.unregister agent.list agent.invoke agent.send agent.export agent.import`)
 
 func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 	t.Parallel()
@@ -95,7 +96,7 @@ func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 			scopes = append(scopes, string(c.Scope))
 		}
 	}
-	scopeless, _ := d.issueKey(t, "--rate", "0", "--scopes", "agents")
+	scopeless, _ := d.issueKey(t, "--rate", "0", "--scopes", "files")
 	kept, _ := d.issueKey(t, "--rate", "0", "--scopes", strings.Join(scopes, ","), "--unattended", "--sites", "shop.localhost")
 
 	for _, row := range []struct{ name, key, want string }{{"no key", "", "unauthorized"}, {"wrong scope", scopeless.Key, "lacks the scope"}, {"closed site", kept.Key, "site rules"}} {
@@ -106,7 +107,11 @@ func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 				if c.Name == "bookmark.get" {
 					params["id"] = bookmark.ID
 				}
-				if row.name == "closed site" && c.Scope == api.ScopeAdmin {
+				if row.name == "wrong scope" && c.Scope == api.ScopeFiles {
+					want = "outside the folders"
+				} else if row.name == "closed site" && c.Name == api.AgentRun.Name {
+					want = "no_provider"
+				} else if row.name == "closed site" && c.Scope == api.ScopeAdmin {
 					want = "lacks the scope"
 				} else if row.name == "closed site" && !isAimed {
 					if want = ""; !slices.Contains(unaimed, c.Name) {

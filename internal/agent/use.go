@@ -137,10 +137,10 @@ func (r *run) patiently(ctx context.Context, request api.Request) (api.Response,
 		return response, nil
 	}
 	defer r.pauseClocks()()
-	warnings, asked := response.Warnings, ""
+	warnings, asked, first := response.Warnings, "", response.Error.Approval.ID
+	defer func() { r.service.Withdraw(cmp.Or(asked, first)) }()
 	for giveUp := time.Now().Add(personLimit); isPending(); response = r.dispatch(ctx, request.Command, request.Params, time.Now()) {
 		if err := cmp.Or(context.Cause(ctx), r.principal.Recheck(ctx)); err != nil {
-			r.service.Withdraw(response.Error.Approval.ID)
 			return response, err
 		} else if time.Now().After(giveUp) {
 			return response, api.Errorf(api.CodeTimeout, "The person has not answered in %.0f minutes.", personLimit.Minutes()).WithHint("Continue the run when they are there.")

@@ -56,7 +56,7 @@ func addPlugin(ctx context.Context, root *cobra.Command, args []string) ([]strin
 		return args, nil
 	}
 	name, verb, isDotted := strings.Cut(args[0], ".")
-	if plugins.CheckName(name) != nil || !slices.Contains(bundled.Names, name) && !(connection{}).mayHavePlugins() {
+	if isPossible := plugins.CheckName(name) == nil; !isPossible || !slices.Contains(bundled.Names, name) && !(connection{}).mayHavePlugins() {
 		return args, nil
 	}
 	isUsable := func(p api.Plugin) bool { return p.Name == name && !p.Loading && p.Error == "" }

@@ -77,24 +77,25 @@ func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
 }
 
 func TestReservedSettingsAreListedAndTheRestStillHold(t *testing.T) {
-	got, err := parse("config.toml", []byte("[features]\nscreenshots = false\n[[providers]]\nname = 'a'\n[safety]\nconfirm = 'ask'\nevaluate = false"))
+	got, err := parse("config.toml", []byte("[features]\nscreenshots = false\n[fleet.keys]\nname = 'a'\n[safety]\nconfirm = 'ask'\nevaluate = false"))
 	expect.OK(t, err)
-	expect.Equal(t, got.Ignored, []string{"features", "providers"})
+	expect.Equal(t, got.Ignored, []string{"features", "fleet.keys"})
 	expect.Equal(t, got.Safety.Evaluate, false)
 }
 
 func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	for content, want := range map[string]string{
-		"[safety]\nevalute = false":            `line 2: there is no setting "safety.evalute"; did you mean "safety.evaluate"?`,
-		"evaluate = false":                     `line 1: there is no setting "evaluate"; did you mean "safety.evaluate"?`,
-		"[features]\n[guards]\nevaluate=false": `line 2: there is no setting "guards"`,
-		"[safety]\nevaluate = 'false'":         "line 2: safety.evaluate must be true or false",
-		"[server]\nhosts = 'a'":                "line 2: server.hosts must be a list",
-		"[browser]\nname = 1":                  "line 2: browser.name must be text",
-		"[browser]\npath = \"C:\\Programs\"":   "line 2",
-		"[safety]\nevaluate =\u00a0false":      "line 2: it has a no-break space",
-		"[safety]\n[safety]":                   "line 2",
-		"\n\n[safety":                          "line 3",
+		"[safety]\nevalute = false":                     `line 2: there is no setting "safety.evalute"; did you mean "safety.evaluate"?`,
+		"[[providers]]\ntype = 'openai'\napi_key = 'a'": `line 3: there is no setting "providers.api_key"; did you mean "providers.api_key_env"?`,
+		"evaluate = false":                              `line 1: there is no setting "evaluate"; did you mean "safety.evaluate"?`,
+		"[features]\n[guards]\nevaluate=false":          `line 2: there is no setting "guards"`,
+		"[safety]\nevaluate = 'false'":                  "line 2: safety.evaluate must be true or false",
+		"[server]\nhosts = 'a'":                         "line 2: server.hosts must be a list",
+		"[browser]\nname = 1":                           "line 2: browser.name must be text",
+		"[browser]\npath = \"C:\\Programs\"":            "line 2",
+		"[safety]\nevaluate =\u00a0false":               "line 2: it has a no-break space",
+		"[safety]\n[safety]":                            "line 2",
+		"\n\n[safety":                                   "line 3",
 	} {
 		t.Run(content, func(t *testing.T) {
 			_, err := parse("config.toml", []byte(content))
@@ -114,4 +115,16 @@ func FuzzParse(f *testing.F) {
 			t.Fatal("evaluate was switched off unasked")
 		}
 	})
+}
+
+func TestAProviderIsCompletedOrRefused(t *testing.T) {
+	got, err := parse("config.toml", []byte("[[providers]]\nname = 'Ollama'\n[[providers]]\ntype = 'llama.cpp'"))
+	expect.OK(t, err)
+	expect.Equal(t, got.Providers, []Provider{{Name: "Ollama", Type: "ollama"}, {Name: "llama.cpp", Type: "llamacpp"}})
+	for content, want := range map[string]string{
+		"name = 'a'": "needs a type", "type = 'openai'\nbase_url = 'localhost:8080'": "must be like", "type = 'glm'\n[[providers]]\nname = 'glm'": "two providers",
+	} {
+		_, err := parse("config.toml", []byte("[[providers]]\n"+content))
+		expect.Failure(t, err, api.CodeBadConfig, want)
+	}
 }

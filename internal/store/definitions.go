@@ -14,7 +14,7 @@ const (
 
 // Define adds or replaces a definition, which keeps its place in the order.
 func (s *Store) Define(ctx context.Context, kind, name string, content any) error {
-	_, err := s.db.ExecContext(ctx, "INSERT INTO definitions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content", kind, name, jsonText(content))
+	_, err := s.db.ExecContext(ctx, "INSERT INTO definitions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content", kind, name, encoded(content))
 	return err
 }
 
@@ -27,6 +27,11 @@ func (s *Store) Undefine(ctx context.Context, kind, name string) error {
 // Definitions lists those of a kind, oldest first.
 func Definitions[T any](ctx context.Context, s *Store, kind string) ([]T, error) {
 	return collect(ctx, s.db, scanJSON[T], "SELECT content FROM definitions WHERE kind = ? ORDER BY rowid", kind)
+}
+
+func encoded(value any) string {
+	text, _ := json.Marshal(value) // the structs that are stored have no field that can fail
+	return string(text)
 }
 
 func scanJSON[T any](rows *sql.Rows) (value T, err error) {

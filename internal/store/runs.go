@@ -16,10 +16,10 @@ func (s *Store) SaveRun(run api.Run, events []api.RunEvent) error {
 		return err
 	}
 	defer tx.Rollback()
-	_, err = tx.Exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary", run.RunID, run.Conversation, run.Key, jsonText(run))
+	_, err = tx.Exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary", run.RunID, run.Conversation, run.Key, encoded(run))
 	for _, event := range events {
 		if err == nil {
-			_, err = tx.Exec("INSERT INTO run_events VALUES (?, ?, ?)", run.RunID, event.Seq, jsonText(event))
+			_, err = tx.Exec("INSERT INTO run_events VALUES (?, ?, ?)", run.RunID, event.Seq, encoded(event))
 		}
 	}
 	if err == nil && len(events) > 0 && events[0].Seq == 1 {
