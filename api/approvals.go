@@ -38,17 +38,20 @@ type UserHandoffParams struct {
 
 // Approval is a request that waits for the person.
 type Approval struct {
-	ID      string    `json:"id"`
-	Kind    string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff."`
-	Key     string    `json:"key" doc:"The name of the key that asks."`
-	Session string    `json:"session,omitempty"`
-	Browser string    `json:"browser,omitempty"`
-	TabID   int       `json:"tabId,omitempty"`
-	Origin  string    `json:"origin"`
-	Action  string    `json:"action" doc:"What will happen. It quotes the page or the agent."`
-	Details []string  `json:"details,omitempty" doc:"Such as the form's fields, or the script."`
-	Created time.Time `json:"created"`
-	Expires time.Time `json:"expires"`
+	ID       string    `json:"id"`
+	Kind     string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff; or page, for what a web page asks."`
+	Key      string    `json:"key" doc:"The name of the key that asks."`
+	Session  string    `json:"session,omitempty"`
+	Browser  string    `json:"browser,omitempty"`
+	TabID    int       `json:"tabId,omitempty"`
+	Origin   string    `json:"origin"`
+	Action   string    `json:"action" doc:"What will happen. It quotes the page or the agent."`
+	Details  []string  `json:"details,omitempty" doc:"Such as the form's fields, or the script."`
+	Reason   string    `json:"reason,omitempty" doc:"A page's own words."`
+	Choices  []string  `json:"choices,omitempty" doc:"The tools that a page may be given."`
+	OnlyOnce bool      `json:"onlyOnce,omitempty" doc:"always counts as once."`
+	Created  time.Time `json:"created"`
+	Expires  time.Time `json:"expires"`
 	// MayAnswer is set only in an Error.
 	MayAnswer bool `json:"mayAnswer,omitempty" doc:"The owner lets this key pass on its own user's answer."`
 }
@@ -60,8 +63,9 @@ type ApprovalListResult struct {
 
 // Answer is the person's decision on an Approval.
 type Answer struct {
-	ID       string `json:"id"`
-	Decision string `json:"decision" enum:"once,always,deny" doc:"For a handoff, once says that the person has finished."`
+	ID       string   `json:"id"`
+	Decision string   `json:"decision" enum:"once,always,deny" doc:"For a handoff, once says that the person has finished."`
+	Choices  []string `json:"choices,omitzero" doc:"Those of the request's choices that are allowed. Default: all."`
 }
 
 // Grant approves kinds of action in advance.
@@ -75,7 +79,7 @@ type Grant struct {
 // GrantSetParams are the parameters of GrantSet.
 type GrantSetParams struct {
 	Origin string   `json:"origin" doc:"A site, such as example.com or https://shop.example.com, or * for all."`
-	Scopes []string `json:"scopes" doc:"Of submit, pay, download, evaluate, cookies, clipboard and native; all stands for these. answer lets the key's MCP client ask its user."`
+	Scopes []string `json:"scopes" doc:"Of submit, pay, download, evaluate, cookies, clipboard, native and tool; all stands for these. answer lets the key's MCP client ask its user. For the site's own pages: api, their scopes such as model:prompt, tool=NAME and fetch=HOST."`
 	Key    string   `json:"key,omitempty" doc:"A key's name; local is the agent on this machine. Default: every key."`
 }
 

@@ -18,15 +18,16 @@ var (
 
 // Provider is an API that serves models.
 type Provider struct {
-	Name      string   `json:"name"`
-	Type      string   `json:"type"`
-	BaseURL   string   `json:"baseUrl"`
-	Model     string   `json:"model,omitempty" doc:"The one that is used unless another is named."`
-	Source    string   `json:"source" doc:"config, stored, environment, or found for an Ollama that is running."`
-	HasKey    bool     `json:"hasKey"`
-	IsDefault bool     `json:"isDefault"`
-	Models    []string `json:"models,omitempty"`
-	Error     string   `json:"error,omitempty" doc:"Why it did not list its models."`
+	Name          string   `json:"name"`
+	Type          string   `json:"type"`
+	BaseURL       string   `json:"baseUrl"`
+	Model         string   `json:"model,omitempty" doc:"The one that is used unless another is named."`
+	Source        string   `json:"source" doc:"config, stored, environment, or found for an Ollama that is running."`
+	HasKey        bool     `json:"hasKey"`
+	IsDefault     bool     `json:"isDefault"`
+	IsTypeDefault bool     `json:"isTypeDefault" doc:"It is the one that its type stands for."`
+	Models        []string `json:"models,omitempty"`
+	Error         string   `json:"error,omitempty" doc:"Why it did not list its models."`
 }
 
 // ProviderListResult is the result of ProviderList.
@@ -36,12 +37,13 @@ type ProviderListResult struct {
 
 // ProviderSetParams are the parameters of ProviderSet. What is left out stays as it was.
 type ProviderSetParams struct {
-	Name    string `json:"name"`
-	Type    string `json:"type,omitempty" enum:"anthropic,openai,glm,ollama,llamafile,llamacpp" doc:"Default: its name."`
-	BaseURL string `json:"baseUrl,omitempty" doc:"Default: the usual one of its type. A change drops the stored key."`
-	Model   string `json:"model,omitempty"`
-	APIKey  string `json:"apiKey,omitempty" doc:"Goes to the key store. On the command line, - reads it from standard input."`
-	Default bool   `json:"default,omitempty" doc:"Use it unless another is named."`
+	Name        string `json:"name"`
+	Type        string `json:"type,omitempty" enum:"anthropic,openai,glm,ollama,llamafile,llamacpp" doc:"Default: its name."`
+	BaseURL     string `json:"baseUrl,omitempty" doc:"Default: the usual one of its type. A change drops the stored key."`
+	Model       string `json:"model,omitempty"`
+	APIKey      string `json:"apiKey,omitempty" doc:"Goes to the key store. On the command line, - reads it from standard input."`
+	Default     bool   `json:"default,omitempty" doc:"Use it unless another is named."`
+	TypeDefault bool   `json:"typeDefault,omitempty" doc:"Use it where only its type is named."`
 }
 
 // ProviderRemoveParams are the parameters of ProviderRemove.

@@ -31,24 +31,26 @@ var (
 
 // Task is what a run is to do, and within what limits.
 type Task struct {
-	Task      string `json:"task"`
-	Context   string `json:"context,omitempty" takes:"json" doc:"What else the agent should know."`
-	Priority  string `json:"priority,omitempty" enum:"low,normal,high" mcp:"-" doc:"Its place among the runs that wait for their turn."`
-	MaxSteps  int    `json:"maxSteps,omitempty" min:"1" max:"1000" mcp:"-" doc:"Replies of the model. Default: 50."`
-	MaxTokens int    `json:"maxTokens,omitempty" min:"1" mcp:"-" doc:"Read and written in all steps, delegated ones too. Default: 2000000."`
-	Timeout   int    `json:"timeout,omitempty" min:"1" max:"86400000" mcp:"-" doc:"Milliseconds, without waits for the person. Default: 900000."`
-	Detach    bool   `json:"detach,omitempty" mcp:"-" doc:"Return at once, and go on. Follow it with agent.events."`
+	Task         string `json:"task"`
+	Context      string `json:"context,omitempty" takes:"json" doc:"What else the agent should know."`
+	Priority     string `json:"priority,omitempty" enum:"low,normal,high" mcp:"-" doc:"Its place among the runs that wait for their turn."`
+	MaxSteps     int    `json:"maxSteps,omitempty" min:"1" max:"1000" mcp:"-" doc:"Replies of the model. Default: 50."`
+	MaxToolCalls int    `json:"maxToolCalls,omitempty" min:"1" mcp:"-"`
+	MaxTokens    int    `json:"maxTokens,omitempty" min:"1" mcp:"-" doc:"Read and written in all steps, delegated ones too. Default: 2000000."`
+	Timeout      int    `json:"timeout,omitempty" min:"1" max:"86400000" mcp:"-" doc:"Milliseconds, without waits for the person. Default: 900000."`
+	Detach       bool   `json:"detach,omitempty" mcp:"-" doc:"Return at once, and go on. Follow it with agent.events."`
 }
 
 // AgentRunParams are the parameters of AgentRun.
 type AgentRunParams struct {
 	Task
-	Agent    string   `json:"agent,omitempty" doc:"A registered agent, in place of the built-in one."`
-	Provider string   `json:"provider,omitempty" doc:"A provider's name or type."`
-	Model    string   `json:"model,omitempty" mcp:"-"`
-	Tools    []string `json:"tools,omitempty" max:"200" mcp:"-" doc:"Only these: commands, server/tool, server/* or browser/*."`
-	TabID    int      `json:"tabId,omitempty" min:"0" mcp:"-" doc:"The tab to begin in."`
-	Continue string   `json:"continue,omitempty" mcp:"-" doc:"The runId of an earlier task, whose conversation and tab this one takes up."`
+	Agent        string   `json:"agent,omitempty" doc:"A registered agent, in place of the built-in one."`
+	Provider     string   `json:"provider,omitempty" doc:"A provider's name or type."`
+	Model        string   `json:"model,omitempty" mcp:"-"`
+	SystemPrompt string   `json:"systemPrompt,omitempty" mcp:"-" doc:"Added to the agent's own."`
+	Tools        []string `json:"tools,omitzero" max:"200" mcp:"-" doc:"Only these: commands, server/tool, server/* or browser/*."`
+	TabID        int      `json:"tabId,omitempty" min:"0" mcp:"-" doc:"The tab to begin in."`
+	Continue     string   `json:"continue,omitempty" mcp:"-" doc:"The runId of an earlier task, whose conversation and tab this one takes up."`
 }
 
 // Run is one task of an agent.

@@ -52,6 +52,7 @@ export interface Ops {
   createBookmark: { params: BookmarkCreateParams; result: Bookmark };
   searchDownloads: { params: SearchParams; result: DownloadsResult };
   startDownload: { params: DownloadStartParams; result: Download };
+  askPage: { params: PageQuestion; result: PageAnswer };
   setWatches: { params: WatchList; result: Done };
   readTraffic: { params: TrafficCursor; result: TrafficBatch };
   flushTraffic: { params: TrafficCursor; result: TrafficBatch };
@@ -171,6 +172,7 @@ export interface AgentRunParams {
   priority?: "low" | "normal" | "high";
   /** Replies of the model. Default: 50. */
   maxSteps?: number;
+  maxToolCalls?: number;
   /** Read and written in all steps, delegated ones too. Default: 2000000. */
   maxTokens?: number;
   /** Milliseconds, without waits for the person. Default: 900000. */
@@ -182,6 +184,8 @@ export interface AgentRunParams {
   /** A provider's name or type. */
   provider?: string;
   model?: string;
+  /** Added to the agent's own. */
+  systemPrompt?: string;
   /** Only these: commands, server/tool, server/* or browser/*. */
   tools?: string[];
   /** The tab to begin in. */
@@ -199,11 +203,13 @@ export interface Answer {
   id: string;
   /** For a handoff, once says that the person has finished. */
   decision: "once" | "always" | "deny";
+  /** Those of the request's choices that are allowed. Default: all. */
+  choices?: string[];
 }
 
 export interface Approval {
   id: string;
-  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff. */
+  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff; or page, for what a web page asks. */
   kind: string;
   /** The name of the key that asks. */
   key: string;
@@ -215,6 +221,12 @@ export interface Approval {
   action: string;
   /** Such as the form's fields, or the script. */
   details?: string[];
+  /** A page's own words. */
+  reason?: string;
+  /** The tools that a page may be given. */
+  choices?: string[];
+  /** always counts as once. */
+  onlyOnce?: boolean;
   created: string;
   expires: string;
   /** The owner lets this key pass on its own user's answer. */
@@ -280,6 +292,14 @@ export interface Challenge {
 export interface Change {
   before: Line[];
   after: Line[];
+}
+
+export interface Chat {
+  isOpen: boolean;
+  greeting?: string;
+  theme?: string;
+  accentColor?: string;
+  position?: string;
 }
 
 export interface ClickParams {
@@ -643,6 +663,7 @@ export interface Message {
   popup?: Popup;
   moved?: Moved;
   call?: Call;
+  page?: PageCall;
   remote?: string;
 }
 
@@ -714,6 +735,28 @@ export interface NetworkRequest {
 export interface None {
 }
 
+export interface PageAnswer {
+  value?: unknown;
+  error?: string;
+  isAbsent?: boolean;
+}
+
+export interface PageCall {
+  doc: string;
+  origin: string;
+  tabId: number;
+  frameId: number;
+  from?: "chat" | "addressBar" | "gone" | "tabClosed";
+  id: number;
+  method: string;
+  args?: unknown;
+}
+
+export interface PageError {
+  code: string;
+  message: string;
+}
+
 export interface PagePDFParams {
   landscape?: boolean;
   paper?: "letter" | "a4";
@@ -723,6 +766,22 @@ export interface PagePDFParams {
   timeout?: number;
   /** Take the tab although another session has leased it. */
   takeover?: boolean;
+}
+
+export interface PageQuestion {
+  frameId?: number;
+  origin?: string;
+  method: "listTools" | "callTool" | "message" | "query" | "select";
+  args?: unknown;
+}
+
+export interface PageReply {
+  doc: string;
+  id: number;
+  event?: unknown;
+  result?: unknown;
+  error?: PageError;
+  chat?: Chat;
 }
 
 export interface Partial {
@@ -792,6 +851,8 @@ export interface Provider {
   source: string;
   hasKey: boolean;
   isDefault: boolean;
+  /** It is the one that its type stands for. */
+  isTypeDefault: boolean;
   models?: string[];
   /** Why it did not list its models. */
   error?: string;
@@ -856,7 +917,8 @@ export interface Request {
   params?: unknown;
   rules?: Rules;
   answer?: CallAnswer;
-  changed?: "approvals";
+  changed?: "approvals" | "pages";
+  page?: PageReply;
   remote?: string;
 }
 
@@ -864,6 +926,7 @@ export interface Rules {
   allow?: string[];
   deny?: string[];
   ownsTab?: boolean;
+  isForPage?: boolean;
   trusted?: string;
   unasked?: string;
   granted?: Record<string, string>;
@@ -1298,6 +1361,13 @@ export interface WatchedSite {
   accounts: AccountState[];
   /** Reports that were dropped at a limit since the daemon started. */
   lost?: number;
+}
+
+export interface WebSettingsResult {
+  browserInteraction: boolean;
+  screenshots: boolean;
+  /** Where the API is present, besides on loopback. */
+  sites: string[];
 }
 
 export interface Welcome {

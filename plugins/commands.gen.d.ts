@@ -91,6 +91,8 @@ export interface Commands {
   "history.visits": { params: HistoryVisitsParams; result: HistoryVisitsResult };
   /** Move the pointer over an element. */
   "hover": { params: HoverParams; result: ActionResult };
+  /** Ask a model, without tools. */
+  "model.prompt": { params: ModelPromptParams; result: ModelPromptResult };
   /** Run a program that the owner has allowed, on the browser's machine, without a shell. */
   "native.exec": { params: NativeExecParams; result: NativeExecResult };
   /** Open a URL, or go back, forward or reload. Returns a short snapshot. */
@@ -169,6 +171,12 @@ export interface Commands {
   "viewport.set": { params: ViewportSetParams; result: Viewport };
   /** Wait for a selector, text or URL. Actions already wait for their own effects. */
   "wait": { params: WaitParams; result: WaitResult };
+  /** Show or switch the features of window.agent. grant.set gives a site its scopes. */
+  "web.settings": { params: WebSettingsParams; result: WebSettingsResult };
+  /** Call a tool of the page's. */
+  "webmcp.call": { params: WebMCPCallParams; result: ToolCallResult };
+  /** List the tools that the page offers to agents. */
+  "webmcp.list": { params: TabParams; result: ToolListResult };
   /** Close a window and its tabs. */
   "window.close": { params: WindowParams; result: Done };
   /** Open a window and make its tab current. */
@@ -356,6 +364,7 @@ export interface AgentInvokeParams {
   priority?: "low" | "normal" | "high";
   /** Replies of the model. Default: 50. */
   maxSteps?: number;
+  maxToolCalls?: number;
   /** Read and written in all steps, delegated ones too. Default: 2000000. */
   maxTokens?: number;
   /** Milliseconds, without waits for the person. Default: 900000. */
@@ -420,6 +429,7 @@ export interface AgentRunParams {
   priority?: "low" | "normal" | "high";
   /** Replies of the model. Default: 50. */
   maxSteps?: number;
+  maxToolCalls?: number;
   /** Read and written in all steps, delegated ones too. Default: 2000000. */
   maxTokens?: number;
   /** Milliseconds, without waits for the person. Default: 900000. */
@@ -431,6 +441,8 @@ export interface AgentRunParams {
   /** A provider's name or type. */
   provider?: string;
   model?: string;
+  /** Added to the agent's own. */
+  systemPrompt?: string;
   /** Only these: commands, server/tool, server/* or browser/*. */
   tools?: string[];
   /** The tab to begin in. */
@@ -454,11 +466,13 @@ export interface Answer {
   id: string;
   /** For a handoff, once says that the person has finished. */
   decision: "once" | "always" | "deny";
+  /** Those of the request's choices that are allowed. Default: all. */
+  choices?: string[];
 }
 
 export interface Approval {
   id: string;
-  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff. */
+  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff; or page, for what a web page asks. */
   kind: string;
   /** The name of the key that asks. */
   key: string;
@@ -470,6 +484,12 @@ export interface Approval {
   action: string;
   /** Such as the form's fields, or the script. */
   details?: string[];
+  /** A page's own words. */
+  reason?: string;
+  /** The tools that a page may be given. */
+  choices?: string[];
+  /** always counts as once. */
+  onlyOnce?: boolean;
   created: string;
   expires: string;
   /** The owner lets this key pass on its own user's answer. */
@@ -1002,7 +1022,7 @@ export interface GrantRevokeParams {
 export interface GrantSetParams {
   /** A site, such as example.com or https://shop.example.com, or * for all. */
   origin: string;
-  /** Of submit, pay, download, evaluate, cookies, clipboard and native; all stands for these. answer lets the key's MCP client ask its user. */
+  /** Of submit, pay, download, evaluate, cookies, clipboard, native and tool; all stands for these. answer lets the key's MCP client ask its user. For the site's own pages: api, their scopes such as model:prompt, tool=NAME and fetch=HOST. */
   scopes: string[];
   /** A key's name; local is the agent on this machine. Default: every key. */
   key?: string;
@@ -1064,6 +1084,24 @@ export interface Media {
   /** Base64. */
   data?: string;
   mimeType?: string;
+}
+
+export interface ModelPromptParams {
+  text: string;
+  systemPrompt?: string;
+  /** What came before, oldest first. */
+  history?: Turn[];
+  provider?: string;
+  model?: string;
+  temperature?: number;
+  topP?: number;
+}
+
+export interface ModelPromptResult {
+  text: string;
+  /** The reply has reached the model's limit. */
+  cutOff?: boolean;
+  usage: Usage;
 }
 
 export interface NativeExecParams {
@@ -1245,6 +1283,8 @@ export interface Provider {
   source: string;
   hasKey: boolean;
   isDefault: boolean;
+  /** It is the one that its type stands for. */
+  isTypeDefault: boolean;
   models?: string[];
   /** Why it did not list its models. */
   error?: string;
@@ -1269,6 +1309,8 @@ export interface ProviderSetParams {
   apiKey?: string;
   /** Use it unless another is named. */
   default?: boolean;
+  /** Use it where only its type is named. */
+  typeDefault?: boolean;
 }
 
 export interface QueryParams {
@@ -1877,6 +1919,11 @@ export interface TrafficWatchParams {
   preset?: string;
 }
 
+export interface Turn {
+  role: "user" | "assistant";
+  content: string;
+}
+
 export interface TypeParams {
   /** A ref from a snapshot, such as e12. */
   ref?: string;
@@ -2019,6 +2066,32 @@ export interface WatchedSite {
   accounts: AccountState[];
   /** Reports that were dropped at a limit since the daemon started. */
   lost?: number;
+}
+
+export interface WebMCPCallParams {
+  /** With or without page/ before it. */
+  tool: string;
+  args?: RawMessage;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface WebSettingsParams {
+  /** Pages that have the scope may click, fill, select and scroll. */
+  browserInteraction?: boolean;
+  /** Pages that have the scope may capture themselves. */
+  screenshots?: boolean;
+}
+
+export interface WebSettingsResult {
+  browserInteraction: boolean;
+  screenshots: boolean;
+  /** Where the API is present, besides on loopback. */
+  sites: string[];
 }
 
 export interface Window {

@@ -18,7 +18,7 @@ var layers = []string{
 	"cmd/tabwire internal/gen internal/expect",
 	"internal/cli",
 	"internal/daemon internal/tui",
-	"internal/door/rest internal/door/mcp internal/door/extension internal/door/a2a",
+	"internal/door/rest internal/door/mcp internal/door/extension internal/door/a2a internal/door/web",
 	"internal/agent",
 	"internal/tools internal/traffic internal/plugins internal/reply",
 	"internal/gate internal/approval internal/providers internal/mcphost internal/activity internal/install internal/nativehost",
@@ -35,7 +35,7 @@ var layers = []string{
 var onlyFor = map[string]string{
 	// Doors turn their protocol into calls. Only handlers speak to a browser.
 	"internal/tools": "internal/daemon",
-	"internal/wire":  "internal/tools internal/traffic internal/browser internal/page internal/keyboard internal/gen internal/install internal/nativehost",
+	"internal/wire":  "internal/tools internal/door/web internal/traffic internal/browser internal/page internal/keyboard internal/gen internal/install internal/nativehost",
 }
 
 // neverIn names imports, with all below them, that a package must do without.

@@ -35,8 +35,10 @@ type Principal struct {
 	Sites sites.Limits
 	// Unattended says that the owner has approved its actions in advance.
 	Unattended bool
-	scopes     []api.Scope
-	folders    []string
+	// Tools is set for a web page, which has only these in place of the person's MCP servers.
+	Tools   Toolset
+	scopes  []api.Scope
+	folders []string
 	// sites and denySites are the key's own rules.
 	sites, denySites []string
 	// limiter is nil for a key without a rate limit.

@@ -32,7 +32,7 @@ const (
 )
 
 func (r *run) systemPrompt() string {
-	parts := []string{r.config.SystemPrompt, rules}
+	parts := []string{strings.TrimSpace(r.config.SystemPrompt + "\n\n" + r.task.SystemPrompt), rules}
 	if r.tools.has(api.Snapshot.Name) || r.tools.has(api.Navigate.Name) {
 		parts = append(parts, browsing)
 	}
@@ -51,7 +51,7 @@ func (r *run) systemPrompt() string {
 func (r *run) colleagues() (others []api.Agent) {
 	for _, a := range r.service.all() {
 		isTrusted := a.RegisteredBy == r.principal.Name || a.RegisteredBy == access.OwnerName || a.RegisteredBy == r.config.RegisteredBy
-		if isTrusted && a.ID != r.config.ID {
+		if isTrusted = isTrusted && (!r.principal.IsPage() || a.RegisteredBy == r.principal.Name); isTrusted && a.ID != r.config.ID {
 			others = append(others, a)
 		}
 	}

@@ -30,6 +30,8 @@ type registered struct {
 	// Bounds are the rights of the key that registered it.
 	Bounds access.Bounds `json:"bounds"`
 	inbox  []message
+	// tools are those of the page that registered it, if one did.
+	tools access.Toolset
 }
 
 func remoteKeyName(id string) string { return "agent/" + id }
@@ -84,7 +86,7 @@ func (s *Service) enter(ctx context.Context, by access.Principal, agent api.Agen
 	defer s.mu.Unlock()
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	agent.Name, agent.RegisteredBy, agent.RegisteredAt, agent.LastActiveAt = cmp.Or(agent.Name, agent.ID), by.Name, now, now
-	next, old := registered{Agent: agent, Bounds: by.Bounds()}, s.agents[agent.ID]
+	next, old := registered{Agent: agent, Bounds: by.Bounds(), tools: by.Tools}, s.agents[agent.ID]
 	if old != nil {
 		err = mayChange(by, old)
 		next.Usage, next.inbox, next.Persist = old.Usage, old.inbox, next.Persist || old.Persist

@@ -46,6 +46,7 @@ type run struct {
 	history    history
 	tools      toolbox
 	repeats    repeats
+	toolCalls  int
 	hasBrowsed bool
 
 	mu      sync.Mutex
@@ -86,15 +87,18 @@ func (r *run) emit(event api.RunEvent) {
 // record must be called under the lock. The database gets a step's words in one piece.
 func (r *run) record(event api.RunEvent) {
 	event.RunID, event.Seq = r.id, len(r.log)+1
-	if r.log = append(r.log, event); event.Type != "token" {
+	r.log = append(r.log, event)
+	close(r.changed)
+	if r.changed = make(chan struct{}); r.principal.IsPage() {
+		return
+	}
+	if event.Type != "token" {
 		if err := r.service.Store.SaveRun(r.summary, joinTokens(r.log[r.saved:])); err != nil {
 			r.service.Log.Error("a transcript was not saved", "run", r.id, "error", err)
 		} else {
 			r.saved = len(r.log)
 		}
 	}
-	close(r.changed)
-	r.changed = make(chan struct{})
 	r.service.Events.Emit(api.Event{Type: "agent_event", Run: &event}, events.Notice{Scope: api.ScopeAgents, Key: r.principal.Name})
 }
 

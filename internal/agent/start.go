@@ -102,6 +102,11 @@ func (r *run) become(id string) (err error) {
 	if r.agent, err = r.service.find(id); err != nil {
 		return err
 	}
+	if r.principal.IsPage() && (r.agent.URL != "" || r.agent.RegisteredBy != r.principal.Name && r.agent.RegisteredBy != access.OwnerName) {
+		return api.Errorf(api.CodeForbidden, "A page may invoke only its own agents, and the owner's on this machine.").WithHint("Register one.")
+	} else if r.agent.tools != nil && !r.principal.IsPage() {
+		r.principal.Tools = r.agent.tools
+	}
 	r.config, r.summary.Agent = r.agent.Agent, id
 	own := access.Bounds{Scopes: r.agent.Bounds.Scopes, Sites: r.config.Sites}
 	if len(r.config.Scopes) > 0 {

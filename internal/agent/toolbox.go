@@ -61,7 +61,7 @@ func (box toolbox) find(name string) (tool, error) {
 }
 
 func isForModels(c api.Command) bool {
-	isOfAgents := c.Scope == api.ScopeAgents && c.Name != api.AgentInvoke.Name && c.Name != api.AgentSend.Name && c.Name != api.AgentList.Name
+	isOfAgents := c.Scope == api.ScopeAgents && c.Name != api.AgentInvoke.Name && c.Name != api.AgentSend.Name
 	return c.Scope != api.ScopeAdmin && !isOfAgents
 }
 
@@ -93,6 +93,9 @@ func (r *run) builtInTools() (box toolbox) {
 }
 
 func (r *run) pluginTools(ctx context.Context) (box toolbox) {
+	if r.principal.IsPage() {
+		return nil
+	}
 	for _, plugin := range r.service.Plugins(ctx).Plugins {
 		for _, c := range plugin.Commands {
 			box = append(box, tool{
@@ -115,7 +118,11 @@ func (r *run) hostedTools(ctx context.Context, patterns []string) (box toolbox, 
 	if patterns != nil && servers == nil {
 		return nil, nil
 	}
-	list, err := r.service.Tools(ctx, servers...)
+	listTools := r.service.Tools
+	if r.principal.IsPage() {
+		listTools = r.principal.Tools.List
+	}
+	list, err := listTools(ctx, servers...)
 	for _, server := range list.Servers {
 		if server.Error != "" && servers != nil {
 			return nil, api.Errorf(api.CodeToolFailed, "The server %s has no tools: %s", server.ID, server.Error).WithHint("Correct mcp.json.")
@@ -169,7 +176,7 @@ func (r *run) gatherTools(ctx context.Context) (toolbox, error) {
 	}
 	box = slices.DeleteFunc(box, func(t tool) bool {
 		c, _ := api.Lookup(t.name)
-		return c.Scope != "" && !r.principal.Has(c.Scope)
+		return c.Scope != "" && !r.principal.Has(c.Scope) || c.Name == api.Batch.Name && !r.principal.Has(api.ScopeRead)
 	})
 	if len(box) > maxTools {
 		r.emit(api.RunEvent{Type: "status", Message: fmt.Sprintf("Models take %d tools, so the last %d are left out. Name those that are needed in tools.", maxTools, len(box)-maxTools)})

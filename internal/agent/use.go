@@ -51,6 +51,9 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 		return result, err
 	}
 	t, request, refusal := r.requestFor(call)
+	if r.toolCalls++; r.task.MaxToolCalls > 0 && r.toolCalls > r.task.MaxToolCalls {
+		return result, overBudget(words.Count(r.task.MaxToolCalls, "tool call"), "maxToolCalls")
+	}
 	name, shownArgs := cmp.Or(t.name, words.Clip(call.Tool, maxToolName)), json.RawMessage(call.Arguments)
 	if !json.Valid(shownArgs) {
 		shownArgs, _ = json.Marshal(call.Arguments) // it is a string

@@ -26,8 +26,9 @@ func (d *Desk) resolve(ctx context.Context, call *command.Call, answer api.Answe
 	}
 	r := d.requests[at]
 	call.URL, call.Note = r.Origin, fmt.Sprintf("%s for %s: %s", r.Kind, r.Key, answer.Decision)
+	r.chosen = slices.DeleteFunc(slices.Clone(r.Choices), func(choice string) bool { return answer.Choices != nil && !slices.Contains(answer.Choices, choice) })
 	switch {
-	case answer.Decision != always:
+	case answer.Decision != always || r.Kind == PageKind:
 		d.decide(r, answer.Decision)
 	case r.Kind == Handoff:
 		d.decide(r, once)

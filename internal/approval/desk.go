@@ -45,6 +45,7 @@ type Question struct {
 type request struct {
 	Question
 	decision string
+	chosen   []string
 	// closed closes when the request is answered, replaced or has expired.
 	closed chan struct{}
 }
@@ -57,6 +58,8 @@ type Desk struct {
 	Confirm string
 	// OnChange is called when the open requests have changed. It must not block.
 	OnChange func()
+	// OnPageGrants is called when what pages are granted has changed. It must not block either.
+	OnPageGrants func()
 
 	mu       sync.Mutex
 	requests []*request
@@ -174,8 +177,9 @@ func (d *Desk) Knows(key, subject string) bool {
 }
 
 func (d *Desk) drop(r *request) {
+	isListed := slices.Contains(d.requests, r)
 	d.requests = slices.DeleteFunc(d.requests, func(other *request) bool { return other == r })
-	if r.decision == "" {
+	if isListed && r.decision == "" {
 		d.close(r)
 	}
 }

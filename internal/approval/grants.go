@@ -81,7 +81,10 @@ func (d *Desk) grant(ctx context.Context, grant api.Grant) error {
 
 func (d *Desk) setGrant(ctx context.Context, call *command.Call, p api.GrantSetParams) (result api.GrantsResult, err error) {
 	grant, err := grantOf(p.Origin, p.Scopes)
-	if err == nil {
+	if grant.Key == access.PageName {
+		grant.Scopes = withTools(grant.Scopes)
+		defer d.OnPageGrants()
+	} else if err == nil {
 		grant.Key, err = d.keyNamed(ctx, cmp.Or(strings.TrimSpace(p.Key), store.EveryKey))
 	}
 	switch {
@@ -132,8 +135,14 @@ func grantOf(origin string, scopes []string) (grant api.Grant, err error) {
 		return grant, api.Errorf(api.CodeBadRequest, "A grant is for one site.").WithHint("Write it as example.com, or * for all.")
 	}
 	grant.Origin = rules[0]
-	for _, scope := range strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(scopes, " "), ",", " "))) {
-		switch {
+	given := strings.Fields(strings.ReplaceAll(strings.Join(scopes, " "), ",", " "))
+	if slices.ContainsFunc(given, isOfPages) {
+		grant.Key = access.PageName
+		grant.Scopes, err = pageScopesOf(given)
+		return grant, err
+	}
+	for _, scope := range given {
+		switch scope = strings.ToLower(scope); {
 		case scope == "all":
 			grant.Scopes = append(grant.Scopes, kinds...)
 		case scope == answerScope || slices.Contains(kinds, scope):
@@ -158,6 +167,7 @@ func (d *Desk) revokeGrants(ctx context.Context, call *command.Call, p api.Grant
 		return result, err
 	}
 	wanted.Key = strings.TrimSpace(p.Key)
+	defer d.OnPageGrants()
 	grants, err := d.Store.Grants(ctx, "")
 	for _, grant := range grants {
 		grant.Scopes = slices.DeleteFunc(grant.Scopes, func(scope string) bool { return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) })

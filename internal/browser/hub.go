@@ -43,6 +43,8 @@ type Hub struct {
 	Events        *events.Bus
 	// OnCall runs a command that the person has given in the extension.
 	OnCall func(context.Context, api.Request) api.Response
+	// OnPage hears what web pages ask, in order. It must not block.
+	OnPage func(context.Context, *Link, wire.PageCall)
 	// OnJoin runs for each link, with a context that ends when the link does.
 	OnJoin func(context.Context, *Link)
 

@@ -18,6 +18,8 @@ func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message) {
 		if link.Managed && h.Launcher != nil {
 			h.Launcher.Remote(event.Remote)
 		}
+	case event.Page != nil:
+		h.OnPage(ctx, link, *event.Page)
 	case event.Call != nil:
 		go h.answer(ctx, link, *event.Call)
 	case event.Moved != nil:
@@ -43,6 +45,9 @@ func (h *Hub) answer(ctx context.Context, link *Link, call wire.Call) {
 	}
 	link.send(wire.Request{Answer: &answer})
 }
+
+// TellPage sends a reply to a web page.
+func (l *Link) TellPage(reply wire.PageReply) { l.send(wire.Request{Page: &reply}) }
 
 // Changed tells each browser's extension to ask for something again.
 func (h *Hub) Changed(what string) {

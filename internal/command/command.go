@@ -22,6 +22,8 @@ type Call struct {
 	Whole *Whole
 	// The handler sets these for the audit record: the page that the call concerned, and what was decided.
 	URL, Note string
+	// OnText, if a door sets it, hears a model's reply as it comes.
+	OnText func(piece string)
 	// Visited lists the pages that the reply draws on.
 	Visited []string
 }

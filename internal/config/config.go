@@ -35,6 +35,11 @@ type Config struct {
 		// Allow is nil for this system's clipboard and paste helpers.
 		Allow []string `toml:"allow"`
 	} `toml:"native"`
+	// Features are for web pages. The settings page overrides them.
+	Features struct {
+		BrowserInteraction bool `toml:"browserInteraction"`
+		Screenshots        bool `toml:"screenshots"`
+	} `toml:"features"`
 	Providers []Provider `toml:"providers"`
 
 	// Ignored lists the reserved settings that the file has and this release does not act on.
@@ -120,7 +125,7 @@ func settings() (names []string, kinds map[string]reflect.Kind) {
 			continue
 		}
 		for field := range table.Fields() {
-			name := section.Tag.Get("toml") + "." + field.Tag.Get("toml")
+			name := strings.ToLower(section.Tag.Get("toml") + "." + field.Tag.Get("toml"))
 			names, kinds[name] = append(names, name), field.Type.Kind()
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tabwire/tabwire/internal/agent"
+	"github.com/tabwire/tabwire/internal/door/web"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/keystore"
 	"github.com/tabwire/tabwire/internal/mcphost"
@@ -21,5 +22,8 @@ func (d *daemon) wireAgents(ctx context.Context, theGate *gate.Gate, host *plugi
 		Gate: theGate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
 		Withdraw: d.desk.Withdraw, Events: d.hub.Events, Log: d.Log,
 	}
+	pages := &web.Door{Gate: theGate, Desk: d.desk, Servers: d.servers, HasModel: models.HasAny, IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, Log: d.Log}
+	pages.Register(theGate.Catalog)
+	d.hub.OnPage = pages.Hear
 	return d.agents.Start(ctx, theGate.Catalog)
 }

@@ -161,7 +161,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	}
 	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
 	d.hub.OnCall = extension.Person(theGate, authenticator.Sites)
-	d.desk = &approval.Desk{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }}
+	d.desk = &approval.Desk{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") }}
 	d.desk.Register(theGate.Catalog)
 	command.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *command.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
 		return activity.List(ctx, d.db, p)

@@ -6,10 +6,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -163,4 +165,10 @@ func (l *listeners) close() {
 			_ = server.Close()
 		}
 	}
+}
+
+func (l *listeners) hasPort(port string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Values(l.urls)), func(url string) bool { return strings.HasSuffix(url, ":"+port) })
 }

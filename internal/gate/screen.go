@@ -29,7 +29,7 @@ func (g *Gate) screen(call *command.Call, c api.Command, result json.RawMessage,
 		}
 	}
 	switch c.Name {
-	case api.Batch.Name, api.FileRead.Name, api.Screenshot.Name, api.PagePDF.Name, api.GIF.Name:
+	case api.Batch.Name, api.FileRead.Name, api.ModelPrompt.Name, api.Screenshot.Name, api.PagePDF.Name, api.GIF.Name:
 		return result
 	}
 	if c.Scope == api.ScopeAdmin {

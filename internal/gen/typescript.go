@@ -22,7 +22,7 @@ func wireTypes() string {
 		wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{},
 		api.ApprovalListResult{}, api.Answer{}, api.GrantsResult{}, api.GrantRevokeParams{}, api.ActivityListParams{}, api.ActivityListResult{},
 		api.Account{}, api.TrafficListResult{}, api.TrafficWatchParams{}, api.TrafficEndpointsResult{}, api.TrafficEventsResult{},
-		api.AgentRunParams{}, api.AgentEventsResult{}, api.AgentRunsResult{}, api.AgentListResult{}, api.ProviderListResult{},
+		api.AgentRunParams{}, api.AgentEventsResult{}, api.AgentRunsResult{}, api.AgentListResult{}, api.ProviderListResult{}, api.WebSettingsResult{},
 	} {
 		found.typeOf(schema.Of(reflect.TypeOf(root)))
 	}

@@ -18,6 +18,7 @@ import (
 
 // Register adds the commands to the catalog.
 func (s *Set) Register(catalog command.Catalog) {
+	command.Handle(catalog, api.ModelPrompt, s.prompt)
 	command.Handle(catalog, api.ProviderList, s.list)
 	command.Handle(catalog, api.ProviderSet, s.set)
 	command.Handle(catalog, api.ProviderRemove, s.remove)
@@ -29,7 +30,10 @@ func (s *Set) list(ctx context.Context, _ *command.Call, _ api.None) (api.Provid
 	described := make([]api.Provider, len(all))
 	var asking sync.WaitGroup
 	for i, p := range all {
-		asking.Go(func() { described[i] = s.describe(ctx, p, i == 0) })
+		asking.Go(func() {
+			described[i] = s.describe(ctx, p, i == 0)
+			described[i].IsTypeDefault = ofType(all, p.Type) == i
+		})
 	}
 	asking.Wait()
 	return api.ProviderListResult{Providers: described}, err
@@ -87,6 +91,9 @@ func (s *Set) change(ctx context.Context, p api.ProviderSetParams) (now provider
 	}
 	if err == nil && (p.Default || len(all) == 0) {
 		err = s.Store.SetSetting(ctx, defaultSetting, now.Name)
+	}
+	if err == nil && p.TypeDefault {
+		err = s.Store.SetSetting(ctx, defaultSetting+"/"+now.Type, now.Name)
 	}
 	if err == nil {
 		all, err = s.declared(ctx)

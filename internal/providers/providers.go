@@ -43,6 +43,8 @@ type Set struct {
 type provider struct {
 	config.Provider
 	source string
+	// isPicked says that the person has chosen it for its type.
+	isPicked bool
 }
 
 func (p provider) baseURL() string {
@@ -110,7 +112,7 @@ func keyHint(name string) string {
 func (s *Set) declared(ctx context.Context) (all []provider, err error) {
 	add := func(p config.Provider, source string) {
 		if !slices.ContainsFunc(all, func(other provider) bool { return other.Name == p.Name }) {
-			all = append(all, provider{p, source})
+			all = append(all, provider{Provider: p, source: source})
 		}
 	}
 	for _, p := range s.Configured {
@@ -128,6 +130,12 @@ func (s *Set) declared(ctx context.Context) (all []provider, err error) {
 			add(config.Provider{Name: kind, Type: kind}, "environment")
 		}
 	}
+	for i, p := range all {
+		picked, err := s.Store.Setting(ctx, defaultSetting+"/"+p.Type)
+		if all[i].isPicked = picked == p.Name; err != nil {
+			return nil, err
+		}
+	}
 	chosen, err := s.Store.Setting(ctx, defaultSetting)
 	if at := slices.IndexFunc(all, func(p provider) bool { return p.Name == chosen }); at > 0 {
 		all = slices.Concat(all[at:at+1], all[:at], all[at+1:])
@@ -137,7 +145,7 @@ func (s *Set) declared(ctx context.Context) (all []provider, err error) {
 
 // withOllama adds one that is running, unless it is there.
 func (s *Set) withOllama(ctx context.Context, all []provider) []provider {
-	found := provider{config.Provider{Name: "ollama", Type: "ollama"}, "found"}
+	found := provider{Provider: config.Provider{Name: "ollama", Type: "ollama"}, source: "found"}
 	if slices.ContainsFunc(all, func(p provider) bool { return p.Name == found.Name || p.Type == found.Type }) {
 		return all
 	}
@@ -153,7 +161,20 @@ func named(all []provider, name string) int {
 	if at := slices.IndexFunc(all, func(p provider) bool { return name == "" || strings.EqualFold(p.Name, name) }); at >= 0 {
 		return at
 	}
-	return slices.IndexFunc(all, func(p provider) bool { return strings.EqualFold(p.Type, name) })
+	return ofType(all, strings.ToLower(name))
+}
+
+func ofType(all []provider, kind string) int {
+	if at := slices.IndexFunc(all, func(p provider) bool { return p.Type == kind && p.isPicked }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(all, func(p provider) bool { return p.Type == kind })
+}
+
+// HasAny reports whether there is a provider.
+func (s *Set) HasAny(ctx context.Context) bool {
+	all, _ := s.declared(ctx) // one that cannot be read cannot be used
+	return len(all) > 0 || len(s.withOllama(ctx, nil)) > 0
 }
 
 // Choose takes a provider's name or type, and a model. Either may be empty for the default.

@@ -2,6 +2,7 @@ package reply
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -40,6 +41,9 @@ func (w *writer) agentResult(result any) bool {
 		}
 	case api.Provider:
 		w.providers(r)
+	case api.ModelPromptResult:
+		w.value = page.Visible(r.Text)
+		w.line("%s", w.value)
 	case api.ToolListResult:
 		w.hostedTools(r)
 	case api.ToolCallResult:
@@ -104,7 +108,9 @@ func (w *writer) hostedTools(r api.ToolListResult) {
 		w.line("%s (%s)%s", server.ID, server.Transport, flag(server.Error != "", server.Error))
 		for _, tool := range r.Tools {
 			if tool.ServerID == server.ID {
-				w.line("  %s: %s", tool.Name, words.Clip(strings.Join(strings.Fields(tool.Description), " "), maxDetail))
+				var input shape
+				_ = json.Unmarshal(tool.InputSchema, &input) // what is not understood shows as any
+				w.line("  %s %s: %s", tool.Name, words.Clip(input.String(), maxBody), words.Clip(strings.Join(strings.Fields(tool.Description), " "), maxDetail))
 			}
 		}
 	}

@@ -28,6 +28,7 @@ var neverAsk = []string{wire.Walk.Name, wire.ReadMarkup.Name, wire.Query.Name, w
 func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err error) {
 	principal, desk := h.call.Principal, h.tools.desk
 	rules = &wire.Rules{Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: desk.Unasked(principal), Approved: h.approved}
+	rules.IsForPage = principal.IsPage()
 	rules.OwnsTab = h.tools.hub.HasOpened(sessionOf(h.call), h.link, h.tabID)
 	if principal.Name != "" && !slices.Contains(neverAsk, op) {
 		rules.Granted, err = desk.Granted(ctx, principal.Name)

@@ -15,11 +15,17 @@ import (
 
 // RegisterHosted adds the commands for the person's own MCP servers.
 func (t *Tools) RegisterHosted(catalog command.Catalog, servers *mcphost.Host) {
-	command.Handle(catalog, api.ToolList, func(ctx context.Context, _ *command.Call, _ api.None) (api.ToolListResult, error) {
+	command.Handle(catalog, api.ToolList, func(ctx context.Context, call *command.Call, _ api.None) (api.ToolListResult, error) {
+		if call.Principal.IsPage() {
+			return call.Principal.Tools.List(ctx)
+		}
 		return servers.List(ctx)
 	})
 	command.Handle(catalog, api.ToolCall, func(ctx context.Context, call *command.Call, p api.ToolCallParams) (api.ToolCallResult, error) {
-		call.Note = p.Tool
+		// The person has ticked a page's tools one by one.
+		if call.Note = p.Tool; call.Principal.IsPage() {
+			return call.Principal.Tools.Call(ctx, p)
+		}
 		if err := t.approveTool(ctx, call, servers, p); err != nil {
 			return api.ToolCallResult{}, err
 		}

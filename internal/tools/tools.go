@@ -45,6 +45,8 @@ func Register(catalog command.Catalog, hub *browser.Hub, desk *approval.Desk, di
 	command.Handle(catalog, api.QueryText, t.queryText)
 	command.Handle(catalog, api.Wait, t.wait)
 	command.Handle(catalog, api.Evaluate, t.evaluate)
+	command.Handle(catalog, api.WebMCPList, t.listPageTools)
+	command.Handle(catalog, api.WebMCPCall, t.callPageTool)
 
 	command.Handle(catalog, api.Click, t.click)
 	command.Handle(catalog, api.Hover, t.hover)

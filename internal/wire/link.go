@@ -64,7 +64,8 @@ type Request struct {
 	// Answer ends one of the extension's own calls.
 	Answer *CallAnswer `json:"answer,omitempty"`
 	// Changed names something that the extension should ask for again.
-	Changed string `json:"changed,omitempty" enum:"approvals"`
+	Changed string     `json:"changed,omitempty" enum:"approvals,pages"`
+	Page    *PageReply `json:"page,omitempty"`
 	// Remote is a WebDriver BiDi message from a Firefox that the daemon started.
 	Remote string `json:"remote,omitempty"`
 }
@@ -79,8 +80,9 @@ type Message struct {
 	ClosedTab int    `json:"closedTab,omitempty"`
 	Popup     *Popup `json:"popup,omitempty"`
 	// Moved says where a tab that an agent drives has gone.
-	Moved *Moved `json:"moved,omitempty"`
-	Call  *Call  `json:"call,omitempty"`
+	Moved *Moved    `json:"moved,omitempty"`
+	Call  *Call     `json:"call,omitempty"`
+	Page  *PageCall `json:"page,omitempty"`
 	// Remote is a WebDriver BiDi command for a Firefox that the daemon started.
 	Remote string `json:"remote,omitempty"`
 }

@@ -8,8 +8,10 @@ type Rules struct {
 	Allow []sites.Set `json:"allow,omitempty"`
 	Deny  []sites.Set `json:"deny,omitempty"`
 	// OwnsTab says that the session opened the tab, and so may take it away from any site.
-	OwnsTab bool      `json:"ownsTab,omitempty"`
-	Trusted sites.Set `json:"trusted,omitempty"`
+	OwnsTab bool `json:"ownsTab,omitempty"`
+	// IsForPage says that the caller is a web page, which can move another site's frame under the pointer or the camera.
+	IsForPage bool      `json:"isForPage,omitempty"`
+	Trusted   sites.Set `json:"trusted,omitempty"`
 	// Unasked is where nothing needs approval, and Granted where one kind of action needs none.
 	Unasked sites.Set            `json:"unasked,omitempty"`
 	Granted map[string]sites.Set `json:"granted,omitempty"`

@@ -15,7 +15,7 @@ import (
 var personCommands = []string{
 	api.ApprovalList.Name, api.ApprovalResolve.Name, api.GrantList.Name, api.GrantRevoke.Name, api.ActivityList.Name,
 	api.TrafficWatch.Name, api.TrafficUnwatch.Name, api.TrafficList.Name, api.TrafficOpen.Name, api.TrafficEndpoints.Name, api.TrafficEvents.Name,
-	api.ProviderSet.Name, api.ProviderRemove.Name,
+	api.ProviderSet.Name, api.ProviderRemove.Name, api.WebSettings.Name, api.GrantSet.Name,
 }
 
 // panelCommands are made as the side panel's agent, which can answer no request of its own.

@@ -128,6 +128,10 @@ export abstract class Methods {
   };
   /** Move the pointer over an element. */
   readonly hover = this.#method("hover");
+  readonly model = {
+    /** Ask a model, without tools. */
+    prompt: this.#method("model.prompt"),
+  };
   readonly native = {
     /** Run a program that the owner has allowed, on the browser's machine, without a shell. */
     exec: this.#method("native.exec"),
@@ -227,6 +231,16 @@ export abstract class Methods {
   };
   /** Wait for a selector, text or URL. Actions already wait for their own effects. */
   readonly wait = this.#method("wait");
+  readonly web = {
+    /** Show or switch the features of window.agent. grant.set gives a site its scopes. */
+    settings: this.#method("web.settings"),
+  };
+  readonly webmcp = {
+    /** Call a tool of the page's. */
+    call: this.#method("webmcp.call"),
+    /** List the tools that the page offers to agents. */
+    list: this.#method("webmcp.list"),
+  };
   readonly window = {
     /** Close a window and its tabs. */
     close: this.#method("window.close"),
