@@ -4,6 +4,7 @@ PER_SYSTEM := ./internal/install ./internal/launch ./internal/native ./internal/
 # The headed and network-namespace tests run on Linux only.
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 RUNTIMES := .tools/runtimes
+E2E := go test ./e2e -race -count=1 -timeout 20m -parallel 4
 FUZZ_TIME ?= 20s
 
 # The other ways to connect a browser, and the tests that "make test" runs on each of them.
@@ -19,12 +20,17 @@ demo: build
 	scripts/need browser
 	go run ./examples/shop bin/tabwire
 
+# The browser tests in which the daemon does most at once. Under the race detector all of them would take too long.
+CONCURRENT := ^Test(Under|AgentsQueue|ARunWaits|AResearcher|APluginIsAt|TrafficKeepsALong)
+
 # Everything in Chromium, and the core in the other setups. The race detector needs a C compiler.
 test: build node_modules e2e/node_modules
 	scripts/need browser firefox python-docs cc curl jq $(LINUX_TOOLS)
-	go test -race -count=1 -timeout 14m -parallel 4 ./...
+	go test -race -count=1 $$(go list ./... | grep -v /e2e)
+	$(E2E) -run '$(CONCURRENT)'
+	TABWIRE_BIN=$(CURDIR)/bin/tabwire $(E2E) -skip '$(CONCURRENT)'
 	for setup in $(SETUPS); do \
-		TABWIRE_SETUP=$$setup TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -race -count=1 -timeout 14m -parallel 4 -run '$(CORE)' ./e2e || exit; \
+		TABWIRE_SETUP=$$setup TABWIRE_BIN=$(CURDIR)/bin/tabwire $(E2E) -run '$(CORE)' || exit; \
 	done
 	cd bench && CGO_ENABLED=0 go test ./...
 
@@ -32,7 +38,7 @@ test: build node_modules e2e/node_modules
 test-all: test $(RUNTIMES)/node_modules
 	TABWIRE_BUN_AND_DENO=$(CURDIR)/$(RUNTIMES)/node_modules/.bin TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -run PackedClientDrives ./e2e
 	for system in windows darwin; do GOOS=$$system go build -o /dev/null ./cmd/tabwire || exit; done
-	for setup in firefox own-firefox; do \
+	for setup in chromium firefox own-firefox; do \
 		TABWIRE_SETUP=$$setup go test -race -count=1 -timeout 20m -parallel 4 ./e2e || exit; \
 	done
 

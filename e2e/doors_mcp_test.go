@@ -104,7 +104,7 @@ func TestTheDefaultToolsAreTheDocumentedOnes(t *testing.T) {
 	}
 	slices.Sort(names)
 	equal(t, strings.Join(names, " "), "ask_user batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
-		"javascript_tool navigate press_key read_console_messages read_network_requests read_page screenshot scroll "+
+		"javascript_tool navigate press_key read_console_messages read_network_requests read_page run_task screenshot scroll "+
 		"tabs_close tabs_create type upload_file wait_for")
 }
 
@@ -130,7 +130,7 @@ func TestEveryToolSchemaIsFlat(t *testing.T) {
 		}
 	}
 	tools := listedTools(t, "--tools", "all")
-	equal(t, len(tools), len(api.Commands()))
+	equal(t, len(tools), len(api.Commands())+len(strings.Fields("x.post x.quote x.article wechat.post wechat.article")))
 	for _, tool := range tools {
 		lacks(t, tool.Name, ".", "/")
 		check(tool.Name, tool.InputSchema.(args))

@@ -107,13 +107,15 @@ func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 				if c.Name == "bookmark.get" {
 					params["id"] = bookmark.ID
 				}
-				if row.name == "wrong scope" && c.Scope == api.ScopeFiles {
+				switch {
+				case row.name == "wrong scope" && c.Scope == api.ScopeFiles:
 					want = "outside the folders"
-				} else if row.name == "closed site" && c.Name == api.AgentRun.Name {
+				case row.name != "closed site":
+				case c.Name == api.AgentRun.Name:
 					want = "no_provider"
-				} else if row.name == "closed site" && c.Scope == api.ScopeAdmin {
+				case c.Scope == api.ScopeAdmin:
 					want = "lacks the scope"
-				} else if row.name == "closed site" && !isAimed {
+				case !isAimed:
 					if want = ""; !slices.Contains(unaimed, c.Name) {
 						t.Fatalf("%s needs a way to be aimed at a site, or a place in unaimed", c.Name)
 					}

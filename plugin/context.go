@@ -31,7 +31,7 @@ func (c *Context) Send(command string, params any) (json.RawMessage, error) {
 	var response api.Response
 	if c.out.Encode(pipe.Message{Send: &api.Step{Command: command, Params: encoded}}) != nil || c.in.Decode(&response) != nil {
 		// The daemon has gone, and nobody is left to end this process.
-		os.Exit(1)
+		os.Exit(1) //nolint:gocritic // the lock ends with it
 	}
 	if response.Error != nil {
 		return nil, response.Error

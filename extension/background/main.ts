@@ -3,6 +3,7 @@
 import { platform } from "#platform";
 import { messageOf } from "../failure";
 import type { CallOutcome, PersonCall, PopupRequest, PopupState } from "../ui/messages";
+import { openPanel } from "../ui/open-panel";
 import { Link } from "./link";
 import { cancelAll, handle } from "./ops";
 import { answerPopup } from "./panel";
@@ -45,7 +46,7 @@ chrome.runtime.onMessage.addListener(
 );
 
 // Only Chromium has this command. Firefox opens its sidebar itself.
-chrome.commands.onCommand.addListener((_, tab) => void (tab && chrome.sidePanel.open({ windowId: tab.windowId })));
+chrome.commands.onCommand.addListener((_, tab) => void (tab && openPanel(tab.windowId)));
 
 // Each of these starts the worker, which then connects. The alarm is for when all else has failed.
 chrome.runtime.onStartup.addListener(() => {});

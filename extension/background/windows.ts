@@ -22,6 +22,9 @@ import { dialogRefusal } from "./tab";
 import { browserTab, tabById } from "./tabs";
 import { within } from "./time";
 
+/** On a busy machine, a new tab takes seconds to start. */
+const BLANK_PAGE_MS = 10_000;
+
 const FOCUS_WAIT_MS = 2000;
 const CLOSE_WAIT_MS = 8000;
 
@@ -88,8 +91,8 @@ export async function createTab({ active, windowId, group }: CreateTabParams): P
   if (group && !active) void addToGroup(created, group);
   const tab = await tabById(created.id);
   if (active) tab.keep();
-  // The blank page's own navigation must not be taken for the next one.
-  await tab.signal.until(() => !tab.leaving, 1000);
+  // The blank page's own navigation must not be taken for the next one, which it would also abort.
+  await tab.signal.until(() => !tab.leaving, BLANK_PAGE_MS);
   return describeTab(created);
 }
 
@@ -181,7 +184,7 @@ export async function createWindow(
   const tabId = created?.tabs?.[0]?.id;
   if (!created || tabId === undefined) throw refusal("internal", "The browser opened no window.");
   const tab = await tabById(tabId);
-  await tab.signal.until(() => !tab.leaving, 1000);
+  await tab.signal.until(() => !tab.leaving, BLANK_PAGE_MS);
   const { id = 0 } = created;
   // A browser that was started with --window-size gives every new window that size.
   if ((width && width !== created.width) || (height && height !== created.height))

@@ -1,5 +1,6 @@
 import { element, make, setRows, setText, showLink } from "./dom";
 import type { Permission, PopupRequest, PopupState, PopupTab } from "./messages";
+import { openPanel } from "./open-panel";
 
 const REFRESH_MS = 1000;
 const PURPOSES: Record<Permission, string> = {
@@ -85,9 +86,7 @@ onSubmit("naming", () => ({ type: "rename", name: element("name").value }));
 element("start").addEventListener("click", () => void ask({ type: "start" }));
 // The panel opens only within the click itself, so the window must be known before.
 void chrome.windows.getCurrent().then(({ id = 0 }) => {
-  const { sidebarAction } = chrome as { sidebarAction?: { open(): Promise<void> } };
-  const open = (): Promise<void> => sidebarAction?.open() ?? chrome.sidePanel.open({ windowId: id });
-  element("panel").addEventListener("click", () => void open().then(() => close()));
+  element("panel").addEventListener("click", () => void openPanel(id).then(() => close()));
 });
 element("review").addEventListener("click", () => void ask({ type: "review" }));
 for (const name of ["paused", "sharedOnly"])

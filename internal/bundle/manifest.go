@@ -36,7 +36,7 @@ func manifest(flavor Flavor, build string) object {
 	openPanel := map[Family]string{Firefox: "_execute_sidebar_action", Chromium: "open-panel"}[flavor.Family]
 	m["commands"] = object{
 		"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}},
-		openPanel: object{"suggested_key": object{"default": "Alt+Shift+Y"}, "description": "Open the agent's panel"},
+		openPanel:         object{"suggested_key": object{"default": "Alt+Shift+Y"}, "description": "Open the agent's panel"},
 	}
 	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation", "webRequest"}
 	optional := []string{"bookmarks", "cookies", "downloads", "history"}

@@ -93,11 +93,11 @@ func TestAFaultInACommandHasItsLineAndHarmsNothing(t *testing.T) {
 		`ctx.send("refuse"); return 1`:       "forbidden: p.ts:3: No.",
 		`throw Object.assign(new Error("Gone."), {code: "not_found", hint: "Look."})`: "not_found: p.ts:3: Gone.\nLook.",
 		`await new Promise(() => setTimeout(() => { throw new Error("late") }))`:      "p.ts:3: Error: late",
-		`await new Promise(() => {})`:                                     "nothing will settle",
-		`const f = () => f(); f()`:                                        "p.ts:3: its calls are nested",
-		`const o = {}; o.o = o; return o`:                                 "circular",
-		`for (;;) await ctx.send("refuse").catch(() => {})`:               "too_large: p.ts:3: It was stopped at 10000 sends",
-		`for (;;) ctx.send("a")`:                                          "p.ts:3: TypeError: A command has at most",
+		`await new Promise(() => {})`:                                        "nothing will settle",
+		`const f = () => f(); f()`:                                           "p.ts:3: its calls are nested",
+		`const o = {}; o.o = o; return o`:                                    "circular",
+		`for (;;) await ctx.send("refuse").catch(() => {})`:                  "too_large: p.ts:3: It was stopped at 10000 sends",
+		`for (;;) ctx.send("a")`:                                             "p.ts:3: TypeError: A command has at most",
 		"await ctx.send('a'); for (;;) try {\n\nwhile (true) {}\n} catch {}": "p.ts:5: it was stopped after running for 5s",
 	} {
 		t.Run(body, func(t *testing.T) {

@@ -50,10 +50,10 @@ func (s *script) newTask(key string, send sender) *task {
 // step gives the task a turn. What stops the turn ends the task.
 func (t *task) step(work func() error) {
 	err := t.turn(t, func() error {
-		if t.isOver || t.err != nil {
-			return nil
+		if isLive := !t.isOver && t.err == nil; isLive {
+			return work()
 		}
-		return work()
+		return nil
 	})
 	if err != nil {
 		t.fail(func() error { return t.explain(err) })

@@ -29,13 +29,16 @@ func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Con
 	}}
 	remote.plugins = func(ctx context.Context, _ bool) (api.PluginList, error) { return plugins(ctx), nil }
 	var servers sync.Map
+	go follow(ctx, func(yield func(*mirror) bool) {
+		servers.Range(func(_, server any) bool { return yield(server.(func() *mirror)()) })
+	})
 	serverFor := func(r *http.Request) *sdk.Server {
 		if id := r.URL.Query().Get("agent"); id != "" {
 			return remote.newAgentServer(id)
 		}
 		groups, _ := ParseGroups(r.URL.Query().Get("tools")) // checked below
-		server, _ := servers.LoadOrStore(fmt.Sprint(groups), sync.OnceValue(func() *sdk.Server { return remote.newServer(ctx, groups) }))
-		return server.(func() *sdk.Server)()
+		server, _ := servers.LoadOrStore(fmt.Sprint(groups), sync.OnceValue(func() *mirror { return remote.newServer(groups) }))
+		return server.(func() *mirror)().server
 	}
 	// The SDK's stateful handler stops before the 2026 revision, and its stateless one cannot tell
 	// older clients apart. Host and Origin have been checked by the caller.

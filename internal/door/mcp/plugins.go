@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"iter"
 	"reflect"
 	"sync"
 	"time"
@@ -28,11 +29,13 @@ type mirror struct {
 	listed map[string]api.PluginCommand
 }
 
-func (m *mirror) follow(ctx context.Context) {
+func follow(ctx context.Context, mirrors iter.Seq[*mirror]) {
 	for tick := time.Tick(followEvery); ; {
 		select {
 		case <-tick:
-			m.update(ctx, false)
+			for m := range mirrors {
+				m.update(ctx, false)
+			}
 		case <-ctx.Done():
 			return
 		}

@@ -69,8 +69,7 @@ func ParseGroups(list string) (Groups, error) {
 // HasBundled reports whether the bundled plugins are wanted.
 func (g Groups) HasBundled() bool { return slices.Contains(g, postingGroup) }
 
-// newServer follows the plugins until the context ends.
-func (d door) newServer(ctx context.Context, groups Groups) *sdk.Server {
+func (d door) newServer(groups Groups) *mirror {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tabwire", Title: "Tabwire", Version: version.Number},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}})
 	for _, c := range api.Commands() {
@@ -80,8 +79,7 @@ func (d door) newServer(ctx context.Context, groups Groups) *sdk.Server {
 	}
 	mirror := &mirror{door: d, server: server, hasBundled: groups.HasBundled()}
 	server.AddReceivingMiddleware(mirror.beforeRequests)
-	go mirror.follow(ctx)
-	return server
+	return mirror
 }
 
 func (d door) addTool(server *sdk.Server, c api.Command, input map[string]any) {

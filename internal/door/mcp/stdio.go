@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -28,5 +29,7 @@ func (s Stdio) Serve(ctx context.Context) error {
 	if s.Agent != "" {
 		return d.newAgentServer(s.Agent).Run(ctx, &sdk.StdioTransport{})
 	}
-	return d.newServer(ctx, s.Groups).Run(ctx, &sdk.StdioTransport{})
+	only := d.newServer(s.Groups)
+	go follow(ctx, slices.Values([]*mirror{only}))
+	return only.server.Run(ctx, &sdk.StdioTransport{})
 }
