@@ -6,5 +6,5 @@ import "embed"
 
 // Source is the extension's TypeScript, markup and styles.
 //
-//go:embed *.ts background page platform traffic ui
+//go:embed *.ts background page platform traffic ui webagent
 var Source embed.FS

@@ -41,3 +41,10 @@ export function formatConsole([first = "", ...rest]: string[], isTemplate: boole
   };
   return [isTemplate ? first.replace(/%[sdifoOc]/g, substitute) : first, ...rest].join(" ");
 }
+
+export function toBase64(bytes: Uint8Array): string {
+  let binary = "";
+  // A call takes only so many arguments.
+  for (let at = 0; at < bytes.length; at += 0x8000) binary += String.fromCharCode(...bytes.subarray(at, at + 0x8000));
+  return btoa(binary);
+}

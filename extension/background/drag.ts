@@ -39,7 +39,7 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
 /** Drags with real input. False if that cannot be done, and then nothing has been moved. */
 async function carry(job: Job, source: Spot, to: Target, isWithinFrame: boolean): Promise<boolean> {
   const { frame } = source;
-  const hands = job.tab.driver?.handsFor(frame.id);
+  const hands = job.handsFor(frame);
   if (!hands || (!hands.isComplete && (!isWithinFrame || (await job.ask(frame, "isDraggable"))))) return false;
   if (!hands.isComplete) await job.ask(frame, "holdBackDrag");
   const start = pointFor(hands, source);

@@ -192,9 +192,14 @@ export class Job {
     }
   }
 
+  /** A web page gets none: it could move another site's frame under the pointer, or give it the focus. */
+  handsFor(frame: Frame): Hands | undefined {
+    return this.rights.isForPage ? undefined : this.tab.driver?.handsFor(frame.id);
+  }
+
   /** Gives real input. False if the tab takes none. */
   async useHands(frame: Frame, work: (hands: Hands) => Promise<unknown>): Promise<boolean> {
-    const hands = this.tab.driver?.handsFor(frame.id);
+    const hands = this.handsFor(frame);
     return hands !== undefined && this.drive(() => work(hands));
   }
 

@@ -27,7 +27,7 @@ export function insertion(text: string): Key[] {
 
 /** Throws KeysLost if the driver is lost midway, when some of the keys may have arrived. */
 export async function sendKeys(job: Job, spot: Spot, keys: Key[]): Promise<void> {
-  const hands = job.tab.driver?.handsFor(spot.frame.id);
+  const hands = job.handsFor(spot.frame);
   const script = (some: Key[]): Promise<unknown> =>
     job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticPress", some);
   if (!hands) {

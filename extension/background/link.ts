@@ -7,6 +7,7 @@ import { type Channel, isListening, openSocket } from "./channel";
 import { handshake, NoChallenge } from "./handshake";
 import { Host } from "./host";
 import { isFirstStart, loadSettings, type Pairing, reloadIfUpgraded, type Settings, savePairing } from "./settings";
+import { within } from "./time";
 
 export interface LinkState {
   connected: boolean;
@@ -66,6 +67,15 @@ export class Link {
     const turn = this.attempt.then(work);
     this.attempt = turn;
     return turn;
+  }
+
+  get isConnected(): boolean {
+    return this.state.connected;
+  }
+
+  /** Resolves once the present attempt to connect has ended, or after so long. */
+  async whenConnected(patience: number): Promise<void> {
+    await within(patience, this.attempt);
   }
 
   send(message: Message): void {

@@ -4,6 +4,9 @@ import { platform } from "#platform";
 import { messageOf } from "../failure";
 import type { CallOutcome, PersonCall, PopupRequest, PopupState } from "../ui/messages";
 import { openPanel } from "../ui/open-panel";
+import { dropPages, servePages, tellPage } from "../webagent/documents";
+import { ADDRESS_BAR, serveAddressBar, tellAddressBar } from "../webagent/omnibox";
+import { refreshPresence } from "../webagent/presence";
 import { Link } from "./link";
 import { cancelAll, handle } from "./ops";
 import { answerPopup } from "./panel";
@@ -15,21 +18,28 @@ let browserName = "";
 
 const link: Link = new Link({
   request(request, reply) {
-    if (request.changed) refreshPrompts(link, browserName);
+    if (request.page?.doc === ADDRESS_BAR) tellAddressBar(request.page);
+    else if (request.page) tellPage(link, request.page);
+    else if (request.changed === "pages") refreshPresence(link);
+    else if (request.changed) refreshPrompts(link, browserName);
     else void handle(request, reply);
   },
   joined(name) {
     browserName = name;
     refreshPrompts(link, name);
+    refreshPresence(link);
   },
   dropped() {
     cancelAll();
     clearPrompts();
+    dropPages(link);
   },
 });
 
 watchTabs((message) => link.send(message));
 watchPopups((message) => link.send(message));
+servePages(link);
+serveAddressBar(link);
 
 chrome.runtime.onMessage.addListener(
   (request: PopupRequest | PersonCall, sender, respond: (answer: PopupState | CallOutcome) => void) => {

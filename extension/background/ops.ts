@@ -4,6 +4,7 @@ import { failureOf, isRefusal, Refusal, refusal } from "../failure";
 import { NeedsPermission } from "../platform/platform";
 import * as traffic from "../traffic/ops";
 import type { Permission } from "../ui/messages";
+import { askPage } from "../webagent/documents";
 import type { Failure, Message, Ops, Report, Request } from "../wire.gen";
 import { Action } from "./action";
 import { controls, controlsLoaded, mayUse, notShared, pausedRefusal } from "./controls";
@@ -29,6 +30,7 @@ import { crashRefusal, dialogRefusal, type Tab } from "./tab";
 import { browserTab, currentIdOf, knownTabs, tabById } from "./tabs";
 import { within } from "./time";
 import { upload } from "./upload";
+import { veiling } from "./veil";
 import { wait } from "./wait";
 import * as windows from "./windows";
 
@@ -58,7 +60,7 @@ const pageOps = {
   query,
   wait,
   evaluate,
-  screenshot,
+  screenshot: (job, params) => veiling(job, () => screenshot(job, params)),
   setViewport,
   readNetwork,
   click: acting(click),
@@ -99,6 +101,7 @@ const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, Scene> = {
   createBookmark: withRights(profile.createBookmark),
   searchDownloads: withRights(searchDownloads),
   startDownload: withRights(startDownload),
+  askPage: ({ tabId, rights, deadline }, params) => askPage(tabId, params, rights, deadline),
   setWatches: (_, params) => traffic.replaceWatches(params),
   readTraffic: ({ deadline }, params) => traffic.readTraffic(params, deadline),
   flushTraffic: (_, params) => traffic.flushTraffic(params),
@@ -130,6 +133,7 @@ const WITHIN_SHARED = new Set([
   "closeTab",
   "listWindows",
   "tidyTabs",
+  "askPage",
   "flushTraffic",
   "openSite",
   "sendRequest",

@@ -2,6 +2,7 @@
 
 import { allWatches } from "../traffic/watches";
 import type { PopupRequest, PopupState, PopupTab } from "../ui/messages";
+import { dropPages } from "../webagent/documents";
 import { controls, controlsLoaded, isShared, setControls, share } from "./controls";
 import type { Link } from "./link";
 import { remembered } from "./memory";
@@ -47,6 +48,7 @@ async function carryOut(link: Link, request: PopupRequest): Promise<string | und
     case "set": {
       const { paused = controls.paused, sharedOnly = controls.sharedOnly } = request;
       setControls({ paused, sharedOnly });
+      if (paused) dropPages(link);
       enforceControls();
       break;
     }

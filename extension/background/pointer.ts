@@ -95,7 +95,7 @@ export async function verdictOf(job: Job, frame: Frame): Promise<Verdict> {
 
 /** The browser routes input to frames by the last picture it drew, so the pointer goes first to see. */
 export async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
-  if (!frame.parent || !job.tab.driver?.handsFor(frame.id)?.isComplete) return;
+  if (!frame.parent || !job.handsFor(frame)?.isComplete) return;
   for (let tries = 0; tries < MAX_APPROACHES; tries++) {
     if (!(await job.useHands(frame, (hands) => hands.mouse([{ type: "move", ...outer }])))) return;
     if (await job.tryAsk(FRAME_PATIENCE_MS, frame, "hasArrived")) return;

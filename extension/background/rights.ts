@@ -40,14 +40,20 @@ export function offLimits(what = "That tab or site"): Refusal {
 export class Rights {
   private readonly rules: Rules;
   readonly files: string[];
+  readonly hasRules: boolean;
 
-  constructor({ rules = {}, files = [] }: Request) {
-    this.rules = rules;
+  constructor({ rules, files = [] }: Request) {
+    this.rules = rules ?? {};
+    this.hasRules = rules !== undefined;
     this.files = files;
   }
 
   get hasSiteRules(): boolean {
     return Boolean(this.rules.allow ?? this.rules.deny);
+  }
+
+  get isForPage(): boolean {
+    return this.rules.isForPage ?? false;
   }
 
   get ownsTab(): boolean {

@@ -30,37 +30,50 @@ function rearm(): void {
   }, ARMING_MS);
 }
 
-function card({ id, kind, key, session, origin, action, details = [], tabId }: Approval): HTMLElement {
+function heading({ kind, key, origin, session }: Approval): HTMLElement[] {
+  if (kind === "page") return [make("h2", {}, make("strong", {}, origin), " asks to:")];
+  const who = CALLERS[key] ?? (key.includes("://") ? `The site ${key}` : `The agent “${key}”`);
+  return [
+    make("h2", {}, `${who} ${kind === "handoff" ? "needs your help" : `wants to ${WANTS[kind] ?? kind}`}`),
+    make("p", {}, "on ", make("strong", {}, origin)),
+    make("small", { hidden: !session || key === PANEL_KEY }, `Session ${session}`),
+  ];
+}
+
+function card(approval: Approval): HTMLElement {
+  const { id, kind, action, details = [], tabId, reason, choices = [], onlyOnce } = approval;
+  const boxes = choices.map((value) => make("input", { type: "checkbox", value }));
   const answer = (label: string, decision: Answer["decision"], className: string): HTMLElement => {
-    const onclick = (): void => reporting(call("approval.resolve", { id, decision }));
+    const ticked = (): string[] => boxes.filter(({ checked }) => checked).map(({ value }) => value);
+    const onclick = (): void => reporting(call("approval.resolve", { id, decision, choices: ticked() }));
     return make("button", { id: `${decision}-${id}`, className, onclick }, label);
   };
   const isHandoff = kind === "handoff";
+  const always = onlyOnce ? [] : [answer("Always for this site", "always", "allows plain")];
   const answers = isHandoff
     ? [answer("I’m done", "once", "allows"), answer("Decline", "deny", "plain")]
-    : [
-        answer("Allow once", "once", "allows"),
-        answer("Always for this site", "always", "allows plain"),
-        answer("No", "deny", "plain"),
-      ];
+    : [answer("Allow once", "once", "allows"), ...always, answer("No", "deny", "plain")];
   const show = make(
     "button",
     { id: `show-${id}`, className: "plain", onclick: () => reporting(showTab(tabId ?? 0)) },
     "Show tab",
   );
-  const who = CALLERS[key] ?? `The agent “${key}”`;
   return make(
     "li",
     { className: kind },
-    make("h2", {}, `${who} ${isHandoff ? "needs your help" : `wants to ${WANTS[kind] ?? kind}`}`),
-    make("p", {}, "on ", make("strong", {}, origin)),
-    make("small", { hidden: !session || key === PANEL_KEY }, `Session ${session}`),
+    ...heading(approval),
     make("p", { className: "action" }, isHandoff ? `It says: “${action}”` : action),
     make(
       "ul",
       { className: "details", tabIndex: 0, ariaLabel: "Details" },
       ...details.map((text) => make("li", {}, text)),
     ),
+    make(
+      "ul",
+      { className: "choices" },
+      ...boxes.map((box) => make("li", {}, make("label", {}, box, ` ${box.value}`))),
+    ),
+    make("p", { className: "action quiet" }, reason ? `It says: “${reason}”` : ""),
     make("div", { className: "answers" }, ...answers, ...(tabId ? [show] : [])),
   );
 }

@@ -54,3 +54,12 @@ export function showLink({ connected, paused, detail }: PopupState): void {
 export function cells(...texts: string[]): HTMLElement[] {
   return texts.map((text) => make("td", {}, text));
 }
+
+/** Enter in the box presses the button, while that is shown. Shift+Enter breaks the line. */
+export function onEnter(box: HTMLElement, button: HTMLElement): void {
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    if (!button.hidden) button.click();
+  };
+}

@@ -1,7 +1,7 @@
 // The side panel, in which the person gives the agent tasks. Runs and their transcripts are in the daemon.
 
 import { showRequests } from "./cards";
-import { element, reporting, showLink } from "./dom";
+import { element, onEnter, reporting, showLink } from "./dom";
 import { PANEL_KEY, type PopupRequest, type PopupState } from "./messages";
 import { openConversation, resume, send, stop } from "./panel/conversation";
 import { showHistory } from "./panel/history";
@@ -45,11 +45,7 @@ element("show-settings").onclick = () => {
   reporting(loadProviders());
 };
 element("stop").onclick = () => reporting(stop());
-element("task").onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  if (!element("send").hidden) element("send").click();
-};
+onEnter(element("task"), element("send"));
 element("composer").onsubmit = (event) => {
   event.preventDefault();
   reporting(send(chosenModel()));

@@ -39,11 +39,13 @@ type Flavor struct {
 func (f Flavor) sources() (scripts map[string]string, assets []string) {
 	scripts = map[string]string{
 		"background": "background/main.ts", "page": "page/main.ts", "traffic-hook": "traffic/page/hook.ts", "traffic-relay": "traffic/page/relay.ts",
-		"requests": "ui/requests.ts",
+		"web-api": "webagent/page/main.ts", "web-relay": "webagent/relay.ts", "web-inspector": "webagent/inspector.ts",
 	}
-	assets = []string{"ui/base.css", "ui/sheet.css", "ui/cards.css", "ui/requests.html"}
-	for _, name := range []string{"popup", "activity", "controller", "panel"} {
-		scripts[name], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html", "ui/"+name+".css")
+	for _, name := range []string{"base", "sheet", "cards", "popup", "activity", "controller", "panel"} {
+		assets = append(assets, "ui/"+name+".css")
+	}
+	for _, name := range []string{"popup", "requests", "activity", "controller", "panel", "pages", "chat", "result"} {
+		scripts[name], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html")
 	}
 	if f.Family == Firefox {
 		scripts["hooks"], scripts["relay"] = "platform/firefox/hooks.ts", "platform/firefox/relay.ts"

@@ -33,12 +33,18 @@ func manifest(flavor Flavor, build string) object {
 		"icons":            icons,
 		"host_permissions": []string{"<all_urls>"},
 	}
+	loopback := []string{"*://localhost/*", "*://*.localhost/*", "*://127.0.0.1/*", "*://[::1]/*"}
+	m["content_scripts"] = []object{
+		{"js": []string{"web-relay.js"}, "matches": loopback, "all_frames": true, "run_at": "document_start"},
+		{"js": []string{"web-api.js"}, "matches": loopback, "all_frames": true, "run_at": "document_start", "world": "MAIN"},
+	}
+	m["omnibox"] = object{"keyword": "tw"}
 	openPanel := map[Family]string{Firefox: "_execute_sidebar_action", Chromium: "open-panel"}[flavor.Family]
 	m["commands"] = object{
 		"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}},
 		openPanel:         object{"suggested_key": object{"default": "Alt+Shift+Y"}, "description": "Open the agent's panel"},
 	}
-	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "storage", "tabGroups", "tabs", "webNavigation", "webRequest"}
+	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "search", "storage", "tabGroups", "tabs", "webNavigation", "webRequest"}
 	optional := []string{"bookmarks", "cookies", "downloads", "history"}
 	if flavor.Managed {
 		required, optional = append(required, optional...), nil

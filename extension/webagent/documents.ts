@@ -1,0 +1,119 @@
+// The background's end of pages' calls. Who is calling is taken from the browser alone.
+
+import { controls, controlsLoaded } from "../background/controls";
+import type { Deadline } from "../background/job";
+import type { Link } from "../background/link";
+import type { Rights } from "../background/rights";
+import { browserTab } from "../background/tabs";
+import type { PageAnswer, PageCall, PageQuestion, PageReply } from "../wire.gen";
+import { closeChat, connectChat, showChat, tellChat } from "./chat";
+import type { Inspector } from "./inspector";
+import { type Call, CHAT_PORT, PORT, type Reply } from "./messages";
+
+/** The background has just started, and is still connecting. */
+const LINK_MS = 2000;
+
+export type Caller = Pick<PageCall, "doc" | "origin" | "tabId" | "frameId">;
+
+const documents = new Map<string, { caller: Caller; port: chrome.runtime.Port }>();
+/** Until a page has called, no tab holds a one-time grant. */
+let hasCallers = false;
+
+function tell(port: chrome.runtime.Port, reply: Reply): void {
+  try {
+    port.postMessage(reply);
+  } catch {
+    // The page has gone.
+  }
+}
+
+/** It reads only the caller's own document, which the page could do itself. */
+async function inspect({ tabId, frameId, origin }: Caller, request: unknown): Promise<unknown> {
+  const target = { tabId, frameIds: [frameId] };
+  const func = (asked: object, own: string): unknown =>
+    own === window.origin && (globalThis as Inspector).inspectForPage?.(asked);
+  await chrome.scripting.executeScript({ target, files: ["web-inspector.js"] });
+  return (await chrome.scripting.executeScript({ target, func, args: [Object(request), origin] }))[0]?.result;
+}
+
+function serve(link: Link, port: chrome.runtime.Port): void {
+  const { tab, origin = "", frameId = 0 } = port.sender ?? {};
+  const caller = { doc: crypto.randomUUID(), origin, tabId: tab?.id ?? 0, frameId };
+  const isOfTheWeb = /^https?:/.test(origin) && tab !== undefined && !tab.incognito;
+  documents.set(caller.doc, { caller, port });
+  hasCallers = true;
+  const ready = Promise.all([controlsLoaded, link.whenConnected(LINK_MS)]);
+  port.onMessage.addListener(async ({ id, method, args }: Call) => {
+    const refuse = (code: string, message: string): void => tell(port, { id, error: { code, message } });
+    await ready;
+    if (!Number.isSafeInteger(id) || id < 0 || !documents.has(caller.doc)) return;
+    if (!isOfTheWeb)
+      refuse("ERR_PERMISSION_DENIED", "Permission denied: this page has no origin, or is in a private window.");
+    else if (!link.isConnected) refuse("ERR_NOT_INSTALLED", "Tabwire is not running.");
+    else if (controls.paused && method !== "cancel")
+      refuse("ERR_PERMISSION_DENIED", "Permission denied: the person has paused Tabwire.");
+    else if (method !== "inspect") link.send({ page: { ...caller, id, method: String(method).slice(0, 100), args } });
+    else
+      inspect(caller, args).then(
+        (result) => tell(port, { id, result }),
+        () => refuse("ERR_INTERNAL", "The page could not be read."),
+      );
+  });
+  port.onDisconnect.addListener(() => {
+    // Reading it keeps the browser from logging a page's move to its cache as an error.
+    void chrome.runtime.lastError;
+    forget(link, caller);
+  });
+}
+
+function forget(link: Link, caller: Caller): void {
+  documents.delete(caller.doc);
+  closeChat(caller.doc);
+  link.send({ page: { ...caller, from: "gone", id: 0, method: "" } });
+}
+
+export function servePages(link: Link): void {
+  chrome.runtime.onConnect.addListener((port) => {
+    const isOwnPage = port.sender?.url?.startsWith(chrome.runtime.getURL(""));
+    if (port.name === PORT) serve(link, port);
+    else if (port.name.startsWith(CHAT_PORT) && isOwnPage)
+      connectChat(link, port, documents.get(port.name.slice(CHAT_PORT.length))?.caller);
+  });
+  chrome.tabs.onRemoved.addListener((tabId) => {
+    if (hasCallers)
+      link.send({ page: { doc: "", origin: "", tabId, frameId: 0, from: "tabClosed", id: 0, method: "" } });
+  });
+}
+
+export function tellPage(link: Link, { doc, chat, ...reply }: PageReply): void {
+  const found = documents.get(doc);
+  if (found && chat) void showChat(link, found.caller, chat);
+  else if (reply.id < 0) tellChat(doc, reply);
+  else if (found) tell(found.port, reply);
+}
+
+/** Ends all that pages have begun, for when the link is lost or the person pauses. */
+export function dropPages(link: Link): void {
+  for (const { caller, port } of [...documents.values()]) {
+    forget(link, caller);
+    port.disconnect();
+  }
+}
+
+export async function askPage(
+  tabId: number,
+  question: PageQuestion,
+  rights: Rights,
+  deadline: Deadline,
+): Promise<PageAnswer> {
+  const { url = "" } = await browserTab(tabId);
+  const { frameId = 0, origin = URL.parse(url)?.origin } = question;
+  // Without rules it is the daemon that answers a page's own call.
+  if (rights.hasRules) rights.check(tabId, url);
+  const asked = chrome.tabs.sendMessage<object, PageAnswer | undefined>(
+    tabId,
+    { askPage: { ...question, origin } },
+    { frameId },
+  );
+  return (await deadline.race(() => asked.catch(() => undefined))) ?? { isAbsent: true };
+}

@@ -1,0 +1,83 @@
+// The address bar, after the extension's keyword.
+
+import type { Action } from "../../sdk/web/web-agent";
+import { controls } from "../background/controls";
+import type { Link } from "../background/link";
+import type { PageReply } from "../wire.gen";
+import type { Shown } from "./messages";
+
+export const ADDRESS_BAR = "address bar";
+const PAUSE_MS = 100;
+
+interface Offer {
+  title: string;
+  site: string;
+}
+
+interface Outcome {
+  site: string;
+  action?: Action | null;
+  error?: string;
+}
+
+const waiting = new Map<number, (result: unknown) => void>();
+let lastId = 0;
+let typedAt = 0;
+/** The text that each suggestion puts into the bar. */
+let contents: string[] = [];
+
+function ask<T>(link: Link, method: string, args: object): Promise<T | undefined> {
+  if (!link.isConnected || controls.paused) return Promise.resolve(undefined);
+  link.send({
+    page: { doc: ADDRESS_BAR, origin: "", tabId: 0, frameId: 0, from: "addressBar", id: ++lastId, method, args },
+  });
+  return new Promise((resolve) => waiting.set(lastId, resolve as (result: unknown) => void));
+}
+
+export function tellAddressBar({ id, result }: PageReply): void {
+  waiting.get(id)?.(result);
+  waiting.delete(id);
+}
+
+/** Chromium reads a description as XML, and Firefox as text. */
+function escaped(text: string): string {
+  return "sidebarAction" in chrome ? text : text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+async function show(shown: Shown): Promise<void> {
+  await chrome.storage.session.set({ shown });
+  await chrome.windows.create({ url: chrome.runtime.getURL("result.html"), type: "popup", width: 460, height: 320 });
+}
+
+async function carryOut({ site, action, error }: Outcome, isInThisTab: boolean): Promise<unknown> {
+  if (error) return show({ site, text: `It failed: ${error}`, isCopied: false });
+  if (action?.type === "navigate" && /^https?:/.test(action.url))
+    return isInThisTab ? chrome.tabs.update({ url: action.url }) : chrome.tabs.create({ url: action.url });
+  if (action?.type === "search")
+    return chrome.search.query({ text: String(action.query), disposition: isInThisTab ? "CURRENT_TAB" : "NEW_TAB" });
+  if (action?.type === "copy") return show({ site, text: String(action.text), isCopied: true });
+  return action?.type === "show" && show({ site, text: String(action.content), isCopied: false });
+}
+
+export function serveAddressBar(link: Link): void {
+  chrome.omnibox.onInputChanged.addListener(async (text, suggest) => {
+    const [pause, mine] = [Math.min(Date.now() - typedAt, 60_000), Date.now()];
+    typedAt = mine;
+    await new Promise((go) => setTimeout(go, PAUSE_MS));
+    const offers = typedAt === mine && (await ask<Offer[]>(link, "query", { text, pause }));
+    if (typedAt !== mine) return;
+    const all = offers || [];
+    contents = all.map(({ title }, index) => `${title} (${index + 1})`);
+    const describe = ({ title, site }: Offer): string => escaped(`${title} – ${new URL(site).host}`);
+    void chrome.omnibox.setDefaultSuggestion({
+      description: all[0] ? describe(all[0]) : "No open page has a suggestion",
+    });
+    suggest(all.map((offer, index) => ({ content: contents[index] ?? "", description: describe(offer) })).slice(1));
+  });
+  chrome.omnibox.onInputEntered.addListener(async (text, disposition) => {
+    typedAt = 0;
+    const choice = contents.includes(text) ? contents.indexOf(text) : undefined;
+    const outcome = await ask<Outcome>(link, "select", { text, choice });
+    if (outcome) await carryOut(outcome, disposition === "currentTab");
+  });
+}

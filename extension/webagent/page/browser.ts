@@ -1,0 +1,75 @@
+// agent.browser.
+
+import type { Browser, TabInfo } from "../../../sdk/web/web-agent";
+import { activeTab } from "./active-tab";
+import { call, invalid } from "./channel";
+
+function idOf(tab: number | TabInfo): number {
+  return typeof tab === "object" ? tab?.id : tab;
+}
+
+function fits(value: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) return wanted.some((one) => fits(value, one));
+  if (typeof wanted !== "string") return value === wanted;
+  const parts = wanted.split("*").map((part) => part.replace(/[^\w\s]/g, "\\$&"));
+  return new RegExp(`^${parts.join(".*")}$`).test(String(value));
+}
+
+async function listTabs(query: Partial<TabInfo> = {}): Promise<TabInfo[]> {
+  const wanted = Object.entries(query).filter(([, value]) => value !== undefined);
+  const tabs = await call<TabInfo[]>("tabs.list");
+  return tabs.filter((tab) =>
+    wanted.every(([name, value]) => !(name in tab) || fits(tab[name as keyof TabInfo], value)),
+  );
+}
+
+type Found<Search extends (...args: never[]) => unknown> = Awaited<ReturnType<Search>>;
+
+export const browser: Browser = {
+  activeTab,
+  navigate: async (url) => call("navigate", { url: URL.parse(url, document.baseURI) }),
+  goBack: () => call("navigate", { way: "back" }),
+  goForward: () => call("navigate", { way: "forward" }),
+  reload: () => call("navigate", { way: "reload" }),
+  tabs: {
+    list: listTabs,
+    async get(id) {
+      const tab = (await listTabs()).find((one) => one.id === id);
+      if (!tab) throw invalid(`There is no tab ${id}.`);
+      return tab;
+    },
+    create: ({ url, active } = {}) =>
+      call("tabs.create", { url: url && (URL.parse(url, document.baseURI) ?? url), active }),
+    update: (tab, options) => call("tabs.update", { ...options, id: idOf(tab) }),
+    close: (tab) => call("tabs.close", { id: idOf(tab) }),
+    activate: async (tab) => void (await call("tabs.update", { id: idOf(tab), active: true })),
+    click: (tab, selector) => call("tabs.click", { id: idOf(tab), selector }),
+  },
+  windows: {
+    create: (options) => call("windows.create", options),
+    list: () => call("windows.list"),
+    close: (id) => call("windows.close", { id }),
+  },
+  history: {
+    async search(text, { maxResults, startTime = 0, endTime = Infinity } = {}) {
+      const items = await call<Found<Browser["history"]["search"]>>("history.search", { text, maxResults });
+      return items.filter(({ lastVisitTime }) => lastVisitTime >= startTime && lastVisitTime <= endTime);
+    },
+    getVisits: (url) => call("history.getVisits", { url }),
+  },
+  bookmarks: {
+    search: (text) => call("bookmarks.search", { text }),
+    get: (id) => call("bookmarks.get", { id }),
+    create: (info) => call("bookmarks.create", info),
+  },
+  downloads: {
+    async search(query = {}) {
+      const items = await call<Found<Browser["downloads"]["search"]>>(
+        "downloads.search",
+        typeof query === "string" ? { text: query } : query,
+      );
+      return items.filter(({ id }) => (query.id ?? id) === id);
+    },
+    download: (options) => call("downloads.download", options),
+  },
+};

@@ -1,0 +1,42 @@
+// Puts the API into the sites that the person has turned it on for. The manifest does so for loopback.
+
+import type { Link } from "../background/link";
+import type { WebSettingsResult } from "../wire.gen";
+
+const SCRIPTS = [
+  { id: "web-relay", world: "ISOLATED" },
+  { id: "web-api", world: "MAIN" },
+] as const;
+
+let turn: Promise<unknown> = Promise.resolve();
+
+/** A pattern knows no port, so it can cover more than its rule. The daemon refuses those pages. */
+function patternOf(rule: string): string[] {
+  const [, scheme, host] = /^(?:(https?):\/\/)?(?:\*\.)?(\[.*\]|[^:/]+)(?::\d+)?$/.exec(rule) ?? [];
+  if (host === "*") return ["*://*/*"];
+  const isExact = scheme !== undefined || /^[\d.]+$|^\[/.test(host ?? "");
+  return host ? [`${scheme ?? "*"}://${isExact ? "" : "*."}${host}/*`] : [];
+}
+
+async function register(link: Link): Promise<void> {
+  const { scripting, runtime } = chrome;
+  const { sites } = await link.call<WebSettingsResult>("web.settings");
+  const [ids, matches] = [SCRIPTS.map(({ id }) => id), [...new Set(sites.flatMap(patternOf))]];
+  const isRegistered = (await scripting.getRegisteredContentScripts({ ids })).length > 0;
+  if (matches.length === 0) return isRegistered ? scripting.unregisterContentScripts({ ids }) : undefined;
+  const excludeMatches = runtime.getManifest().content_scripts?.[0]?.matches;
+  const scripts = SCRIPTS.map((script) => ({
+    ...script,
+    js: [`${script.id}.js`],
+    matches,
+    excludeMatches,
+    allFrames: true,
+    runAt: "document_start" as const,
+  }));
+  await (isRegistered ? scripting.updateContentScripts(scripts) : scripting.registerContentScripts(scripts));
+}
+
+export function refreshPresence(link: Link): void {
+  // A link that has dropped is heard of again when it is back.
+  turn = turn.then(() => register(link)).catch(() => undefined);
+}

@@ -1,0 +1,89 @@
+// Carries a page's calls to the background. It holds back a flood here, in the page's own process.
+
+import type { PageAnswer, PageQuestion } from "../wire.gen";
+import { FROM_PAGE, type FromPage, MAX_MESSAGE, PORT, type Reply, TO_PAGE, type ToPage } from "./messages";
+
+/** A call costs one, and one more for each so many characters. */
+const CHARACTERS_A_COST = 16 << 10;
+const BURST = 400;
+const A_SECOND = 100;
+
+const waiting = new Set<number>();
+const asked = new Map<number, (answer: PageAnswer) => void>();
+let port: chrome.runtime.Port | undefined;
+let [credit, creditedAt, lastAsked] = [BURST, 0, 0];
+
+function tell(message: ToPage): void {
+  dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
+}
+
+function refuse(id: number, code: string, message: string): void {
+  waiting.delete(id);
+  tell({ id, error: { code, message } });
+}
+
+function canAfford(cost: number): boolean {
+  credit = Math.min(BURST, credit + ((Date.now() - creditedAt) * A_SECOND) / 1000);
+  creditedAt = Date.now();
+  if (credit < cost) return false;
+  credit -= cost;
+  return true;
+}
+
+function connect(): chrome.runtime.Port {
+  const opened = chrome.runtime.connect({ name: PORT });
+  opened.onMessage.addListener((reply: Reply) => {
+    if (!reply.event) waiting.delete(reply.id);
+    tell(reply);
+  });
+  opened.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
+    port = undefined;
+    for (const id of [...waiting]) refuse(id, "ERR_NOT_INSTALLED", "The connection to Tabwire was lost.");
+  });
+  return opened;
+}
+
+function forward(text: string): void {
+  const message = JSON.parse(text) as FromPage;
+  const isTooLarge = text.length > MAX_MESSAGE;
+  if ("answers" in message) {
+    const { value, error } = isTooLarge ? { value: undefined, error: "The result is over 4 MiB." } : message;
+    asked.get(message.answers)?.({ value, error: error ? String(error) : undefined });
+    asked.delete(message.answers);
+    return;
+  }
+  const { id, method } = message;
+  const isCancel = method === "cancel";
+  if (!Number.isSafeInteger(id) || isCancel !== waiting.has(id)) return;
+  if (isTooLarge) refuse(id, "ERR_INVALID_REQUEST", "A call is at most 4 MiB.");
+  else if (!canAfford(1 + text.length / CHARACTERS_A_COST) && !isCancel)
+    refuse(id, "ERR_RATE_LIMITED", "This page makes too many calls.");
+  else
+    try {
+      port ??= connect();
+      port.postMessage(message);
+      if (isCancel) waiting.delete(id);
+      else waiting.add(id);
+    } catch {
+      refuse(id, "ERR_NOT_INSTALLED", "Tabwire has been removed or updated. Reload the page.");
+    }
+}
+
+addEventListener(FROM_PAGE, (event) => {
+  try {
+    forward(String((event as CustomEvent).detail));
+  } catch {
+    // Only a forged message is not an object in JSON.
+  }
+});
+
+chrome.runtime.onMessage.addListener(
+  ({ askPage }: { askPage?: PageQuestion }, _, respond: (answer: PageAnswer) => void) => {
+    if (!askPage) return undefined;
+    if (askPage.origin !== window.origin) return void respond({ isAbsent: true });
+    asked.set(++lastAsked, respond);
+    tell({ ...askPage, asks: lastAsked });
+    return true;
+  },
+);
