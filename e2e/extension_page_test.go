@@ -124,6 +124,30 @@ func (d *desk) open(url string) *personsTab {
 	return tab
 }
 
+// window waits for one that the extension has opened with that page.
+func (d *desk) window(page string) *personsTab {
+	d.t.Helper()
+	tab := &personsTab{t: d.t, tools: d.tools}
+	if !isFirefox {
+		tab.session = d.tools.attach(page)
+	}
+	eventually(d.t, page+" opens", func() bool {
+		var tree struct {
+			Contexts []struct{ Context, URL string }
+		}
+		if isFirefox {
+			d.tools.send("", "browsingContext.getTree", args{"maxDepth": 0}, &tree)
+		}
+		for _, context := range tree.Contexts {
+			if strings.Contains(context.URL, page) {
+				tab.id = context.Context
+			}
+		}
+		return tab.id+tab.session != "" && tab.run(`location.href !== "about:blank" && document.readyState`) == "complete"
+	})
+	return tab
+}
+
 // run returns what an expression resolves to: a string as it is, else as JSON.
 func (p *personsTab) run(expression string) string {
 	p.t.Helper()

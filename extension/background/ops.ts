@@ -184,7 +184,7 @@ export async function handle(request: Request, reply: (message: Message) => void
     } else {
       const tab = await tabById(tabId);
       const job = new Job(tab, deadline, rights, () => JSON.stringify([request.who, op, request.params]));
-      const turn = tab.enqueue(() => runOnPage(job, request, answer));
+      const turn = tab.enqueue(() => runOnPage(job, request, answer), rights.isForPage);
       // Until its turn comes, only the deadline can end it.
       await deadline
         .race(() => tab.signal.until(() => answer.url !== undefined, timeout + 1000))
@@ -231,7 +231,12 @@ async function runOnPage(job: Job, { op = "", params, who }: Request, answer: Me
   if (tab.hasCrashed && !PAGELESS.has(op) && op !== "navigate") throw crashRefusal();
   // Attaching to a tab without a live page reports a crash, which is no obstacle to leaving it.
   if (!tab.driver && op === "navigate") await takeControl(job, false);
-  tab.interrupt = (why) => deadline.end(why);
+  const other = tab.interrupt;
+  const interrupt: Tab["interrupt"] = (why) => {
+    deadline.end(why);
+    other?.(why);
+  };
+  tab.interrupt = interrupt;
   try {
     if (!tab.driver && op !== "navigate" && op !== "handOver") await takeControl(job, true);
     const result = await handler(job, params as never);
@@ -245,7 +250,7 @@ async function runOnPage(job: Job, { op = "", params, who }: Request, answer: Me
     if (error instanceof Refusal) error.failure.report = tab.secrets.hide(error.failure.report);
     throw error;
   } finally {
-    tab.interrupt = undefined;
+    if (tab.interrupt === interrupt) tab.interrupt = other;
   }
 }
 

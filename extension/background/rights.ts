@@ -2,7 +2,7 @@
 
 import { type Refusal, refusal } from "../failure";
 import type { Risk } from "../intent";
-import { clip } from "../text";
+import { clip, toBase64 } from "../text";
 import type { Request, Rules } from "../wire.gen";
 import { mayUse, notShared } from "./controls";
 import { checkURL } from "./policy";
@@ -98,7 +98,7 @@ export class Rights {
     if (this.isUnasked(url, kind)) return;
     const origin = URL.parse(url)?.origin ?? "";
     const all = new TextEncoder().encode(JSON.stringify([kind, url, action, details, state]));
-    const digest = btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", all))));
+    const digest = toBase64(new Uint8Array(await crypto.subtle.digest("SHA-256", all)));
     if (this.rules.approved?.includes(digest)) return;
     throw refusal(
       "denied",

@@ -70,6 +70,7 @@ export class Tab implements TabEvents {
   /** Ends the operation that is running. */
   interrupt: ((why: Refusal) => void) | undefined;
   private queue: Promise<unknown> = Promise.resolve();
+  private pagesQueue: Promise<unknown> = Promise.resolve();
   private idle: ReturnType<typeof setTimeout> | undefined;
   private attachedAt = 0;
   private detachedAt = 0;
@@ -83,13 +84,14 @@ export class Tab implements TabEvents {
     this.frames = new Frames(id, this);
   }
 
-  /** Runs work after all earlier work on this tab. */
-  enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(() => {
+  /** Runs work after all earlier work on this tab. A page's own has a queue of its own, since an agent may be waiting for it. */
+  enqueue<T>(work: () => Promise<T>, isForPage = false): Promise<T> {
+    const queue = isForPage ? "pagesQueue" : "queue";
+    const result = this[queue].then(() => {
       clearTimeout(this.idle);
       return work();
     });
-    this.queue = result.then(
+    this[queue] = result.then(
       () => this.restartIdle(),
       () => this.restartIdle(),
     );

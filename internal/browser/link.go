@@ -58,7 +58,7 @@ func (l *Link) serve(ctx context.Context, onEvent func(wire.Message)) error {
 			if reply := l.take(message.ID); reply != nil {
 				reply <- message
 			}
-		case message.Popup != nil || message.ClosedTab != 0 || message.Remote != "" || message.Moved != nil || message.Call != nil:
+		case message.Popup != nil || message.ClosedTab != 0 || message.Remote != "" || message.Moved != nil || message.Call != nil || message.Page != nil:
 			onEvent(message)
 		default:
 			go l.send(wire.Request{})

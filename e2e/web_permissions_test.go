@@ -1,0 +1,146 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+)
+
+// guardedCalls are the functions that need a scope, and flaggedCalls those that need a feature too.
+const (
+	guardedCalls = `[ai.createTextSession(), ai.providers.list(), ai.providers.getActive(), ai.providers.add({}), ai.providers.remove("a"), ai.providers.setDefault("a"), ai.providers.setTypeDefault("a"),
+		agent.tools.list(), agent.tools.call({tool: "a/b"}), agent.run({task: "a"}), agent.web.fetch("/"), agent.mcp.register({url: "/"}), agent.chat.open(),
+		...["readability", "getElement", "querySelector", "querySelectorAll", "boundingBox", "waitForSelector", "waitForNavigation", "getAccessibilityTree"].map((name) => tab[name]()),
+		...["navigate", "goBack", "goForward", "reload"].map((name) => agent.browser[name]("/")),
+		...["tabs", "windows", "history", "bookmarks", "downloads"].flatMap((part) => Object.entries(agent.browser[part]).filter(([name]) => name !== "click").map(([, call]) => call())),
+		...["register", "unregister", "invoke", "send"].map((name) => agent.agents[name]("a")),
+		agent.addressBar.registerProvider({}), agent.addressBar.registerToolShortcuts({}), agent.commandBar.registerSiteProvider({origin}), agent.addressBar.setDefaultProvider("a")]`
+	flaggedCalls = `[...["click", "fill", "select", "check", "scrollIntoView", "scroll", "screenshot", "captureForVision"].map((name) => tab[name]()), agent.browser.tabs.click(1, "a")]`
+)
+
+func outcomesOf(calls string) string {
+	return `Promise.all(` + calls + `.map(code)).then((codes) => [...new Set(codes)].join())`
+}
+
+func TestAPageHasOnlyWhatThePersonHasGranted(t *testing.T) {
+	t.Parallel()
+	d, s := newDesk(t), newSite(t)
+	p := d.webPage(s, "<p>Page")
+	equal(t, p.get(outcomesOf(guardedCalls)), "ERR_SCOPE_REQUIRED")
+	equal(t, p.get(outcomesOf(flaggedCalls)), "ERR_FEATURE_DISABLED")
+	p.gives(row{`Promise.all([ai.canCreateTextSession(), agent.chat.canOpen(), agent.addressBar.canProvide(), code(agent.requestPermissions({scopes: ["admin"]}))])`, `["no","no","readily","ERR_INVALID_REQUEST"]`})
+	has(t, d.cli(t, "audit", "--key", p.url), "web.tools.list", "forbidden")
+	settings := d.open("pages.html")
+	settings.shows("No site has been")
+	settings.press("Pages may ask to click")
+	settings.press("Pages may ask to capture")
+	eventually(t, "the features are on", func() bool { return p.get(outcomesOf(flaggedCalls)) == "ERR_SCOPE_REQUIRED" })
+
+	t.Log("once is for that tab, until it closes")
+	const ask = `agent.requestPermissions({scopes: ["browser:activeTab.read"]})`
+	p.asked(ask)
+	d.window("requests.html").press("Allow once")
+	has(t, p.get("outcome"), `"granted":true`, "granted-once")
+	has(t, p.get(`tab.readability()`), "Page")
+	do(t, p.owner, api.TabClose, api.TabParams{Page: p.tab})
+	p.load("<p>Again")
+	equal(t, p.get(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
+
+	t.Log("a no is kept, and not asked again until the person clears it")
+	p.asked(ask)
+	d.window("requests.html").press("No")
+	has(t, p.get("outcome")+p.get(ask), `"granted":false`, `"denied"`)
+	equal(t, p.get(`code(tab.readability())`), "ERR_PERMISSION_DENIED")
+	settings = d.open("pages.html")
+	settings.press("Clear browser:activeTab.read")
+	settings.shows("No site has been")
+	has(t, p.answered(ask, "always"), "granted-always")
+
+	t.Log("always outlasts the daemon, until it is revoked")
+	script := d.open(p.url + p.path(webPrelude))
+	d.whileAway(func() { equal(t, script.run(`code(tab.readability())`), "ERR_NOT_INSTALLED") })
+	equal(t, script.run(`code(tab.readability())`), "allowed")
+	settings = d.open("pages.html")
+	settings.press("Revoke browser:activeTab.read")
+	settings.shows("No site has been")
+	equal(t, script.run(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
+}
+
+func TestTheAPIIsOnOtherSitesOnlyOnceItIsTurnedOn(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	d := newMachine(t, "[browser]\nargs = ['--host-resolver-rules=MAP shop.test 127.0.0.1']\n").start(t, upHeadless...)
+	origin := strings.Replace(s.origin, "127.0.0.1", "shop.test", 1)
+	s.mux.HandleFunc("/app.js", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `const report = (text) => fetch("/did", {method: "POST", body: text}); if (!window.agent) report("absent");
+			addEventListener("agent-ready", async ({detail}) => report(detail.providers.harbor + " " + (await agent.permissions.list()).origin))`)
+	})
+	s.mux.HandleFunc("/strict", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; require-trusted-types-for 'script'")
+		fmt.Fprint(w, `<!doctype html><script src=/app.js></script>`)
+	})
+	d.cli(t, "navigate", origin+"/strict")
+	s.expect("absent")
+	has(t, d.cliFailure(t, "webmcp", "list"), "grant set "+origin+" api")
+	d.cli(t, "grant", "set", "shop.test", "api", "--owner")
+	eventually(t, "the API is there", func() bool {
+		d.cli(t, "navigate", "reload")
+		return strings.Contains(fmt.Sprint(s.seen()), "true "+origin)
+	})
+}
+
+func TestAPageSuggestsInTheAddressBar(t *testing.T) {
+	t.Parallel()
+	d, s := deskMachine(t).withDisplay(t).desk(t), newSite(t)
+	screen := &desktop{d.daemon, t}
+	target := s.path(`<script>document.title = "Found"; did("opened " + location.search)</script>`)
+	p := d.webPage(s, `<link rel=addressbar-provider href=/suggest title=Docs data-patterns="docs:*"><script>navigator.modelContext.addTool({name: "shout", handler: ({query}) => "<b>" + query.toUpperCase()})</script>`,
+		"addressBar:suggest", "addressBar:execute", "addressBar:context")
+	p.run(`window.bar = agent.addressBar;
+		await bar.registerProvider({id: "find", name: "Find", triggers: [{type: "keyword", value: "find"}], onQuery: ({query, currentTab}) => [
+			{id: "a", type: "url", title: "Unsure & <less>", url: "/none", confidence: 0.1}, {id: "b", type: "url", title: "Sure", url: "` + target + `?" + query + "-" + currentTab.title, confidence: 0.9}]});
+		await bar.registerToolShortcuts({shortcuts: [{trigger: "@shout", tool: "shout", description: "Shout"}], resultHandler: "popup"});
+		await bar.setDefaultProvider((await bar.registerSiteProvider((await bar.discover())[0])).providerId)`)
+	p.gives(
+		row{`Promise.all([bar.listProviders().then(({length}) => length), bar.getDefaultProvider(), code(bar.registerSiteProvider({origin: "https://bank.example"}))])`, `[3,"site Docs","ERR_PERMISSION_DENIED"]`},
+		row{`bar.unregisterProvider("site Docs").then(bar.getDefaultProvider).then(String)`, "null"},
+	)
+	d.open(s.page(`<script>document.title = "Start"</script>`)).front()
+	enter := func(title, text string) {
+		screen.awaitFront(title)
+		screen.input("key", "ctrl+l", "type", "--delay", "60", "tw "+text)
+		screen.input("key", "Return")
+	}
+	enter("Start", "find lamp")
+	s.expect("opened ?lamp-Start")
+	enter("Found", "@shout hello")
+	d.window("result.html").shows("From "+p.url, "<b>HELLO")
+}
+
+func TestTheExamplePagesWork(t *testing.T) {
+	t.Parallel()
+	d, s := newDesk(t), newSite(t)
+	s.mux.Handle("/web/", http.StripPrefix("/web", http.FileServerFS(os.DirFS("../examples/web"))))
+	do(t, d.owner(""), api.WebSettings, api.WebSettingsParams{BrowserInteraction: new(true)})
+	d.cli(t, "grant", "set", s.origin, "model:prompt,browser:activeTab.read,browser:activeTab.interact,agents:register,agents:invoke", "--owner")
+	d.addModel(t, "openai", func(s seen) turn {
+		switch {
+		case strings.Contains(s.System, "JSON"):
+			return turn{Text: `{"city": "` + pick(`in (\w+)`, s.User...) + `"}`}
+		case strings.Contains(s.System, "research") && len(s.Calls) == 0:
+			return use("page_notes", args{})
+		case strings.Contains(s.System, "research"):
+			return turn{Text: pick(`(Brass \w+)`, s.Results...)}
+		}
+		return turn{Text: "Heard: " + pick(`(Hello|Brass \w+|Argand)`, s.User...)}
+	})
+	for page, want := range map[string]string{"chat": "Heard: Hello", "summary": "Heard: Argand", "form": "Filled in: city", "team": "Heard: Brass"} {
+		tab := d.open(s.origin + "/web/" + page + ".html")
+		tab.press("Go")
+		tab.shows(want)
+	}
+}
