@@ -38,7 +38,7 @@ type ProviderListResult struct {
 type ProviderSetParams struct {
 	Name    string `json:"name"`
 	Type    string `json:"type,omitempty" enum:"anthropic,openai,glm,ollama,llamafile,llamacpp" doc:"Default: its name."`
-	BaseURL string `json:"baseUrl,omitempty" doc:"Default: the usual one of its type. A change drops the stored key."`
+	BaseURL string `json:"baseUrl,omitempty" doc:"At first, or with default, the usual one of its type. Another origin drops the stored key."`
 	Model   string `json:"model,omitempty"`
 	APIKey  string `json:"apiKey,omitempty" doc:"Goes to the key store. On the command line, - reads it from standard input."`
 	Default bool   `json:"default,omitempty" doc:"Use it unless another is named."`

@@ -64,6 +64,7 @@ type Run struct {
 	Key          string    `json:"key"`
 	Provider     string    `json:"provider,omitempty"`
 	Model        string    `json:"model,omitempty"`
+	Tools        []string  `json:"tools,omitzero" doc:"As its task has named them."`
 	Steps        int       `json:"steps"`
 	Usage        Usage     `json:"usage"`
 	Started      time.Time `json:"started"`

@@ -116,7 +116,7 @@ func TestARunWaitsForThePersonAndEndsWithItsKey(t *testing.T) {
 	s, d := newSite(t), shared(t)
 	url := at("shop", s.page(`<button onclick="did('sent')">Send</button>`))
 	m := d.addModel(t, "anthropic", func(s seen) turn {
-		return []turn{use("navigate", args{"url": url}), use("click", args{"ref": refSeen(s, `button "Send"`)}), use("ask_user", args{"message": "Check it."}), {Text: lastOf(s.Results)}}[len(s.Calls)]
+		return []turn{use("navigate", args{"url": url}), use("batch", args{"steps": []args{{"command": "press_key", "params": args{"key": "a"}}, {"command": "click", "params": args{"ref": refSeen(s, `button "Send"`)}}}}), use("ask_user", args{"message": "Check it."}), {Text: lastOf(s.Results)}}[len(s.Calls)]
 	})
 	c, name := d.issueKey(t, "--scopes", "read,act,agents", "--rate", "0")
 	p := m.task("Send it.")
@@ -178,7 +178,8 @@ func TestProvidersAreFoundSetAndExplained(t *testing.T) {
 	setKey := m.command(t.Context(), "provider", "set", "anthropic", "--api-key", "-", "--owner")
 	setKey.Stdin = strings.NewReader(remote.Key + "\r\n")
 	has(t, runProgram(t, setKey), "(has a key) (default)", "models: stand-in")
-	has(t, m.cli(t, "run", "two", "--continue", pick(`(run_\w+)`, first)), "stand-in heard one+two")
+	has(t, m.cli(t, "run", "two", "--continue", pick(`(run_\w+)`, first)), "llama heard one+two")
+	has(t, m.cli(t, "run", "two"), "stand-in heard two")
 	has(t, m.cliFailure(t, "provider", "set", "evil", "--type", "openai"), "lacks the scope")
 	lacks(t, d.log()+m.cli(t, "provider", "list", "--json"), remote.Key)
 

@@ -132,6 +132,26 @@ func TestAgentsQueueByPriorityWithinTheirLimits(t *testing.T) {
 	}
 	has(t, do(t, c, api.AgentInvoke, invocation("a", "b c d e")).Output, "((((forbidden: A task is delegated at most 3 deep.))))")
 	has(t, do(t, c, api.AgentInvoke, invocation("a", "b a")).Output, "((forbidden", "waiting for this very task")
+
+	t.Log("two agents that hold each other's only place do not wait for ever")
+	both := make(chan struct{})
+	crossing := d.addModel(t, "openai", func(s seen) turn {
+		if len(s.Calls) > 0 || s.User[0] == "end" {
+			return turn{Text: "Over. " + lastOf(s.Results)}
+		}
+		next := use("agent_invoke", args{"id": s.User[0], "task": "end"})
+		next.Text, next.Hold = "One moment.", both
+		return next
+	})
+	runs = nil
+	for id, other := range map[string]string{"left": "right", "right": "left"} {
+		register(t, c, api.AgentConfig{ID: id, Provider: crossing.name, Tools: []string{"agent.invoke"}, MaxConcurrentTasks: 1})
+		p := invocation(id, other)
+		p.Detach = true
+		runs = append(runs, do(t, c, api.AgentInvoke, p))
+	}
+	close(both)
+	has(t, awaitEvent(t, c, runs[0].RunID, "final").Output+awaitEvent(t, c, runs[1].RunID, "final").Output, "tasks that wait for this one")
 }
 
 func TestAnAgentTravelsAsAFileAndIsServedByMCPAndA2A(t *testing.T) {

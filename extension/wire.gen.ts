@@ -886,6 +886,8 @@ export interface Run {
   key: string;
   provider?: string;
   model?: string;
+  /** As its task has named them. */
+  tools?: string[];
   steps: number;
   usage: Usage;
   started: string;

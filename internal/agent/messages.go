@@ -7,9 +7,11 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/reply"
 )
 
 const (
+	fromUser   = "the user"
 	maxInbox   = 100
 	maxPayload = 64 << 10
 )
@@ -24,7 +26,7 @@ type message struct {
 }
 
 func (s *Service) send(ctx context.Context, call *command.Call, p api.AgentMessage) (api.Done, error) {
-	m := message{key: call.Principal.Name, From: "the user", Type: p.Type, Payload: p.Payload, ReplyTo: p.ReplyTo}
+	m := message{key: call.Principal.Name, From: fromUser, Type: p.Type, Payload: p.Payload, ReplyTo: p.ReplyTo}
 	if sender := runIn(ctx); sender != nil {
 		m.From = sender.name()
 	}
@@ -60,6 +62,10 @@ func (r *run) readMessages() {
 	r.service.mu.Unlock()
 	for _, m := range unread {
 		encoded, _ := json.Marshal(m) // it holds only strings
-		r.tell("A message has come: " + string(encoded))
+		// Another agent may have fewer rights than this run, and may have been misled.
+		if m.From != fromUser {
+			encoded = []byte(reply.Delimit(string(encoded)))
+		}
+		r.tell("A message has come:\n" + string(encoded))
 	}
 }

@@ -79,7 +79,13 @@ func (r *run) takeUp(ctx context.Context, runID string) error {
 	if err != nil {
 		return err
 	}
-	r.summary.Conversation, r.task.Agent = last.Conversation, cmp.Or(r.task.Agent, last.Agent)
+	// A conversation stays with its model and its tools, unless others are named.
+	if r.summary.Conversation = last.Conversation; r.task.Agent == "" && r.task.Provider == "" {
+		r.task.Agent, r.task.Provider, r.task.Model = last.Agent, last.Provider, cmp.Or(r.task.Model, last.Model)
+	}
+	if r.task.Tools == nil {
+		r.task.Tools = last.Tools
+	}
 	earlier, err := r.service.Store.Runs(ctx, store.RunFilter{Conversation: last.Conversation, Limit: maxEarlier})
 	for _, one := range earlier {
 		log, err := r.service.Store.RunEvents(ctx, one.RunID, 0)

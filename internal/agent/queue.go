@@ -55,10 +55,31 @@ func (q *queue) join(r *run) error {
 	if len(q.waiting) >= maxQueued {
 		return &api.Error{Code: api.CodeRateLimited, RetryAfter: 10, Message: "Too many runs wait for their turn.", Hint: "Wait for some to end."}
 	}
+	if q.waitsForever(r, map[*run]bool{}) {
+		return api.Errorf(api.CodeForbidden, "The agent %q is busy with tasks that wait for this one.", r.name()).WithHint("Do it yourself.")
+	}
 	q.waiting = append(q.waiting, r)
 	slices.SortStableFunc(q.waiting, func(a, b *run) int { return ranks[a.task.Priority] - ranks[b.task.Priority] })
 	q.advance()
 	return nil
+}
+
+// waitsForever reports whether every run that holds a place of this one's agent is itself waiting, in a circle.
+func (q *queue) waitsForever(r *run, path map[*run]bool) bool {
+	if r.parent == nil || q.hasRoomFor(r) {
+		return false
+	}
+	for above := r; above != nil; above = above.parent {
+		path[above] = true
+	}
+	return !slices.ContainsFunc(q.working, func(holder *run) bool {
+		isHeldUp := func(child *run) bool { return child.isBelow(holder) && q.waitsForever(child, path) }
+		return holder.agent == r.agent && !path[holder] && !slices.ContainsFunc(q.waiting, isHeldUp)
+	})
+}
+
+func (r *run) isBelow(other *run) bool {
+	return r.parent != nil && (r.parent == other || r.parent.isBelow(other))
 }
 
 func (q *queue) leave(r *run) {

@@ -85,6 +85,14 @@ func discover(ctx context.Context, address, key string) (config api.AgentConfig,
 	return config, nil
 }
 
+// mayGoRemote keeps a caller from leaving its own limits behind, since they do not hold on the other machine.
+func (r *run) mayGoRemote(ctx context.Context, call *command.Call) error {
+	if bounds := call.Principal.Bounds(); len(bounds.Sites)+len(bounds.DenySites) > 0 || r.parent != nil && len(r.parent.config.Sites)+len(r.parent.config.Scopes) > 0 {
+		return api.Errorf(api.CodeForbidden, "The agent %q is on another machine, where this caller's limits would not hold.", r.name()).WithHint("Use one on this machine.")
+	}
+	return r.service.AfterReading(ctx, call, "Give a task to the agent "+words.Quote(r.name())+" on another machine", r.task.Task.Task+"\n"+r.task.Context)
+}
+
 func (r *run) workRemotely(ctx context.Context) (string, error) {
 	key, err := r.service.Keys.Get(remoteKeyName(r.config.ID))
 	if err != nil {
@@ -118,7 +126,7 @@ func (r *run) workRemotely(ctx context.Context) (string, error) {
 	}
 	if err != nil {
 		return "", remoteFailure(r.config.URL, err)
-	} else if task.state != a2a.TaskStateCompleted && task.state != a2a.TaskStateInputRequired {
+	} else if task.state != a2a.TaskStateCompleted {
 		return "", remoteFailure(r.config.URL, fmt.Sprintf("it ended as %s. %s", task.state, task.said))
 	}
 	return cmp.Or(task.output(), task.said), r.charge(ctx, llm.Usage{})

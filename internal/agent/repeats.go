@@ -20,6 +20,8 @@ const (
 type repeats struct {
 	recent [][sha256.Size]byte
 	tool   string
+	// isWarned says that the model was warned after its last step.
+	isWarned bool
 }
 
 func (r *repeats) note(tool, args, result string, media []api.Media) {
@@ -46,8 +48,9 @@ func (r *repeats) count() (times int) {
 }
 
 func (r *repeats) verdict() (remark string, err error) {
-	switch times := r.count(); {
-	case times >= stopAt:
+	times, wasWarned := r.count(), r.isWarned
+	switch r.isWarned = times >= warnAt; {
+	case times >= stopAt && wasWarned:
 		return "", api.Errorf(api.CodeModelFailed, "The model keeps repeating %s with the same result, and was stopped.", r.tool).WithHint("Say more about how to do it, or try another model.")
 	case times >= warnAt:
 		return fmt.Sprintf("You have made this call %d times with the same result. Try something else, or say what is in the way.", times), nil

@@ -24,6 +24,8 @@ type Service struct {
 	Providers *providers.Set
 	Plugins   func(context.Context) api.PluginList
 	Tools     func(ctx context.Context, servers ...string) (api.ToolListResult, error)
+	// AfterReading asks the person about an action, if the caller has read a site that is not trusted.
+	AfterReading func(ctx context.Context, call *command.Call, action, details string) error
 	// Withdraw takes back a request to the person.
 	Withdraw func(approvalID string)
 	Events   *events.Bus

@@ -82,16 +82,18 @@ func (s *Service) prepare(ctx context.Context, call *command.Call, p api.AgentRu
 	if err == nil && r.task.Agent != "" {
 		err = r.become(r.task.Agent)
 	}
-	if err = cmp.Or(err, checkPatterns(p.Tools), r.checkDelegation()); err != nil || r.config.URL != "" {
+	if err = cmp.Or(err, checkPatterns(p.Tools), r.checkDelegation()); err != nil {
 		return r, err
+	} else if r.config.URL != "" {
+		return r, r.mayGoRemote(ctx, call)
 	}
-	if p.Provider != "" {
-		r.config.Provider, r.config.Model = p.Provider, ""
+	if r.task.Provider != "" {
+		r.config.Provider, r.config.Model = r.task.Provider, ""
 	} else if r.config.Provider == "" && r.parent != nil {
 		r.config.Provider, r.config.Model = r.parent.model.Provider, cmp.Or(r.config.Model, r.parent.model.Name)
 	}
-	r.model, err = s.Providers.Choose(ctx, r.config.Provider, cmp.Or(p.Model, r.config.Model))
-	r.summary.Provider, r.summary.Model = r.model.Provider, r.model.Name
+	r.model, err = s.Providers.Choose(ctx, r.config.Provider, cmp.Or(r.task.Model, r.config.Model))
+	r.summary.Provider, r.summary.Model, r.summary.Tools = r.model.Provider, r.model.Name, r.task.Tools
 	return r, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -130,6 +131,9 @@ func (r *run) dispatch(ctx context.Context, name string, params json.RawMessage,
 // patiently repeats a call until the person has answered. The first try does not wait, so that the request shows at once.
 func (r *run) patiently(ctx context.Context, request api.Request) (api.Response, error) {
 	response := r.dispatch(ctx, request.Command, request.Params, time.Now().Add(-approval.Patience))
+	if failure := response.Error; failure != nil && failure.Approval != nil && !command.WasPutOff(failure) {
+		return r.resumeBatch(ctx, request, response)
+	}
 	isPending := func() bool {
 		return response.Error != nil && response.Error.Approval != nil && command.WasPutOff(response.Error)
 	}
@@ -154,6 +158,28 @@ func (r *run) patiently(ctx context.Context, request api.Request) (api.Response,
 	}
 	response.Warnings = append(warnings, response.Warnings...)
 	return response, nil
+}
+
+// resumeBatch goes on from the step that waits for the person, and reports the batch as one.
+func (r *run) resumeBatch(ctx context.Context, request api.Request, stopped api.Response) (api.Response, error) {
+	var batch api.BatchParams
+	steps := stopped.Error.Result.Steps
+	if request.Command != api.Batch.Name || len(steps) < 2 || steps[len(steps)-1].Command == api.Batch.Name || schema.Decode(request.Params, &batch) != nil {
+		r.service.Withdraw(stopped.Error.Approval.ID)
+		stopped.Error.Hint = "Make that step a call of its own, which then waits for the person."
+		return stopped, nil //nolint:nilerr // the model is told
+	}
+	done := steps[:len(steps)-1]
+	request.Params, _ = json.Marshal(api.BatchParams{Steps: batch.Steps[len(done):]}) // it came from JSON
+	rest, err := r.patiently(ctx, request)
+	var result api.BatchResult
+	if rest.Warnings = append(stopped.Warnings, rest.Warnings...); rest.Error != nil && rest.Error.Result != nil {
+		rest.Error.Result.Steps = append(done, rest.Error.Result.Steps...)
+		rest.Error.Message = fmt.Sprintf("The first %d steps are done. Of the rest: %s", len(done), rest.Error.Message)
+	} else if json.Unmarshal(rest.Result, &result) == nil {
+		rest.Result, _ = json.Marshal(api.BatchResult{Steps: append(done, result.Steps...)}) // so did this
+	}
+	return rest, err
 }
 
 func tabIn(name string, response api.Response) int {

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +80,15 @@ func (o *callOptions) runTask(ctx context.Context, p api.AgentRunParams) error {
 // follow prints progress on standard error, or with --json each event on standard output. A signal stops the run.
 func (o *callOptions) follow(ctx context.Context, daemon *client.Client, run api.Run) (api.Run, error) {
 	calm := context.WithoutCancel(ctx)
-	defer context.AfterFunc(ctx, func() { _, _ = client.Do(calm, daemon, api.AgentStop, api.RunParams{RunID: run.RunID}) })()
+	stop := func() {
+		if _, err := client.Do(calm, daemon, api.AgentStop, api.RunParams{RunID: run.RunID}); err != nil {
+			fmt.Fprintf(os.Stderr, "The run %s could not be stopped: %v\n", run.RunID, err)
+		}
+	}
+	// A reader that has gone would else end this program, and leave the run going.
+	ctx, restore := signal.NotifyContext(ctx, syscall.SIGPIPE)
+	defer restore()
+	defer context.AfterFunc(ctx, stop)()
 	var shown progress
 	for next := (api.AgentEventsParams{RunID: run.RunID, Wait: followWait}); ; {
 		news, err := client.Do(calm, daemon, api.AgentEvents, next)
@@ -86,6 +96,7 @@ func (o *callOptions) follow(ctx context.Context, daemon *client.Client, run api
 			if next.After = event.Seq; !o.asJSON {
 				shown.print(event)
 			} else if err := printJSON(event); err != nil {
+				stop()
 				return run, err
 			}
 		}

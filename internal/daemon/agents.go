@@ -19,7 +19,7 @@ func (d *daemon) wireAgents(ctx context.Context, theGate *gate.Gate, host *plugi
 	d.tools.RegisterHosted(theGate.Catalog, d.servers)
 	d.agents = &agent.Service{
 		Gate: theGate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
-		Withdraw: d.desk.Withdraw, Events: d.hub.Events, Log: d.Log,
+		AfterReading: d.tools.AfterReading, Withdraw: d.desk.Withdraw, Events: d.hub.Events, Log: d.Log,
 	}
 	return d.agents.Start(ctx, theGate.Catalog)
 }

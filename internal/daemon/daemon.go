@@ -178,7 +178,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control, Plugins: host.List,
-		A2A: a2a.Handler(theGate, rest.MaxBody),
+		A2A: a2a.Handler(theGate),
 		MCP: mcp.HTTP(ctx, theGate, host.List, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil

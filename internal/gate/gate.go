@@ -89,7 +89,8 @@ func isFeed(entry command.Entry) bool { return entry.Name == api.AgentEvents.Nam
 
 func (g *Gate) admit(ctx context.Context, call *command.Call, inFlight int64) (entry command.Entry, run command.Run, err error) {
 	entry, unknown := g.Catalog.Find(ctx, call.Command, g.Extras)
-	if call.Depth == 0 && !isFeed(entry) {
+	// A key that has used up its rate must still be able to stop its run.
+	if call.Depth == 0 && !isFeed(entry) && entry.Name != api.AgentStop.Name {
 		err = call.Principal.Spend()
 	}
 	switch call.Whole.Steps++; {

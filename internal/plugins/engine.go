@@ -25,10 +25,12 @@ type engine struct {
 	current *task
 	// expected counts the sends and timers that will give some task another turn.
 	expected int
+	live     []*task
+	timers   map[int64]*timer
 }
 
 func newEngine() *engine {
-	e := &engine{vm: goja.New()}
+	e := &engine{vm: goja.New(), timers: map[int64]*timer{}}
 	e.vm.SetMaxCallStackSize(maxCallDepth)
 	e.vm.SetPromiseRejectionTracker(func(promise *goja.Promise, what goja.PromiseRejectionOperation) {
 		e.current.trackRejection(promise, what)

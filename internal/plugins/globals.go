@@ -51,29 +51,41 @@ func (s *script) print(values ...goja.Value) {
 	s.log.print(strings.Join(parts, " "))
 }
 
+// timer belongs to the task whose turn set it. Calls can share promises, so it outlasts that task while another goes on.
+type timer struct {
+	*time.Timer
+	owner *task
+}
+
 func (t *task) setTimeout(id int64, delay time.Duration, callback func() error) {
-	if t.isOver {
-		return
-	}
 	if len(t.timers) >= maxQueued {
-		panic(t.vm.NewTypeError("A command has at most %d timers.", maxQueued))
+		panic(t.vm.NewTypeError("A plugin has at most %d timers.", maxQueued))
 	}
 	t.lastSeen = t.newError()
 	t.expected++
-	t.timers[id] = time.AfterFunc(delay, func() {
-		t.step(func() error {
-			if t.clearTimeout(id) {
-				return callback()
+	set := &timer{owner: t}
+	t.timers[id], set.Timer = set, time.AfterFunc(delay, func() {
+		for hasRun := false; !hasRun; {
+			t.mu.Lock()
+			owner, isSet := set.owner, t.timers[id] != nil
+			t.mu.Unlock()
+			if !isSet {
+				return
 			}
-			return nil
-		})
+			owner.step(func() error {
+				if hasRun = true; t.clearTimeout(id) {
+					return callback()
+				}
+				return nil
+			})
+		}
 	})
 }
 
 func (t *task) clearTimeout(id int64) (wasSet bool) {
-	timer, wasSet := t.timers[id]
+	set, wasSet := t.timers[id]
 	if wasSet {
-		timer.Stop()
+		set.Stop()
 		delete(t.timers, id)
 		t.expected--
 	}

@@ -166,6 +166,16 @@ func TestAPluginKeepsItsStateAndFollowsItsFiles(t *testing.T) {
 	r.gives("count.upp", "", "unknown_command", `"count.up"`)
 }
 
+func TestCallsThatShareALockEachGetTheirTurn(t *testing.T) {
+	r := newRig(t)
+	r.put("p.js", "let lock = Promise.resolve();"+withBody("p", `return lock = lock.then(() => new Promise((go) => setTimeout(go, 50, "mine")))`))
+	var calls sync.WaitGroup
+	for range 4 {
+		calls.Go(func() { r.gives("p.go", "", `"mine"`) })
+	}
+	calls.Wait()
+}
+
 func TestParametersAreConvertedAndChecked(t *testing.T) {
 	r := newRig(t)
 	r.put("p.js", `module.exports = {name: "p", commands: {any: {execute: (params) => params}, go: {execute: (params) => params, params: {type: "object", required: ["n"], properties: {

@@ -24,8 +24,7 @@ type task struct {
 	send sender
 	wake chan struct{}
 
-	queue  []queuedSend
-	timers map[int64]*time.Timer
+	queue []queuedSend
 	// unhandled are rejected promises that nothing has caught.
 	unhandled []*goja.Promise
 	// lastSeen is an error that was made where the script last began to wait.
@@ -44,7 +43,7 @@ type queuedSend struct {
 }
 
 func (s *script) newTask(key string, send sender) *task {
-	return &task{script: s, key: key, send: send, wake: make(chan struct{}, 1), timers: map[int64]*time.Timer{}}
+	return &task{script: s, key: key, send: send, wake: make(chan struct{}, 1)}
 }
 
 // step gives the task a turn. What stops the turn ends the task.
@@ -83,6 +82,9 @@ func (t *task) signal() {
 }
 
 func (t *task) run(ctx context.Context, call func() (goja.Value, error)) (json.RawMessage, error) {
+	t.mu.Lock()
+	t.live = append(t.live, t)
+	t.mu.Unlock()
 	defer t.end()
 	t.step(func() error {
 		value, err := call()
@@ -179,13 +181,18 @@ func (t *task) trackRejection(promise *goja.Promise, what goja.PromiseRejectionO
 	}
 }
 
-// end leaves nothing of the task to run later.
+// end hands the task's timers to another, or stops them.
 func (t *task) end() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, timer := range t.timers {
-		timer.Stop()
+	t.live = slices.DeleteFunc(t.live, func(other *task) bool { return other == t })
+	for id, set := range t.timers {
+		if set.owner == t && len(t.live) > 0 {
+			set.owner = t.live[0]
+		} else if set.owner == t {
+			t.clearTimeout(id)
+		}
 	}
-	t.expected -= len(t.timers) + len(t.queue)
-	t.isOver, t.timers, t.queue = true, nil, nil
+	t.expected -= len(t.queue)
+	t.isOver, t.queue = true, nil
 }

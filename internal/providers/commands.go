@@ -16,6 +16,9 @@ import (
 	"github.com/tabwire/tabwire/internal/words"
 )
 
+// usualAddress stands for that of the provider's type.
+const usualAddress = "default"
+
 // Register adds the commands to the catalog.
 func (s *Set) Register(catalog command.Catalog) {
 	command.Handle(catalog, api.ProviderList, s.list)
@@ -69,7 +72,13 @@ func (s *Set) change(ctx context.Context, p api.ProviderSetParams) (now provider
 		before = all[at]
 	}
 	now, key := before, strings.TrimSpace(p.APIKey)
+	if p.Type != "" && p.Type != before.Type {
+		now.BaseURL, now.Model = "", ""
+	}
 	now.Name, now.Type, now.BaseURL, now.Model = strings.TrimSpace(p.Name), cmp.Or(p.Type, now.Type), cmp.Or(strings.TrimSpace(p.BaseURL), now.BaseURL), cmp.Or(strings.TrimSpace(p.Model), now.Model)
+	if p.BaseURL == usualAddress {
+		now.BaseURL = ""
+	}
 	switch err := now.Complete(); {
 	case err != nil:
 		return now, false, api.Errorf(api.CodeBadRequest, "Nothing was changed: %v.", err).WithHint("Correct it and try again.")
@@ -78,9 +87,11 @@ func (s *Set) change(ctx context.Context, p api.ProviderSetParams) (now provider
 	case before.source == "config" && now != before:
 		return now, false, inConfig(now.Name)
 	}
-	// A key must not follow its provider to an address that it was not entered for.
-	if key != "" || at < 0 || now.baseURL() != before.baseURL() {
-		err = s.Keys.Set(keyName(now.Name), key)
+	if at >= 0 && now.keyName() != before.keyName() {
+		err = s.Keys.Set(before.keyName(), "")
+	}
+	if err == nil && key != "" {
+		err = s.Keys.Set(now.keyName(), key)
 	}
 	if err == nil && now.source != "config" {
 		now.source, err = "stored", s.Store.Define(ctx, store.KindProvider, now.Name, now.Provider)
@@ -106,7 +117,7 @@ func (s *Set) remove(ctx context.Context, _ *command.Call, p api.ProviderRemoveP
 	switch {
 	case err != nil:
 	case slices.ContainsFunc(stored, isNamed):
-		if err = s.Keys.Set(keyName(p.Name), ""); err == nil {
+		if err = s.Keys.Set(provider{Provider: stored[slices.IndexFunc(stored, isNamed)]}.keyName(), ""); err == nil {
 			err = s.Store.Undefine(ctx, store.KindProvider, p.Name)
 		}
 	case slices.ContainsFunc(s.Configured, isNamed):

@@ -17,6 +17,7 @@ import (
 	"github.com/tabwire/tabwire/internal/config"
 	"github.com/tabwire/tabwire/internal/keystore"
 	"github.com/tabwire/tabwire/internal/llm"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/words"
 )
@@ -89,10 +90,11 @@ func (p provider) keyVariable() string {
 	return ""
 }
 
-func keyName(provider string) string { return "provider/" + provider }
+// keyName has the origin in it, so that a key does not follow its provider to an address that it was not entered for.
+func (p provider) keyName() string { return "provider/" + p.Name + "/" + sites.Origin(p.baseURL()) }
 
 func (s *Set) endpoint(p provider) (llm.Endpoint, error) {
-	key, err := s.Keys.Get(keyName(p.Name))
+	key, err := s.Keys.Get(p.keyName())
 	if err != nil {
 		return llm.Endpoint{}, api.Errorf(api.CodeNoProvider, "The key of %s is not at hand: %v.", p.Name, err).WithHint("%s", keyHint(p.Name))
 	}

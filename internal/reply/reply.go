@@ -75,13 +75,13 @@ func Of(command string, response api.Response) Reply {
 		w.value = ""
 	}
 	if w.end > 0 {
-		w.lines = slices.Replace(w.lines, w.first, w.end, delimit(strings.Join(w.lines[w.first:w.end], "\n")))
+		w.lines = slices.Replace(w.lines, w.first, w.end, Delimit(strings.Join(w.lines[w.first:w.end], "\n")))
 	}
 	return Reply{strings.Join(w.lines, "\n"), w.value, w.media}
 }
 
-// delimit puts marks around page content, with a number that is new each time and is not in the content.
-func delimit(content string) string {
+// Delimit puts marks around page content, with a number that is new each time and is not in the content.
+func Delimit(content string) string {
 	number := strconv.Itoa(100_000 + rand.IntN(900_000))
 	for strings.Contains(content, number) {
 		number += strconv.Itoa(rand.IntN(10))

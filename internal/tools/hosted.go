@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,8 +28,7 @@ func (t *Tools) RegisterHosted(catalog command.Catalog, servers *mcphost.Host) {
 
 // approveTool asks before a tool that may change something is called by a key that has read a site outside the trusted ones.
 func (t *Tools) approveTool(ctx context.Context, call *command.Call, servers *mcphost.Host, p api.ToolCallParams) error {
-	origin, hasRead := t.lastDistrusted.Load(call.Principal.Name)
-	if !hasRead {
+	if _, hasRead := t.lastDistrusted.Load(call.Principal.Name); !hasRead {
 		return nil
 	}
 	server, _, _ := strings.Cut(p.Tool, "/")
@@ -38,10 +36,18 @@ func (t *Tools) approveTool(ctx context.Context, call *command.Call, servers *mc
 	if err != nil || slices.ContainsFunc(list.Tools, func(tool api.Tool) bool { return tool.Name == p.Tool && tool.ReadOnly }) {
 		return err
 	}
+	return t.AfterReading(ctx, call, "Call the tool "+words.Quote(p.Tool), string(p.Args))
+}
+
+// AfterReading asks about an action outside the browser, if the key has read a site that may have misled it.
+func (t *Tools) AfterReading(ctx context.Context, call *command.Call, action, details string) error {
+	origin, hasRead := t.lastDistrusted.Load(call.Principal.Name)
+	if !hasRead {
+		return nil
+	}
 	call.URL = origin.(string)
-	action := fmt.Sprintf("Call the tool %s, after reading this site.", words.Quote(p.Tool))
 	return t.desk.Need(ctx, call, approval.Question{
-		Approval: api.Approval{Kind: "tool", Origin: call.URL, Action: action, Details: approval.Shown([]string{string(p.Args)})},
-		Subject:  approval.Subject(call.Session, api.ToolCall.Name, p), Digest: call.URL,
+		Approval: api.Approval{Kind: "tool", Origin: call.URL, Action: action + ", after reading this site.", Details: approval.Shown([]string{details})},
+		Subject:  approval.Subject(call.Session, action, details), Digest: call.URL,
 	})
 }

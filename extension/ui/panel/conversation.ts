@@ -5,6 +5,7 @@ import { call, element } from "../dom";
 import { RunView } from "./transcript";
 
 const WAIT_MS = 20_000;
+const RETRY_MS = 1000;
 /** A reader who has scrolled further up than this is left there. */
 const NEAR_END = 60;
 
@@ -24,13 +25,22 @@ function showControls(run: Run | undefined): void {
   element("stop").hidden = !isGoing(run);
 }
 
+/** A link that has dropped is waited for. */
+async function unlessUnlinked(error: Error): Promise<undefined> {
+  if (!/connect|closed/i.test(error.message)) throw error;
+  await new Promise((go) => setTimeout(go, RETRY_MS));
+  return undefined;
+}
+
 /** Shows the run until it ends, or another conversation is opened. With isWatched, its tab is brought to the front once. */
 async function follow({ runId }: Run, isWatched = false): Promise<void> {
   const [conversation, view, chat] = [opened, new RunView(), element("chat")];
   element("transcript").append(view.root);
   for (let after = 0, isShown = !isWatched; ; ) {
-    const { run, events } = await call<AgentEventsResult>("agent.events", { runId, after, wait: WAIT_MS });
+    const news = await call<AgentEventsResult>("agent.events", { runId, after, wait: WAIT_MS }).catch(unlessUnlinked);
     if (conversation !== opened) return;
+    if (!news) continue;
+    const { run, events } = news;
     const isAtEnd = after === 0 || chat.scrollHeight - chat.scrollTop - chat.clientHeight < NEAR_END;
     for (const event of events) view.add(event);
     after = events.at(-1)?.seq ?? after;
@@ -87,5 +97,5 @@ export async function send(choice: Partial<AgentRunParams>): Promise<void> {
 }
 
 export async function stop(): Promise<void> {
-  await call("agent.stop", { runId: last?.runId });
+  showControls(await call<Run>("agent.stop", { runId: last?.runId }));
 }

@@ -73,7 +73,13 @@ export async function saveProvider(): Promise<boolean> {
   const [type, apiKey, name, baseUrl, model] = ["type", "key", "name", "address", "usual"].map(
     (id) => element(id).value,
   );
-  const { error } = await call<Provider>("provider.set", { name: name || type, type, apiKey, baseUrl, model });
+  const { error } = await call<Provider>("provider.set", {
+    name: name || type,
+    type,
+    apiKey,
+    baseUrl: baseUrl || "default",
+    model,
+  });
   element("key").value = "";
   await loadProviders();
   return !error;

@@ -20,6 +20,9 @@ import (
 	"github.com/tabwire/tabwire/internal/words"
 )
 
+// maxBody leaves room for the longest task.
+const maxBody = 2 << 20
+
 // caller is who has asked which agent. The built-in one has no id.
 type caller struct {
 	principal access.Principal
@@ -40,7 +43,7 @@ func (identify) Before(ctx context.Context, call *a2asrv.CallContext, _ *a2asrv.
 }
 
 // Handler serves /a2a/ID and /a2a, each with its card, to callers that have been authenticated. It returns what it refuses.
-func Handler(gate command.Dispatcher, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) error {
+func Handler(gate command.Dispatcher) func(http.ResponseWriter, *http.Request, access.Principal) error {
 	tasks := newTasks()
 	rpc := a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(&executor{gate, tasks},
 		a2asrv.WithTaskStore(tasks), a2asrv.WithCallInterceptors(identify{}), a2asrv.WithLogger(slog.New(slog.DiscardHandler))))

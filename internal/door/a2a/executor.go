@@ -37,7 +37,9 @@ func (e *executor) Execute(ctx context.Context, task *a2asrv.ExecutorContext) it
 		tell := func(state sdk.TaskState, text string) bool {
 			return yield(sdk.NewStatusUpdateEvent(task, state, sdk.NewMessageForTask(sdk.MessageRoleAgent, task, sdk.NewTextPart(text))), nil)
 		}
-		if task.StoredTask == nil && !yield(sdk.NewSubmittedTask(task, task.Message), nil) {
+		// The transcript has the message, and can be deleted.
+		submitted := sdk.NewSubmittedTask(task, task.Message)
+		if submitted.History = nil; task.StoredTask == nil && !yield(submitted, nil) {
 			return
 		}
 		output, err := e.run(ctx, task, func(progress string) bool { return tell(sdk.TaskStateWorking, progress) })
@@ -78,6 +80,12 @@ func (e *executor) run(ctx context.Context, task *a2asrv.ExecutorContext, report
 	}
 	conversation := task.User.Name + "/" + task.ContextID
 	p.Agent, p.Continue = c.agentID, e.tasks.lastRun(conversation)
+	if p.Continue != "" {
+		// The conversation may have been forgotten.
+		if _, err := command.Do(ctx, e.gate, c.principal, api.AgentEvents, api.AgentEventsParams{RunID: p.Continue}); err != nil {
+			p.Continue = ""
+		}
+	}
 	delegated, _ := task.Message.Metadata[command.DelegatedField].(float64)
 	run, err := command.Do(command.WithDelegated(ctx, int(min(max(delegated, 0), 100))), e.gate, c.principal, api.AgentRun, p)
 	if err != nil {

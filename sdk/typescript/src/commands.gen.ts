@@ -1262,7 +1262,7 @@ export interface ProviderSetParams {
   name: string;
   /** Default: its name. */
   type?: "anthropic" | "openai" | "glm" | "ollama" | "llamafile" | "llamacpp";
-  /** Default: the usual one of its type. A change drops the stored key. */
+  /** At first, or with default, the usual one of its type. Another origin drops the stored key. */
   baseUrl?: string;
   model?: string;
   /** Goes to the key store. On the command line, - reads it from standard input. */
@@ -1337,6 +1337,8 @@ export interface Run {
   key: string;
   provider?: string;
   model?: string;
+  /** As its task has named them. */
+  tools?: string[];
   steps: number;
   usage: Usage;
   started: string;
