@@ -104,12 +104,15 @@ func TestUnderLoadSlowClientsStallNobody(t *testing.T) {
 		return args{"command": api.Evaluate.Name, "params": api.EvaluateParams{Expression: expression, Page: tab.Page}}
 	}
 	// They use the crowd's key, and one of its tabs and sessions.
-	overREST, overMCP, dribbler := c.dial(t), c.dial(t), c.dial(t)
+	// Each connects only when it is about to send, since a silent connection is closed.
+	overREST := c.dial(t)
 	overREST.hoard(commandRoute, evaluation("window.overREST = (window.overREST ?? 0) + 1, "+hugeValue))
+	overMCP := c.dial(t)
 	overMCP.hoard("/mcp", args{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": args{
 		"name": api.Evaluate.Tool, "arguments": tab.arguments("window.overMCP = (window.overMCP ?? 0) + 1, " + hugeValue),
 		"_meta": args{"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": args{}},
 	}}, "Accept: application/json, text/event-stream", "Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", "Mcp-Name: "+api.Evaluate.Tool)
+	dribbler := c.dial(t)
 	finish := dribbler.dribble(evaluation(`"dribbled"`))
 
 	c.join(t, sized(20, crowdSize))

@@ -62,7 +62,7 @@ func (p *webPage) grant(scopes ...string) {
 // run gives what the body of an async function returns: a string as it is, else as JSON.
 func (p *webPage) run(body string) string {
 	p.t.Helper()
-	value := do(p.t, p.owner, api.Evaluate, api.EvaluateParams{Expression: "(async () => {" + body + "})()", Page: api.Page{TabID: p.tab.TabID, Timeout: 50_000}}).Value
+	value := do(p.t, p.owner, api.Evaluate, api.EvaluateParams{Expression: "(async () => {" + body + "})()", Page: api.Page{TabID: p.tab.TabID, Timeout: int(patience.Milliseconds())}}).Value
 	text := string(value)
 	_ = json.Unmarshal(value, &text)
 	return text

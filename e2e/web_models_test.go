@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coder/websocket"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
@@ -53,7 +55,7 @@ func TestAPageTalksToAModelWithoutAKey(t *testing.T) {
 	lacks(t, p.get(`ai.providers.list()`), p.host)
 }
 
-// serveTools offers the tools echo and secret, by both of MCP's forms of HTTP.
+// serveTools offers the tools echo and secret, by both of MCP's forms of HTTP and by WebSocket.
 func (s *site) serveTools() {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tools"}, nil)
 	for _, name := range []string{"echo", "secret"} {
@@ -65,8 +67,34 @@ func (s *site) serveTools() {
 		})
 	}
 	s.mux.Handle("/mcp", sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{Stateless: true}))
-	s.mux.Handle("/sse", sdk.NewSSEHandler(func(*http.Request) *sdk.Server { return server }, nil))
+	s.mux.Handle("/sse", sdk.NewSSEHandler(func(*http.Request) *sdk.Server { return server }, &sdk.SSEOptions{DisableLocalhostProtection: true}))
+	s.mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
+		conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"mcp"}})
+		if err == nil {
+			stream := websocket.NetConn(r.Context(), conn, websocket.MessageText)
+			_ = server.Run(r.Context(), &sdk.IOTransport{Reader: byMessage{r.Context(), conn, &bytes.Buffer{}}, Writer: stream})
+		}
+	})
 }
+
+// byMessage reads a WebSocket's messages as lines.
+type byMessage struct {
+	ctx  context.Context
+	conn *websocket.Conn
+	rest *bytes.Buffer
+}
+
+func (m byMessage) Read(into []byte) (int, error) {
+	if m.rest.Len() == 0 {
+		_, message, err := m.conn.Read(m.ctx)
+		if m.rest.Write(append(message, '\n')); err != nil {
+			return 0, err
+		}
+	}
+	return m.rest.Read(into)
+}
+
+func (m byMessage) Close() error { return m.conn.CloseNow() }
 
 func (d *daemon) hostTools(t *testing.T, s *site) {
 	s.serveTools()
@@ -120,6 +148,7 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 	p.gives(
 		row{`agent.tools.call({tool: server.serverId + "/secret", args: {text: "b"}})`, "secret b"},
 		row{`Promise.all(["http://example.com/", "` + d.URL + `/mcp"].map((url) => agent.mcp.register({url})))`, "INVALID_URL", "CONNECTION_FAILED"},
+		row{`agent.mcp.register({url: "/socket", transport: "websocket"}).then(({serverId}) => agent.tools.call({tool: serverId + "/echo", args: {text: "c"}}))`, "echo c"},
 		row{`agent.mcp.unregister(server.serverId)`, `"success":true`},
 		row{`Promise.all([agent.agents.register({id: "clerk", name: "Clerk", tools: ["mine/*", "navigate"]}), agent.agents.register({id: "boss"})])`, `{"agentId":"clerk"}`},
 		row{`agent.agents.get("clerk")`, `"name":"Clerk"`, `"status":"idle"`},

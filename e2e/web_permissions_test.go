@@ -33,7 +33,7 @@ func TestAPageHasOnlyWhatThePersonHasGranted(t *testing.T) {
 	equal(t, p.get(outcomesOf(guardedCalls)), "ERR_SCOPE_REQUIRED")
 	equal(t, p.get(outcomesOf(flaggedCalls)), "ERR_FEATURE_DISABLED")
 	p.gives(row{`Promise.all([ai.canCreateTextSession(), agent.chat.canOpen(), agent.addressBar.canProvide(), code(agent.requestPermissions({scopes: ["admin"]}))])`, `["no","no","readily","ERR_INVALID_REQUEST"]`})
-	has(t, d.cli(t, "audit", "--key", p.url), "web.tools.list", "forbidden")
+	has(t, d.cli(t, "audit", "--key", p.url, "--limit", "200"), "web.tools.list", "forbidden")
 	settings := d.open("pages.html")
 	settings.shows("No site has been")
 	settings.press("Pages may ask to click")

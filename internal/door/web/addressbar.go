@@ -188,9 +188,19 @@ func (r *request) offers(input typed, isTyping bool) (offers []offer) {
 	return offers
 }
 
+func (r *request) frontTab() (api.Tab, bool) {
+	list, _ := do(r, api.WindowList, api.None{}) // without it the page gets none
+	for _, window := range list.Windows {
+		if at := slices.IndexFunc(window.Tabs, func(tab api.Tab) bool { return tab.Active }); window.Focused && at >= 0 {
+			return window.Tabs[at], true
+		}
+	}
+	return api.Tab{}, false
+}
+
 func (r *request) withContext(query object) object {
 	if r.held.has("addressBar:context") {
-		if tab, err := do(r, api.TabGet, api.TabParams{}); err == nil {
+		if tab, isThere := r.frontTab(); isThere {
 			address, _ := url.Parse(tab.URL)
 			query["currentTab"] = object{"url": tab.URL, "title": tab.Title, "domain": cmp.Or(address, &url.URL{}).Hostname()}
 		}
