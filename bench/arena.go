@@ -40,6 +40,7 @@ func sections() []section {
 		{"stream", runStream},
 		{"plugin", runPlugin},
 		{"agents", runAgents},
+		{"web", runWeb},
 		{"large", runLargePages},
 		{"scale", runScale},
 		{"soak", runSoak},

@@ -17,6 +17,7 @@ var sectionTitles = map[string]string{
 	"stream":  "A stream of 10,000 events, as the page times it",
 	"plugin":  "Plugins",
 	"agents":  "The built-in agent",
+	"web":     "window.ai",
 	"large":   "Large pages",
 	"scale":   "A generated page, and one ten times as large",
 }

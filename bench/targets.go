@@ -40,7 +40,17 @@ func (rs results) targets() []target {
 		{"The agent's loop adds under 5 ms a step, and 20 agents run at once in under 150 MB", []comparison{
 			capped(rs.find("tabwire-agents", rowLoopStep), rowLoopStep, byTime, 5),
 			capped(rs.find("tabwire-agents", rowTeamMemory), rowTeamMemory, byMegabytes, 150)}},
+		{"window.ai costs under 2 ms a page load, and a token reaches the page within 5 ms", rs.webPages()},
 	}
+}
+
+func (rs results) webPages() (list []comparison) {
+	for _, name := range []string{"tabwire-rest", "tabwire-firefox"} {
+		list = append(list,
+			comparison{label: "A page load (" + name + ")", ours: rs.find(name, loadRow(true)), base: rs.find(name, loadRow(false)), metric: byTime, factor: 1, plus: 2},
+			capped(rs.find(name, rowToken), rowToken+" ("+name+")", byTime, 5))
+	}
+	return list
 }
 
 func (rs results) watchedStreams() (list []comparison) {

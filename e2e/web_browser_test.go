@@ -92,9 +92,12 @@ func TestAPageReachesHistoryBookmarksAndDownloads(t *testing.T) {
 	p.gives(
 		row{`b.history.getVisits(location.href)`, `"visitTime":1`},
 		row{`Promise.all([b.bookmarks.search("` + p.host + `"), b.bookmarks.get(mark.id)]).then(([[found], got]) => found.id === got.id && got.title)`, p.host},
-		row{`b.downloads.download({url: "` + p.page("A file") + `", filename: "` + p.host + `.html"}).then((id) => b.downloads.search({id}))`, `"filename":"` + p.host + `.html"`, `"state":"complete"`},
+		row{`b.downloads.download({url: "` + p.page("A file") + `", filename: "` + p.host + `.html"}).then((id) => b.downloads.search({id: window.saved = id}))`, `"url":"` + p.origin},
 		row{`Promise.all([b.bookmarks.create({url: "javascript:alert(1)"}), b.downloads.download({url: "file:///etc/hosts"})].map(code)).then((codes) => codes.includes("allowed"))`, "false"},
 	)
+	eventually(t, "the file is there", func() bool {
+		return strings.Contains(p.get(`b.downloads.search({id: saved, state: "complete"})`), `"filename":"`+p.host+`.html"`)
+	})
 }
 
 func TestAPageFetchesOnlyFromItsList(t *testing.T) {
@@ -117,8 +120,8 @@ func TestAPageFetchesOnlyFromItsList(t *testing.T) {
 		row{`(await agent.web.fetch("` + listed + `/echo", {method: "POST", body: "é", headers: {"X-Mine": "1"}})).text()`, "POST 2 1 cookie="},
 		row{echo, `["GET 0  cookie=",true,"text/plain`},
 		row{`(await agent.web.fetch("` + listed + `/to?url=/echo", {followRedirects: false})).status`, "302"},
-		row{`Promise.all(["` + listed + `/to?url=` + unlisted + `/did", "` + unlisted + `/did", "` + p.daemon.URL + `/metrics"].map((url) => code(agent.web.fetch(url)))).then((codes) => [...new Set(codes)])`, `["ERR_PERMISSION_DENIED"]`},
-		row{`Promise.all([agent.web.fetch("` + listed + `/held", {timeout: 50}), agent.web.fetch("data:,a")].map(code))`, `["ERR_TIMEOUT","ERR_INVALID_REQUEST"]`},
+		row{`Promise.all(["` + listed + `/to?url=` + unlisted + `/did", "` + unlisted + `/did", "` + p.daemon.URL + `/metrics", "` + strings.Replace(p.daemon.URL, "1:", "1:0", 1) + `"].map((url) => code(agent.web.fetch(url)))).then((codes) => [...new Set(codes)])`, `["ERR_PERMISSION_DENIED"]`},
+		row{`Promise.all([agent.web.fetch("` + listed + `/held", {timeout: 50}), agent.web.fetch("data:,a"), agent.web.fetch("https://.test/")].map(code))`, `["ERR_TIMEOUT","ERR_INVALID_REQUEST","ERR_INVALID_REQUEST"]`},
 	)
 	p.grant("web:fetch.cookies", "fetch=*")
 	p.gives(row{echo, "cookie=login=ada"}, row{`code(agent.web.fetch("` + unlisted + `/did"))`, "ERR_PERMISSION_DENIED"})
@@ -150,6 +153,9 @@ func TestAHostilePageGetsNothing(t *testing.T) {
 		row{`forge({id: 9002, method: "session.prompt", args: {sessionId: "` + session + `", text: "a"}})`, "ERR_SESSION_NOT_FOUND"},
 		row{`Promise.all(["grant.set", "approval.resolve", "send", "evaluate"].map((method, id) => forge({id: 9003 + id, method, from: "chat", args: {origin, scopes: ["browser:history.read"]}}))).then((replies) => replies.every((reply) => reply.includes("ERR_NOT_IMPLEMENTED")))`, "true"},
 		row{`code(agent.browser.history.search(""))`, "ERR_SCOPE_REQUIRED"},
+		row{`new Promise((done) => { addEventListener("tabwire-to-page", ({detail}) => done(detail), {once: true});
+			dispatchEvent(new CustomEvent("tabwire-from-page", {detail: '{"id": 9010, "method": "capabilities", "args": ' + "[".repeat(20000) + "]".repeat(20000) + "}"})) })`, "nested 100 deep"},
+		row{`(document.querySelector("p").attachShadow({mode: "closed"}).innerHTML = "<slot></slot><b>Vault</b>", tab.getAccessibilityTree()).then((tree) => JSON.stringify(tree).includes("Vault"))`, "false"},
 		row{`code(ai.createTextSession({systemPrompt: "a".repeat(5 << 20)}))`, "ERR_INVALID_REQUEST"},
 	)
 	data, err := base64.StdEncoding.DecodeString(p.get(`(setInterval(() => document.querySelector("iframe").style.translate = Math.random() * 600 + "px", 1), tab.screenshot())`))

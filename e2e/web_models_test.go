@@ -147,7 +147,7 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 	p.run(`window.server = await agent.mcp.register((await agent.mcp.discover())[0])`)
 	p.gives(
 		row{`agent.tools.call({tool: server.serverId + "/secret", args: {text: "b"}})`, "secret b"},
-		row{`Promise.all(["http://example.com/", "` + d.URL + `/mcp"].map((url) => agent.mcp.register({url})))`, "INVALID_URL", "CONNECTION_FAILED"},
+		row{`Promise.all(["http://example.com/", "` + d.URL + `/mcp", "` + s.origin + `/mcp"].map((url) => agent.mcp.register({url})))`, "INVALID_URL", "CONNECTION_FAILED", "USER_DENIED"},
 		row{`agent.mcp.register({url: "/socket", transport: "websocket"}).then(({serverId}) => agent.tools.call({tool: serverId + "/echo", args: {text: "c"}}))`, "echo c"},
 		row{`agent.mcp.unregister(server.serverId)`, `"success":true`},
 		row{`Promise.all([agent.agents.register({id: "clerk", name: "Clerk", tools: ["mine/*", "navigate"]}), agent.agents.register({id: "boss"})])`, `{"agentId":"clerk"}`},
@@ -167,6 +167,11 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 	chat.ask("page_total")
 	chat.shows("✓ page/total", "7 euros")
 	p.gives(row{`agent.chat.close()`, `"success":true`})
+
+	has(t, p.get(`Promise.all(Array.from({length: 12}, () => code(agent.chat.open())))`), "ERR_RATE_LIMITED")
+	has(t, p.get(`Promise.all(Array.from({length: 6}, () => code(agent.run({task: "page_total"}))))`), "allowed", "ERR_RATE_LIMITED")
+	d.cli(t, "grant", "revoke", p.url, "mcp:tools.call", "--owner")
+	has(t, p.get(`agent.permissions.list()`), `"allowedTools":[]`)
 
 	t.Log("closing the tab ends its agents")
 	do(t, p.owner, api.TabClose, api.TabParams{Page: p.tab})

@@ -109,15 +109,17 @@ func TestAPageSuggestsInTheAddressBar(t *testing.T) {
 		row{`Promise.all([bar.listProviders().then(({length}) => length), bar.getDefaultProvider(), code(bar.registerSiteProvider({origin: "https://bank.example"}))])`, `[3,"site Docs","ERR_PERMISSION_DENIED"]`},
 		row{`bar.unregisterProvider("site Docs").then(bar.getDefaultProvider).then(String)`, "null"},
 	)
-	d.open(s.page(`<script>document.title = "Start"</script>`)).front()
 	enter := func(title, text string) {
+		d.open(s.page(`<script>document.title = "` + title + `"; onblur = () => did("left " + document.title)</script>`)).front()
 		screen.awaitFront(title)
-		screen.input("key", "ctrl+l", "type", "--delay", "60", "tw "+text)
+		screen.input("key", "ctrl+l")
+		s.expect("left " + title)
+		screen.input("type", "--delay", "60", "tw "+text)
 		screen.input("key", "Return")
 	}
 	enter("Start", "find lamp")
 	s.expect("opened ?lamp-Start")
-	enter("Found", "@shout hello")
+	enter("Next", "@shout hello")
 	d.window("result.html").shows("From "+p.url, "<b>HELLO")
 }
 

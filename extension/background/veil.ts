@@ -18,16 +18,22 @@ export async function veiling<T>({ tab, rights }: Job, capture: () => Promise<T>
   const onCommitted = ({ tabId, url }: { tabId: number; url: string }): void => {
     hasChanged ||= tabId === tab.id && !rights.reaches(url);
   };
-  const foreign = async (): Promise<{ frameId: number; url: string }[]> =>
-    ((await webNavigation.getAllFrames({ tabId: tab.id })) ?? []).filter(({ url }) => !rights.reaches(url));
-  webNavigation.onCommitted.addListener(onCommitted);
+  const foreign = async (): Promise<{ frameId: number; url: string }[]> => {
+    const frames = (await webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
+    if (frames.some(({ url }) => /^[a-z]+-extension:/.test(url)))
+      throw refusal("not_actionable", "An extension's frame is on the page, and cannot be hidden.", "Try again later.");
+    return frames.filter(({ url }) => !rights.reaches(url));
+  };
   const veils = (await foreign()).map(({ frameId }) => ({ ...VEIL, target: { tabId: tab.id, frameIds: [frameId] } }));
+  webNavigation.onCommitted.addListener(onCommitted);
   try {
     // A frame that takes no style shows the browser's error page.
     await Promise.allSettled(veils.map((veil) => scripting.insertCSS(veil)));
     if (veils.length > 0) await new Promise((go) => setTimeout(go, REPAINT_MS));
     const captured = await capture();
-    if ((await foreign()).length > veils.length || hasChanged)
+    const isVeiled = ({ frameId }: { frameId: number }): boolean =>
+      veils.some(({ target }) => target.frameIds[0] === frameId);
+    if (!(await foreign()).every(isVeiled) || hasChanged)
       throw refusal("not_actionable", "Another site's frame loaded during the capture.", "Try again.");
     return captured;
   } finally {

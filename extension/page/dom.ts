@@ -1,8 +1,15 @@
 // The flat tree: the DOM as it is rendered, with shadow roots and slots in place.
 
+let entersClosedRoots = true;
+
+/** For reading on a page's behalf. A closed root may be another extension's. */
+export function keepToOpenRoots(): void {
+  entersClosedRoots = false;
+}
+
 /** The element's shadow root, open or closed. */
 export function shadowOf(element: Element): ShadowRoot | null {
-  if (element.shadowRoot) return element.shadowRoot;
+  if (element.shadowRoot || !entersClosedRoots) return element.shadowRoot;
   // Asking for a closed root is slow, and only these elements can have one.
   if (!SHADOW_HOSTS.has(element.localName) && !element.localName.includes("-")) return null;
   if (!(element instanceof HTMLElement)) return null;

@@ -3,7 +3,7 @@
 import type { AccessibilityNode, BoundingBox, VisionElement } from "../../sdk/web/web-agent";
 import { nameOf } from "../page/aria/name";
 import { isControl, roleOf } from "../page/aria/role";
-import { eachChild, squeeze } from "../page/dom";
+import { eachChild, keepToOpenRoots, squeeze } from "../page/dom";
 import { isSecret } from "../page/secrets";
 
 const MAX_NODES = 10_000;
@@ -65,5 +65,6 @@ function controlsIn(area: BoundingBox): VisionElement[] {
   return found;
 }
 
+keepToOpenRoots();
 (globalThis as Inspector).inspectForPage = ({ what, area }) =>
   what === "controls" && area ? controlsIn(area) : tree();

@@ -8,6 +8,7 @@ import type { Shown } from "./messages";
 
 export const ADDRESS_BAR = "address bar";
 const PAUSE_MS = 100;
+const IS_FIREFOX = "sidebarAction" in chrome;
 
 interface Offer {
   title: string;
@@ -41,7 +42,7 @@ export function tellAddressBar({ id, result }: PageReply): void {
 
 /** Chromium reads a description as XML, and Firefox as text. */
 function escaped(text: string): string {
-  return "sidebarAction" in chrome ? text : text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return IS_FIREFOX ? text : text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 async function show(shown: Shown): Promise<void> {
@@ -72,7 +73,9 @@ export function serveAddressBar(link: Link): void {
     void chrome.omnibox.setDefaultSuggestion({
       description: all[0] ? describe(all[0]) : "No open page has a suggestion",
     });
-    suggest(all.map((offer, index) => ({ content: contents[index] ?? "", description: describe(offer) })).slice(1));
+    const rows = all.map((offer, index) => ({ content: contents[index] ?? "", description: describe(offer) }));
+    // Firefox shows a new default only at the next key.
+    suggest(IS_FIREFOX ? rows : rows.slice(1));
   });
   chrome.omnibox.onInputEntered.addListener(async (text, disposition) => {
     typedAt = 0;

@@ -5,6 +5,9 @@ import { FROM_PAGE, type FromPage, MAX_MESSAGE, PORT, type Reply, TO_PAGE, type 
 
 /** A call costs one, and one more for each so many characters. */
 const CHARACTERS_A_COST = 16 << 10;
+/** The daemon drops a link on which it gets JSON that is nested far deeper. */
+const MAX_DEPTH = 100;
+const LIMITS = `is at most 4 MiB, and nested ${MAX_DEPTH} deep.`;
 const BURST = 400;
 const A_SECOND = 100;
 
@@ -44,11 +47,16 @@ function connect(): chrome.runtime.Port {
   return opened;
 }
 
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((part) => isDeeperThan(levels - 1, part));
+}
+
 function forward(text: string): void {
   const message = JSON.parse(text) as FromPage;
-  const isTooLarge = text.length > MAX_MESSAGE;
+  const isTooLarge = text.length > MAX_MESSAGE || isDeeperThan(MAX_DEPTH, message);
   if ("answers" in message) {
-    const { value, error } = isTooLarge ? { value: undefined, error: "The result is over 4 MiB." } : message;
+    const { value, error } = isTooLarge ? { value: undefined, error: `A result ${LIMITS}` } : message;
     asked.get(message.answers)?.({ value, error: error ? String(error) : undefined });
     asked.delete(message.answers);
     return;
@@ -56,7 +64,7 @@ function forward(text: string): void {
   const { id, method } = message;
   const isCancel = method === "cancel";
   if (!Number.isSafeInteger(id) || isCancel !== waiting.has(id)) return;
-  if (isTooLarge) refuse(id, "ERR_INVALID_REQUEST", "A call is at most 4 MiB.");
+  if (isTooLarge) refuse(id, "ERR_INVALID_REQUEST", `A call ${LIMITS}`);
   else if (!canAfford(1 + text.length / CHARACTERS_A_COST) && !isCancel)
     refuse(id, "ERR_RATE_LIMITED", "This page makes too many calls.");
   else

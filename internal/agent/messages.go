@@ -32,7 +32,7 @@ func (s *Service) send(ctx context.Context, call *command.Call, p api.AgentMessa
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	a, err := s.find(p.ID)
+	a, err := s.find(call.Principal, p.ID)
 	switch {
 	case err != nil:
 	case a.URL != "":

@@ -36,13 +36,15 @@ type registered struct {
 
 func remoteKeyName(id string) string { return "agent/" + id }
 
-// find must be called under the lock.
-func (s *Service) find(id string) (*registered, error) {
-	if a := s.agents[id]; a != nil {
+// find must be called under the lock. A web page finds only its own agents and the owner's.
+func (s *Service) find(p access.Principal, id string) (*registered, error) {
+	if a := s.agents[id]; a != nil && (!p.IsPage() || a.RegisteredBy == p.Name || a.RegisteredBy == access.OwnerName) {
 		return a, nil
 	}
 	missing := api.Errorf(api.CodeNotFound, "There is no agent %s.", words.Quote(id))
-	if len(s.agents) == 0 {
+	if p.IsPage() {
+		return nil, missing
+	} else if len(s.agents) == 0 {
 		return nil, missing.WithHint("None is registered. agent.register adds one.")
 	}
 	return nil, missing.WithHint("Did you mean %q? agent.list names them.", words.Nearest(id, slices.Sorted(maps.Keys(s.agents))))
@@ -116,7 +118,7 @@ func (s *Service) enter(ctx context.Context, by access.Principal, agent api.Agen
 func (s *Service) unregister(ctx context.Context, call *command.Call, p api.AgentParams) (api.Done, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	a, err := s.find(p.ID)
+	a, err := s.find(call.Principal, p.ID)
 	if err == nil {
 		err = mayChange(call.Principal, a)
 	}
@@ -159,10 +161,10 @@ func (s *Service) list(context.Context, *command.Call, api.None) (api.AgentListR
 	return api.AgentListResult{Agents: s.all()}, nil
 }
 
-func (s *Service) export(_ context.Context, _ *command.Call, p api.AgentParams) (api.AgentConfig, error) {
+func (s *Service) export(_ context.Context, call *command.Call, p api.AgentParams) (api.AgentConfig, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	a, err := s.find(p.ID)
+	a, err := s.find(call.Principal, p.ID)
 	if err != nil {
 		return api.AgentConfig{}, err
 	} else if a.URL != "" {

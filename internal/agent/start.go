@@ -101,7 +101,7 @@ func (s *Service) prepare(ctx context.Context, call *command.Call, p api.AgentRu
 func (r *run) become(id string) (err error) {
 	r.service.mu.Lock()
 	defer r.service.mu.Unlock()
-	if r.agent, err = r.service.find(id); err != nil {
+	if r.agent, err = r.service.find(r.principal, id); err != nil {
 		return err
 	}
 	if r.principal.IsPage() && (r.agent.URL != "" || r.agent.RegisteredBy != r.principal.Name && r.agent.RegisteredBy != access.OwnerName) {

@@ -170,7 +170,9 @@ func (d *Desk) revokeGrants(ctx context.Context, call *command.Call, p api.Grant
 	defer d.OnPageGrants()
 	grants, err := d.Store.Grants(ctx, "")
 	for _, grant := range grants {
-		grant.Scopes = slices.DeleteFunc(grant.Scopes, func(scope string) bool { return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) })
+		grant.Scopes = slices.DeleteFunc(grant.Scopes, func(scope string) bool {
+			return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) && !endsWith(scope, wanted.Scopes)
+		})
 		// A host also names the origins on it, which is how "always" stores them.
 		isMeant := grant.Origin == wanted.Origin || wanted.Origin != sites.Everywhere && sites.Covering(wanted.Origin).Has(grant.Origin)
 		if isMeant && len(grant.Scopes) > 0 && (wanted.Key == "" || strings.EqualFold(grant.Key, wanted.Key)) {

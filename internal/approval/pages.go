@@ -92,6 +92,16 @@ func withTools(scopes []string) []string {
 	return scopes
 }
 
+// endsWith reports whether an entry of a list goes when the scopes are revoked. Otherwise a later consent would bring it back unseen.
+func endsWith(entry string, revoked []string) bool {
+	for prefix, scope := range map[string]string{ToolPrefix: "mcp:tools.call", FetchPrefix: "web:fetch", SitePrefix: "browser:tabs.manage"} {
+		if strings.HasPrefix(entry, prefix) && slices.Contains(revoked, scope) {
+			return true
+		}
+	}
+	return false
+}
+
 // Consent asks for a page, and waits. Without an answer, the decision is empty.
 func (d *Desk) Consent(ctx context.Context, a api.Approval) (api.Answer, error) {
 	if d.Confirm == config.Deny {

@@ -22,7 +22,10 @@ func (d *daemon) wireAgents(ctx context.Context, theGate *gate.Gate, host *plugi
 		Gate: theGate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
 		AfterReading: d.tools.AfterReading, Withdraw: d.desk.Withdraw, Events: d.hub.Events, Log: d.Log,
 	}
-	pages := &web.Door{Gate: theGate, Desk: d.desk, Servers: d.servers, HasModel: models.HasAny, IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, Log: d.Log}
+	pages := &web.Door{
+		Gate: theGate, Desk: d.desk, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,
+		IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, IsServersPort: d.servers.HasPort,
+	}
 	pages.Register(theGate.Catalog)
 	d.hub.OnPage = pages.Hear
 	return d.agents.Start(ctx, theGate.Catalog)

@@ -127,6 +127,17 @@ func (h *Host) current() (map[string]*server, error) {
 	return h.servers, nil
 }
 
+// HasPort reports whether a server's URL names the port.
+func (h *Host) HasPort(port string) bool {
+	servers, _ := h.current() // a broken file names none
+	for _, s := range servers {
+		if s.spec.url != nil && s.spec.url.Port() == port {
+			return true
+		}
+	}
+	return false
+}
+
 func (h *Host) replaceServers(specs map[string]spec) {
 	next := map[string]*server{}
 	for name, spec := range specs {

@@ -14,7 +14,7 @@ import (
 	"github.com/tabwire/tabwire/internal/words"
 )
 
-const maxSocketMessage = 4 << 20
+const maxSiteMessage = 4 << 20
 
 // SiteServer is an MCP server that a web page has named. It is not restarted.
 type SiteServer struct {
@@ -25,7 +25,10 @@ type SiteServer struct {
 
 // DialSite connects until the context ends. A server that is not a WebSocket may speak either of MCP's forms of HTTP.
 func DialSite(ctx context.Context, id, url string, isSocket bool, via *http.Client) (s *SiteServer, err error) {
-	transports := []mcp.Transport{&mcp.StreamableClientTransport{Endpoint: url, HTTPClient: via, MaxRetries: -1}, &mcp.SSEClientTransport{Endpoint: url, HTTPClient: via}}
+	transports := []mcp.Transport{
+		&mcp.StreamableClientTransport{Endpoint: url, HTTPClient: via, MaxRetries: -1, MaxEventSize: maxSiteMessage},
+		&mcp.SSEClientTransport{Endpoint: url, HTTPClient: via, MaxEventSize: maxSiteMessage},
+	}
 	if isSocket {
 		transports = []mcp.Transport{&socket{url: url, via: via}}
 	}
@@ -75,7 +78,7 @@ type socket struct {
 
 func (s *socket) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 	if s.conn, _, err = websocket.Dial(ctx, s.url, &websocket.DialOptions{HTTPClient: s.via, Subprotocols: []string{"mcp"}}); err == nil { //nolint:bodyclose // Dial closes it
-		s.conn.SetReadLimit(maxSocketMessage)
+		s.conn.SetReadLimit(maxSiteMessage)
 	}
 	return s, err
 }

@@ -86,7 +86,7 @@ func (p provider) keyVariable() string {
 		return p.KeyVariable
 	}
 	ip, _ := netip.ParseAddr(address.Hostname())
-	if address.Host == usual.Host || p.source == "config" && (ip.IsLoopback() || address.Hostname() == "localhost") {
+	if address.Scheme == usual.Scheme && address.Host == usual.Host || p.source == "config" && (ip.IsLoopback() || address.Hostname() == "localhost") {
 		return config.Presets[p.Type].KeyVariable
 	}
 	return ""

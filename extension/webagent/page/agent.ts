@@ -4,7 +4,7 @@ import type { Agent, AgentDescriptor, AgentMessage, WebAgentError } from "../../
 import { addressBar, commaList, declared } from "./address-bar";
 import { readiness } from "./ai";
 import { browser } from "./browser";
-import { answerers, call, stream } from "./channel";
+import { answerers, call, failure, stream } from "./channel";
 import { webFetch } from "./fetch";
 import { agentTools } from "./tools";
 
@@ -15,10 +15,17 @@ answerers.message = ({ from, message }: { from: string; message: AgentMessage })
   return messageListeners.length > 0;
 };
 
-/** These two functions tell of the person's no in their result. */
-function orDenied(error: WebAgentError): { success: false; error: WebAgentError } {
-  if (error.code !== "ERR_PERMISSION_DENIED") throw error;
-  return { success: false, error: { code: "USER_DENIED", message: error.message } };
+/** After a click, this asks for the scope itself. It tells of the person's no in its result. */
+async function callAsking(
+  method: string,
+  args: unknown,
+  scope: string,
+): Promise<{ success: boolean; error?: WebAgentError }> {
+  if (navigator.userActivation.isActive) await call("permissions.request", { scopes: [scope] });
+  return call<{ success: boolean }>(method, args).catch(({ code, message }: WebAgentError) => {
+    if (code !== "ERR_PERMISSION_DENIED") throw failure(code, message);
+    return { success: false, error: { code: "USER_DENIED", message } };
+  });
 }
 
 const listAgents = (): Promise<AgentDescriptor[]> => call("agents.list");
@@ -51,14 +58,12 @@ export const agent: Agent = {
         transport,
       })),
     register: (server) =>
-      call<{ success: boolean }>("mcp.register", { ...server, url: URL.parse(server?.url, document.baseURI) }).catch(
-        orDenied,
-      ),
+      callAsking("mcp.register", { ...server, url: URL.parse(server?.url, document.baseURI) }, "mcp:servers.register"),
     unregister: (serverId) => call("mcp.unregister", { serverId }),
   },
   chat: {
     canOpen: readiness,
-    open: (options) => call<{ success: boolean }>("chat.open", options).catch(orDenied),
+    open: (options) => callAsking("chat.open", options, "chat:open"),
     close: (chatId) => call("chat.close", { chatId }),
   },
   addressBar,

@@ -82,7 +82,13 @@ export const ai: AI = {
     async getCapabilities() {
       const [available, providers] = await Promise.all([hasModel(), listProviders().catch(() => [])]);
       return {
-        firefox: firefoxAI && { available: true },
+        firefox: firefoxAI && {
+          available: true,
+          hasWllama: false,
+          hasTransformers: true,
+          supportsTools: false,
+          models: [],
+        },
         chrome: chromeAI && { available: true, supportsTools: false },
         harbor: {
           available: available ?? false,

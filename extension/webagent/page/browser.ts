@@ -4,6 +4,9 @@ import type { Browser, TabInfo } from "../../../sdk/web/web-agent";
 import { activeTab } from "./active-tab";
 import { call, invalid } from "./channel";
 
+/** The daemon filters by text alone. */
+const MAX_FOUND = 1000;
+
 function idOf(tab: number | TabInfo): number {
   return typeof tab === "object" ? tab?.id : tab;
 }
@@ -15,12 +18,14 @@ function fits(value: unknown, wanted: unknown): boolean {
   return new RegExp(`^${parts.join(".*")}$`).test(String(value));
 }
 
-async function listTabs(query: Partial<TabInfo> = {}): Promise<TabInfo[]> {
-  const wanted = Object.entries(query).filter(([, value]) => value !== undefined);
-  const tabs = await call<TabInfo[]>("tabs.list");
-  return tabs.filter((tab) =>
-    wanted.every(([name, value]) => !(name in tab) || fits(tab[name as keyof TabInfo], value)),
+function matches<Item extends object>(item: Item, query: unknown): boolean {
+  return Object.entries(query ?? {}).every(
+    ([name, value]) => value === undefined || !(name in item) || fits(item[name as keyof Item], value),
   );
+}
+
+async function listTabs(query?: object): Promise<TabInfo[]> {
+  return (await call<TabInfo[]>("tabs.list")).filter((tab) => matches(tab, query));
 }
 
 type Found<Search extends (...args: never[]) => unknown> = Awaited<ReturnType<Search>>;
@@ -38,7 +43,7 @@ export const browser: Browser = {
       if (!tab) throw invalid(`There is no tab ${id}.`);
       return tab;
     },
-    create: ({ url, active } = {}) =>
+    create: async ({ url, active } = {}) =>
       call("tabs.create", { url: url && (URL.parse(url, document.baseURI) ?? url), active }),
     update: (tab, options) => call("tabs.update", { ...options, id: idOf(tab) }),
     close: (tab) => call("tabs.close", { id: idOf(tab) }),
@@ -52,8 +57,10 @@ export const browser: Browser = {
   },
   history: {
     async search(text, { maxResults, startTime = 0, endTime = Infinity } = {}) {
-      const items = await call<Found<Browser["history"]["search"]>>("history.search", { text, maxResults });
-      return items.filter(({ lastVisitTime }) => lastVisitTime >= startTime && lastVisitTime <= endTime);
+      const items = await call<Found<Browser["history"]["search"]>>("history.search", { text, maxResults: MAX_FOUND });
+      return items
+        .filter(({ lastVisitTime }) => lastVisitTime >= startTime && lastVisitTime <= endTime)
+        .slice(0, maxResults || 100);
     },
     getVisits: (url) => call("history.getVisits", { url }),
   },
@@ -64,11 +71,11 @@ export const browser: Browser = {
   },
   downloads: {
     async search(query = {}) {
-      const items = await call<Found<Browser["downloads"]["search"]>>(
-        "downloads.search",
-        typeof query === "string" ? { text: query } : query,
-      );
-      return items.filter(({ id }) => (query.id ?? id) === id);
+      const items = await call<Found<Browser["downloads"]["search"]>>("downloads.search", {
+        ...(typeof query === "string" ? { text: query } : query),
+        limit: MAX_FOUND,
+      });
+      return items.filter((item) => matches(item, query)).slice(0, query.limit || undefined);
     },
     download: (options) => call("downloads.download", options),
   },

@@ -21,6 +21,6 @@ offer("agent", agent);
 offer("harbor", { ai, agent, version: VERSION_NAME.replace(/ .*/, ""), chromeAiDetected: chromeAI !== null });
 offerModelContext(navigator);
 offerModelContext(document);
-// No script of the page's could hear it any earlier.
-if (document.readyState === "loading") addEventListener("DOMContentLoaded", announce, { once: true });
+// Pages begin to listen as late as in their own handlers of DOMContentLoaded.
+if (document.readyState === "loading") addEventListener("DOMContentLoaded", () => setTimeout(announce), { once: true });
 else announce();

@@ -20,9 +20,11 @@ type action struct {
 	X, Y                          *float64
 }
 
+func inTab(id int) api.Page { return api.Page{TabID: id, Timeout: int(callLimit.Milliseconds())} }
+
 // act works only in frames of the given sites. It reports no effect, since the page may not be allowed to read.
 func (r *request) act(tabID int, a action, onSites ...string) error {
-	tab := api.Page{TabID: tabID}
+	tab := inTab(tabID)
 	if a.Action == "scroll" && a.Selector == "" {
 		_, err := do(r, api.Scroll, api.ScrollParams{X: a.X, Y: a.Y, Page: tab}, onSites...)
 		return err
@@ -75,7 +77,7 @@ func actInOwnTab(r *request, a action) (any, error) { return nil, r.act(r.tabID,
 
 func readability(r *request, _ struct{}) (any, error) {
 	const maxText = 50_000
-	text, err := do(r, api.PageText, api.PageTextParams{MaxTokens: maxText, Page: api.Page{TabID: r.tabID}}, r.origin)
+	text, err := do(r, api.PageText, api.PageTextParams{MaxTokens: maxText, Page: inTab(r.tabID)}, r.origin)
 	letters := []rune(text.Text)
 	return object{"url": text.URL, "title": text.Title, "text": string(letters[:min(len(letters), maxText)])}, err
 }
@@ -89,7 +91,7 @@ func screenshot(r *request, p struct {
 	if !r.screenshots.Allow() {
 		return nil, refusal(rateLimited, "A site may take 2 screenshots a second.")
 	}
-	params := api.ScreenshotParams{FullPage: p.FullPage, Format: p.Format, Page: api.Page{TabID: r.tabID}}
+	params := api.ScreenshotParams{FullPage: p.FullPage, Format: p.Format, Page: inTab(r.tabID)}
 	if p.Quality != nil {
 		params.Quality = cmp.Or(*p.Quality, 1)
 	}
@@ -100,6 +102,9 @@ func screenshot(r *request, p struct {
 		}
 	}
 	shot, err := do(r, api.Screenshot, params, r.origin)
+	if shot.Tiles > 1 {
+		return nil, refusal(invalidRequest, "It is too tall for one image.")
+	}
 	return shot.Data, err
 }
 
@@ -114,8 +119,13 @@ func navigate(r *request, p struct{ URL, Way string }) (any, error) {
 	} else if r.frameID != 0 {
 		return nil, refusal(permissionDenied, "Permission denied: a frame cannot take its tab elsewhere.")
 	}
+	// A second one would run when the tab is no longer the page's.
+	if err := r.leaving.take("navigation"); err != nil {
+		return nil, err
+	}
+	defer r.leaving.free()
 	// The page ends with this, which must not cancel it.
 	r.ctx = context.WithoutCancel(r.ctx)
-	_, err = do(r, api.Navigate, api.NavigateParams{URL: to, WaitUntil: "commit", Page: api.Page{TabID: r.tabID}})
+	_, err = do(r, api.Navigate, api.NavigateParams{URL: to, WaitUntil: "commit", Page: inTab(r.tabID)})
 	return nil, err
 }

@@ -52,6 +52,11 @@ type offer struct {
 	Confidence float64 `json:"confidence"`
 }
 
+type suggestions struct {
+	text   string
+	offers []offer
+}
+
 // queryIn returns the text without the trigger, if that applies.
 func (t trigger) queryIn(text string) (query string, applies bool) {
 	switch first, rest, _ := strings.Cut(text, " "); t.Type {
@@ -133,11 +138,13 @@ func (d *Door) serveAddressBar(ctx context.Context, link *browser.Link, call wir
 	var input typed
 	_ = json.Unmarshal(call.Args, &input) // the extension wrote it
 	reply := wire.PageReply{Doc: call.Doc, ID: call.ID}
-	var offers []offer
-	if d.locked(func() { offers = d.suggested[link] }); input.Choice == nil {
-		offers = d.gatherOffers(ctx, link, input, call.Method == "query")
-		d.locked(func() { d.suggested[link] = offers })
+	var shown suggestions
+	// Enter takes what the person has seen for that text.
+	if d.locked(func() { shown = d.suggested[link] }); input.Choice == nil && (call.Method == "query" || shown.text != input.Text) {
+		shown = suggestions{input.Text, d.gatherOffers(ctx, link, input, call.Method == "query")}
+		d.locked(func() { d.suggested[link] = shown })
 	}
+	offers := shown.offers
 	if at := *cmp.Or(input.Choice, new(0)); call.Method == "query" {
 		reply.Result = offers
 	} else if at >= 0 && at < len(offers) {
@@ -156,6 +163,8 @@ func (d *Door) gatherOffers(ctx context.Context, link *browser.Link, input typed
 			}
 		}
 	})
+	ctx, cancel := context.WithTimeout(ctx, typingPatience)
+	defer cancel()
 	gathered := make([][]offer, len(docs))
 	var asking sync.WaitGroup
 	for i, doc := range docs {
@@ -218,9 +227,9 @@ func (r *request) withContext(query object) object {
 
 func (r *request) offersOf(provider string, query object) (offers []offer) {
 	answer, _ := r.ask(r.ctx, "query", object{"provider": provider, "context": query}, typingPatience) // a slow page offers nothing
-	var suggestions []json.RawMessage
-	_ = json.Unmarshal(answer.Value, &suggestions)
-	for _, suggestion := range suggestions[:min(len(suggestions), 100)] {
+	var made []json.RawMessage
+	_ = json.Unmarshal(answer.Value, &made)
+	for _, suggestion := range made[:min(len(made), 100)] {
 		one := offer{doc: r.document, provider: provider, suggestion: suggestion, Confidence: 0.5}
 		if json.Unmarshal(suggestion, &one) == nil && one.Title != "" {
 			one.Title, one.Site, one.Confidence = words.Clip(page.Visible(one.Title), 200), r.origin, min(one.Confidence, 1)

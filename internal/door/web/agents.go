@@ -15,7 +15,11 @@ import (
 	"github.com/tabwire/tabwire/internal/words"
 )
 
-const maxPageAgents = 20
+const (
+	maxPageAgents = 20
+	// maxAgentID leaves room for the site's prefix.
+	maxAgentID = 50
+)
 
 // idFor is a page's agent's id in the registry, which no other site can take.
 func (doc *document) idFor(id string) string {
@@ -25,10 +29,10 @@ func (doc *document) idFor(id string) string {
 
 func registerAgent(r *request, p api.AgentConfig) (any, error) {
 	id, count := p.ID, 0
-	if r.door.locked(func() { count = len(r.agents) }); count >= maxPageAgents {
-		return nil, refusal(rateLimited, "A page has at most %d agents.", maxPageAgents)
-	} else if id == "" {
-		return nil, refusal(invalidRequest, "An agent needs an id.")
+	if r.door.locked(func() { count = r.total(func(doc *document) int { return len(doc.agents) }) }); count >= maxPageAgents {
+		return nil, refusal(rateLimited, "A site has at most %d agents.", maxPageAgents)
+	} else if id == "" || len(id) > maxAgentID {
+		return nil, refusal(invalidRequest, "An agent needs an id of up to %d characters.", maxAgentID)
 	}
 	p.ID, p.Name = r.idFor(id), cmp.Or(p.Name, id)
 	if _, err := do(r, api.AgentRegister, api.AgentRegisterParams{AgentConfig: p}); err != nil {
@@ -128,6 +132,9 @@ func invokeAgent(r *request, p struct {
 	id, err := r.findAgent(p.ID)
 	if err != nil {
 		return nil, err
+	}
+	if p.Priority == "high" {
+		p.Priority = "normal" // no page goes before the person's own runs
 	}
 	task := api.Task{Task: p.Task, Context: textOf(p.Context), Priority: p.Priority, Detach: true, MaxToolCalls: mostToolCalls}
 	return r.follow(api.AgentRunParams{Task: task, Agent: id}, func(event api.RunEvent) any {

@@ -25,6 +25,9 @@ func openChat(r *request, p struct {
 	if !r.door.HasModel(r.ctx) {
 		return failed("NOT_AVAILABLE", "The person has no model set up."), nil
 	}
+	if err := r.mayDisturb(); err != nil {
+		return nil, err
+	}
 	opened, wasOpen := &chat{id: home.RandomHex(), systemPrompt: p.SystemPrompt, tools: p.Tools}, false
 	r.door.locked(func() {
 		for _, doc := range r.door.documents {

@@ -28,17 +28,18 @@ type Door struct {
 	Gate    *gate.Gate
 	Desk    *approval.Desk
 	Servers access.Toolset
-	// HasModel reports whether there is a provider, and IsOwnPort whether the daemon listens on a port.
-	HasModel  func(context.Context) bool
-	IsOwnPort func(port string) bool
-	Log       *slog.Logger
+	// HasModel reports whether there is a provider.
+	HasModel func(context.Context) bool
+	// IsOwnPort reports whether the daemon listens on a port, and IsServersPort whether one of the person's MCP servers does.
+	IsOwnPort, IsServersPort func(port string) bool
+	Log                      *slog.Logger
 
 	// mu is over the maps here, and all that changes in a site or a document.
 	mu        sync.Mutex
 	sites     map[siteKey]*site
 	documents map[documentKey]*document
 	// suggested is what each browser's address bar last showed.
-	suggested map[*browser.Link][]offer
+	suggested map[*browser.Link]suggestions
 }
 
 type siteKey struct {
@@ -60,9 +61,9 @@ type site struct {
 	tabs, windows map[int]bool
 	inFlight      int
 
-	calls, screenshots, fetches *rate.Limiter
-	// asking and toolCalls are semaphores.
-	asking, toolCalls chan struct{}
+	calls, screenshots, fetches, windowsShown *rate.Limiter
+
+	asking, toolCalls, runs places
 }
 
 // document is one page, or frame, for as long as it is loaded.
@@ -80,6 +81,7 @@ type document struct {
 	agents    []string
 	providers []*suggester
 	chat      *chat
+	leaving   places
 }
 
 // Hear takes in what a browser passes on from its pages. The context ends with the link.
@@ -87,7 +89,7 @@ func (d *Door) Hear(ctx context.Context, link *browser.Link, call wire.PageCall)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.sites == nil {
-		d.sites, d.documents, d.suggested = map[siteKey]*site{}, map[documentKey]*document{}, map[*browser.Link][]offer{}
+		d.sites, d.documents, d.suggested = map[siteKey]*site{}, map[documentKey]*document{}, map[*browser.Link]suggestions{}
 	}
 	doc := d.documents[documentKey{link, call.Doc}]
 	switch {
@@ -118,7 +120,7 @@ func (d *Door) open(ctx context.Context, link *browser.Link, call wire.PageCall)
 		})
 	}
 	doc := &document{
-		site: d.sites[key], door: d, id: call.Doc, tabID: call.TabID, frameID: call.FrameID,
+		site: d.sites[key], door: d, id: call.Doc, tabID: call.TabID, frameID: call.FrameID, leaving: make(places, 1),
 		running: map[int64]context.CancelFunc{}, sessions: map[string]*session{}, servers: map[string]*siteServer{},
 	}
 	doc.ctx, doc.end = context.WithCancel(ctx)
@@ -144,8 +146,33 @@ func newSite(key siteKey) *site {
 	return &site{
 		siteKey: key, once: map[int]map[string]time.Time{}, tabs: map[int]bool{}, windows: map[int]bool{},
 		calls: rate.NewLimiter(callsASecond, 2*callsASecond), screenshots: rate.NewLimiter(2, 2), fetches: rate.NewLimiter(1, 60),
-		asking: make(chan struct{}, 1), toolCalls: make(chan struct{}, 2),
+		windowsShown: rate.NewLimiter(rate.Every(10*time.Second), 10),
+		asking:       make(places, 1), toolCalls: make(places, 2), runs: make(places, 4),
 	}
+}
+
+// places limit how many of some calls a site has at once.
+type places chan struct{}
+
+func (p places) take(what string) error {
+	select {
+	case p <- struct{}{}:
+		return nil
+	default:
+		return refusal(rateLimited, "A site has at most %d %s at once.", cap(p), what)
+	}
+}
+
+func (p places) free() { <-p }
+
+// total adds up over the site's documents, so that more frames do not raise a limit. It is called under the lock.
+func (doc *document) total(count func(*document) int) (sum int) {
+	for _, other := range doc.door.documents {
+		if other.site == doc.site {
+			sum += count(other)
+		}
+	}
+	return sum
 }
 
 func (d *Door) forgetTab(link *browser.Link, tabID int) {

@@ -42,6 +42,9 @@ func createSession(r *request, p sessionOptions) (any, error) {
 	if isOutside(p.Temperature, 2) || isOutside(p.TopP, 1) {
 		return nil, refusal(invalidRequest, "temperature is from 0 to 2, and top_p from 0 to 1.")
 	}
+	if p.Model == "default" {
+		p.Model = ""
+	}
 	s := &session{ModelPromptParams: api.ModelPromptParams{Model: p.Model, Provider: p.Provider, SystemPrompt: p.SystemPrompt, Temperature: p.Temperature, TopP: p.TopP}}
 	for _, turn := range p.InitialPrompts {
 		switch turn.Role {
@@ -55,8 +58,8 @@ func createSession(r *request, p sessionOptions) (any, error) {
 	}
 	r.door.mu.Lock()
 	defer r.door.mu.Unlock()
-	if len(r.sessions) >= maxSessions {
-		return nil, refusal(rateLimited, "A page has at most %d sessions. Destroy some.", maxSessions)
+	if r.total(func(doc *document) int { return len(doc.sessions) }) >= maxSessions {
+		return nil, refusal(rateLimited, "A site has at most %d sessions. Destroy some.", maxSessions)
 	}
 	id := home.RandomHex()
 	r.sessions[id] = s

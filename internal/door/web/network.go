@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -36,7 +37,7 @@ func (d *Door) transport(allowsPrivate func(host, dialled string) bool) *http.Tr
 		dialer := net.Dialer{Control: func(_, dialled string, _ syscall.RawConn) error {
 			to, err := netip.ParseAddrPort(dialled)
 			address := to.Addr().Unmap().WithZone("")
-			if err != nil || d.IsOwnPort(port) && isOwnAddress(address) || !isPublic(address) && !allowsPrivate(host, dialled) {
+			if err != nil || d.IsOwnPort(strconv.Itoa(int(to.Port()))) && isOwnAddress(address) || !isPublic(address) && !allowsPrivate(host, dialled) {
 				return errClosedAddress
 			}
 			return nil
@@ -61,5 +62,10 @@ func (g *guarded) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	request = request.Clone(request.Context())
 	request.Header.Set("Origin", g.origin)
-	return g.RoundTripper.RoundTrip(request)
+	response, err := g.RoundTripper.RoundTrip(request)
+	// The SDK limits each event of a stream, but no other body.
+	if err == nil && response.StatusCode != http.StatusSwitchingProtocols && !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxFetched)
+	}
+	return response, err
 }

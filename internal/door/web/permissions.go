@@ -115,7 +115,7 @@ func (r *request) inTurn(work func() error) (err error) {
 	case <-r.ctx.Done():
 		return refusal(permissionDenied, "Permission was not given.")
 	}
-	defer func() { <-r.asking }()
+	defer r.asking.free()
 	if r.held, err = r.holdings(r.ctx); err == nil {
 		err = work()
 	}
@@ -125,7 +125,18 @@ func (r *request) inTurn(work func() error) (err error) {
 	return err
 }
 
+// mayDisturb keeps a site from taking the focus again and again.
+func (s *site) mayDisturb() error {
+	if !s.windowsShown.Allow() {
+		return refusal(rateLimited, "This site has asked the person too often.")
+	}
+	return nil
+}
+
 func (r *request) consent(a api.Approval) (api.Answer, error) {
+	if err := r.mayDisturb(); err != nil {
+		return api.Answer{}, err
+	}
 	a.Key, a.Origin, a.Browser, a.TabID, a.Reason = r.origin, r.origin, r.link.Name, r.tabID, words.Clip(page.Visible(a.Reason), maxReason)
 	return r.door.Desk.Consent(r.ctx, a)
 }
@@ -171,6 +182,10 @@ func (r *request) needListed(prefix, address, action string) error {
 	if isListed() {
 		return nil
 	}
+	// As a rule, a host that begins with a dot would cover every site below it.
+	if rules, _ := sites.Normalize(sites.Origin(address)); len(rules) != 1 || strings.Contains(rules[0], "*") {
+		return refusal(invalidRequest, "That address has no proper host.")
+	}
 	err := r.inTurn(func() error {
 		if isListed() || r.held[scope] == denied {
 			return nil
@@ -208,7 +223,7 @@ func requestPermissions(r *request, p permissionRequest) (any, error) {
 
 func (r *request) askForScopes(p permissionRequest) error {
 	question := api.Approval{Reason: p.Reason}
-	wantsMoreTools := !r.held.has(callTools) && r.held[callTools] != denied || r.held.has(callTools) && p.Tools != nil
+	wantsMoreTools := !r.held.has(callTools) && r.held[callTools] != denied || r.held.has(callTools) && (p.Tools != nil || len(r.allowedTools()) == 0)
 	if slices.Contains(p.Scopes, callTools) && wantsMoreTools {
 		hosted, _ := r.door.Servers.List(r.ctx) // without servers there is nothing to tick
 		for _, tool := range hosted.Tools {

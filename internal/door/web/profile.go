@@ -64,6 +64,6 @@ func searchDownloads(r *request, p searchParams) (any, error) {
 }
 
 func download(r *request, p struct{ URL, Filename string }) (any, error) {
-	started, err := do(r, api.DownloadStart, api.DownloadStartParams{URL: p.URL, Filename: p.Filename})
+	started, err := do(r, api.DownloadStart, api.DownloadStartParams{URL: p.URL, Filename: p.Filename, Timeout: 1})
 	return started.ID, err
 }

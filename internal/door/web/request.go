@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -116,7 +117,12 @@ func (r *request) as(onSites []string, scopes ...api.Scope) access.Principal {
 		}
 		return err
 	}
-	return access.Page(r.origin, r.door.limits().Narrowed(onSites, nil), toolset{r.document}, stillHolds, scopes...)
+	limits := r.door.limits().Narrowed(onSites, nil)
+	// Scripted input on its own origin does nothing that the page could not do unasked.
+	if slices.Equal(onSites, []string{r.origin}) {
+		limits.Trusted = sites.Covering(r.origin)
+	}
+	return access.Page(r.origin, limits, toolset{r.document}, stillHolds, scopes...)
 }
 
 func (d *Door) limits() sites.Limits { return d.Gate.Config.Safety.Limits() }

@@ -101,6 +101,10 @@ func eventForPage(e api.RunEvent) object {
 
 // follow starts a run, and passes its events on until it ends. It stops the run if the call is given up.
 func (r *request) follow(p api.AgentRunParams, word func(api.RunEvent) any) (any, error) {
+	if err := r.runs.take("runs"); err != nil {
+		return nil, err
+	}
+	defer r.runs.free()
 	run, err := do(r, api.AgentRun, p)
 	if err != nil {
 		return nil, err

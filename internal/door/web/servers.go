@@ -11,6 +11,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/mcphost"
+	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/words"
 )
 
@@ -43,6 +44,8 @@ func registerServer(r *request, p struct {
 		return failed("NOT_SUPPORTED", "The transports are sse, http and websocket."), nil
 	case !r.door.limits().Permit(address.String()):
 		return failed("USER_DENIED", "The owner's site rules close that site."), nil
+	case sites.Origin(address.String()) != r.origin && isLoopback(address.Hostname()) && r.door.IsServersPort(strings.TrimLeft(address.Port(), "0")):
+		return failed("USER_DENIED", "That is a server of the person's own. Ask for its tools with mcp:tools.call."), nil
 	}
 	// A page on the web must not reach this machine or its network through the daemon.
 	via := &http.Client{Transport: &guarded{r.door.transport(func(string, string) bool { return r.isOnLoopback() && isLoopback(address.Hostname()) }), r.origin, address.Host}}
@@ -59,9 +62,9 @@ func registerServer(r *request, p struct {
 	})
 	r.door.mu.Lock()
 	defer r.door.mu.Unlock()
-	if len(r.servers) >= maxServers {
+	if r.total(func(doc *document) int { return len(doc.servers) }) >= maxServers {
 		end()
-		return nil, refusal(rateLimited, "A page has at most %d servers.", maxServers)
+		return nil, refusal(rateLimited, "A site has at most %d servers.", maxServers)
 	}
 	r.servers[id] = &siteServer{server, end}
 	return object{"success": true, "serverId": id}, nil

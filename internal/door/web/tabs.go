@@ -31,7 +31,9 @@ func listTabs(r *request, _ struct{}) (any, error) {
 	list, err := do(r, api.TabList, api.None{})
 	tabs := []object{}
 	for _, tab := range list.Tabs {
-		tabs = append(tabs, r.tabInfo(tab, ""))
+		info := r.tabInfo(tab, "")
+		info["currentWindow"] = slices.ContainsFunc(list.Tabs, func(own api.Tab) bool { return own.ID == r.tabID && own.WindowID == tab.WindowID })
+		tabs = append(tabs, info)
 	}
 	return tabs, err
 }
@@ -126,7 +128,7 @@ func clickInOpenedTab(r *request, p tabParams) (any, error) {
 	tab, err := do(r, api.TabGet, api.TabParams{Page: api.Page{TabID: p.ID}})
 	origin := cmp.Or(sites.Origin(tab.URL), r.origin)
 	if err == nil && origin != r.origin {
-		err = r.needListed(approval.SitePrefix, origin, "Click on "+origin+", with your login there, in a tab that it has opened.")
+		err = r.needListed(approval.SitePrefix, origin, "Find and click things on "+origin+", with your login there, in a tab that it has opened.")
 	}
 	if err != nil {
 		return nil, err

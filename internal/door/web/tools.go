@@ -84,12 +84,10 @@ func callTool(r *request, p struct {
 	if r.serverWith(p.Tool) == nil && !r.held.allowsTool(p.Tool) {
 		return nil, refusal(toolNotAllowed, "The person has not allowed this site the tool %s.", words.Quote(p.Tool))
 	}
-	select {
-	case r.toolCalls <- struct{}{}:
-		defer func() { <-r.toolCalls }()
-	default:
-		return nil, refusal(rateLimited, "A site has at most %d calls of tools at once.", cap(r.toolCalls))
+	if err := r.toolCalls.take("calls of tools"); err != nil {
+		return nil, err
 	}
+	defer r.toolCalls.free()
 	result, err := do(r, api.ToolCall, api.ToolCallParams{Tool: p.Tool, Args: p.Args})
 	if failure := api.AsError(err); failure != nil && failure.Code == api.CodeNotFound {
 		return nil, refusal(toolNotFound, "There is no tool %s.", words.Quote(p.Tool))

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"time"
+)
+
+const (
+	loadRounds  = 40
+	pacedTokens = 200
+	tokenGap    = 10 * time.Millisecond
+
+	rowToken = "A token, from the provider to the page"
+)
+
+func loadRow(hasAPI bool) string {
+	return fmt.Sprintf("From a reload's first byte to its first script, with the API: %t", hasAPI)
+}
+
+// firstScriptPage runs right after what the extension injects.
+const firstScriptPage = `<!doctype html><script>window.firstScript = performance.now()</script><p>Page`
+
+func runWeb(ctx context.Context, a *arena) error {
+	// The extension gives the API to 127.0.0.1, and not to the other loopback addresses.
+	with, err := a.serveFirstScript("127.0.0.1")
+	if err != nil {
+		return err
+	}
+	without, err := a.serveFirstScript("127.0.0.2")
+	if err == nil {
+		_, err = a.rest.post(ctx, "grant.set", object{"origin": without, "scopes": []string{"evaluate"}})
+	}
+	if err != nil {
+		return err
+	}
+	rows := map[string]*result{with: a.record(loadRow(true)), without: a.record(loadRow(false))}
+	for range int(loadRounds * a.effort) {
+		for _, site := range []string{without, with} {
+			rows[site].sample(a.timeFirstScript(ctx, site, site == with))
+		}
+	}
+	return a.timeTokens(ctx, with)
+}
+
+func (a *arena) serveFirstScript(host string) (string, error) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, firstScriptPage) }))
+	listener, err := net.Listen("tcp", host+":0")
+	if err != nil {
+		return "", err
+	}
+	_ = server.Listener.Close()
+	server.Listener = listener
+	server.Start()
+	a.onClose(server.Close)
+	return server.URL, nil
+}
+
+// timeFirstScript reloads, since the start of a new site's process would drown the difference.
+func (a *arena) timeFirstScript(ctx context.Context, site string, wantsAPI bool) (took float64, err error) {
+	for _, to := range []string{site, "reload"} {
+		if _, err := a.do(ctx, step{verb: navigate, text: to}); err != nil {
+			return 0, err
+		}
+	}
+	var hasAPI bool
+	err = a.observer.scan(ctx, `("agent" in window) + " " + (firstScript - performance.getEntriesByType("navigation")[0].responseStart)`, &hasAPI, &took)
+	if err == nil && hasAPI != wantsAPI {
+		err = fmt.Errorf("%s has the API: %t", site, hasAPI)
+	}
+	return took, err
+}
+
+// serveClock is a model whose every token is the time at which it was written.
+func serveClock(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	for range pacedTokens {
+		time.Sleep(tokenGap)
+		fmt.Fprintf(w, `data: {"choices": [{"delta": {"content": "%.3f "}}]}`+"\n\n", float64(time.Now().UnixMicro())/1000)
+		_ = http.NewResponseController(w).Flush()
+	}
+	fmt.Fprint(w, `data: {"choices": [{"delta": {}, "finish_reason": "stop"}]}`+"\n\ndata: [DONE]\n\n")
+}
+
+// readClock uses the wall clock, which the provider shares. That is rounded down to a millisecond, so half of one is added.
+const readClock = `(async () => {
+	const delays = [];
+	for await (const {token} of (await ai.createTextSession({provider: "clock"})).promptStreaming("Go."))
+		if (token) delays.push(Date.now() + 0.5 - parseFloat(token));
+	return JSON.stringify(delays);
+})()`
+
+func (a *arena) timeTokens(ctx context.Context, site string) error {
+	provider := httptest.NewServer(http.HandlerFunc(serveClock))
+	a.onClose(provider.Close)
+	_, err := a.rest.post(ctx, "provider.set", object{"name": "clock", "type": "llamafile", "baseUrl": provider.URL, "model": "stand-in"})
+	if err == nil {
+		_, err = a.rest.post(ctx, "grant.set", object{"origin": site, "scopes": []string{"model:prompt"}})
+	}
+	if err != nil {
+		return err
+	}
+	text, err := a.observer.evaluate(ctx, readClock)
+	var delays []float64
+	if err == nil && (json.Unmarshal([]byte(text), &delays) != nil || len(delays) != pacedTokens) {
+		err = fmt.Errorf("the page got %d tokens: %s", strings.Count(text, ",")+1, excerpt(text))
+	}
+	row := a.record(rowToken)
+	for _, delay := range delays {
+		row.sample(delay, nil)
+	}
+	return err
+}
