@@ -16,7 +16,7 @@ var sharedBrowserArgs = []string{
 	"--disable-background-networking",
 	"--disable-component-update",
 	"--disable-sync",
-	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*, EXCLUDE localhost",
 }
 
 // startChromium starts the headless browser that a peer attaches to.

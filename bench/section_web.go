@@ -7,12 +7,11 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"time"
 )
 
 const (
-	loadRounds  = 40
+	loadRounds  = 10
 	pacedTokens = 200
 	tokenGap    = 10 * time.Millisecond
 
@@ -20,7 +19,7 @@ const (
 )
 
 func loadRow(hasAPI bool) string {
-	return fmt.Sprintf("From a reload's first byte to its first script, with the API: %t", hasAPI)
+	return fmt.Sprintf("From a document's first byte to its first script, with the API: %t", hasAPI)
 }
 
 // firstScriptPage runs right after what the extension injects.
@@ -42,14 +41,23 @@ func runWeb(ctx context.Context, a *arena) error {
 	rows := map[string]*result{with: a.record(loadRow(true)), without: a.record(loadRow(false))}
 	for range int(loadRounds * a.effort) {
 		for _, site := range []string{without, with} {
-			rows[site].sample(a.timeFirstScript(ctx, site, site == with))
+			if _, err := a.do(ctx, step{verb: navigate, text: site}); err != nil {
+				return err
+			}
+			if _, err := a.sampleAll(ctx, rows[site], fmt.Sprintf(loadFrames, site == with)); err != nil {
+				return err
+			}
 		}
 	}
 	return a.timeTokens(ctx, with)
 }
 
 func (a *arena) serveFirstScript(host string) (string, error) {
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, firstScriptPage) }))
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A background tab's own timers are slowed.
+		time.Sleep(time.Duration(queryNumber(r, "rest")) * time.Millisecond)
+		fmt.Fprint(w, firstScriptPage)
+	}))
 	listener, err := net.Listen("tcp", host+":0")
 	if err != nil {
 		return "", err
@@ -61,19 +69,31 @@ func (a *arena) serveFirstScript(host string) (string, error) {
 	return server.URL, nil
 }
 
-// timeFirstScript reloads, since the start of a new site's process would drown the difference.
-func (a *arena) timeFirstScript(ctx context.Context, site string, wantsAPI bool) (took float64, err error) {
-	for _, to := range []string{site, "reload"} {
-		if _, err := a.do(ctx, step{verb: navigate, text: to}); err != nil {
-			return 0, err
-		}
+// loadFrames times documents in a page at rest, since the start of a new process or tab would drown the difference.
+const loadFrames = `(async () => {
+	const times = [], rest = (ms) => fetch("/?rest=" + ms);
+	for (await rest(1000); times.length < 10; await rest(50)) {
+		const frame = Object.assign(document.createElement("iframe"), {src: "/" + Math.random()});
+		await new Promise((go) => { document.body.appendChild(frame).onload = go });
+		const {firstScript, performance, agent} = frame.contentWindow;
+		if (Boolean(agent) === %t) times.push(firstScript - performance.getEntriesByType("navigation")[0].responseStart);
+		else throw new Error("The API is not where it should be.");
+		frame.remove();
 	}
-	var hasAPI bool
-	err = a.observer.scan(ctx, `("agent" in window) + " " + (firstScript - performance.getEntriesByType("navigation")[0].responseStart)`, &hasAPI, &took)
-	if err == nil && hasAPI != wantsAPI {
-		err = fmt.Errorf("%s has the API: %t", site, hasAPI)
+	return JSON.stringify(times);
+})()`
+
+// sampleAll takes the samples that a script gives as JSON.
+func (a *arena) sampleAll(ctx context.Context, row *result, script string) (count int, err error) {
+	text, err := a.observer.evaluate(ctx, script)
+	var samples []float64
+	if err == nil && json.Unmarshal([]byte(text), &samples) != nil {
+		err = fmt.Errorf("the page gave %s", excerpt(text))
 	}
-	return took, err
+	for _, sample := range samples {
+		row.sample(sample, nil)
+	}
+	return len(samples), err
 }
 
 // serveClock is a model whose every token is the time at which it was written.
@@ -105,14 +125,9 @@ func (a *arena) timeTokens(ctx context.Context, site string) error {
 	if err != nil {
 		return err
 	}
-	text, err := a.observer.evaluate(ctx, readClock)
-	var delays []float64
-	if err == nil && (json.Unmarshal([]byte(text), &delays) != nil || len(delays) != pacedTokens) {
-		err = fmt.Errorf("the page got %d tokens: %s", strings.Count(text, ",")+1, excerpt(text))
-	}
-	row := a.record(rowToken)
-	for _, delay := range delays {
-		row.sample(delay, nil)
+	count, err := a.sampleAll(ctx, a.record(rowToken), readClock)
+	if err == nil && count != pacedTokens {
+		err = fmt.Errorf("the page got %d tokens", count)
 	}
 	return err
 }

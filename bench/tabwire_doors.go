@@ -91,7 +91,7 @@ func (t tabwireREST) observe(ctx context.Context, expression string) (string, er
 		err = json.Unmarshal(result, &answer)
 	}
 	if err == nil {
-		result, err = t.post(ctx, "evaluate", object{"expression": expression, "tabId": answer.Tabs[len(answer.Tabs)-1].ID})
+		result, err = t.post(ctx, "evaluate", object{"expression": expression, "timeout": 60_000, "tabId": answer.Tabs[len(answer.Tabs)-1].ID})
 	}
 	if err == nil {
 		err = json.Unmarshal(result, &answer)

@@ -8,7 +8,7 @@ import { browserTab } from "../background/tabs";
 import type { PageAnswer, PageCall, PageQuestion, PageReply } from "../wire.gen";
 import { closeChat, connectChat, showChat, tellChat } from "./chat";
 import type { Inspector } from "./inspector";
-import { type Call, CHAT_PORT, PORT, type Reply } from "./messages";
+import { type Call, CHAT_PORT, PORT, type Relay, type Reply } from "./messages";
 
 /** The background has just started, and is still connecting. */
 const LINK_MS = 2000;
@@ -110,10 +110,16 @@ export async function askPage(
   const { frameId = 0, origin = URL.parse(url)?.origin } = question;
   // Without rules it is the daemon that answers a page's own call.
   if (rights.hasRules) rights.check(tabId, url);
-  const asked = chrome.tabs.sendMessage<object, PageAnswer | undefined>(
-    tabId,
-    { askPage: { ...question, origin } },
-    { frameId },
-  );
-  return (await deadline.race(() => asked.catch(() => undefined))) ?? { isAbsent: true };
+  // As text, since the browser drops nulls from arguments and results.
+  const func = async (text: string): Promise<string | undefined> =>
+    JSON.stringify(await (globalThis as Relay).askPage?.(JSON.parse(text)));
+  const args: [string] = [JSON.stringify({ ...question, origin })];
+  const asked = chrome.scripting.executeScript({
+    target: { tabId, frameIds: [frameId] },
+    func,
+    args,
+    injectImmediately: true,
+  });
+  const answer = (await deadline.race(() => asked.catch(() => undefined)))?.[0]?.result;
+  return answer ? (JSON.parse(answer) as PageAnswer) : { isAbsent: true };
 }

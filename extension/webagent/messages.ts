@@ -20,6 +20,11 @@ export type Reply = Omit<PageReply, "doc">;
 export type FromPage = Call | (PageAnswer & { answers: number });
 export type ToPage = Reply | (PageQuestion & { asks: number });
 
+/** What the relay leaves in its world for the background. */
+export interface Relay {
+  askPage?(question: PageQuestion): Promise<PageAnswer>;
+}
+
 /** What the window that shows a page's result finds in storage.session. */
 export interface Shown {
   site: string;

@@ -1,7 +1,7 @@
 // Carries a page's calls to the background. It holds back a flood here, in the page's own process.
 
-import type { PageAnswer, PageQuestion } from "../wire.gen";
-import { FROM_PAGE, type FromPage, MAX_MESSAGE, PORT, type Reply, TO_PAGE, type ToPage } from "./messages";
+import type { PageAnswer } from "../wire.gen";
+import { FROM_PAGE, type FromPage, MAX_MESSAGE, PORT, type Relay, type Reply, TO_PAGE, type ToPage } from "./messages";
 
 /** A call costs one, and one more for each so many characters. */
 const CHARACTERS_A_COST = 16 << 10;
@@ -86,12 +86,10 @@ addEventListener(FROM_PAGE, (event) => {
   }
 });
 
-chrome.runtime.onMessage.addListener(
-  ({ askPage }: { askPage?: PageQuestion }, _, respond: (answer: PageAnswer) => void) => {
-    if (!askPage) return undefined;
-    if (askPage.origin !== window.origin) return void respond({ isAbsent: true });
+// Not a listener for messages: the first touch of chrome.runtime would double what each page load pays.
+(globalThis as Relay).askPage = (question) =>
+  new Promise((respond) => {
+    if (question.origin !== window.origin) return respond({ isAbsent: true });
     asked.set(++lastAsked, respond);
-    tell({ ...askPage, asks: lastAsked });
-    return true;
-  },
-);
+    tell({ ...question, asks: lastAsked });
+  });

@@ -2,6 +2,7 @@ package reply
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,8 +17,13 @@ func (w *writer) ownerResult(result any) bool {
 	case api.ApprovalListResult:
 		for _, a := range r.Approvals {
 			w.own("%s  %s on %s, asked by %s at %s", a.ID, a.Kind, a.Origin, strconv.Quote(strings.TrimSuffix(a.Key+" · "+a.Session, " · ")), a.Created.Local().Format(time.TimeOnly))
-			for _, text := range append([]string{a.Action}, a.Details...) {
-				w.own("    %s", strings.ReplaceAll(text, "\n", "\n    "))
+			for _, text := range slices.Concat([]string{a.Action}, a.Details, a.Choices) {
+				if text != "" {
+					w.own("    %s", strings.ReplaceAll(text, "\n", "\n    "))
+				}
+			}
+			if a.Reason != "" {
+				w.own("    It says: %s", strconv.Quote(a.Reason))
 			}
 		}
 	case api.GrantsResult:
