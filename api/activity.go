@@ -43,8 +43,9 @@ type ActivityListResult struct {
 
 // Event is one message of GET /api/v1/events. Later releases add types.
 type Event struct {
-	Type     string    `json:"type" doc:"call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost, agent_event or events_lost."`
+	Type     string    `json:"type" doc:"call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost, node_lost, node_connected, agent_event or events_lost."`
 	Time     time.Time `json:"time"`
+	Node     string    `json:"node,omitempty" doc:"The other machine that it comes from."`
 	Browser  string    `json:"browser,omitempty"`
 	TabID    int       `json:"tabId,omitempty"`
 	URL      string    `json:"url,omitempty"`

@@ -29,10 +29,11 @@ type Response struct {
 
 // Status is the reply to GET /api/v1/status.
 type Status struct {
-	Connected bool      `json:"connected" doc:"Whether a browser answered just now."`
-	Browsers  []Browser `json:"browsers"`
-	Tabs      int       `json:"tabs" doc:"Open tabs, in all browsers."`
-	Version   string    `json:"version"`
+	Connected bool         `json:"connected" doc:"Whether a browser answered just now."`
+	Browsers  []Browser    `json:"browsers"`
+	Tabs      int          `json:"tabs" doc:"Open tabs, in all browsers."`
+	Version   string       `json:"version"`
+	Fleet     *FleetStatus `json:"fleet,omitempty"`
 }
 
 // KeyRequest is the body of POST /api/v1/keys.

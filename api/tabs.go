@@ -56,7 +56,7 @@ var (
 	})
 	BrowserUse = declare[BrowserUseParams, Browser](Command{
 		Name: "browser.use", Group: "tabs", Scope: ScopeRead, Args: []string{"name"},
-		Summary: "Choose the session's browser.",
+		Summary: "Choose the session's browser: by name, or any free one with the labels.",
 	})
 )
 
@@ -141,20 +141,25 @@ type WindowListResult struct {
 
 // Browser is a connected browser profile.
 type Browser struct {
-	Name       string `json:"name"`
-	Product    string `json:"product" doc:"Such as Chromium 156."`
-	Managed    bool   `json:"managed" doc:"Tabwire started it, with a profile of its own."`
-	Current    bool   `json:"current,omitempty" doc:"The calling session uses it."`
-	Paused     bool   `json:"paused,omitempty" doc:"In a status: the person has paused all agents."`
-	SharedOnly bool   `json:"sharedOnly,omitempty" doc:"In a status: agents may use only the tabs that the person has shared."`
+	Name       string   `json:"name"`
+	Product    string   `json:"product" doc:"Such as Chromium 156."`
+	Managed    bool     `json:"managed" doc:"Tabwire started it, with a profile of its own."`
+	Current    bool     `json:"current,omitempty" doc:"The calling session uses it."`
+	Paused     bool     `json:"paused,omitempty" doc:"In a status: the person has paused all agents."`
+	SharedOnly bool     `json:"sharedOnly,omitempty" doc:"In a status: agents may use only the tabs that the person has shared."`
+	Node       string   `json:"node,omitempty" doc:"Its machine, in a fleet. Its name then begins with that and a slash."`
+	Labels     []string `json:"labels,omitempty"`
+	Taken      bool     `json:"taken,omitempty" doc:"Another session is at work in it."`
 }
 
 // BrowserListResult is the result of BrowserList.
 type BrowserListResult struct {
-	Browsers []Browser `json:"browsers"`
+	Browsers    []Browser     `json:"browsers"`
+	Unreachable []NodeFailure `json:"unreachable,omitempty"`
 }
 
 // BrowserUseParams are the parameters of BrowserUse.
 type BrowserUseParams struct {
-	Name string `json:"name"`
+	Name   string   `json:"name,omitempty"`
+	Labels []string `json:"labels,omitzero" max:"100" doc:"In place of a name. An empty list takes any browser."`
 }

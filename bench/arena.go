@@ -41,6 +41,7 @@ func sections() []section {
 		{"plugin", runPlugin},
 		{"agents", runAgents},
 		{"web", runWeb},
+		{"fleet", runFleet},
 		{"large", runLargePages},
 		{"scale", runScale},
 		{"soak", runSoak},

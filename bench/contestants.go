@@ -69,6 +69,8 @@ func contestants() []contestant {
 			tabwireDialect, tabwireSetup{door: doorREST}.start},
 		{"tabwire-agents", doorREST, "a fresh daemon", "agents",
 			tabwireDialect, tabwireSetup{door: doorREST}.start},
+		{"tabwire-fleet", doorREST, "daemons of its own", "fleet",
+			tabwireDialect, tabwireSetup{door: doorREST}.start},
 		{"tabwire-soak", doorREST, "a fresh daemon", "soak",
 			tabwireDialect, tabwireSetup{door: doorREST}.start},
 		{"raw-cdp", doorCDP, "no waiting and no checks; `innerText` for a snapshot", "small large",

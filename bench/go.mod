@@ -8,6 +8,12 @@ require (
 )
 
 require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	golang.org/x/net v0.58.0 // indirect
+	golang.org/x/text v0.43.0 // indirect
+)
+
+require (
 	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
 	github.com/tabwire/tabwire v0.0.0
 )

@@ -18,6 +18,7 @@ var sectionTitles = map[string]string{
 	"plugin":  "Plugins",
 	"agents":  "The built-in agent",
 	"web":     "window.ai",
+	"fleet":   "Over NATS, with simulated browsers",
 	"large":   "Large pages",
 	"scale":   "A generated page, and one ten times as large",
 }

@@ -105,6 +105,10 @@ func (t tabwireREST) post(ctx context.Context, command string, params object) (j
 	if params["tabId"] == nil {
 		call["session"] = "bench"
 	}
+	return t.call(ctx, call)
+}
+
+func (t tabwireREST) call(ctx context.Context, call object) (json.RawMessage, error) {
 	body, err := json.Marshal(call)
 	if err != nil {
 		return nil, err

@@ -41,6 +41,9 @@ func (rs results) targets() []target {
 			capped(rs.find("tabwire-agents", rowLoopStep), rowLoopStep, byTime, 5),
 			capped(rs.find("tabwire-agents", rowTeamMemory), rowTeamMemory, byMegabytes, 150)}},
 		{"window.ai costs under 2 ms a page load, and a token reaches the page within 5 ms", rs.webPages()},
+		{"The hop over NATS adds under 2 ms, and 500 browsers take at most 1.25× the time of one", []comparison{
+			{label: rowHop, ours: rs.find("tabwire-fleet", rowHop), base: rs.find("tabwire-fleet", rowDirect), metric: byTime, factor: 1, plus: 2},
+			ratio(rowPoolHop, rs.find("tabwire-fleet", rowPoolHop), rs.find("tabwire-fleet", rowHop), byTime, 1.25)}},
 	}
 }
 

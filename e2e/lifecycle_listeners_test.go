@@ -66,23 +66,29 @@ func TestServeAddsItsListenerToARunningDaemon(t *testing.T) {
 	lacks(t, guide, "Warning", d.Key)
 }
 
-func TestServeSpeaksTLSAndKeepsAPlainPortForTheExtension(t *testing.T) {
-	t.Parallel()
-	// It lends its certificate for 127.0.0.1, and a client that trusts it.
+// lentCertificate is for 127.0.0.1.
+func lentCertificate(t *testing.T) (certPath, keyPath string, trusting *http.Client) {
+	t.Helper()
 	lender := httptest.NewTLSServer(nil)
 	defer lender.Close()
-	m := newMachine(t, "")
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
 	must(t, err)
-	certPath, keyPath := filepath.Join(m.root, "cert.pem"), filepath.Join(m.root, "key.pem")
+	certPath, keyPath = filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
 	must(t, os.WriteFile(certPath, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), 0o600))
 	must(t, os.WriteFile(keyPath, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
+	return certPath, keyPath, lender.Client()
+}
+
+func TestServeSpeaksTLSAndKeepsAPlainPortForTheExtension(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "")
+	certPath, keyPath, trusting := lentCertificate(t)
 	has(t, m.cliFailure(t, "serve", "--listen", "127.0.0.1:0", "--tls-cert", certPath), "--tls-key")
 
 	d := m.start(t, "serve", "--listen", "127.0.0.1:0", "--tls-cert", certPath, "--tls-key", keyPath)
 	equal(t, strings.HasPrefix(d.URL, "https://"), true)
 	startOwnBrowser(t, d).pair(d)
-	must(t, tryListingTabs(t, &client.Client{URL: d.URL, Key: d.Key, HTTP: lender.Client()}))
+	must(t, tryListingTabs(t, &client.Client{URL: d.URL, Key: d.Key, HTTP: trusting}))
 
 	distrustful := m.withVariables("TABWIRE_URL="+d.URL, "TABWIRE_KEY="+d.Key).cliFailure(t, "tab", "list")
 	has(t, distrustful, "Nothing was sent", "certificate", "SSL_CERT_FILE")

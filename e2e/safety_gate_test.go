@@ -79,7 +79,7 @@ func aimedAt(c api.Command, tab api.Tab) (params args, isAimed bool) {
 }
 
 // unaimed are the commands that name no site. They may answer, and must tell nothing of a closed one.
-var unaimed = strings.Fields(`tab.list window.list window.focus browser.list browser.use session.end history.search bookmark.search
+var unaimed = strings.Fields(`tab.list window.list window.focus browser.list browser.use fleet.nodes session.end history.search bookmark.search
 	bookmark.get download.search clipboard.write native.exec traffic.list file.read provider.list model.prompt tool.list tool.call
 	agent.events agent.runs agent.stop agent.forget agent.register agent.unregister agent.list agent.invoke agent.send agent.export agent.import`)
 

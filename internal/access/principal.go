@@ -8,6 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/events"
 	"github.com/tabwire/tabwire/internal/sites"
 )
 
@@ -35,6 +36,8 @@ type Principal struct {
 	Sites sites.Limits
 	// Unattended says that the owner has approved its actions in advance.
 	Unattended bool
+	// IsForwarded says that another node has sent the call.
+	IsForwarded bool
 	// Tools is set for a web page, which has only these in place of the person's MCP servers.
 	Tools   Toolset
 	scopes  []api.Scope
@@ -99,6 +102,12 @@ func IsScope(scope api.Scope) bool { return slices.Contains(allScopes, scope) }
 
 // Has reports whether the principal has the scope.
 func (p Principal) Has(scope api.Scope) bool { return slices.Contains(p.scopes, scope) }
+
+// MaySee reports whether an event is for the principal.
+func (p Principal) MaySee(notice events.Notice) bool {
+	return (notice.Scope == "" || p.Has(notice.Scope)) && (notice.Key == "" || notice.Key == p.Name || p.Has(api.ScopeAdmin)) &&
+		p.Sites.Permit(notice.URL) && p.Sites.Permit(notice.AlsoURL)
+}
 
 // NeedSite fails unless the principal may use the address.
 func (p Principal) NeedSite(address string) error {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/events"
+	"github.com/tabwire/tabwire/internal/meter"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/wire"
 	"github.com/tabwire/tabwire/internal/words"
@@ -51,10 +52,12 @@ type Hub struct {
 	store *store.Store
 	log   *slog.Logger
 
-	mu     sync.Mutex
-	paired []store.Browser
-	links  map[string]*Link
-	lostAt map[string]time.Time
+	claiming sync.Mutex
+	mu       sync.Mutex
+	labels   []string
+	paired   []store.Browser
+	links    map[string]*Link
+	lostAt   map[string]time.Time
 	// joined closes, and is replaced, whenever a browser connects.
 	joined chan struct{}
 }
@@ -93,6 +96,9 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	close(h.joined)
 	h.joined = make(chan struct{})
 	h.mu.Unlock()
+	meter.Links.Inc()
+	defer meter.Links.Dec()
+	defer meter.LinksLost.Inc()
 	h.log.Info("browser connected", "name", name, "product", link.Product)
 
 	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.

@@ -70,6 +70,7 @@ func upCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Browser, "browser", "", "chromium, chrome, edge, brave or firefox. Default: the first that is installed.")
 	cmd.Flags().BoolVar(&options.Headless, "headless", false, "Show no window. This is automatic where there is no display.")
 	cmd.Flags().StringVar(&options.Listen.Address, "listen", "", "The address; port 0 picks a free one. Default: the last one used, at first 127.0.0.1:7891.")
+	addFleetFlags(cmd, &options.Fleet)
 	cmd.Flags().BoolVar(&asJSON, "json", false, `Print {"url","key"} when ready. The key is the owner's.`)
 	return cmd
 }
@@ -178,6 +179,11 @@ func statusCommand() *cobra.Command {
 				fmt.Println(words.Count(status.Tabs, "open tab"))
 			} else {
 				fmt.Println("No browser is connected.")
+			}
+			if fleet := status.Fleet; fleet != nil && fleet.Connected {
+				fmt.Printf("On NATS as %s. For other machines' browsers: tabwire browser list\n", fleet.Node)
+			} else if fleet != nil {
+				fmt.Println("Not on NATS.", fleet.Problem)
 			}
 			return warnOfIgnoredSettings()
 		},

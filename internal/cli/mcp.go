@@ -27,6 +27,9 @@ func mcpCommand() *cobra.Command {
 				return err
 			}
 			ctx, session := untilSignal(cmd), "mcp-"+home.RandomHex()[:6]
+			if to.isInFleet() {
+				offered = append(offered, mcp.FleetGroup)
+			}
 			var wasUsed atomic.Bool
 			listPlugins := func(ctx context.Context, isAsked bool) (api.PluginList, error) {
 				ctx, cancel := context.WithTimeout(ctx, pluginListLimit)

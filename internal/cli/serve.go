@@ -6,12 +6,12 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/internal/bundle"
+	"github.com/tabwire/tabwire/internal/config"
 	"github.com/tabwire/tabwire/internal/daemon"
 	"github.com/tabwire/tabwire/internal/door/rest"
 	"github.com/tabwire/tabwire/internal/home"
@@ -33,6 +33,7 @@ To let an agent on another machine in:  tabwire keygen --name NAME
 
 func serveCommand() *cobra.Command {
 	listen := rest.ControlRequest{Action: "listen"}
+	var fleet config.Fleet
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the relay for your own browser, and for agents on other machines.", Args: cobra.NoArgs,
@@ -47,14 +48,10 @@ func serveCommand() *cobra.Command {
 				}
 			}
 			listen.Address = withHost(listen.Address, "0.0.0.0")
-			for _, path := range []*string{&listen.TLSCert, &listen.TLSKey} {
-				if absolute, err := filepath.Abs(*path); err == nil && *path != "" {
-					*path = absolute
-				}
-			}
+			makeAbsolute(&listen.TLSCert, &listen.TLSKey)
 			ready := func(url string) error { return printRelay(dir, url, asJSON) }
 			if _, isRunning := dir.Running(); !isRunning {
-				if err := runDaemon(cmd, daemon.Options{Mode: daemon.Relay, Listen: listen, Ready: ready}); !errors.Is(err, home.ErrDaemonRunning) {
+				if err := runDaemon(cmd, daemon.Options{Mode: daemon.Relay, Listen: listen, Fleet: fleet, Ready: ready}); !errors.Is(err, home.ErrDaemonRunning) {
 					return err
 				}
 			}
@@ -62,17 +59,22 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			running, _ := dir.Running()
+			if fleet.NATS != "" || fleet.Node != "" || fleet.Labels != nil {
+				listen.Fleet = &fleet
+			}
 			added, err := control(cmd.Context(), dir, running.URL, listen)
 			if err != nil {
 				return err
 			}
 			fmt.Fprintln(os.Stderr, "The daemon that was running has the listener now. End both with: tabwire stop")
+			warnIfNotOnNATS(cmd.Context())
 			return ready(added.URL)
 		},
 	}
 	cmd.Flags().StringVar(&listen.Address, "listen", "0.0.0.0:7890", "The address. One on 127.0.0.1 keeps other machines out.")
 	cmd.Flags().StringVar(&listen.TLSCert, "tls-cert", "", "A PEM certificate, to serve HTTPS.")
 	cmd.Flags().StringVar(&listen.TLSKey, "tls-key", "", "The certificate's PEM key.")
+	addFleetFlags(cmd, &fleet)
 	cmd.Flags().BoolVar(&asJSON, "json", false, `Print {"url","key","extension","address","token"} when ready. The key is the owner's.`)
 	return cmd
 }

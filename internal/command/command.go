@@ -4,6 +4,7 @@ package command
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -33,6 +34,17 @@ type Whole struct {
 	Began    time.Time
 	Steps    int
 	Warnings []string
+	// Visited are the origins that the steps' replies draw on.
+	Visited []string
+}
+
+const maxWarnings = 10
+
+// Warn adds a warning, once.
+func (w *Whole) Warn(warning string) {
+	if len(w.Warnings) < maxWarnings && !slices.Contains(w.Warnings, warning) {
+		w.Warnings = append(w.Warnings, warning)
+	}
 }
 
 // Step is a call that this one makes, with the same rights.

@@ -3,6 +3,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -41,12 +42,13 @@ type Config struct {
 		Screenshots        bool `toml:"screenshots"`
 	} `toml:"features"`
 	Providers []Provider `toml:"providers"`
+	Fleet     Fleet      `toml:"fleet"`
 
 	// Ignored lists the reserved settings that the file has and this release does not act on.
 	Ignored []string `toml:"-"`
 }
 
-var reserved = []string{"features", "fleet"}
+var reserved = []string{"features"}
 
 // Load reads the file. A missing one gives the defaults.
 func Load(path string) (Config, error) {
@@ -81,7 +83,7 @@ func parse(path string, content []byte) (Config, error) {
 	if err := config.checkProviders(path); err != nil {
 		return config, err
 	}
-	if why := config.Safety.normalize(); why != "" {
+	if why := cmp.Or(config.Safety.normalize(), config.Fleet.normalize()); why != "" {
 		return config, broken(path, 0, why)
 	}
 	return config, nil
@@ -107,7 +109,7 @@ func explain(err *toml.DecodeError) string {
 	name := strings.ToLower(strings.Join(err.Key(), "."))
 	if kind, known := kinds[name]; known && strings.Contains(err.Error(), "cannot") {
 		forms := map[reflect.Kind]string{
-			reflect.Bool: "true or false, without quotes", reflect.String: "text in quotes", reflect.Int: "a whole number", reflect.Slice: `a list such as ["a", "b"]`,
+			reflect.Bool: "true or false, without quotes", reflect.String: "text in quotes", reflect.Int: "a whole number", reflect.Map: "a table of texts in quotes", reflect.Slice: `a list such as ["a", "b"]`,
 		}
 		return name + " must be " + forms[kind]
 	}

@@ -77,9 +77,9 @@ func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
 }
 
 func TestReservedSettingsAreListedAndTheRestStillHold(t *testing.T) {
-	got, err := parse("config.toml", []byte("[features]\nmultiAgent = false\n[fleet.keys]\nname = 'a'\n[safety]\nconfirm = 'ask'\nevaluate = false"))
+	got, err := parse("config.toml", []byte("[features]\nmultiAgent = false\n[safety]\nconfirm = 'ask'\nevaluate = false"))
 	expect.OK(t, err)
-	expect.Equal(t, got.Ignored, []string{"features.multiagent", "fleet.keys"})
+	expect.Equal(t, got.Ignored, []string{"features.multiagent"})
 	expect.Equal(t, got.Safety.Evaluate, false)
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/tabwire/tabwire/internal/door/extension"
 	"github.com/tabwire/tabwire/internal/door/mcp"
 	"github.com/tabwire/tabwire/internal/door/rest"
+	"github.com/tabwire/tabwire/internal/fleet"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/install"
@@ -53,7 +54,9 @@ type Options struct {
 	Listen   rest.ControlRequest
 	Browser  string
 	Headless bool
-	Log      *slog.Logger
+	// Fleet takes the place of the settings in config.toml.
+	Fleet config.Fleet
+	Log   *slog.Logger
 	// Ready is called with the URL of Listen, else of the loopback listener, once calls can be made.
 	Ready func(url string) error
 }
@@ -66,6 +69,9 @@ func Run(ctx context.Context, options Options) error {
 	}
 	for _, name := range settings.Ignored {
 		options.Log.Warn("this release does not act on a setting in config.toml", "setting", name)
+	}
+	if _, err := settings.Fleet.With(options.Fleet); err != nil {
+		return err
 	}
 	claim, err := options.Home.Claim(ctx)
 	if err != nil {
@@ -106,6 +112,10 @@ func Run(ctx context.Context, options Options) error {
 			return err
 		}
 	}
+	defer d.fleet.Leave()
+	if err := d.fleet.Join(ctx, options.Fleet); err != nil {
+		return err
+	}
 	if err := options.Ready(url); err != nil {
 		return err
 	}
@@ -126,6 +136,7 @@ type daemon struct {
 	tools     *tools.Tools
 	agents    *agent.Service
 	servers   *mcphost.Host
+	fleet     *fleet.Fleet
 	listeners *listeners
 }
 
@@ -176,10 +187,21 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if err := d.wireAgents(ctx, theGate, host); err != nil {
 		return err
 	}
+	d.fleet = &fleet.Fleet{Gate: theGate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, OnVisit: d.tools.NoteVisit, Log: d.Log}
+	d.fleet.Register()
+	control := func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {
+		// Membership outlasts the request.
+		if request.Fleet != nil {
+			if err := d.fleet.Join(ctx, *request.Fleet); err != nil {
+				return rest.ControlResponse{}, api.Errorf(api.CodeBadRequest, "%v", err)
+			}
+		}
+		return d.control(asking, request)
+	}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
-		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.tools.Status, Control: d.control, Plugins: host.List,
+		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.status, Control: control, Plugins: host.List, Follow: d.fleet.Follow,
 		A2A: a2a.Handler(theGate),
-		MCP: mcp.HTTP(ctx, theGate, host.List, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
+		MCP: mcp.HTTP(ctx, theGate, host.List, func() bool { return d.fleet.Status() != nil }, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil
 }
@@ -193,6 +215,12 @@ func (d *daemon) observe(ctx context.Context, catalog command.Catalog) error {
 	observer.Register(catalog)
 	d.hub.OnJoin = observer.Follow
 	return err
+}
+
+func (d *daemon) status(ctx context.Context, principal access.Principal) api.Status {
+	status := d.tools.Status(ctx, principal)
+	status.Fleet = d.fleet.Status()
+	return status
 }
 
 func (d *daemon) control(ctx context.Context, request rest.ControlRequest) (response rest.ControlResponse, err error) {
@@ -217,6 +245,7 @@ func (d *daemon) housekeep(ctx context.Context) {
 			d.tools.Tidy(ctx, now)
 			d.desk.Expire(now)
 			_ = d.db.ExpireIdempotencyKeys(ctx, now.Add(-rest.ReplayLifetime)) // or else in a minute
+			_ = d.db.ExpireStays(ctx, now.Add(-browser.SessionIdle))
 		case <-ctx.Done():
 			return
 		}

@@ -2,7 +2,9 @@
 package events
 
 import (
+	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -10,6 +12,8 @@ import (
 
 // backlog is how many events a reader may fall behind before it loses some.
 const backlog = 16_384
+
+const maxFeeds = 256
 
 // Notice is an event, with who may see it.
 type Notice struct {
@@ -24,6 +28,7 @@ type Notice struct {
 type Bus struct {
 	mu      sync.RWMutex
 	readers map[*Reader]struct{}
+	feeds   atomic.Int64
 }
 
 // Reader is one subscription.
@@ -53,6 +58,19 @@ func (b *Bus) Subscribe(maySee func(Notice) bool) (*Reader, func()) {
 	}
 }
 
+// SubscribeFeed is Subscribe for a caller from outside, of whom there may be only so many.
+func (b *Bus) SubscribeFeed(maySee func(Notice) bool) (*Reader, func(), error) {
+	if b.feeds.Add(1) > maxFeeds {
+		b.feeds.Add(-1)
+		return nil, nil, &api.Error{Code: api.CodeRateLimited, RetryAfter: 5, Message: fmt.Sprintf("%d event feeds are open.", maxFeeds), Hint: "Close one."}
+	}
+	reader, unsubscribe := b.Subscribe(maySee)
+	return reader, sync.OnceFunc(func() {
+		unsubscribe()
+		b.feeds.Add(-1)
+	}), nil
+}
+
 // Emit publishes one of the daemon's own events.
 func (b *Bus) Emit(event api.Event, audience Notice) {
 	event.Time = time.Now().UTC()
@@ -66,12 +84,13 @@ func (b *Bus) Publish(notice Notice) {
 	defer b.mu.RUnlock()
 	for reader := range b.readers {
 		if reader.maySee(notice) {
-			reader.add(notice)
+			reader.Add(notice)
 		}
 	}
 }
 
-func (r *Reader) add(notice Notice) {
+// Add gives this reader alone a notice, unchecked.
+func (r *Reader) Add(notice Notice) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.waiting) < backlog {

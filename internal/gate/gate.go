@@ -17,17 +17,20 @@ import (
 	"github.com/tabwire/tabwire/internal/config"
 	"github.com/tabwire/tabwire/internal/events"
 	"github.com/tabwire/tabwire/internal/mask"
+	"github.com/tabwire/tabwire/internal/meter"
 	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/words"
 )
 
 const (
-	maxDepth       = 4
-	maxSessionName = 100
-	maxSteps       = 10_000
-	maxInFlight    = 2000
+	maxDepth    = 4
+	maxSteps    = 10_000
+	maxInFlight = 2000
 )
+
+// MaxSessionName is in bytes.
+const MaxSessionName = 100
 
 // Gate runs calls.
 type Gate struct {
@@ -37,6 +40,8 @@ type Gate struct {
 	Config  config.Config
 	Events  *events.Bus
 	Log     *slog.Logger
+	// Route, if it is set, can take over a call that has been admitted, or whose command is not known here.
+	Route func(context.Context, *command.Call, command.Entry) (command.Run, error)
 
 	// inFlight holds a counter for each key.
 	inFlight sync.Map
@@ -80,6 +85,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)
 	if !isLooking && (err != nil || !isFeed(entry)) {
 		g.finish(row, record)
+		meter.Call(entry.Name, response.Error, record.Time)
 	}
 	return response
 }
@@ -102,19 +108,22 @@ func (g *Gate) admit(ctx context.Context, call *command.Call, inFlight int64) (e
 		}
 	case call.Whole.Steps > maxSteps:
 		err = api.Errorf(api.CodeTooLarge, "A call has at most %d steps in all.", maxSteps).WithHint("Send the rest in another.")
-	case unknown != nil:
-		err = unknown
 	case call.Depth > maxDepth:
 		err = api.Errorf(api.CodeBadRequest, "Calls are nested more than %d deep.", maxDepth).WithHint("Put the steps in one batch.")
-	case len(call.Session) > maxSessionName:
-		err = api.Errorf(api.CodeBadRequest, "A session's name is at most %d bytes.", maxSessionName).WithHint("Use a shorter one.")
+	case len(call.Session) > MaxSessionName:
+		err = api.Errorf(api.CodeBadRequest, "A session's name is at most %d bytes.", MaxSessionName).WithHint("Use a shorter one.")
 	case entry.Scope == api.ScopeEvaluate && !g.Config.Safety.Evaluate:
 		err = api.Errorf(api.CodeForbidden, "The owner has switched evaluate off.").WithHint("Use snapshot, query and the actions instead.")
 	case entry.Scope != "":
 		err = call.Principal.Need(entry.Scope)
 	}
-	if err == nil {
-		run, err = entry.Decode(call)
+	if err == nil && g.Route != nil {
+		run, err = g.Route(ctx, call, entry)
+	}
+	if err == nil && run == nil {
+		if err = unknown; err == nil {
+			run, err = entry.Decode(call)
+		}
 	}
 	return entry, run, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tabwire/tabwire/internal/events"
 	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/mask"
+	"github.com/tabwire/tabwire/internal/meter"
 	"github.com/tabwire/tabwire/internal/words"
 )
 
@@ -19,6 +20,7 @@ func (g *Gate) Note(call *command.Call, err error) api.Response {
 	record := newRecord(call)
 	response := responseOf(&record, nil, err)
 	g.finish(0, record)
+	meter.Refusal(response.Error)
 	return response
 }
 
@@ -39,7 +41,7 @@ func newRecord(call *command.Call) api.Activity {
 	plain := func(text string, limit int) string { return words.Clip(mask.Text(words.Clip(text, 4*limit)), limit) }
 	return api.Activity{
 		Time: time.Now(), CallID: "cmd_" + home.RandomHex()[:16], Key: call.Principal.Name,
-		Session: plain(call.Session, maxSessionName), Command: plain(call.Command, 30), Outcome: "started",
+		Session: plain(call.Session, MaxSessionName), Command: plain(call.Command, 30), Outcome: "started",
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/page"
@@ -33,6 +34,13 @@ func (w *writer) listResult(result any) bool {
 		w.browsers(r)
 	case api.BrowserListResult:
 		w.browsers(r.Browsers...)
+		for _, failure := range r.Unreachable {
+			w.own("%s/ is not listed: %s", failure.Node, failure.Message)
+		}
+	case api.FleetNodesResult:
+		for _, node := range r.Nodes {
+			w.own("%s (%s)%s%s", node.Name, node.Version, flag(node.IsSelf, "this node"), flag(!node.IsSelf && !node.HasKey, "no key"))
+		}
 	case api.QueryResult:
 		w.elements(r)
 	case api.ConsoleReadResult:
@@ -100,7 +108,8 @@ func (w *writer) windows(windows ...api.Window) {
 
 func (w *writer) browsers(browsers ...api.Browser) {
 	for _, browser := range browsers {
-		w.own("%s (%s)%s", browser.Name, browser.Product, flag(browser.Current, "current"))
+		w.own("%s (%s)%s%s%s", browser.Name, browser.Product, flag(browser.Current, "current"),
+			flag(browser.Node != "" && browser.Taken, "taken"), flag(browser.Node != "", "labels="+strings.Join(browser.Labels, ",")))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Set is a regular expression over subjects such as https://example.com:443. The extension tests
@@ -35,8 +36,13 @@ func setOf(rules []string, bars bool) Set {
 	return Set("^(" + strings.Join(patterns, "|") + ")$")
 }
 
-// compiled holds one expression for each list of the config and the keys.
-var compiled sync.Map
+// compiled holds the expressions. It is emptied now and then, since callers can bring lists of their own.
+var (
+	compiled     sync.Map
+	compilations atomic.Int64
+)
+
+const maxCompiled = 1000
 
 // Has reports whether the address is on one of the set's sites.
 func (s Set) Has(address string) bool {
@@ -45,6 +51,9 @@ func (s Set) Has(address string) bool {
 	}
 	expression, isKnown := compiled.Load(s)
 	if !isKnown {
+		if compilations.Add(1)%maxCompiled == 0 {
+			compiled.Clear()
+		}
 		expression, _ = compiled.LoadOrStore(s, regexp.MustCompile(string(s)))
 	}
 	scheme, host, port := split(address)
@@ -77,10 +86,28 @@ type Limits struct {
 	Allow   []Set
 	Deny    []Set
 	Trusted Set
+	// Lists are what Allow and Deny were made from.
+	Lists []Lists
+}
+
+// Lists are the rules of one narrowing.
+type Lists struct {
+	Allow []string `json:"allow,omitempty"`
+	Deny  []string `json:"deny,omitempty"`
+}
+
+// NarrowedChecking is Narrowed for rules from outside. One that it cannot read must not be passed over.
+func (l Limits) NarrowedChecking(lists Lists) (Limits, error) {
+	allow, allowErr := Normalize(lists.Allow...)
+	deny, denyErr := Normalize(lists.Deny...)
+	return l.Narrowed(allow, deny), cmp.Or(allowErr, denyErr)
 }
 
 // Narrowed adds an allow and a deny list. An empty one limits nothing.
 func (l Limits) Narrowed(allow, deny []string) Limits {
+	if len(allow)+len(deny) > 0 {
+		l.Lists = append([]Lists{{allow, deny}}, l.Lists...)
+	}
 	if len(allow) > 0 {
 		l.Allow = append([]Set{Covering(allow...)}, l.Allow...)
 	}

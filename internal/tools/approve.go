@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/page"
@@ -38,10 +39,16 @@ func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err e
 
 // visit notes that the reply draws on a page.
 func (h *handle) visit(address string) {
-	principal := h.call.Principal
-	if origin := principal.Sites.Distrusted(address); origin != "" && principal.Sites.Permit(address) {
+	if h.call.Principal.Sites.Permit(address) {
 		h.call.Visited = append(h.call.Visited, address)
-		h.tools.lastDistrusted.Store(principal.Name, origin)
+		h.tools.NoteVisit(h.call.Principal, address)
+	}
+}
+
+// NoteVisit remembers a site that is not trusted, and so may have misled the key's agent.
+func (t *Tools) NoteVisit(principal access.Principal, address string) {
+	if origin := principal.Sites.Distrusted(address); origin != "" {
+		t.lastDistrusted.Store(principal.Name, origin)
 	}
 }
 

@@ -22,10 +22,10 @@ func (t *Tools) listBrowsers(ctx context.Context, call *command.Call, _ api.None
 	if err != nil && !isCode(err, api.CodeNoBrowser) {
 		return api.BrowserListResult{}, err
 	}
-	browsers := []api.Browser{}
+	browsers, taken := []api.Browser{}, t.hub.Taken(sessionOf(call))
 	for _, link := range t.hub.Connected() {
 		described := describeBrowser(link)
-		described.Current = link == own
+		described.Current, described.Labels, described.Taken = link == own, t.hub.Labels(link), taken[link.Profile]
 		browsers = append(browsers, described)
 	}
 	return api.BrowserListResult{Browsers: browsers}, nil
@@ -35,13 +35,22 @@ func (t *Tools) useBrowser(ctx context.Context, call *command.Call, p api.Browse
 	if call.Session == "" {
 		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Only a session can keep a choice of browser.").WithHint(`Send "session" with the request, or "browser" with each one.`)
 	}
-	link, err := t.hub.Link(ctx, sessionOf(call), p.Name)
+	if (p.Name == "") == (p.Labels == nil) {
+		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Give either name or labels.").WithHint("browser.list shows both.")
+	}
+	var link *browser.Link
+	var err error
+	if p.Name == "" {
+		link, err = t.hub.Claim(sessionOf(call), p.Labels)
+	} else {
+		link, err = t.hub.Link(ctx, sessionOf(call), p.Name)
+	}
 	if err != nil {
 		return api.Browser{}, err
 	}
 	t.hub.Use(sessionOf(call), link)
 	described := describeBrowser(link)
-	described.Current = true
+	described.Current, described.Labels = true, t.hub.Labels(link)
 	return described, nil
 }
 

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func (m *model) hear(news tea.Msg) {
 		m.link, m.offline, m.status, m.requests, m.listing = nil, news.why, api.Status{}, nil, listing{}
 		m.deselect()
 	case api.Status:
-		if !slices.Equal(news.Browsers, m.status.Browsers) {
+		if !reflect.DeepEqual(news.Browsers, m.status.Browsers) {
 			m.refresh()
 		} else if news.Tabs != m.status.Tabs {
 			m.relist()

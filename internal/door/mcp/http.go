@@ -22,7 +22,7 @@ import (
 const firstStateless = "2026-07-28"
 
 // HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools, and ?agent=ID serves that agent alone.
-func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Context) api.PluginList, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
+func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Context) api.PluginList, isInFleet func() bool, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
 	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
 		request.Session = cmp.Or(request.Session, sessionName(call.Session.ID()))
 		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
@@ -37,6 +37,9 @@ func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Con
 			return remote.newAgentServer(id)
 		}
 		groups, _ := ParseGroups(r.URL.Query().Get("tools")) // checked below
+		if isInFleet() {
+			groups = append(groups, FleetGroup)
+		}
 		server, _ := servers.LoadOrStore(fmt.Sprint(groups), sync.OnceValue(func() *mirror { return remote.newServer(groups) }))
 		return server.(func() *mirror)().server
 	}

@@ -38,6 +38,9 @@ type door struct {
 // postingGroup has the tools of the bundled plugins. Those of the person's own are offered unasked.
 const postingGroup = "posting"
 
+// FleetGroup has the tools that choose a browser too. A node of a fleet offers it unasked.
+const FleetGroup = "fleet"
+
 // Groups are the tool groups that a client is offered, in order.
 type Groups []string
 
@@ -73,7 +76,7 @@ func (d door) newServer(groups Groups) *mirror {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tabwire", Title: "Tabwire", Version: version.Number},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}})
 	for _, c := range api.Commands() {
-		if slices.Contains(groups, c.Group) {
+		if slices.Contains(groups, c.Group) || slices.Contains(groups, FleetGroup) && (c.Name == api.BrowserList.Name || c.Name == api.BrowserUse.Name) {
 			d.addTool(server, c, schema.Of(c.Params).Brief(c.Tool))
 		}
 	}
@@ -109,11 +112,16 @@ func (d door) addTool(server *sdk.Server, c api.Command, input map[string]any) {
 func requestOf(c api.Command, arguments json.RawMessage) (request api.Request, err error) {
 	request = api.Request{Command: c.Name, Params: arguments}
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(arguments, &fields) == nil && fields["session"] != nil {
-		if json.Unmarshal(fields["session"], &request.Session) != nil {
-			request.Session = string(fields["session"])
+	_ = json.Unmarshal(arguments, &fields) // the gate refuses what is no object
+	for name, into := range map[string]*string{"session": &request.Session, "browser": &request.Browser} {
+		// A plugin may have a parameter named browser.
+		if _, isBuiltIn := api.Lookup(c.Name); fields[name] == nil || name == "browser" && !isBuiltIn {
+			continue
 		}
-		delete(fields, "session")
+		if json.Unmarshal(fields[name], into) != nil {
+			*into = string(fields[name])
+		}
+		delete(fields, name)
 		if request.Params, err = json.Marshal(fields); err != nil {
 			return request, err
 		}

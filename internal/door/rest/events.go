@@ -4,32 +4,30 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
-	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/events"
 )
 
-const (
-	feedHeartbeat = 15 * time.Second
-	maxFeeds      = 256
-)
+const feedHeartbeat = 15 * time.Second
 
-func maySee(p access.Principal, notice events.Notice) bool {
-	return (notice.Scope == "" || p.Has(notice.Scope)) && (notice.Key == "" || notice.Key == p.Name || p.Has(api.ScopeAdmin)) &&
-		p.Sites.Permit(notice.URL) && p.Sites.Permit(notice.AlsoURL)
-}
-
-// events streams what the key may see, for as long as the key holds.
+// events streams what the key may see, for as long as the key holds. ?nodes=NAME,… keeps to some of the other nodes.
 func (s *Server) events(w http.ResponseWriter, r *http.Request, principal access.Principal) {
-	defer s.feeds.Add(-1)
-	if s.feeds.Add(1) > maxFeeds {
-		s.refuse(w, r, principal, &api.Error{Code: api.CodeRateLimited, RetryAfter: 5, Message: fmt.Sprintf("%d event feeds are open.", maxFeeds), Hint: "Close one."})
+	var nodes []string
+	if r.URL.Query().Has("nodes") {
+		nodes = append([]string{}, strings.Fields(strings.ReplaceAll(strings.ToLower(r.URL.Query().Get("nodes")), ",", " "))...)
+	}
+	reader, unsubscribe, err := s.Gate.Events.SubscribeFeed(principal.MaySee)
+	if err == nil {
+		defer unsubscribe()
+		err = s.Follow(r.Context(), principal, nodes, reader.Add)
+	}
+	if err != nil {
+		s.refuse(w, r, principal, err)
 		return
 	}
-	reader, unsubscribe := s.Gate.Events.Subscribe(func(notice events.Notice) bool { return maySee(principal, notice) })
-	defer unsubscribe()
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	heartbeat := time.NewTicker(feedHeartbeat)

@@ -7,6 +7,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/config"
 )
 
 // ControlPath is the route by which the CLI manages a running daemon. It is no public API.
@@ -18,6 +19,8 @@ type ControlRequest struct {
 	Address string `json:"address,omitempty"`
 	TLSCert string `json:"tlsCert,omitempty"`
 	TLSKey  string `json:"tlsKey,omitempty"`
+	// Fleet has the daemon join one first.
+	Fleet *config.Fleet `json:"fleet,omitempty"`
 }
 
 // ControlResponse gives the URL of the listener that was added, or the code.

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -20,6 +19,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/events"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/home"
 	"github.com/tabwire/tabwire/internal/schema"
@@ -41,6 +41,8 @@ type Server struct {
 	Status        func(context.Context, access.Principal) api.Status
 	Plugins       func(context.Context) api.PluginList
 	Control       func(context.Context, ControlRequest) (ControlResponse, error)
+	// Follow adds other nodes' events to a feed.
+	Follow func(ctx context.Context, principal access.Principal, nodes []string, tell func(events.Notice)) error
 	// MCP serves /mcp, and Link the extension's socket.
 	MCP  func(http.ResponseWriter, *http.Request, access.Principal)
 	Link http.Handler
@@ -48,7 +50,6 @@ type Server struct {
 	A2A func(http.ResponseWriter, *http.Request, access.Principal) error
 
 	replays replays
-	feeds   atomic.Int64
 	// strangers keeps requests without a valid key from flooding the audit log.
 	strangers *rate.Limiter
 }

@@ -141,12 +141,13 @@ func dispatch[P, R any](r *request, call *command.Call, def api.Def[P, R], param
 	for giveUp := time.Now().Add(personLimit); ; {
 		try := *call
 		response := r.door.Gate.Dispatch(r.ctx, &try)
-		if response.Error == nil {
+		switch {
+		case response.Error == nil:
 			err = json.Unmarshal(response.Result, &result)
 			return result, err
-		} else if response.Error.Approval == nil || !command.WasPutOff(response.Error) {
+		case response.Error.Approval == nil || !command.WasPutOff(response.Error):
 			return result, response.Error
-		} else if r.ctx.Err() != nil || time.Now().After(giveUp) {
+		case r.ctx.Err() != nil || time.Now().After(giveUp):
 			r.door.Desk.Withdraw(response.Error.Approval.ID)
 			return result, response.Error
 		}

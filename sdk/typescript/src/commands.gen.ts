@@ -43,7 +43,7 @@ export interface Commands {
   "bookmark.search": { params: SearchParams; result: BookmarksResult };
   /** List the connected browsers. */
   "browser.list": { params: None; result: BrowserListResult };
-  /** Choose the session's browser. */
+  /** Choose the session's browser: by name, or any free one with the labels. */
   "browser.use": { params: BrowserUseParams; result: Browser };
   /** Turn a checkbox, radio button or switch on or off. */
   "check": { params: CheckParams; result: ActionResult };
@@ -75,6 +75,8 @@ export interface Commands {
   "file.set": { params: FileSetParams; result: ActionResult };
   /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
   "find": { params: FindParams; result: FindResult };
+  /** List the machines on the same NATS. */
+  "fleet.nodes": { params: None; result: FleetNodesResult };
   /** Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider. */
   "form.fill": { params: FormFillParams; result: FormFillResult };
   /** Record the actions in a tab as an animated GIF. */
@@ -541,14 +543,22 @@ export interface Browser {
   paused?: boolean;
   /** In a status: agents may use only the tabs that the person has shared. */
   sharedOnly?: boolean;
+  /** Its machine, in a fleet. Its name then begins with that and a slash. */
+  node?: string;
+  labels?: string[];
+  /** Another session is at work in it. */
+  taken?: boolean;
 }
 
 export interface BrowserListResult {
   browsers: Browser[];
+  unreachable?: NodeFailure[];
 }
 
 export interface BrowserUseParams {
-  name: string;
+  name?: string;
+  /** In place of a name. An empty list takes any browser. */
+  labels?: string[];
 }
 
 export interface CheckParams {
@@ -848,9 +858,11 @@ export interface EvaluateResult {
 }
 
 export interface Event {
-  /** call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost, agent_event or events_lost. */
+  /** call, approval_requested, approval_closed, tab_navigated, tab_closed, browser_connected, browser_lost, node_lost, node_connected, agent_event or events_lost. */
   type: string;
   time: string;
+  /** The other machine that it comes from. */
+  node?: string;
   browser?: string;
   tabId?: number;
   url?: string;
@@ -948,6 +960,17 @@ export interface FindResult {
   /** One snapshot line a match, best first, with its context. */
   text: string;
   matches: Match[];
+}
+
+export interface FleetNodesResult {
+  nodes: Node[];
+}
+
+export interface FleetStatus {
+  node: string;
+  connected: boolean;
+  /** Why it is not connected, and what to do. */
+  problem?: string;
 }
 
 export interface FormFillParams {
@@ -1200,6 +1223,20 @@ export interface NetworkRequest {
   responseBody?: string;
   /** Why the response body is cut or missing. */
   bodyNote?: string;
+}
+
+export interface Node {
+  name: string;
+  version: string;
+  isSelf?: boolean;
+  /** This node has a key for it, without which it gives nothing. */
+  hasKey: boolean;
+}
+
+export interface NodeFailure {
+  node: string;
+  code: string;
+  message: string;
 }
 
 export interface None {
@@ -1582,6 +1619,7 @@ export interface Status {
   /** Open tabs, in all browsers. */
   tabs: number;
   version: string;
+  fleet?: FleetStatus;
 }
 
 export interface Step {

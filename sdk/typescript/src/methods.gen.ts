@@ -61,7 +61,7 @@ export abstract class Methods {
   readonly browser = {
     /** List the connected browsers. */
     list: this.#method("browser.list"),
-    /** Choose the session's browser. */
+    /** Choose the session's browser: by name, or any free one with the labels. */
     use: this.#method("browser.use"),
   };
   /** Turn a checkbox, radio button or switch on or off. */
@@ -106,6 +106,10 @@ export abstract class Methods {
   };
   /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
   readonly find = this.#method("find");
+  readonly fleet = {
+    /** List the machines on the same NATS. */
+    nodes: this.#method("fleet.nodes"),
+  };
   readonly form = {
     /** Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider. */
     fill: this.#method("form.fill"),

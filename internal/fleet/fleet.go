@@ -1,0 +1,112 @@
+// Package fleet lets daemons use each other's browsers. It forwards whole calls, each with a key that the other node has
+// issued, and is the door by which such calls come in.
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/time/rate"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/mesh"
+)
+
+// Fleet does nothing until it has joined.
+type Fleet struct {
+	Gate          *gate.Gate
+	Authenticator *access.Authenticator
+	Hub           *browser.Hub
+	Home          home.Dir
+	// OnVisit hears of each page that a caller has read on another node.
+	OnVisit func(access.Principal, string)
+	Log     *slog.Logger
+
+	joining sync.Mutex
+	node    atomic.Pointer[mesh.Node]
+	keys    keyring
+	// feeds has a *feed for each that another node follows.
+	feeds sync.Map
+	// strangers keeps calls without a valid key from flooding the audit record.
+	strangers *rate.Limiter
+}
+
+// Register adds the fleet's command, and has the gate ask it where each call goes.
+func (f *Fleet) Register() {
+	command.Handle(f.Gate.Catalog, api.FleetNodes, f.listNodes)
+	f.Gate.Route = f.route
+}
+
+// Join takes the settings of config.toml, with the given ones in their place. It lasts as long as the context.
+func (f *Fleet) Join(ctx context.Context, given config.Fleet) error {
+	f.joining.Lock()
+	defer f.joining.Unlock()
+	settings, err := f.Gate.Config.Fleet.With(given)
+	joined := f.node.Load()
+	switch {
+	case err != nil:
+		return err
+	case settings.NATS == "" && given.Node != "":
+		return errors.New("--node needs --nats, the address of a NATS server")
+	case joined != nil && (joined.Settings.NATS != settings.NATS || joined.Settings.Node != settings.Node):
+		return fmt.Errorf("the daemon that is running has joined as %q already. End it first with: tabwire stop", joined.Settings.Node)
+	}
+	if f.Hub.SetLabels(settings.Labels); joined == nil && settings.NATS != "" {
+		f.keys.path, f.keys.log, f.strangers = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
+		node := &mesh.Node{Settings: settings, Admit: f.admit, Log: f.Log}
+		node.Start(ctx)
+		f.node.Store(node)
+	}
+	return nil
+}
+
+// Leave is for when the daemon stops.
+func (f *Fleet) Leave() {
+	if node := f.node.Load(); node != nil {
+		node.Close()
+	}
+}
+
+// Status is nil for a daemon that is in no fleet.
+func (f *Fleet) Status() *api.FleetStatus {
+	node := f.node.Load()
+	if node == nil {
+		return nil
+	}
+	problem := node.Problem()
+	return &api.FleetStatus{Node: node.Settings.Node, Connected: problem == "", Problem: problem}
+}
+
+func (f *Fleet) name() string { return f.node.Load().Settings.Node }
+
+// others are the nodes for which this one has a key.
+func (f *Fleet) others() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.keys.current())), func(node string) bool { return node == f.name() })
+}
+
+func (f *Fleet) listNodes(ctx context.Context, call *command.Call, _ api.None) (api.FleetNodesResult, error) {
+	node := f.node.Load()
+	if node == nil || call.Principal.IsForwarded {
+		return api.FleetNodesResult{Nodes: []api.Node{}}, nil
+	}
+	nodes, err := node.Discover(ctx)
+	keys := f.keys.current()
+	for i, found := range nodes {
+		nodes[i].IsSelf, nodes[i].HasKey = found.Name == f.name(), keys[found.Name] != ""
+	}
+	slices.SortFunc(nodes, func(a, b api.Node) int { return strings.Compare(a.Name, b.Name) })
+	return api.FleetNodesResult{Nodes: append([]api.Node{}, nodes...)}, err
+}

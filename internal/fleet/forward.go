@@ -1,0 +1,103 @@
+package fleet
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/url"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/meter"
+	"github.com/tabwire/tabwire/internal/sites"
+	"github.com/tabwire/tabwire/internal/words"
+)
+
+// message is what one node asks of another: a call, or the news of a feed.
+type message struct {
+	Call *api.Request `json:"call,omitempty"`
+	Feed *feedRequest `json:"feed,omitempty"`
+	// Scopes and Sites are the rights of the caller on the asking node. They can only narrow the key's.
+	Scopes []api.Scope   `json:"scopes"`
+	Sites  []sites.Lists `json:"sites,omitempty"`
+}
+
+// outcome answers a message.
+type outcome struct {
+	api.Response
+	// Site is what the call concerned, and Visited the origins that its reply draws on.
+	Site    string   `json:"site,omitempty"`
+	Visited []string `json:"visited,omitempty"`
+}
+
+// send returns the other node's failure as its own error.
+func (f *Fleet) send(ctx context.Context, node string, caller access.Principal, m message) (got outcome, err error) {
+	key := f.keys.current()[node]
+	if key == "" {
+		return got, api.Errorf(api.CodeForbidden, "This node has no key for a node named %s.", words.Quote(node)).
+			WithHint("browser.list names the browsers in reach. For more, that node's owner runs tabwire keygen, and the key goes under [fleet.keys] in this node's config.toml.")
+	}
+	if !f.Gate.Config.Safety.Evaluate {
+		caller = caller.Without(api.ScopeEvaluate)
+	}
+	m.Scopes, m.Sites = caller.Bounds().Scopes, caller.Sites.Lists
+	body, err := json.Marshal(m)
+	if err == nil {
+		body, err = f.node.Load().Exchange(ctx, node, key, body)
+	}
+	// The caller's own key is good, which that code would deny.
+	if refusal := api.AsError(err); refusal != nil && refusal.Code == api.CodeUnauthorized {
+		return got, api.Errorf(api.CodeForbidden, "The node %q has refused this node's key. %s", node, refusal.Message).
+			WithHint("Its owner can make another with tabwire keygen, for [fleet.keys] in this node's config.toml.")
+	}
+	if err == nil {
+		err = json.Unmarshal(body, &got)
+	}
+	if err == nil && got.Error != nil {
+		err = got.Error
+	}
+	return got, err
+}
+
+// sessionsOf begins the names that a key's sessions have on other nodes, where all keys of this node share one.
+func (f *Fleet) sessionsOf(caller access.Principal) string {
+	return f.name() + "/" + url.PathEscape(caller.Name) + "/"
+}
+
+// request is the call as another node gets it. An answer to an approval is left out, since that node cannot tell whose it is.
+func (f *Fleet) request(call *command.Call, to place) *api.Request {
+	request := &api.Request{Command: call.Command, Params: call.Params, Browser: to.browser}
+	if call.Session != "" {
+		request.Session = f.sessionsOf(call.Principal) + call.Session
+	}
+	if len(request.Session) > gate.MaxSessionName {
+		request.Session = fmt.Sprintf("%x", sha256.Sum256([]byte(request.Session)))
+	}
+	return request
+}
+
+func (f *Fleet) forward(ctx context.Context, call *command.Call, to place) (json.RawMessage, error) {
+	request := f.request(call, to)
+	// A path means a file where the caller is.
+	err := command.Rewrite(request, api.FileSet, func(p *api.FileSetParams) error {
+		files, err := call.Principal.Files(f.Home, call.WorkingDir).Read(p.Paths)
+		p.Files, p.Paths = append(files, p.Files...), nil
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	meter.FleetCallsSent.Inc()
+	got, err := f.send(ctx, to.node, call.Principal, message{Call: request})
+	call.URL, call.Note = got.Site, "on "+to.String()
+	for _, origin := range got.Visited {
+		f.OnVisit(call.Principal, origin)
+	}
+	for _, warning := range got.Warnings {
+		call.Whole.Warn(warning)
+	}
+	return got.Result, err
+}
