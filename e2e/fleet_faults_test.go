@@ -71,6 +71,8 @@ func TestThreeNodesSurviveTheLossOfAServerAndOfANode(t *testing.T) {
 
 	t.Log("a node that sleeps fails its calls, and does not run them when it wakes")
 	must(t, b.cmd.Process.Signal(syscall.SIGSTOP))
+	_, err := syscall.Wait4(b.cmd.Process.Pid, nil, syscall.WUNTRACED, nil)
+	must(t, err)
 	failure := sendText(t, onB, "evaluate", args{"expression": `did("stale")`})
 	must(t, b.cmd.Process.Signal(syscall.SIGCONT))
 	has(t, failure, "browser_lost")

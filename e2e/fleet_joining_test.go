@@ -47,6 +47,12 @@ func TestTheExampleNATSKeepsNodesApartAndEachFailureIsExplained(t *testing.T) {
 		lacks(t, d.log(), "hunter")
 		d.stop()
 	}
+	t.Log("a running daemon takes corrected settings")
+	laptop.stop()
+	laptop = startNode(t, serveOnLoopback, "laptop", server.as("laptop:hunter2"))
+	laptop.cli(t, "serve", "--listen", "127.0.0.1:0", "--nats-ca", cert)
+	has(t, laptop.cli(t, "status"), "On NATS as laptop")
+
 	has(t, newMachine(t, "").cliFailure(t, "serve", "--nats", server.Nats[0], "--node", "my.laptop"), "letters, digits")
 	has(t, newMachine(t, "[fleet.keys]\ndesk = 'bby_12'").cliFailure(t, "serve"), "fleet.keys.desk is not a whole key")
 }
@@ -67,12 +73,12 @@ func TestLocalBrowsersWorkWithoutNATSAndTheNodeJoinsOnceItIsThere(t *testing.T) 
 	has(t, d.cli(t, "serve", "--listen", "127.0.0.1:0", "--nats", url, "--node", "desk", "--nats-creds", seedFile), "not on NATS", "cannot be reached")
 	has(t, d.cli(t, "navigate", newSite(t).page("<p>Still here"), "--browser", "desk/chromium-managed"), "Still here")
 	has(t, d.cliFailure(t, "snapshot", "--browser", "other/chromium"), "browser_lost", "Nothing was sent", "cannot be reached")
-	has(t, d.cliFailure(t, "serve", "--nats", url, "--node", "again"), `joined as "desk" already`)
 
 	for range 2 {
 		server = startNATS(t, config+"port: "+url[strings.LastIndex(url, ":")+1:])
 		eventually(t, "it has joined", func() bool { return strings.Contains(d.cli(t, "status"), "On NATS as desk") })
 		equal(t, do(t, d.owner(""), api.FleetNodes, api.None{}).Nodes[0].IsSelf, true)
+		has(t, d.cliFailure(t, "serve", "--node", "again"), `joined as "desk" already`)
 		server.kill()
 		eventually(t, "it has noticed", func() bool { return d.metric(t, "tabwire_nats_connected") == 0 })
 	}

@@ -35,7 +35,7 @@ func TestAnotherNodesBrowserIsUsedWithinBothKeysRights(t *testing.T) {
 	t.Log("by MCP, with what is larger than a message of NATS's")
 	a := agentOn(t, cloud.mcpOverStdio(), "")
 	has(t, a.call("browser_list", args{}), browser, "labels=chromium,managed")
-	a.call("browser_use", args{"name": browser})
+	a.call("browser_use", args{"name": "laptop/"})
 	has(t, a.call("navigate", args{"url": s.page(noisyPage)}), "File")
 	content, path := make([]byte, 3<<20), filepath.Join(t.TempDir(), "large.bin")
 	rand.Read(content)
@@ -83,6 +83,14 @@ func TestAnotherNodesBrowserIsUsedWithinBothKeysRights(t *testing.T) {
 	t.Log("a plugin runs where it was called, and its steps go to the browser")
 	cloud.putPlugin(t, "where.js", `export default {name: "where", commands: {now: {execute: async (_, ctx) => (await ctx.send("tab.get")).url}}}`)
 	has(t, sendText(t, cloud.owner("work"), "where.now", args{}), "?unseen")
+
+	t.Log("a wrong name does not move the session, and no browser here takes the place of its own")
+	has(t, sendText(t, on("chromium-managed", owner), "tab.list", args{}), "no_browser")
+	cloud.stop()
+	has(t, sendText(t, cloud.start(t, serveOnLoopback...).owner("work"), "snapshot", args{}), "browser_lost", "has not joined")
+	cloud.cli(t, "stop")
+	cloud.restart(t)
+	owner = on(browser, cloud.owner("work"))
 
 	laptop.cli(t, "keys", "revoke", "cloud")
 	has(t, sendText(t, owner, "tab.list", args{}), "forbidden", "revoked")

@@ -4,8 +4,9 @@
 import { refusal } from "../failure";
 import type { Job } from "./job";
 
+// The root's background is painted behind the page, where Firefox does not apply its opacity.
 const VEIL = {
-  css: ":root { opacity: 0 !important } *, ::before, ::after, ::backdrop { visibility: hidden !important; transition: none !important }",
+  css: ":root { opacity: 0 !important } *, ::before, ::after, ::backdrop { visibility: hidden !important; background: none !important; transition: none !important }",
   origin: "USER",
 } as const;
 /** A frame in another process is drawn anew a moment later. */

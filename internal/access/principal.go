@@ -36,8 +36,8 @@ type Principal struct {
 	Sites sites.Limits
 	// Unattended says that the owner has approved its actions in advance.
 	Unattended bool
-	// IsForwarded says that another node has sent the call.
-	IsForwarded bool
+	// ForwardedFor is the caller on another node, as that node names it.
+	ForwardedFor string
 	// Tools is set for a web page, which has only these in place of the person's MCP servers.
 	Tools   Toolset
 	scopes  []api.Scope
@@ -48,6 +48,14 @@ type Principal struct {
 	limiter *rate.Limiter
 	// check is nil for a key that cannot be revoked.
 	check func(context.Context) error
+}
+
+// Identity also tells apart the callers of another node, who share a key.
+func (p Principal) Identity() string {
+	if p.ForwardedFor == "" {
+		return p.Name
+	}
+	return p.Name + "\n" + p.ForwardedFor
 }
 
 // LocalAgent is an agent on this machine.

@@ -2,6 +2,7 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -67,7 +68,7 @@ type Desk struct {
 
 // Ask returns nil once the person has approved. Their answer is used up by one call.
 func (d *Desk) Ask(ctx context.Context, call *command.Call, q Question) error {
-	q.Key, q.Session = call.Principal.Name, call.Session
+	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
 	if d.Confirm == config.Deny && q.Kind != Handoff {
 		call.Note = q.Kind + " not granted"
 		return api.Errorf(api.CodeDenied, "On %s this needs the owner's grant of %s, and was not done.", q.Origin, q.Kind).

@@ -65,6 +65,18 @@ func (d *Desk) Need(ctx context.Context, call *command.Call, q Question) error {
 	return d.Ask(ctx, call, q)
 }
 
+// NeedAfter is Need for what any of those sites may have led an agent to. It asks about the first that has no grant.
+func (d *Desk) NeedAfter(ctx context.Context, call *command.Call, origins []string, q Question) error {
+	granted, err := d.Granted(ctx, call.Principal.Name)
+	unasked := d.Unasked(call.Principal)
+	at := slices.IndexFunc(origins, func(origin string) bool { return !granted[q.Kind].Has(origin) && !unasked.Has(origin) })
+	if err != nil || at < 0 {
+		return err
+	}
+	call.URL, q.Origin, q.Digest = origins[at], origins[at], origins[at]
+	return d.Ask(ctx, call, q)
+}
+
 // grant stores a grant, which answers the requests that it covers.
 func (d *Desk) grant(ctx context.Context, grant api.Grant) error {
 	grant.Created = time.Now()

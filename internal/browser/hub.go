@@ -52,12 +52,15 @@ type Hub struct {
 	store *store.Store
 	log   *slog.Logger
 
+	// claims has the session that each profile was last given to.
 	claiming sync.Mutex
-	mu       sync.Mutex
-	labels   []string
-	paired   []store.Browser
-	links    map[string]*Link
-	lostAt   map[string]time.Time
+	claims   map[string]SessionID
+
+	mu     sync.Mutex
+	labels []string
+	paired []store.Browser
+	links  map[string]*Link
+	lostAt map[string]time.Time
 	// joined closes, and is replaced, whenever a browser connects.
 	joined chan struct{}
 }
@@ -69,7 +72,7 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger) (*Hub, error
 		return nil, err
 	}
 	sessions, err := loadSessions(ctx, db, log)
-	hub := &Hub{Sessions: sessions, Events: new(events.Bus), store: db, log: log, paired: paired, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{})}
+	hub := &Hub{Sessions: sessions, Events: new(events.Bus), store: db, log: log, paired: paired, claims: map[string]SessionID{}, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{})}
 	for _, browser := range paired {
 		hub.lostAt[browser.Profile] = time.Now()
 	}

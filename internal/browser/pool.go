@@ -37,7 +37,7 @@ func (h *Hub) Knows(name string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	_, err := h.choose("", name)
-	return err == nil
+	return name != "" && err == nil
 }
 
 // Taken has the profiles in which other sessions are at work.
@@ -59,7 +59,7 @@ func (h *Hub) Claim(id SessionID, labels []string) (*Link, error) {
 	defer h.claiming.Unlock()
 	fitting := slices.DeleteFunc(h.Connected(), func(link *Link) bool { return !HasLabels(h.Labels(link), labels) })
 	own, taken := h.profileOf(id), h.Taken(id)
-	at := slices.IndexFunc(fitting, func(link *Link) bool { return link.Profile == own })
+	at := slices.IndexFunc(fitting, func(link *Link) bool { return link.Profile == own && (h.claims[own] == id || !taken[own]) })
 	if at < 0 {
 		at = slices.IndexFunc(fitting, func(link *Link) bool { return !taken[link.Profile] })
 	}
@@ -67,6 +67,7 @@ func (h *Hub) Claim(id SessionID, labels []string) (*Link, error) {
 		return nil, NoneFree(labels)
 	}
 	h.Use(id, fitting[at])
+	h.claims[fitting[at].Profile] = id
 	return fitting[at], nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,7 +60,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			running, _ := dir.Running()
-			if fleet.NATS != "" || fleet.Node != "" || fleet.Labels != nil {
+			if !reflect.ValueOf(fleet).IsZero() {
 				listen.Fleet = &fleet
 			}
 			added, err := control(cmd.Context(), dir, running.URL, listen)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/schema"
 	"github.com/tabwire/tabwire/internal/words"
 )
@@ -47,10 +48,15 @@ func (w *Whole) Warn(warning string) {
 	}
 }
 
+// SessionID is the call's session, among its caller's.
+func (c *Call) SessionID() browser.SessionID {
+	return browser.SessionID{Key: c.Principal.Identity(), Name: c.Session}
+}
+
 // Step is a call that this one makes, with the same rights.
 func (c *Call) Step(command string, params json.RawMessage) *Call {
 	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Whole: c.Whole}
-	step.Command, step.Params, step.CanAsk = command, params, false
+	step.Command, step.Params, step.CanAsk, step.Answer = command, params, false, nil
 	return step
 }
 

@@ -103,6 +103,10 @@ func Run(ctx context.Context, options Options) error {
 	}
 	d.managed.Address = d.listeners.loopback
 	defer d.managed.Stop()
+	defer d.fleet.Leave()
+	if err := d.fleet.Join(ctx, options.Fleet); err != nil {
+		return err
+	}
 	defer claim.Withdraw()
 	if err := claim.Announce("http://" + d.listeners.loopback); err != nil {
 		return err
@@ -111,10 +115,6 @@ func Run(ctx context.Context, options Options) error {
 		if _, err := d.hub.Link(ctx, browser.SessionID{}, ""); err != nil {
 			return err
 		}
-	}
-	defer d.fleet.Leave()
-	if err := d.fleet.Join(ctx, options.Fleet); err != nil {
-		return err
 	}
 	if err := options.Ready(url); err != nil {
 		return err
@@ -178,7 +178,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 		return activity.List(ctx, d.db, p)
 	})
 	d.tools = tools.Register(theGate.Catalog, d.hub, d.desk, d.Home, theGate)
-	d.tools.AllowedPrograms = d.settings.Native.Allow
+	d.tools.AllowedPrograms, d.tools.Exposure = d.settings.Native.Allow, &theGate.Exposure
 	if err := d.observe(ctx, theGate.Catalog); err != nil {
 		return err
 	}
@@ -187,7 +187,7 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if err := d.wireAgents(ctx, theGate, host); err != nil {
 		return err
 	}
-	d.fleet = &fleet.Fleet{Gate: theGate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, OnVisit: d.tools.NoteVisit, Log: d.Log}
+	d.fleet = &fleet.Fleet{Gate: theGate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, Log: d.Log}
 	d.fleet.Register()
 	control := func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {
 		// Membership outlasts the request.

@@ -1,10 +1,10 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -24,20 +24,16 @@ func onNode(node string, b api.Browser) api.Browser {
 	return b
 }
 
-// gather asks the nodes at once.
 func (c *routed) gather(ctx context.Context, nodes []string) (all api.BrowserListResult) {
 	ctx, cancel := context.WithTimeout(ctx, listLimit)
 	defer cancel()
-	lists, failures := make([]api.BrowserListResult, len(nodes)), make([]error, len(nodes))
-	var asking sync.WaitGroup
-	for i, node := range nodes {
+	lists, failures := onEach(nodes, func(node string) (api.BrowserListResult, error) {
 		at := place{node: node}
 		if node == c.to.node {
 			at = c.to
 		}
-		asking.Go(func() { lists[i], failures[i] = runThere(ctx, c, at, api.BrowserList, api.None{}) })
-	}
-	asking.Wait()
+		return runThere(ctx, c, at, api.BrowserList, api.None{})
+	})
 	for i, node := range nodes {
 		for _, b := range lists[i].Browsers {
 			b.Current = b.Current && node == c.to.node
@@ -79,6 +75,18 @@ func (c *routed) useOn(ctx context.Context, node string, p api.BrowserUseParams)
 	return onNode(node, used), err
 }
 
+func (c *routed) useNamed(ctx context.Context, to place, p api.BrowserUseParams) (any, error) {
+	if p.Name = to.browser; to.node != "" && to.browser == "" {
+		list, err := runThere(ctx, c, to, api.BrowserList, api.None{})
+		at := slices.IndexFunc(list.Browsers, func(b api.Browser) bool { return b.Current })
+		if at < 0 {
+			return nil, cmp.Or[error](err, api.Errorf(api.CodeNoBrowser, "The usual browser of %q is not connected.", to.node).WithHint("browser.list names those that are."))
+		}
+		p.Name = list.Browsers[at].Name
+	}
+	return c.useOn(ctx, to.node, p)
+}
+
 // useBrowser looks for a free one where the session is, then here, and then on a few other nodes at a time.
 func (c *routed) useBrowser(ctx context.Context) (any, error) {
 	var p api.BrowserUseParams
@@ -86,8 +94,7 @@ func (c *routed) useBrowser(ctx context.Context) (any, error) {
 		return nil, err
 	}
 	if to := c.placeOf(p.Name); p.Name != "" || p.Labels == nil || c.call.Session == "" {
-		p.Name = to.browser
-		return c.useOn(ctx, to.node, p)
+		return c.useNamed(ctx, to, p)
 	}
 	for _, node := range slices.Compact([]string{c.to.node, ""}) {
 		if used, err := c.useOn(ctx, node, p); err == nil {

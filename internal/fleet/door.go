@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/netip"
+	"runtime/debug"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
@@ -39,12 +41,21 @@ func (f *Fleet) admit(ctx context.Context, key string) (mesh.Handler, error) {
 }
 
 func (f *Fleet) serve(ctx context.Context, principal access.Principal, request []byte) (got outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
 	var m message
-	if json.Unmarshal(request, &m) != nil || m.Call == nil && m.Feed == nil || len(m.Sites) > maxSiteLists {
+	if json.Unmarshal(request, &m) != nil || m.Call == nil && m.Feed == nil || m.Caller == "" || len(m.Sites) > maxSiteLists {
 		return got, api.Errorf(api.CodeBadRequest, "That is no message of a node's.").WithHint("Upgrade the older of the two nodes.")
 	}
 	principal = principal.Within(access.Bounds{Scopes: m.Scopes})
-	principal.IsForwarded = true
+	principal.ForwardedFor = m.Caller
+	for _, origin := range m.Read {
+		f.Gate.Exposure.Note(principal, origin)
+	}
 	for _, lists := range m.Sites {
 		if principal.Sites, err = principal.Sites.NarrowedChecking(lists); err != nil {
 			return got, err

@@ -27,8 +27,6 @@ const (
 // feedRequest without an id opens a feed.
 type feedRequest struct {
 	ID string `json:"id,omitempty"`
-	// Sessions is how the names of the caller's sessions begin.
-	Sessions string `json:"sessions"`
 }
 
 type feedNews struct {
@@ -43,15 +41,15 @@ type feed struct {
 }
 
 // isCallers keeps apart the callers who share a node's key. Their calls are in their own node's feed.
-func isCallers(p access.Principal, notice events.Notice, sessions string) bool {
+func isCallers(p access.Principal, notice events.Notice) bool {
 	event, _ := notice.Data.(api.Event)
-	return notice.Key == "" || p.Has(api.ScopeAdmin) || event.Approval != nil && strings.HasPrefix(event.Approval.Session, sessions)
+	return notice.Key == "" || p.Has(api.ScopeAdmin) || event.Approval != nil && strings.HasPrefix(event.Approval.Session, p.ForwardedFor)
 }
 
-func (f *Fleet) openFeed(p access.Principal, sessions string) (id string, err error) {
-	reader, unsubscribe, err := f.Gate.Events.SubscribeFeed(func(notice events.Notice) bool { return p.MaySee(notice) && isCallers(p, notice, sessions) })
+func (f *Fleet) openFeed(p access.Principal) (id string, err error) {
+	reader, unsubscribe, err := f.Gate.Events.SubscribeFeed(func(notice events.Notice) bool { return p.MaySee(notice) && isCallers(p, notice) })
 	if id = home.RandomHex(); err == nil {
-		f.feeds.Store(id, &feed{p.Name, reader, time.AfterFunc(feedKept, func() {
+		f.feeds.Store(id, &feed{p.Identity(), reader, time.AfterFunc(feedKept, func() {
 			unsubscribe()
 			f.feeds.Delete(id)
 		})})
@@ -62,8 +60,8 @@ func (f *Fleet) openFeed(p access.Principal, sessions string) (id string, err er
 func (f *Fleet) serveFeed(ctx context.Context, p access.Principal, request feedRequest) (json.RawMessage, error) {
 	stored, _ := f.feeds.Load(request.ID)
 	open, isOpen := stored.(*feed)
-	if !isOpen || open.key != p.Name {
-		id, err := f.openFeed(p, request.Sessions)
+	if !isOpen || open.key != p.Identity() {
+		id, err := f.openFeed(p)
 		if err != nil {
 			return nil, err
 		}
@@ -116,7 +114,7 @@ func (f *Fleet) follow(ctx context.Context, node string, caller access.Principal
 	say := func(what string) {
 		tell(events.Notice{Type: what, Data: api.Event{Type: what, Time: time.Now().UTC(), Node: node}})
 	}
-	request, isLost := feedRequest{Sessions: f.sessionsOf(caller)}, false
+	request, isLost := feedRequest{}, false
 	for ctx.Err() == nil {
 		var news feedNews
 		got, err := f.send(ctx, node, caller, message{Feed: &request})
@@ -128,8 +126,12 @@ func (f *Fleet) follow(ctx context.Context, node string, caller access.Principal
 			isLost = true
 		}
 		if asked(); err != nil {
+			pause := refusedPause
+			if api.AsError(err).Code == api.CodeBrowserLost {
+				pause = lostPause
+			}
 			select {
-			case <-time.After(map[bool]time.Duration{true: lostPause, false: refusedPause}[api.AsError(err).Code == api.CodeBrowserLost]):
+			case <-time.After(pause):
 			case <-ctx.Done():
 			}
 			continue

@@ -31,9 +31,7 @@ type Fleet struct {
 	Authenticator *access.Authenticator
 	Hub           *browser.Hub
 	Home          home.Dir
-	// OnVisit hears of each page that a caller has read on another node.
-	OnVisit func(access.Principal, string)
-	Log     *slog.Logger
+	Log           *slog.Logger
 
 	joining sync.Mutex
 	node    atomic.Pointer[mesh.Node]
@@ -48,24 +46,30 @@ type Fleet struct {
 func (f *Fleet) Register() {
 	command.Handle(f.Gate.Catalog, api.FleetNodes, f.listNodes)
 	f.Gate.Route = f.route
+	f.keys.path, f.keys.log, f.strangers = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
 }
 
 // Join takes the settings of config.toml, with the given ones in their place. It lasts as long as the context.
+// A node that has not got on to NATS can be given other settings.
 func (f *Fleet) Join(ctx context.Context, given config.Fleet) error {
 	f.joining.Lock()
 	defer f.joining.Unlock()
-	settings, err := f.Gate.Config.Fleet.With(given)
-	joined := f.node.Load()
+	settings, joined := f.Gate.Config.Fleet, f.node.Load()
+	if joined != nil {
+		settings = joined.Settings
+	}
+	settings, err := settings.With(given)
+	isOn := joined != nil && joined.Problem() == ""
 	switch {
 	case err != nil:
 		return err
 	case settings.NATS == "" && given.Node != "":
 		return errors.New("--node needs --nats, the address of a NATS server")
-	case joined != nil && (joined.Settings.NATS != settings.NATS || joined.Settings.Node != settings.Node):
+	case isOn && (joined.Settings.NATS != settings.NATS || joined.Settings.Node != settings.Node):
 		return fmt.Errorf("the daemon that is running has joined as %q already. End it first with: tabwire stop", joined.Settings.Node)
 	}
-	if f.Hub.SetLabels(settings.Labels); joined == nil && settings.NATS != "" {
-		f.keys.path, f.keys.log, f.strangers = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
+	if f.Hub.SetLabels(settings.Labels); !isOn && settings.NATS != "" {
+		f.Leave()
 		node := &mesh.Node{Settings: settings, Admit: f.admit, Log: f.Log}
 		node.Start(ctx)
 		f.node.Store(node)
@@ -97,12 +101,12 @@ func (f *Fleet) others() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.keys.current())), func(node string) bool { return node == f.name() })
 }
 
-func (f *Fleet) listNodes(ctx context.Context, call *command.Call, _ api.None) (api.FleetNodesResult, error) {
+func (f *Fleet) listNodes(_ context.Context, call *command.Call, _ api.None) (api.FleetNodesResult, error) {
 	node := f.node.Load()
-	if node == nil || call.Principal.IsForwarded {
+	if node == nil || call.Principal.ForwardedFor != "" {
 		return api.FleetNodesResult{Nodes: []api.Node{}}, nil
 	}
-	nodes, err := node.Discover(ctx)
+	nodes, err := node.Discover()
 	keys := f.keys.current()
 	for i, found := range nodes {
 		nodes[i].IsSelf, nodes[i].HasKey = found.Name == f.name(), keys[found.Name] != ""

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
@@ -23,6 +24,9 @@ type message struct {
 	// Scopes and Sites are the rights of the caller on the asking node. They can only narrow the key's.
 	Scopes []api.Scope   `json:"scopes"`
 	Sites  []sites.Lists `json:"sites,omitempty"`
+	// Caller names it, as the start of its sessions' names, and Read the untrusted sites that may have misled it.
+	Caller string   `json:"caller"`
+	Read   []string `json:"read,omitempty"`
 }
 
 // outcome answers a message.
@@ -43,7 +47,10 @@ func (f *Fleet) send(ctx context.Context, node string, caller access.Principal, 
 	if !f.Gate.Config.Safety.Evaluate {
 		caller = caller.Without(api.ScopeEvaluate)
 	}
-	m.Scopes, m.Sites = caller.Bounds().Scopes, caller.Sites.Lists
+	m.Scopes, m.Sites, m.Caller = caller.Bounds().Scopes, caller.Sites.Lists, f.sessionsOf(caller)
+	if caller.Has(api.ScopeNative) {
+		m.Read = f.Gate.Exposure.Of(caller)
+	}
 	body, err := json.Marshal(m)
 	if err == nil {
 		body, err = f.node.Load().Exchange(ctx, node, key, body)
@@ -74,7 +81,8 @@ func (f *Fleet) request(call *command.Call, to place) *api.Request {
 		request.Session = f.sessionsOf(call.Principal) + call.Session
 	}
 	if len(request.Session) > gate.MaxSessionName {
-		request.Session = fmt.Sprintf("%x", sha256.Sum256([]byte(request.Session)))
+		hash := sha256.Sum256([]byte(request.Session))
+		request.Session = fmt.Sprintf("%s…%x", strings.ToValidUTF8(request.Session[:gate.MaxSessionName-30], ""), hash[:12])
 	}
 	return request
 }
@@ -94,7 +102,7 @@ func (f *Fleet) forward(ctx context.Context, call *command.Call, to place) (json
 	got, err := f.send(ctx, to.node, call.Principal, message{Call: request})
 	call.URL, call.Note = got.Site, "on "+to.String()
 	for _, origin := range got.Visited {
-		f.OnVisit(call.Principal, origin)
+		f.Gate.Exposure.Note(call.Principal, origin)
 	}
 	for _, warning := range got.Warnings {
 		call.Whole.Warn(warning)

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -8,8 +9,10 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/mesh"
 	"github.com/tabwire/tabwire/internal/schema"
 	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/words"
 )
 
 // place is a browser. Without a node it is on this one, and without a name it is the node's usual one.
@@ -30,34 +33,52 @@ func (f *Fleet) placeOf(name string) place {
 
 // route returns nil for a call that this node runs itself. A forwarded call is never forwarded again.
 func (f *Fleet) route(ctx context.Context, call *command.Call, entry command.Entry) (command.Run, error) {
-	if f.node.Load() == nil || call.Principal.IsForwarded || call.Principal.IsPage() {
+	if call.Principal.ForwardedFor != "" || call.Principal.IsPage() {
 		return nil, nil
 	}
 	stay, err := f.stayOf(ctx, call)
-	to, isNamed := f.placeOf(stay.Browser), call.Browser != ""
-	if isNamed {
-		if to = f.placeOf(call.Browser); to.node == "" {
-			call.Browser = to.browser
-		}
-	}
-	c := &routed{f, call, entry, stay, to}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	c, isNamed := &routed{Fleet: f, call: call, entry: entry, stay: stay}, call.Browser != ""
+	if f.node.Load() == nil {
+		return nil, c.needAtHome(ctx)
+	}
+	if c.to = f.placeOf(cmp.Or(call.Browser, stay.Browser)); c.to.node == "" {
+		call.Browser = c.to.browser
+	}
+	switch {
 	case entry.Name == api.BrowserList.Name:
 		return c.listBrowsers, nil
 	case entry.Name == api.BrowserUse.Name:
 		return c.useBrowser, nil
 	case entry.Name == api.SessionEnd.Name:
 		return c.endSession, nil
-	case entry.Scope == api.ScopeAdmin && isNamed && to.node != "":
-		return func(ctx context.Context) (any, error) { return f.forward(ctx, call, to) }, nil
-	case !needsOnlyABrowser(call.Command, call.Params) && (entry.Name != "" || to.node == ""):
-		return nil, nil
-	case to.node == "":
-		return nil, c.stayOn(ctx, to)
+	case c.to.node == "" && (call.Browser == "" || f.Hub.Knows(call.Browser)):
+		return nil, c.stayOn(ctx, c.to)
+	case c.to.node == "":
+	case entry.Scope == api.ScopeAdmin && isNamed:
+		return func(ctx context.Context) (any, error) { return f.forward(ctx, call, c.to) }, nil
+	case entry.Scope == api.ScopeAgents:
+		// A run has a session of its own.
+		call.Browser = c.to.String()
+	case entry.Name == "" || needsOnlyABrowser(call.Command, call.Params):
+		return c.forwardAndStay, nil
 	}
-	return c.forwardAndStay, nil
+	return nil, nil
+}
+
+// needAtHome keeps a session that was on another node's browser from getting one here unasked.
+func (c *routed) needAtHome(ctx context.Context) error {
+	switch {
+	case c.stay.Browser == "":
+	case c.Hub.Knows(c.call.Browser) || c.entry.Name == api.BrowserUse.Name || c.entry.Name == api.SessionEnd.Name:
+		return c.stayOn(ctx, place{})
+	case needsOnlyABrowser(c.call.Command, c.call.Params) || c.entry.Name == api.AgentRun.Name:
+		return api.Errorf(api.CodeBrowserLost, "Nothing was sent, because the session is on %s and this daemon has not joined NATS.", words.Quote(c.stay.Browser)).
+			WithHint("Run tabwire serve with --nats, or choose a browser here with browser.use.")
+	}
+	return nil
 }
 
 // needsOnlyABrowser is false for what uses this node's files, models, plugins or sessions. The steps of such a call are routed one by one.
@@ -102,40 +123,11 @@ func (c *routed) stayOn(ctx context.Context, to place) error {
 func (c *routed) forwardAndStay(ctx context.Context) (any, error) {
 	result, err := c.forward(ctx, c.call, c.to)
 	// A name that is wrong must not move the session, and a failure on a page must not leave it behind.
-	if err == nil || c.call.URL != "" {
+	if failure := api.AsError(err); err == nil || c.call.URL != "" || failure.Result != nil && len(failure.Result.Steps) > 1 ||
+		failure.Code == api.CodeBrowserLost && !mesh.WasNotSent(failure) {
 		if failure := c.stayOn(ctx, c.to); failure != nil {
 			c.Log.Error("session not saved", "session", c.call.Session, "error", failure)
 		}
-	}
-	return result, err
-}
-
-// runHere runs the call's own handler, with other parameters if any are given.
-func runHere[R any](ctx context.Context, c *routed, params any) (result R, err error) {
-	call := *c.call
-	if c.to.node != "" {
-		call.Browser = ""
-	}
-	if params != nil {
-		call.Params, _ = json.Marshal(params) // it holds only strings
-	}
-	run, err := c.entry.Decode(&call)
-	if err != nil {
-		return result, err
-	}
-	untyped, err := run(ctx)
-	result, _ = untyped.(R)
-	return result, err
-}
-
-// runThere runs a command on another node, in the call's session. It leaves the call as it is, so several may run at once.
-func runThere[P, R any](ctx context.Context, c *routed, at place, def api.Def[P, R], params P) (result R, err error) {
-	request := c.request(c.call, at)
-	request.Command = def.Name
-	request.Params, _ = json.Marshal(params) // it holds only strings
-	got, err := c.send(ctx, at.node, c.call.Principal, message{Call: request})
-	if err == nil {
-		err = json.Unmarshal(got.Result, &result)
 	}
 	return result, err
 }
@@ -146,10 +138,12 @@ func (c *routed) endSession(ctx context.Context) (any, error) {
 	if err != nil || c.stay.Nodes == nil {
 		return ended, err
 	}
-	for _, node := range c.stay.Nodes {
-		there, failure := runThere(ctx, c, place{node: node}, api.SessionEnd, api.None{})
-		if ended.Closed, ended.Kept = append(ended.Closed, there.Closed...), append(ended.Kept, there.Kept...); failure != nil {
-			c.call.Whole.Warn("The session's tabs on the node " + node + " were not closed: " + api.AsError(failure).Message)
+	there, failures := onEach(c.stay.Nodes, func(node string) (api.SessionEndResult, error) {
+		return runThere(context.WithoutCancel(ctx), c, place{node: node}, api.SessionEnd, api.None{})
+	})
+	for i, node := range c.stay.Nodes {
+		if ended.Closed, ended.Kept = append(ended.Closed, there[i].Closed...), append(ended.Kept, there[i].Kept...); failures[i] != nil {
+			c.call.Whole.Warn("The session's tabs on the node " + node + " were not closed: " + api.AsError(failures[i]).Message)
 		}
 	}
 	return ended, c.Gate.Store.DeleteStay(context.WithoutCancel(ctx), c.call.Principal.Name, c.call.Session)

@@ -40,6 +40,8 @@ type Gate struct {
 	Config  config.Config
 	Events  *events.Bus
 	Log     *slog.Logger
+	// Exposure learns of every page that a reply draws on.
+	Exposure access.Exposure
 	// Route, if it is set, can take over a call that has been admitted, or whose command is not known here.
 	Route func(context.Context, *command.Call, command.Entry) (command.Run, error)
 
@@ -72,7 +74,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 		result, err = g.run(ctx, run)
 		result = g.screen(call, entry.Command, result, err)
 	}
-	record.Site, record.Note = sites.Origin(call.URL), words.Clip(call.Note, maxNote)
+	record.Site, record.Note = sites.Origin(call.URL), words.Clip(mask.Text(words.Clip(call.Note, 4*maxNote)), maxNote)
 	response := responseOf(&record, result, err)
 	if record.Outcome == string(api.CodeInternal) {
 		g.Log.Error("call failed", "id", record.CallID, "command", record.Command, "error", mask.Text(response.Error.Message))

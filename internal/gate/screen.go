@@ -22,6 +22,7 @@ var exactScopes = []api.Scope{api.ScopeEvaluate, api.ScopeCookies, api.ScopeNati
 // screen warns of what a reply brings from pages, and returns the result without invisible characters.
 func (g *Gate) screen(call *command.Call, c api.Command, result json.RawMessage, err error) json.RawMessage {
 	for _, address := range call.Visited {
+		g.Exposure.Note(call.Principal, address)
 		if origin := sites.Origin(address); !slices.Contains(call.Whole.Visited, origin) {
 			call.Whole.Visited = append(call.Whole.Visited, origin)
 		}

@@ -20,7 +20,7 @@ func dial(settings config.Fleet, handlers ...nats.Option) (*nats.Conn, error) {
 	options := append(handlers,
 		nats.Name("tabwire "+settings.Node), nats.CustomInboxPrefix(subject(settings.Node, "inbox")),
 		nats.MaxReconnects(-1), nats.ReconnectWait(500*time.Millisecond), nats.IgnoreAuthErrorAbort(),
-		nats.PingInterval(2*time.Second), nats.FlusherTimeout(silenceLimit),
+		nats.PingInterval(time.Second), nats.FlusherTimeout(silenceLimit),
 		// What cannot be sent now must not be sent once its caller has given up.
 		nats.ReconnectBufSize(-1),
 	)

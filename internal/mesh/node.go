@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,6 +39,7 @@ type Node struct {
 	Log   *slog.Logger
 
 	run     string
+	stop    context.CancelFunc
 	conn    atomic.Pointer[nats.Conn]
 	problem atomic.Pointer[string]
 	// peers has a *peer for each node's name, and open an *exchange for each id.
@@ -47,6 +49,7 @@ type Node struct {
 // Start returns after the first try to join. It goes on trying, and rejoining, until the context ends.
 func (n *Node) Start(ctx context.Context) {
 	n.run = home.RandomHex()[:12]
+	ctx, n.stop = context.WithCancel(ctx)
 	closed := n.tryJoin(ctx)
 	go func() {
 		for {
@@ -67,6 +70,7 @@ func (n *Node) Start(ctx context.Context) {
 
 // Close leaves at once, so that callers need not wait to learn of it.
 func (n *Node) Close() {
+	n.stop()
 	if conn := n.conn.Swap(nil); conn != nil {
 		conn.Close()
 	}
@@ -102,7 +106,10 @@ func (n *Node) tryJoin(ctx context.Context) <-chan struct{} {
 	}
 	conn, err := dial(n.Settings,
 		nats.ClosedHandler(func(*nats.Conn) { end() }),
-		nats.ReconnectHandler(func(conn *nats.Conn) { whileJoined(conn, nil) }),
+		nats.ReconnectHandler(func(conn *nats.Conn) {
+			whileJoined(conn, nil)
+			go n.leaveIfReplaced(conn)
+		}),
 		nats.ReconnectErrHandler(whileJoined),
 		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
 			if err != nil {
@@ -121,6 +128,7 @@ func (n *Node) tryJoin(ctx context.Context) <-chan struct{} {
 	}
 	if err == nil {
 		n.conn.Store(conn)
+		context.AfterFunc(ctx, conn.Close)
 	} else {
 		end()
 	}
@@ -159,35 +167,48 @@ func greet(ctx context.Context, conn *nats.Conn, node string) (hello greeting, e
 	return hello, err
 }
 
+// leaveIfReplaced is for after an outage, during which another daemon may have taken the name.
+func (n *Node) leaveIfReplaced(conn *nats.Conn) {
+	if slices.ContainsFunc(askAll[greeting](conn, subject(n.Settings.Node, "hello")), func(hello greeting) bool { return hello.Run != n.run }) {
+		n.note(errNameTaken)
+		conn.Close()
+	}
+}
+
+// askAll gathers the answers of all who listen on the subject.
+func askAll[T any](conn *nats.Conn, subject string) (all []T) {
+	answers, err := conn.SubscribeSync(conn.NewInbox())
+	if err != nil {
+		return nil
+	}
+	defer answers.Unsubscribe() //nolint:errcheck // it fails only on a closed connection
+	err = conn.PublishRequest(subject, answers.Subject, nil)
+	for end := time.Now().Add(silenceLimit); err == nil && time.Now().Before(end); {
+		var answer *nats.Msg
+		var one T
+		if answer, err = answers.NextMsg(discoveryPause); err == nil && json.Unmarshal(answer.Data, &one) == nil {
+			all = append(all, one)
+		}
+	}
+	return all
+}
+
 // Discover asks NATS's service discovery for the nodes. Any member can answer under any name.
-func (n *Node) Discover(ctx context.Context) (nodes []api.Node, err error) {
+func (n *Node) Discover() (nodes []api.Node, err error) {
 	conn := n.conn.Load()
 	if conn == nil || !conn.IsConnected() {
 		return nil, n.notOnNATS()
 	}
-	answers, err := conn.SubscribeSync(conn.NewInbox())
-	if err != nil {
-		return nil, err
-	}
-	defer answers.Unsubscribe() //nolint:errcheck // it fails only on a closed connection
-	ping, _ := micro.ControlSubject(micro.PingVerb, serviceName, "")
-	if err := conn.PublishRequest(ping, answers.Subject, nil); err != nil {
-		return nil, n.notOnNATS()
-	}
-	for end := time.Now().Add(silenceLimit); time.Now().Before(end) && ctx.Err() == nil; {
-		answer, silence := answers.NextMsg(discoveryPause)
-		if silence != nil {
-			break
-		}
-		var found micro.Ping
-		if json.Unmarshal(answer.Data, &found) == nil && config.IsNodeName(found.Metadata["node"]) && len(found.Version) < 20 {
+	ping, err := micro.ControlSubject(micro.PingVerb, serviceName, "")
+	for _, found := range askAll[micro.Ping](conn, ping) {
+		if config.IsNodeName(found.Metadata["node"]) && len(found.Version) < 20 {
 			nodes = append(nodes, api.Node{Name: found.Metadata["node"], Version: found.Version})
 		}
 	}
-	return nodes, nil
+	return nodes, err
 }
 
 func (n *Node) notOnNATS() error {
-	return api.Errorf(api.CodeBrowserLost, "Nothing was sent, because this node is not on NATS. %s", n.Problem()).
+	return api.Errorf(api.CodeBrowserLost, nothingSent+", because this node is not on NATS. %s", n.Problem()).
 		WithHint("It goes on trying. Browsers on this machine still work.")
 }

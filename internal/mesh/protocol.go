@@ -21,8 +21,10 @@ const (
 	// MaxRequest is a little more than the largest over HTTP.
 	MaxRequest = 33 << 20
 	maxReply   = 512 << 20
-	// maxPart passes a slow uplink well within a try.
-	maxPart      = 128 << 10
+	// Parts start small, for a slow uplink, and double for as long as each passes within quickPart.
+	firstPart    = 32 << 10
+	maxPart      = 512 << 10
+	quickPart    = 250 * time.Millisecond
 	headersSpace = 1 << 10
 
 	// workWait is how long a node holds a question before it says that it is still working.
@@ -39,6 +41,7 @@ const (
 const (
 	exchangeID = "Tabwire-Exchange"
 	offset     = "Tabwire-Offset"
+	partSize   = "Tabwire-Part"
 	wholeSize  = "Tabwire-Size"
 	callersKey = "Tabwire-Key"
 	state      = "Tabwire-State"
@@ -77,7 +80,7 @@ func setNumber[N int | int64](m *nats.Msg, header string, value N) {
 	m.Header.Set(header, strconv.FormatInt(int64(value), 10))
 }
 
-func partOf(conn *nats.Conn, whole []byte, at int64) []byte {
+func partOf(conn *nats.Conn, whole []byte, at, size int64) []byte {
 	rest := whole[min(at, int64(len(whole))):]
-	return rest[:min(int64(len(rest)), maxPart, max(conn.MaxPayload()-headersSpace, 1))]
+	return rest[:min(int64(len(rest)), max(size, firstPart), maxPart, max(conn.MaxPayload()-headersSpace, 1))]
 }

@@ -37,10 +37,14 @@ func (n *Node) receive(ctx context.Context, conn *nats.Conn, m *nats.Msg) {
 func (n *Node) answer(ctx context.Context, conn *nats.Conn, m, answer *nats.Msg) string {
 	id, verb, at := m.Header.Get(exchangeID), m.Subject[strings.LastIndex(m.Subject, ".")+1:], number(m, offset)
 	found, isKnown := n.open.Load(id)
-	if !isKnown && verb == "put" && at == 0 {
-		if time.Now().UnixMilli() > number(m, notAfter) {
-			return late
-		}
+	switch {
+	case verb == "end":
+		// It may have overtaken the first "put".
+		n.begin(ctx, id, 0, nil).end()
+		return done
+	case verb == "put" && time.Now().UnixMilli() > number(m, notAfter):
+		return late
+	case !isKnown && verb == "put" && at == 0:
 		handle, err := n.Admit(ctx, m.Header.Get(callersKey))
 		if err == nil && number(m, wholeSize) > MaxRequest {
 			err = api.Errorf(api.CodeTooLarge, "The request is over %d MiB.", MaxRequest>>20).WithHint("Send less at once.")
@@ -54,9 +58,6 @@ func (n *Node) answer(ctx context.Context, conn *nats.Conn, m, answer *nats.Msg)
 	x, isKnown := found.(*exchange)
 	if !isKnown {
 		return unknown
-	} else if verb == "end" {
-		x.end()
-		return done
 	}
 	x.abandoned.Reset(abandonment)
 	if verb == "put" {
@@ -69,10 +70,13 @@ func (n *Node) answer(ctx context.Context, conn *nats.Conn, m, answer *nats.Msg)
 	case <-x.replied:
 	case <-time.After(workWait):
 	}
-	return x.report(conn, at, answer)
+	return x.report(conn, at, number(m, partSize), answer)
 }
 
 func (n *Node) begin(ctx context.Context, id string, size int64, handle Handler) *exchange {
+	if first, isKnown := n.open.Load(id); isKnown {
+		return first.(*exchange)
+	}
 	x := &exchange{size: size, replied: make(chan struct{})}
 	ctx, x.cancel = context.WithCancel(ctx)
 	x.start = func(request []byte) {
@@ -82,6 +86,9 @@ func (n *Node) begin(ctx context.Context, id string, size int64, handle Handler)
 		if close(x.replied); !x.hasEnded {
 			x.reply = reply
 		}
+	}
+	if handle == nil {
+		x.start = nil
 	}
 	x.abandoned = time.AfterFunc(abandonment, func() {
 		x.end()
@@ -104,7 +111,7 @@ func (x *exchange) add(at int64, part []byte) (isWhole bool) {
 	return x.start == nil
 }
 
-func (x *exchange) report(conn *nats.Conn, at int64, answer *nats.Msg) string {
+func (x *exchange) report(conn *nats.Conn, at, size int64, answer *nats.Msg) string {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.hasEnded {
@@ -112,7 +119,7 @@ func (x *exchange) report(conn *nats.Conn, at int64, answer *nats.Msg) string {
 	} else if x.reply == nil {
 		return working
 	}
-	answer.Data = partOf(conn, x.reply, at)
+	answer.Data = partOf(conn, x.reply, at, size)
 	setNumber(answer, wholeSize, len(x.reply))
 	return done
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	strangersAbsence = 250 * time.Millisecond
 )
 
+const nothingSent = "Nothing was sent"
+
 var errLate = errors.New("it arrived late")
 
 // peer is one run of another node.
@@ -35,13 +38,14 @@ type sending struct {
 	conn   *nats.Conn
 	to, id string
 	peer   *peer
+	part   int64
 	// mayHaveArrived ties the exchange to its peer: another run of that node would do the work again.
 	mayHaveArrived bool
 }
 
 // Exchange has another node handle the request, at most once.
 func (n *Node) Exchange(ctx context.Context, to, key string, request []byte) (reply []byte, err error) {
-	s := &sending{Node: n, conn: n.conn.Load(), to: to, id: home.RandomHex()}
+	s := &sending{Node: n, conn: n.conn.Load(), to: to, id: home.RandomHex(), part: firstPart}
 	if s.conn == nil {
 		return nil, n.notOnNATS()
 	}
@@ -51,7 +55,7 @@ func (n *Node) Exchange(ctx context.Context, to, key string, request []byte) (re
 	defer s.end()
 	var answer *nats.Msg
 	for at := 0; err == nil && (at < len(request) || answer == nil); {
-		put := s.message(at, partOf(s.conn, request, int64(at)))
+		put := s.message(at, partOf(s.conn, request, int64(at), s.part))
 		if setNumber(put, wholeSize, len(request)); at == 0 {
 			put.Header.Set(callersKey, key)
 		}
@@ -74,6 +78,7 @@ func (n *Node) Exchange(ctx context.Context, to, key string, request []byte) (re
 func (s *sending) message(at int, data []byte) *nats.Msg {
 	m := &nats.Msg{Header: nats.Header{exchangeID: {s.id}}, Data: data}
 	setNumber(m, offset, at)
+	setNumber(m, partSize, s.part)
 	return m
 }
 
@@ -85,34 +90,32 @@ func (s *sending) end() {
 	}
 }
 
-// ask sends a message until it is answered, or the node counts as lost.
+// ask sends a message until it is answered, or the node counts as lost. It goes by the wall clock, which also
+// runs while this machine sleeps: by then the other node may have forgotten the exchange, and would begin it again.
 func (s *sending) ask(ctx context.Context, verb string, m *nats.Msg) (*nats.Msg, error) {
-	giveUp, absence := time.Now().Add(silenceLimit), absenceLimit
+	giveUp, absence := time.Now().Round(0).Add(silenceLimit), absenceLimit
 	if s.peer == nil {
 		absence = strangersAbsence
 	}
-	for {
-		answer, err := s.try(ctx, verb, m)
+	for ; time.Now().Before(giveUp); time.Sleep(retryPause) {
+		answer, err := s.try(ctx, verb, m, giveUp)
 		if _, isFinal := errors.AsType[*api.Error](err); isFinal || err == nil {
 			return answer, err
 		} else if ctx.Err() != nil {
 			return nil, api.Errorf(api.CodeTimeout, "The node %q had not answered when the call was given up.", s.to).WithHint("Read the page before you repeat an action.")
 		}
-		if soon := time.Now().Add(absence); isUndelivered(err) && soon.Before(giveUp) {
+		if soon := time.Now().Round(0).Add(absence); isUndelivered(err) && soon.Before(giveUp) {
 			giveUp = soon
 		}
-		if time.Now().After(giveUp) {
-			return nil, s.lost()
-		}
-		time.Sleep(retryPause)
 	}
+	return nil, s.lost()
 }
 
 func isUndelivered(err error) bool {
 	return errors.Is(err, nats.ErrNoResponders) || errors.Is(err, nats.ErrReconnectBufExceeded) || errors.Is(err, nats.ErrConnectionClosed)
 }
 
-func (s *sending) try(ctx context.Context, verb string, m *nats.Msg) (*nats.Msg, error) {
+func (s *sending) try(ctx context.Context, verb string, m *nats.Msg, giveUp time.Time) (*nats.Msg, error) {
 	if s.peer == nil {
 		if err := s.meet(ctx); err != nil {
 			return nil, err
@@ -121,7 +124,8 @@ func (s *sending) try(ctx context.Context, verb string, m *nats.Msg) (*nats.Msg,
 	ctx, cancel := context.WithTimeout(ctx, tryLimit)
 	defer cancel()
 	m.Subject = subject(s.to, s.peer.run, verb)
-	setNumber(m, notAfter, time.Now().Add(tryLimit).UnixMilli()+s.peer.ahead.Load())
+	sent := time.Now()
+	setNumber(m, notAfter, min(sent.UnixMilli(), giveUp.UnixMilli())+tryLimit.Milliseconds()+s.peer.ahead.Load())
 	answer, err := s.conn.RequestMsgWithContext(ctx, m)
 	if s.mayHaveArrived = s.mayHaveArrived || !isUndelivered(err); !s.mayHaveArrived {
 		s.peer = nil
@@ -132,10 +136,15 @@ func (s *sending) try(ctx context.Context, verb string, m *nats.Msg) (*nats.Msg,
 	s.peer.ahead.Store(number(answer, clock) - time.Now().UnixMilli())
 	switch answer.Header.Get(state) {
 	case working, done:
+		if time.Since(sent) < quickPart && int64(max(len(m.Data), len(answer.Data))) == s.part {
+			s.part *= 2
+		}
 		return answer, nil
 	case late:
 		return nil, errLate
 	case refused:
+		// It may be another daemon that has had the name for a while.
+		s.peers.Delete(s.to)
 		refusal := api.Errorf(api.CodeForbidden, "The node %q has refused the call.", s.to)
 		_ = json.Unmarshal(answer.Data, refusal) // or else that stands
 		return nil, refusal
@@ -156,6 +165,9 @@ func (s *sending) meet(ctx context.Context) error {
 	return nil
 }
 
+// WasNotSent reports the failure of an exchange that reached nobody.
+func WasNotSent(failure *api.Error) bool { return strings.HasPrefix(failure.Message, nothingSent) }
+
 func (s *sending) lost() error {
 	s.peers.Delete(s.to)
 	switch {
@@ -165,6 +177,6 @@ func (s *sending) lost() error {
 	case !s.conn.IsConnected():
 		return s.notOnNATS()
 	}
-	return api.Errorf(api.CodeBrowserLost, "Nothing was sent, because the node %q is not on NATS.", s.to).
+	return api.Errorf(api.CodeBrowserLost, nothingSent+", because the node %q is not on NATS.", s.to).
 		WithHint("It rejoins by itself while it runs. fleet.nodes lists those that are there.")
 }

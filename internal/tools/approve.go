@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/page"
@@ -30,7 +29,7 @@ func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err e
 	principal, desk := h.call.Principal, h.tools.desk
 	rules = &wire.Rules{Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: desk.Unasked(principal), Approved: h.approved}
 	rules.IsForPage = principal.IsPage()
-	rules.OwnsTab = h.tools.hub.HasOpened(sessionOf(h.call), h.link, h.tabID)
+	rules.OwnsTab = h.tools.hub.HasOpened(h.call.SessionID(), h.link, h.tabID)
 	if principal.Name != "" && !slices.Contains(neverAsk, op) {
 		rules.Granted, err = desk.Granted(ctx, principal.Name)
 	}
@@ -41,14 +40,6 @@ func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err e
 func (h *handle) visit(address string) {
 	if h.call.Principal.Sites.Permit(address) {
 		h.call.Visited = append(h.call.Visited, address)
-		h.tools.NoteVisit(h.call.Principal, address)
-	}
-}
-
-// NoteVisit remembers a site that is not trusted, and so may have misled the key's agent.
-func (t *Tools) NoteVisit(principal access.Principal, address string) {
-	if origin := principal.Sites.Distrusted(address); origin != "" {
-		t.lastDistrusted.Store(principal.Name, origin)
 	}
 }
 
@@ -57,7 +48,7 @@ func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask
 	h.call.URL = ask.Origin
 	err := h.tools.desk.Ask(ctx, h.call, approval.Question{
 		Approval: api.Approval{Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin, Action: page.Visible(ask.Action), Details: approval.Shown(ask.Details)},
-		Subject:  approval.Subject(h.call.Session, h.key(), request.Op, request.Params), Digest: ask.Digest,
+		Subject:  approval.Subject(h.call.SessionID(), h.key(), request.Op, request.Params), Digest: ask.Digest,
 	})
 	if err == nil {
 		h.approved = append(h.approved, ask.Digest)
@@ -68,24 +59,19 @@ func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask
 // approveProgram asks before a program is run by an agent that a page may have misled: one that has
 // read a site outside the trusted ones, or whose tab shows one.
 func (t *Tools) approveProgram(ctx context.Context, call *command.Call, p api.NativeExecParams) error {
-	read, _ := t.lastDistrusted.Load(call.Principal.Name)
-	origin, _ := read.(string)
 	if len(t.hub.Connected()) > 0 {
 		if tab, err := t.getTab(ctx, call, api.TabParams{}); err == nil {
-			origin = cmp.Or(call.Principal.Sites.Distrusted(tab.URL), origin)
+			t.Exposure.Note(call.Principal, tab.URL)
 		}
-	}
-	if call.URL = origin; origin == "" {
-		return nil
 	}
 	details := []string{strings.TrimSuffix(fmt.Sprintf("%s %q", p.Command, p.Args), " []")}
 	if p.Stdin != "" {
 		details = append(details, "Its input: "+p.Stdin)
 	}
-	subject := approval.Subject(call.Session, api.NativeExec.Name, p)
-	return t.desk.Need(ctx, call, approval.Question{
-		Approval: api.Approval{Kind: "native", Origin: origin, Action: "Run a program on this computer, after reading this site.", Details: approval.Shown(details)},
-		Subject:  subject, Digest: origin,
+	subject := approval.Subject(call.SessionID(), api.NativeExec.Name, p)
+	return t.desk.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
+		Approval: api.Approval{Kind: "native", Action: "Run a program on this computer, after reading this site.", Details: approval.Shown(details)},
+		Subject:  subject,
 	})
 }
 
@@ -98,7 +84,7 @@ func (t *Tools) handoff(ctx context.Context, call *command.Call, p api.UserHando
 	}
 	question := approval.Question{
 		Approval: api.Approval{Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Action: words.Clip(page.Visible(p.Message), maxMessage)},
-		Subject:  approval.Subject(call.Session, h.key(), api.UserHandoff.Name), Until: call.Whole.Began.Add(wait),
+		Subject:  approval.Subject(call.SessionID(), h.key(), api.UserHandoff.Name), Until: call.Whole.Began.Add(wait),
 	}
 	// A retry must not pull the person back from wherever the login has taken them.
 	if !t.desk.Knows(call.Principal.Name, question.Subject) {

@@ -28,7 +28,7 @@ func (t *Tools) writeClipboard(ctx context.Context, call *command.Call, p api.Cl
 		}
 		result.System, result.Notes = false, append(result.Notes, "There is no desktop, so this is kept only for clipboard.paste.")
 	}
-	t.clipboards.put(sessionOf(call), content)
+	t.clipboards.put(call.SessionID(), content)
 	return result, nil
 }
 
@@ -37,7 +37,7 @@ func (t *Tools) paste(ctx context.Context, call *command.Call, p api.ClipboardPa
 	if params.Target, err = optionalTarget(p.Target); err != nil {
 		return result, err
 	}
-	content, hasWritten := t.clipboards.get(sessionOf(call))
+	content, hasWritten := t.clipboards.get(call.SessionID())
 	if hasWritten {
 		params.Content = &wire.Clipboard{Text: content.Text, HTML: content.HTML, PNG: content.PNG}
 	}

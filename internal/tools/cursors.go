@@ -72,7 +72,7 @@ func (t *Tools) readOn(ctx context.Context, call *command.Call, cursor string, b
 	id, number, _ := strings.Cut(strings.Trim(cursor, `" `), "-")
 	offset, err := strconv.Atoi(number)
 	r, found := t.readings.get(id)
-	if err != nil || !found || r.key != call.Principal.Name {
+	if err != nil || !found || r.key != call.Principal.Identity() {
 		return api.TextResult{}, expired
 	}
 	r.mu.Lock()

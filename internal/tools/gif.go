@@ -32,11 +32,11 @@ func (t *Tools) gif(ctx context.Context, call *command.Call, p api.GIFParams) (a
 		return api.GIFResult{}, err
 	}
 	r, isRecording := t.recordings.get(h.key())
-	if isRecording && r.key != call.Principal.Name {
+	if isRecording && r.key != call.Principal.Identity() {
 		return api.GIFResult{}, api.Errorf(api.CodeTabBusy, "Another key is recording this tab.").WithHint("Record a tab of your own.")
 	}
 	if p.Action == "start" {
-		r = &recording{key: call.Principal.Name}
+		r = &recording{key: call.Principal.Identity()}
 		if err := r.capture(ctx, h); err != nil {
 			return api.GIFResult{}, err
 		}

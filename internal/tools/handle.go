@@ -46,12 +46,8 @@ const (
 	toAct
 )
 
-func sessionOf(call *command.Call) browser.SessionID {
-	return browser.SessionID{Key: call.Principal.Name, Name: call.Session}
-}
-
 func (t *Tools) browser(ctx context.Context, call *command.Call) (*handle, error) {
-	link, err := t.hub.Link(ctx, sessionOf(call), call.Browser)
+	link, err := t.hub.Link(ctx, call.SessionID(), call.Browser)
 	return &handle{tools: t, call: call, link: link, timeout: actionTimeout}, err
 }
 
@@ -61,7 +57,7 @@ func (t *Tools) tab(ctx context.Context, call *command.Call, p api.Page, how use
 	if err != nil {
 		return nil, err
 	}
-	session := sessionOf(call)
+	session := call.SessionID()
 	current, read := t.hub.Tabs(session, h.link)
 	// An action goes to the active tab that the session read, even if the person has switched tabs since.
 	if how == toRead {
@@ -107,11 +103,11 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 		}
 		h.call.URL = cmp.Or(h.call.URL, reply.URL)
 		if h.isNamed && (reply.Error == nil || reply.Error.Code != api.CodeNoTab && reply.Error.Code != api.CodeForbidden) {
-			h.tools.hub.SetCurrent(sessionOf(h.call), h.link, h.tabID)
+			h.tools.hub.SetCurrent(h.call.SessionID(), h.link, h.tabID)
 		}
 		// A key must not keep others from a tab that it may not use itself.
 		if reply.Error != nil && reply.Error.Code == api.CodeForbidden && !request.Rules.OwnsTab && !h.call.Principal.Sites.Permit(reply.URL) {
-			h.tools.hub.Release(sessionOf(h.call), h.link, h.tabID)
+			h.tools.hub.Release(h.call.SessionID(), h.link, h.tabID)
 		}
 		switch {
 		case reply.Error == nil:

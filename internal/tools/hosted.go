@@ -34,7 +34,7 @@ func (t *Tools) RegisterHosted(catalog command.Catalog, servers *mcphost.Host) {
 
 // approveTool asks before a tool that may change something is called by a key that has read a site outside the trusted ones.
 func (t *Tools) approveTool(ctx context.Context, call *command.Call, servers *mcphost.Host, p api.ToolCallParams) error {
-	if _, hasRead := t.lastDistrusted.Load(call.Principal.Name); !hasRead {
+	if t.Exposure.Of(call.Principal) == nil {
 		return nil
 	}
 	server, _, _ := strings.Cut(p.Tool, "/")
@@ -47,13 +47,8 @@ func (t *Tools) approveTool(ctx context.Context, call *command.Call, servers *mc
 
 // AfterReading asks about an action outside the browser, if the key has read a site that may have misled it.
 func (t *Tools) AfterReading(ctx context.Context, call *command.Call, action, details string) error {
-	origin, hasRead := t.lastDistrusted.Load(call.Principal.Name)
-	if !hasRead {
-		return nil
-	}
-	call.URL = origin.(string)
-	return t.desk.Need(ctx, call, approval.Question{
-		Approval: api.Approval{Kind: "tool", Origin: call.URL, Action: action + ", after reading this site.", Details: approval.Shown([]string{details})},
-		Subject:  approval.Subject(call.Session, action, details), Digest: call.URL,
+	return t.desk.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
+		Approval: api.Approval{Kind: "tool", Action: action + ", after reading this site.", Details: approval.Shown([]string{details})},
+		Subject:  approval.Subject(call.SessionID(), action, details),
 	})
 }

@@ -36,7 +36,7 @@ func (t *Tools) navigate(ctx context.Context, call *command.Call, p api.Navigate
 	if _, err := h.destination(address); err != nil {
 		return api.NavigateResult{}, err
 	}
-	if current, _ := t.hub.Tabs(sessionOf(call), h.link); p.TabID != 0 || current != 0 || call.Session == "" {
+	if current, _ := t.hub.Tabs(call.SessionID(), h.link); p.TabID != 0 || current != 0 || call.Session == "" {
 		existing, err := t.tab(ctx, call, p.Page, toAct, longTimeout)
 		var result api.NavigateResult
 		if err == nil {

@@ -18,11 +18,11 @@ func describeBrowser(link *browser.Link) api.Browser {
 
 func (t *Tools) listBrowsers(ctx context.Context, call *command.Call, _ api.None) (api.BrowserListResult, error) {
 	// The session's own browser may be closed, and the list is how it finds another.
-	own, err := t.hub.Link(ctx, sessionOf(call), call.Browser)
+	own, err := t.hub.Link(ctx, call.SessionID(), call.Browser)
 	if err != nil && !isCode(err, api.CodeNoBrowser) {
 		return api.BrowserListResult{}, err
 	}
-	browsers, taken := []api.Browser{}, t.hub.Taken(sessionOf(call))
+	browsers, taken := []api.Browser{}, t.hub.Taken(call.SessionID())
 	for _, link := range t.hub.Connected() {
 		described := describeBrowser(link)
 		described.Current, described.Labels, described.Taken = link == own, t.hub.Labels(link), taken[link.Profile]
@@ -41,21 +41,21 @@ func (t *Tools) useBrowser(ctx context.Context, call *command.Call, p api.Browse
 	var link *browser.Link
 	var err error
 	if p.Name == "" {
-		link, err = t.hub.Claim(sessionOf(call), p.Labels)
+		link, err = t.hub.Claim(call.SessionID(), p.Labels)
 	} else {
-		link, err = t.hub.Link(ctx, sessionOf(call), p.Name)
+		link, err = t.hub.Link(ctx, call.SessionID(), p.Name)
 	}
 	if err != nil {
 		return api.Browser{}, err
 	}
-	t.hub.Use(sessionOf(call), link)
+	t.hub.Use(call.SessionID(), link)
 	described := describeBrowser(link)
 	described.Current, described.Labels = true, t.hub.Labels(link)
 	return described, nil
 }
 
 func (t *Tools) endSession(ctx context.Context, call *command.Call, _ api.None) (api.SessionEndResult, error) {
-	return t.end(ctx, sessionOf(call))
+	return t.end(ctx, call.SessionID())
 }
 
 func (t *Tools) end(ctx context.Context, session browser.SessionID) (api.SessionEndResult, error) {

@@ -30,7 +30,7 @@ type baselineKey struct {
 }
 
 func baselineOf(h *handle, p api.SnapshotParams) baselineKey {
-	return baselineKey{sessionOf(h.call), h.key(), fmt.Sprint(p.Ref, p.Selector, p.Name, p.Filter == "interactive", p.IncludeHidden, p.URLs)}
+	return baselineKey{h.call.SessionID(), h.key(), fmt.Sprint(p.Ref, p.Selector, p.Name, p.Filter == "interactive", p.IncludeHidden, p.URLs)}
 }
 
 func (t *Tools) snapshot(ctx context.Context, call *command.Call, p api.SnapshotParams) (api.TextResult, error) {
@@ -54,7 +54,7 @@ func (t *Tools) snapshot(ctx context.Context, call *command.Call, p api.Snapshot
 	if err != nil {
 		return api.TextResult{}, err
 	}
-	r := &reading{key: call.Principal.Name, tab: h.key(), Navigation: view.Navigation}
+	r := &reading{key: call.Principal.Identity(), tab: h.key(), Navigation: view.Navigation}
 	notes := unseenNote(view.Unseen)
 	key := baselineOf(h, p)
 	before, hasBaseline := t.baselines.get(key)
@@ -151,5 +151,5 @@ func (t *Tools) text(ctx context.Context, call *command.Call, p api.PageTextPara
 	if target == nil {
 		text = strings.Join(append([]string{text}, unseenNote(markup.Unseen)...), "\n")
 	}
-	return t.page(&reading{key: call.Principal.Name, tab: h.key(), Navigation: markup.Navigation, text: text}, 0, budget), err
+	return t.page(&reading{key: call.Principal.Identity(), tab: h.key(), Navigation: markup.Navigation, text: text}, 0, budget), err
 }

@@ -16,7 +16,7 @@ import (
 
 // describe adds what only the daemon knows of a tab.
 func (h *handle) describe(tab api.Tab) api.Tab {
-	current, _ := h.tools.hub.Tabs(sessionOf(h.call), h.link)
+	current, _ := h.tools.hub.Tabs(h.call.SessionID(), h.link)
 	tab.Current, tab.Session = tab.ID == current, h.tools.hub.Holder(h.link, tab.ID)
 	return tab
 }
@@ -36,8 +36,8 @@ func (h *handle) openTab(ctx context.Context, params wire.CreateTabParams) (api.
 
 func (h *handle) adopt(tabID int) {
 	h.tabID = tabID
-	h.tools.hub.Opened(sessionOf(h.call), h.link, tabID)
-	h.tools.hub.SetCurrent(sessionOf(h.call), h.link, tabID)
+	h.tools.hub.Opened(h.call.SessionID(), h.link, tabID)
+	h.tools.hub.SetCurrent(h.call.SessionID(), h.link, tabID)
 }
 
 // browserFor checks the URL that a new tab is to show, before anything is opened.
@@ -125,8 +125,8 @@ func (t *Tools) closeTab(ctx context.Context, call *command.Call, p api.TabParam
 		return api.Done{}, err
 	}
 	// A session without a tab reads the person's, but must not close it by leaving the id out.
-	if current, _ := t.hub.Tabs(sessionOf(call), h.link); call.Session != "" && p.TabID == 0 && current == 0 {
-		t.hub.Release(sessionOf(call), h.link, h.tabID)
+	if current, _ := t.hub.Tabs(call.SessionID(), h.link); call.Session != "" && p.TabID == 0 && current == 0 {
+		t.hub.Release(call.SessionID(), h.link, h.tabID)
 		return api.Done{}, api.Errorf(api.CodeNoTab, "This session has no tab of its own to close.").WithHint("Give the tabId.")
 	}
 	h.isNamed = false
@@ -140,7 +140,7 @@ func (t *Tools) releaseTab(ctx context.Context, call *command.Call, p api.TabPar
 	}
 	h.isNamed = false
 	_, err = run(ctx, h, wire.GetTab, api.None{})
-	t.hub.Release(sessionOf(call), h.link, h.tabID)
+	t.hub.Release(call.SessionID(), h.link, h.tabID)
 	return api.Done{Success: true}, err
 }
 
@@ -182,7 +182,7 @@ func (t *Tools) closeWindow(ctx context.Context, call *command.Call, p api.Windo
 	for _, window := range all.Windows {
 		for _, tab := range window.Tabs {
 			if window.ID == p.WindowID && err == nil {
-				err = t.hub.NeedFree(sessionOf(call), h.link, tab.ID)
+				err = t.hub.NeedFree(call.SessionID(), h.link, tab.ID)
 			}
 		}
 	}

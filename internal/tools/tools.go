@@ -2,9 +2,8 @@
 package tools
 
 import (
-	"sync"
-
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/approval"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
@@ -17,6 +16,7 @@ import (
 type Tools struct {
 	// AllowedPrograms are those of native.exec. Nil stands for the system's clipboard and paste helpers.
 	AllowedPrograms []string
+	Exposure        *access.Exposure
 
 	clipboards *cache[browser.SessionID, native.Content]
 	hub        *browser.Hub
@@ -26,8 +26,6 @@ type Tools struct {
 	readings   *cache[string, *reading]
 	baselines  *cache[baselineKey, []wire.Line]
 	recordings *cache[browser.TabKey, *recording]
-	// lastDistrusted holds, by key, the last site outside the trusted ones that it has read.
-	lastDistrusted sync.Map
 }
 
 // Register adds the browser commands to the catalog.

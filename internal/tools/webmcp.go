@@ -48,7 +48,7 @@ func (t *Tools) callPageTool(ctx context.Context, call *command.Call, p api.WebM
 				Kind: "submit", Browser: h.link.Name, TabID: h.tabID, Origin: origin,
 				Action: "Call the page's tool " + words.Quote(asked.Tool) + ".", Details: approval.Shown([]string{string(p.Args)}),
 			},
-			Subject: approval.Subject(call.Session, h.key(), api.WebMCPCall.Name, asked), Digest: origin,
+			Subject: approval.Subject(call.SessionID(), h.key(), api.WebMCPCall.Name, asked), Digest: origin,
 		})
 	}
 	if err != nil {

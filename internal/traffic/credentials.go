@@ -88,7 +88,7 @@ func (o *Observer) credentials(ctx context.Context, call *command.Call, p api.Tr
 	}
 	err = o.desk.Need(ctx, call, approval.Question{
 		Approval: api.Approval{Kind: "cookies", Origin: sites.Origin(origin), Action: "Read the cookies and headers with which you are logged in."},
-		Subject:  approval.Subject(call.Session, call.Browser, api.TrafficCredentials.Name, p),
+		Subject:  approval.Subject(call.SessionID(), call.Browser, api.TrafficCredentials.Name, p),
 	})
 	// The person may have turned watching off in the meantime.
 	if err == nil {

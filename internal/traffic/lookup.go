@@ -10,16 +10,11 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/command"
 	"github.com/tabwire/tabwire/internal/sites"
 	"github.com/tabwire/tabwire/internal/store"
 	"github.com/tabwire/tabwire/internal/words"
 )
-
-func sessionOf(call *command.Call) browser.SessionID {
-	return browser.SessionID{Key: call.Principal.Name, Name: call.Session}
-}
 
 // originOf reads a site as people type it, and gives it as a browser spells it.
 func originOf(typed string) (string, error) {
@@ -55,7 +50,7 @@ func (o *Observer) keyOf(ctx context.Context, call *command.Call, typed string) 
 	if key.Site, err = originOf(typed); err != nil {
 		return key, err
 	}
-	if key.Profile, err = o.hub.Profile(ctx, sessionOf(call), call.Browser); err != nil {
+	if key.Profile, err = o.hub.Profile(ctx, call.SessionID(), call.Browser); err != nil {
 		return key, err
 	}
 	o.mu.Lock()

@@ -33,7 +33,7 @@ func (o *Observer) request(ctx context.Context, call *command.Call, p api.Traffi
 	if err := call.Principal.NeedSite(r.URL); err != nil {
 		return result, err
 	}
-	link, err := o.hub.Link(ctx, sessionOf(call), call.Browser)
+	link, err := o.hub.Link(ctx, call.SessionID(), call.Browser)
 	if err != nil {
 		return result, err
 	}
@@ -81,7 +81,7 @@ func questionAbout(call *command.Call, link *browser.Link, r wire.SiteRequest) a
 	}
 	return approval.Question{
 		Approval: api.Approval{Kind: "submit", Browser: link.Name, Origin: sites.Origin(r.URL), Action: "Send this request with your login.", Details: approval.Shown(details)},
-		Subject:  approval.Subject(call.Session, link.Profile, r),
+		Subject:  approval.Subject(call.SessionID(), link.Profile, r),
 	}
 }
 

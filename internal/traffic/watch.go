@@ -45,7 +45,7 @@ func (o *Observer) watch(ctx context.Context, call *command.Call, p api.TrafficW
 			watch.APIs = append(watch.APIs, origin)
 		}
 	}
-	link, err := o.hub.Link(ctx, sessionOf(call), call.Browser)
+	link, err := o.hub.Link(ctx, call.SessionID(), call.Browser)
 	if err != nil {
 		return result, err
 	}
@@ -167,7 +167,7 @@ func (o *Observer) open(ctx context.Context, call *command.Call, p api.TrafficOp
 	if p.Account, err = o.accountToOpen(key, p.Account.Account); err != nil {
 		return tab, err
 	}
-	link, err := o.hub.Link(ctx, sessionOf(call), call.Browser)
+	link, err := o.hub.Link(ctx, call.SessionID(), call.Browser)
 	if err != nil {
 		return tab, err
 	}
