@@ -1,17 +1,21 @@
 GOLANGCI_LINT := .tools/bin/golangci-lint
+GOLANGCI_VERSION := 2.12.2
 # The packages with code for macOS and Windows. The whole binary takes minutes more, mostly for SQLite.
-PER_SYSTEM := ./internal/install ./internal/launch ./internal/native ./internal/nativehost
+PER_SYSTEM := ./internal/install ./internal/launch ./internal/mcphost ./internal/native ./internal/nativehost
 # The headed and network-namespace tests run on Linux only.
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 RUNTIMES := .tools/runtimes
 E2E := go test ./e2e -race -count=1 -timeout 20m -parallel 4
+TARGETS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
+CONFORMANCE := .tools/conformance
+COVER := $(CURDIR)/.tools/cover
 FUZZ_TIME ?= 20s
 
 # The other ways to connect a browser, and the tests that "make test" runs on each of them.
 SETUPS := firefox own-firefox native
 CORE := ^Test(AnActionRepliesWithItsEffect|ShoppingThroughTheGoClient|SnapshotShowsStates|TwinFrames|ADialogIsReported|TypingSendsRealKeys|FormFillSetsEvery|AClickRepliesWith|ARequestShows|TheLinkCarries|APasteWithout|WhatAScriptSubmits|AClosedSitesFrame|ATaskTypedInto|APageTalksTo|AHostilePageGets|Traffic(Has|Says|KeepsThe|KeepsFirefox|IsWatched|RequestsCarry))
 
-.PHONY: build demo test test-all quick lint fuzz soak bench dist
+.PHONY: build demo test test-all quick lint fuzz soak bench conformance cover packages dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/tabwire ./cmd/tabwire
@@ -71,7 +75,26 @@ bench: build bench/node_modules
 	go test -run '^$$' -bench Read ./internal/gate
 	cd bench && go run . -bin ../bin/tabwire $(BENCH_FLAGS)
 
-dist: build node_modules
+# It needs Node 22.
+conformance: build
+	npm install --prefix $(CONFORMANCE) --no-audit --no-fund --no-package-lock @modelcontextprotocol/conformance@0.2.0-alpha.12
+	TABWIRE_CONFORMANCE=$(CURDIR)/$(CONFORMANCE)/node_modules/.bin/conformance TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -v -run Conformance ./e2e
+
+# The share of Go statements that the unit tests and the Chromium tests reach together.
+cover: node_modules e2e/node_modules
+	rm -rf $(COVER) && mkdir -p $(COVER)
+	CGO_ENABLED=0 go build -cover -o bin/tabwire-cover ./cmd/tabwire
+	CGO_ENABLED=0 go test -count=1 -cover -coverpkg=./... $$(go list ./... | grep -v /e2e) -args -test.gocoverdir=$(COVER) >/dev/null
+	GOCOVERDIR=$(COVER) TABWIRE_BIN=$(CURDIR)/bin/tabwire-cover go test -count=1 -timeout 30m -parallel 4 ./e2e
+	go tool covdata textfmt -i $(COVER) -o $(COVER)/all.txt
+	go tool cover -func $(COVER)/all.txt | tail -1
+
+dist: packages
+	scripts/need zip
+	scripts/release dist $(TARGETS)
+
+# The extension for each store, and the TypeScript client.
+packages: build node_modules
 	rm -rf dist
 	bin/tabwire package dist
 	npx addons-linter dist/*-firefox.zip
@@ -87,5 +110,5 @@ $(RUNTIMES)/node_modules:
 
 # Building it takes three minutes, so conda-forge's build is used where micromamba is at hand.
 $(GOLANGCI_LINT):
-	{ command -v micromamba && micromamba create -q -y -p $(CURDIR)/.tools -c conda-forge golangci-lint=2.12.2; } || \
-		GOBIN=$(CURDIR)/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	{ command -v micromamba && micromamba create -q -y -p $(CURDIR)/.tools -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
+		GOBIN=$(CURDIR)/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)

@@ -103,11 +103,16 @@ func (d *daemon) answer(t *testing.T, approval api.Approval, decision string) {
 }
 
 // awaitRequest returns the request that a key's call is waiting on.
-func (d *daemon) awaitRequest(t *testing.T, key string) (found api.Approval) {
+func (d *daemon) awaitRequest(t *testing.T, key string) api.Approval {
+	t.Helper()
+	return d.awaitApproval(t, func(a api.Approval) bool { return a.Key == key })
+}
+
+func (d *daemon) awaitApproval(t *testing.T, isWanted func(api.Approval) bool) (found api.Approval) {
 	t.Helper()
 	eventually(t, "the person is asked", func() bool {
 		for _, found = range do(t, d.owner(""), api.ApprovalList, api.None{}).Approvals {
-			if found.Key == key {
+			if isWanted(found) {
 				return true
 			}
 		}

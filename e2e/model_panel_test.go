@@ -13,6 +13,7 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	t.Parallel()
 	d, s := deskMachine(t).withDisplay(t).desk(t), newSite(t)
 	screen := &desktop{d.daemon, t}
+	// This takes docs/images/panel.png anew.
 	if path := os.Getenv("TABWIRE_SCREENSHOT"); path != "" {
 		shoot := exec.Command("sh", "-c", `xdotool mousemove 500 600 click 1 sleep 1; import -window root -crop 1280x800+0+0 "$0"`, path)
 		shoot.Env = d.env

@@ -33,19 +33,6 @@ func sendText(t *testing.T, c *client.Client, command string, params args) strin
 	return string(response.Result)
 }
 
-func (d *daemon) awaitApproval(t *testing.T, isWanted func(api.Approval) bool) (found api.Approval) {
-	t.Helper()
-	eventually(t, "the person is asked", func() bool {
-		for _, found = range do(t, d.owner(""), api.ApprovalList, api.None{}).Approvals {
-			if isWanted(found) {
-				return true
-			}
-		}
-		return false
-	})
-	return found
-}
-
 const greeter = `export default {name: "greeter", version: "2", commands: {greet: {
 	description: "Say hello.", params: {properties: {name: {type: "string"}, times: {type: "integer", default: 1}}, required: ["name"]},
 	execute: ({name, times}: {name: string, times: number}) => ({text: ("Hello " + name).repeat(times)}),

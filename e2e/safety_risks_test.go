@@ -109,6 +109,18 @@ func TestWhatAScriptSubmitsIsHeldAndLetGoWithoutASecondInput(t *testing.T) {
 	}
 }
 
+func TestAGrantOfSubmitLetsNoPaymentThrough(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t)
+	g.open(`<form id=f method=post action=/did><input autocomplete=cc-number aria-label=Card value=4242></form>
+		<button onclick="did('pressed'); f.requestSubmit()">Send</button><form method=post action=/a><button formaction=/b>Buy</button></form>`)
+	click := args{"name": "Send"}
+	g.daemon.answer(t, g.asks("submit", "click", click), "always")
+	g.asks("pay", "click", click)
+	has(t, g.asks("pay", "click", args{"name": "Buy"}).Action, "to /b")
+	equal(t, fmt.Sprint(g.reported()), "[pressed]")
+}
+
 func TestAnUnforeseenDownloadWaitsForApproval(t *testing.T) {
 	t.Parallel()
 	g := newGuest(t)

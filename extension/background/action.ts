@@ -81,7 +81,7 @@ export class Action {
         throw error;
       }
       if (this.hasActed && isRefusal(error, "dialog_open")) {
-        if (this.consent.isSanctioned) tab.sanctionedDialog = tab.openDialog;
+        if (this.consent.isSanctioned) tab.sanctioned = { dialog: tab.openDialog, mayPay: this.consent.mayPay };
         return this.takeNews();
       }
       this.consent.drop();

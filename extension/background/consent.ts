@@ -18,8 +18,9 @@ const UNREADABLE: Risk = { kind: "submit", action: "Give input to an embedded pa
 export type Held = { call: string } & ({ frame: Frame } | { site: string; downloads: DownloadStartParams[] });
 
 export class Consent {
-  /** The action was foreseen and permitted, and so is all that comes of it. */
+  /** The action was foreseen and permitted, and so is all that comes of it but a payment. */
   isSanctioned = false;
+  mayPay = false;
   /** The address of the page that got the input, or that a navigation was for. */
   site: string | undefined;
 
@@ -28,6 +29,7 @@ export class Consent {
   async need(url: string, risk: Risk): Promise<void> {
     await this.job.rights.need(url, risk);
     this.isSanctioned ||= risk.kind !== "clipboard";
+    this.mayPay ||= risk.kind === "pay";
   }
 
   /** Throws unless the gesture may be made at the spot. */
@@ -54,8 +56,9 @@ export class Consent {
   async watch(frame: Frame): Promise<void> {
     const { job } = this;
     this.site ??= frame.site;
-    const kinds = HELD_KINDS.filter((kind) => !job.rights.isUnasked(frame.site, kind));
-    if (this.isSanctioned || kinds.length === 0) return this.unwatch();
+    const isPermitted = (kind: Risk["kind"]): boolean => (kind === "pay" ? this.mayPay : this.isSanctioned);
+    const kinds = HELD_KINDS.filter((kind) => !isPermitted(kind) && !job.rights.isUnasked(frame.site, kind));
+    if (kinds.length === 0) return this.unwatch();
     if (job.tab.openDialog) return;
     job.tab.watched.add(frame);
     await job.ask(frame, "holdBack", kinds);

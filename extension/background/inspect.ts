@@ -56,7 +56,8 @@ export async function answerDialog(action: Action, { accept, text }: DialogHandl
       "A dialog that the page draws itself is in the snapshot: click its button.",
     );
   if (accept) job.rights.checkSite(tab.dialogSite, "The frame that shows the dialog");
-  if (dialog === tab.sanctionedDialog) action.consent.isSanctioned = true;
+  if (tab.sanctioned && dialog === tab.sanctioned.dialog)
+    [action.consent.isSanctioned, action.consent.mayPay] = [true, tab.sanctioned.mayPay];
   else if (accept && (dialog.type === "confirm" || dialog.type === "prompt")) {
     const kind = kindMeantBy(dialog.message) === "pay" ? "pay" : "submit";
     const details = [dialog.message, ...(dialog.type === "prompt" ? [`Answer: ${text ?? dialog.default ?? ""}`] : [])];

@@ -9,7 +9,7 @@ import { Host } from "./host";
 import { isFirstStart, loadSettings, type Pairing, reloadIfUpgraded, type Settings, savePairing } from "./settings";
 import { within } from "./time";
 
-export interface LinkState {
+interface LinkState {
   connected: boolean;
   /** The browser's name at the daemon, or why there is no link. */
   detail: string;
@@ -17,7 +17,7 @@ export interface LinkState {
   canStart?: boolean;
 }
 
-export interface LinkHandler {
+interface LinkHandler {
   request(request: Request, reply: (message: Message) => void): void;
   joined(name: string): void;
   dropped(): void;

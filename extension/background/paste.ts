@@ -48,8 +48,10 @@ async function pasteNow(action: Action, params: PasteParams): Promise<void> {
   const spot = await focusForPaste(action, params);
   const { frame } = spot;
   // An earlier image would pass for this one.
-  if (content?.png) await job.ask(frame, "writeClipboard", content);
-  let outcome = await pasteForReal(action, spot, content);
+  const isSafe = !content?.png || job.rights.isTrusted(frame.site);
+  const isWritten = Boolean(content?.png && (await job.ask(frame, "writeClipboard", content)));
+  if (!isSafe && !isWritten) await action.begin(frame);
+  let outcome = isSafe || isWritten ? await pasteForReal(action, spot, content) : undefined;
   // A headless browser has a clipboard of its own, and the person may have copied something since.
   if (outcome === "other content" && content && (await job.ask(frame, "writeClipboard", content)))
     outcome = await pasteForReal(action, spot, content);

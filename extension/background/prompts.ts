@@ -4,21 +4,18 @@ import { PANEL_KEY, type Waiting } from "../ui/messages";
 import type { Approval, ApprovalListResult } from "../wire.gen";
 import { showWaiting } from "./controls";
 import type { Link } from "./link";
+import { takingTurns } from "./time";
 
 const PAGE = "requests.html";
 
-let turn: Promise<unknown> = Promise.resolve();
+/** A failure is passed over: a link that has dropped is heard of again when it is back. */
+const inTurn = takingTurns();
 let isQueued = false;
-
-function inTurn(work: () => Promise<void>): void {
-  // A link that has dropped is heard of again when it is back.
-  turn = turn.then(work).catch(() => undefined);
-}
 
 export function refreshPrompts(link: Link, browser: string): void {
   if (isQueued) return;
   isQueued = true;
-  inTurn(async () => {
+  void inTurn(async () => {
     isQueued = false;
     const { approvals } = await link.call<ApprovalListResult>("approval.list");
     await show(approvals.filter((approval) => (approval.browser ?? browser) === browser));
@@ -26,11 +23,11 @@ export function refreshPrompts(link: Link, browser: string): void {
 }
 
 export function clearPrompts(): void {
-  inTurn(() => show([]));
+  void inTurn(() => show([]));
 }
 
 export function reopenPrompts(): void {
-  inTurn(() => openWindow(true));
+  void inTurn(() => openWindow(true));
 }
 
 export async function waitingApprovals(): Promise<Approval[]> {

@@ -59,7 +59,7 @@ export class Tab implements TabEvents {
   /** The address of the frame that shows the dialog. */
   dialogSite = "";
   /** A dialog that came of an approved action. */
-  sanctionedDialog: Dialog | undefined;
+  sanctioned: { dialog: Dialog | undefined; mayPay: boolean } | undefined;
   /** The frames that hold back what was not approved, and what one of them has held. */
   readonly watched = new Set<Frame>();
   held: Held | undefined;

@@ -13,7 +13,7 @@ const RESUME_MS = platform.showsPendingURL ? 0 : 150;
 const known = new Map<number, Tab>();
 const finding = new Map<number, Promise<Tab>>();
 
-export function noTab(tabId: number): Refusal {
+function noTab(tabId: number): Refusal {
   return refusal(
     "no_tab",
     `There is no tab ${tabId}. It may have been closed.`,

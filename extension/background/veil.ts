@@ -3,6 +3,7 @@
 
 import { refusal } from "../failure";
 import type { Job } from "./job";
+import { sleep } from "./time";
 
 // The root's background is painted behind the page, where Firefox does not apply its opacity.
 const VEIL = {
@@ -30,7 +31,7 @@ export async function veiling<T>({ tab, rights }: Job, capture: () => Promise<T>
   try {
     // A frame that takes no style shows the browser's error page.
     await Promise.allSettled(veils.map((veil) => scripting.insertCSS(veil)));
-    if (veils.length > 0) await new Promise((go) => setTimeout(go, REPAINT_MS));
+    if (veils.length > 0) await sleep(REPAINT_MS);
     const captured = await capture();
     const isVeiled = ({ frameId }: { frameId: number }): boolean =>
       veils.some(({ target }) => target.frameIds[0] === frameId);

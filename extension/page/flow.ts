@@ -5,7 +5,7 @@ import { squeeze } from "./dom";
 import type { Item } from "./shape";
 
 /** How a piece of text stands on the page. */
-export interface Setting {
+interface Setting {
   screen: number;
   keepsBreaks?: boolean;
   hidden?: boolean;

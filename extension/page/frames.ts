@@ -4,7 +4,7 @@ import type { Point } from "../wire.gen";
 import { allElements, isFrame, parentOf } from "./dom";
 
 /** How a child frame makes itself known to its parent. */
-export type Badge = { index: number } | { nonce: string };
+type Badge = { index: number } | { nonce: string };
 
 const NONCE_PREFIX = "tabwire-frame:";
 const NONCE_WAIT_MS = 1000;

@@ -32,7 +32,7 @@ export function holdBack(kinds: Risk["kind"][]): void {
   const submission = (form: HTMLFormElement, button: Element | null, submit: () => void): NonNullable<typeof held> => ({
     foresee: () =>
       form.isConnected
-        ? formRisk(form, button ? labelOf(button) : "", "Let the page go on from the agent's input")
+        ? formRisk(form, button, button ? labelOf(button) : "", "Let the page go on from the agent's input")
         : undefined,
     release: async () => submit(),
   });

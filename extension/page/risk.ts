@@ -17,7 +17,7 @@ import { kindOf } from "./values";
 export type Gesture = { at: Point; button: string } | { key: Key; typed?: string };
 
 /** The input would go to the frame with that ref, or the link would lead to that address. */
-export type Foreseen = { frame: number } | { risk?: Risk; link?: string };
+type Foreseen = { frame: number } | { risk?: Risk; link?: string };
 
 const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
 /** Longer text that is not a button's is prose. */
@@ -50,7 +50,7 @@ function foreseePress(hit: Element, verb: string): Foreseen {
   const label = labelOf(control);
   const action = `${verb} ${quote(label)}`;
   const form = submits(control) ? formOf(control) : null;
-  if (form) return { risk: formRisk(form, label, action) };
+  if (form) return { risk: formRisk(form, control, label, action) };
   const link = closest(hit, (at) => at.matches("a[href],area[href]"));
   const address = link && URL.parse(link.getAttribute("href") ?? "", link.baseURI);
   const kind = kindOfPress(control, label, link === control || !nearest ? link : null);
@@ -130,7 +130,7 @@ function enterRisk(field: Element, modifiers: number, action: string): Risk | un
   const form = formOf(field);
   const isLine = field instanceof HTMLInputElement || field instanceof HTMLSelectElement;
   const button = form && submitterOf(form);
-  if (form && isLine) return formRisk(form, button ? labelOf(button) : "", action);
+  if (form && isLine) return formRisk(form, button, button ? labelOf(button) : "", action);
   if (isSearchField(field)) return undefined;
   const isCommand = (modifiers & (CONTROL | META)) !== 0;
   if (!isLine && !isCommand && (modifiers & SHIFT || !isMessageBox(field))) return undefined;

@@ -57,7 +57,12 @@ function fieldsIn(root: ParentNode): Element[] {
 }
 
 /** Nothing for a search. label is the submit button's. */
-export function formRisk(form: HTMLFormElement, label: string, action: string): Risk | undefined {
+export function formRisk(
+  form: HTMLFormElement,
+  button: Element | null | undefined,
+  label: string,
+  action: string,
+): Risk | undefined {
   const outside = form.getAttribute("id")
     ? [...allElements()].filter((at) => at.hasAttribute("form") && formOf(at) === form)
     : [];
@@ -72,7 +77,7 @@ export function formRisk(form: HTMLFormElement, label: string, action: string): 
   const takesCard = fields.some((field) =>
     /\bcc-|card.?n(um|o\b)|\bcv[cv]\b|\biban\b|卡[号號]/i.test(`${hintsOf(field)} ${nameFor(field)}`),
   );
-  const to = URL.parse(form.getAttribute("action") ?? "", form.baseURI);
+  const to = URL.parse(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", form.baseURI);
   const where = to?.protocol.startsWith("http")
     ? ` to ${to.origin === origin ? "" : to.origin}${clip(to.pathname, 100)}`
     : "";

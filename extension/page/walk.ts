@@ -16,7 +16,7 @@ import { watchRootOf } from "./mutations";
 import { arrange, CELL, type Item } from "./shape";
 import { eachShownChild, look, SILENT_TAGS, type Sight, showsControl, showsText, sightOf } from "./sight";
 
-export interface WalkOptions {
+interface WalkOptions {
   /** Characters after which the walk stops. */
   limit: number;
   band?: Band;

@@ -3,6 +3,7 @@
 import { controls, notShared } from "../background/controls";
 import type { Deadline } from "../background/job";
 import { browserTab } from "../background/tabs";
+import { sleep } from "../background/time";
 import { refusal } from "../failure";
 import type {
   Done,
@@ -86,7 +87,7 @@ async function quiet(site: string, deadline: Deadline): Promise<void> {
     const began = Date.now();
     Date.now() - Math.max(began, lastCallOf(site)) < QUIET_MS && Date.now() - began < MAX_QUIET_WAIT_MS;
   )
-    await deadline.race(() => new Promise((resolve) => setTimeout(resolve, QUIET_MS / 5)));
+    await deadline.race(() => sleep(QUIET_MS / 5));
 }
 
 /** The caller's headers come before the site's, and an empty one takes the site's away. */

@@ -1,7 +1,7 @@
 // The tabs of watched sites, of which each account has one as its own.
 
 import { need } from "../background/permissions";
-import { Signal } from "../background/time";
+import { Signal, takingTurns } from "../background/time";
 import { messageOf, refusal } from "../failure";
 import type { SiteTab, Watch } from "../wire.gen";
 import { type Place, post } from "./outbox";
@@ -19,18 +19,13 @@ interface Account extends Place {
 }
 
 let accounts: Account[] = [];
-let turn: Promise<unknown> = chrome.storage.session.get<{ siteTabs?: Account[] }>("siteTabs").then((stored) => {
-  accounts = stored.siteTabs ?? [];
+const inTurn = takingTurns();
+void inTurn(async () => {
+  accounts = (await chrome.storage.session.get<{ siteTabs?: Account[] }>("siteTabs")).siteTabs ?? [];
 });
 let isQueued = false;
 
 export const tabChanged = new Signal();
-
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const done = turn.then(work);
-  turn = done.catch(() => undefined);
-  return done;
-}
 
 function accountAt({ site, account }: Place): Account {
   const found = accounts.find((known) => known.site === site && known.account === account);

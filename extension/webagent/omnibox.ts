@@ -3,6 +3,7 @@
 import type { Action } from "../../sdk/web/web-agent";
 import { controls } from "../background/controls";
 import type { Link } from "../background/link";
+import { sleep } from "../background/time";
 import type { PageReply } from "../wire.gen";
 import type { Shown } from "./messages";
 
@@ -64,7 +65,7 @@ export function serveAddressBar(link: Link): void {
   chrome.omnibox.onInputChanged.addListener(async (text, suggest) => {
     const [pause, mine] = [Math.min(Date.now() - typedAt, 60_000), Date.now()];
     typedAt = mine;
-    await new Promise((go) => setTimeout(go, PAUSE_MS));
+    await sleep(PAUSE_MS);
     const offers = typedAt === mine && (await ask<Offer[]>(link, "query", { text, pause }));
     if (typedAt !== mine) return;
     const all = offers || [];

@@ -1,6 +1,7 @@
 // Puts the API into the sites that the person has turned it on for. The manifest does so for loopback.
 
 import type { Link } from "../background/link";
+import { takingTurns } from "../background/time";
 import type { WebSettingsResult } from "../wire.gen";
 
 const SCRIPTS = [
@@ -8,10 +9,10 @@ const SCRIPTS = [
   { id: "web-api", world: "MAIN" },
 ] as const;
 
-let turn: Promise<unknown> = Promise.resolve();
+const inTurn = takingTurns();
 
 /** A pattern knows no port, so it can cover more than its rule. The daemon refuses those pages. */
-function patternOf(rule: string): string[] {
+function patternsOf(rule: string): string[] {
   const [, scheme, host] = /^(?:(https?):\/\/)?(?:\*\.)?(\[.*\]|[^:/]+)(?::\d+)?$/.exec(rule) ?? [];
   if (host === "*") return ["*://*/*"];
   const isExact = scheme !== undefined || /^[\d.]+$|^\[/.test(host ?? "");
@@ -21,7 +22,7 @@ function patternOf(rule: string): string[] {
 async function register(link: Link): Promise<void> {
   const { scripting, runtime } = chrome;
   const { sites } = await link.call<WebSettingsResult>("web.settings");
-  const [ids, matches] = [SCRIPTS.map(({ id }) => id), [...new Set(sites.flatMap(patternOf))]];
+  const [ids, matches] = [SCRIPTS.map(({ id }) => id), [...new Set(sites.flatMap(patternsOf))]];
   const isRegistered = (await scripting.getRegisteredContentScripts({ ids })).length > 0;
   if (matches.length === 0) return isRegistered ? scripting.unregisterContentScripts({ ids }) : undefined;
   const excludeMatches = runtime.getManifest().content_scripts?.[0]?.matches;
@@ -38,5 +39,5 @@ async function register(link: Link): Promise<void> {
 
 export function refreshPresence(link: Link): void {
   // A link that has dropped is heard of again when it is back.
-  turn = turn.then(() => register(link)).catch(() => undefined);
+  void inTurn(() => register(link));
 }

@@ -58,8 +58,10 @@ func describe(request api.KeyRequest, now time.Time) (key api.Key, err error) {
 	switch {
 	case key.Name == "" || len(key.Name) > 100 || strings.ContainsFunc(key.Name, isControl):
 		return key, badKey("A key needs a name of 1 to 100 printable characters.").WithHint("Name it after the agent or machine that will hold it.")
-	case slices.Contains([]string{OwnerName, LocalName, PersonName, store.EveryKey}, strings.ToLower(key.Name)):
+	case slices.Contains([]string{OwnerName, LocalName, PersonName, PanelName, PageName, store.EveryKey}, strings.ToLower(key.Name)):
 		return key, badKey("The name %q is taken by a built-in key.", key.Name).WithHint("Choose another.")
+	case strings.Contains(key.Name, "://"):
+		return key, badKey("A name with :// stands for a web page.").WithHint("Choose another.")
 	case key.Rate < 0:
 		return key, badKey("The rate cannot be negative.").WithHint("Use 0 for no limit.")
 	}

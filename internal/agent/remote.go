@@ -87,7 +87,12 @@ func discover(ctx context.Context, address, key string) (config api.AgentConfig,
 
 // mayGoRemote keeps a caller from leaving its own limits behind, since they do not hold on the other machine.
 func (r *run) mayGoRemote(ctx context.Context, call *command.Call) error {
-	if bounds := call.Principal.Bounds(); len(bounds.Sites)+len(bounds.DenySites) > 0 || r.parent != nil && len(r.parent.config.Sites)+len(r.parent.config.Scopes) > 0 {
+	bounds := call.Principal.Bounds()
+	isLimited := len(bounds.Sites)+len(bounds.DenySites) > 0
+	for above := r.parent; above != nil; above = above.parent {
+		isLimited = isLimited || len(above.config.Sites)+len(above.config.Scopes) > 0
+	}
+	if isLimited {
 		return api.Errorf(api.CodeForbidden, "The agent %q is on another machine, where this caller's limits would not hold.", r.name()).WithHint("Use one on this machine.")
 	}
 	return r.service.AfterReading(ctx, call, "Give a task to the agent "+words.Quote(r.name())+" on another machine", r.task.Task.Task+"\n"+r.task.Context)

@@ -28,7 +28,7 @@ func (d *Desk) resolve(ctx context.Context, call *command.Call, answer api.Answe
 	call.URL, call.Note = r.Origin, fmt.Sprintf("%s for %s: %s", r.Kind, r.Key, answer.Decision)
 	r.chosen = slices.DeleteFunc(slices.Clone(r.Choices), func(choice string) bool { return answer.Choices != nil && !slices.Contains(answer.Choices, choice) })
 	switch {
-	case answer.Decision != always || r.Kind == PageKind:
+	case answer.Decision != always || r.Kind == pageKind:
 		d.decide(r, answer.Decision)
 	case r.Kind == Handoff:
 		d.decide(r, once)

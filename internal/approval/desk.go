@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -68,9 +69,10 @@ type Desk struct {
 
 // Ask returns nil once the person has approved. Their answer is used up by one call.
 func (d *Desk) Ask(ctx context.Context, call *command.Call, q Question) error {
+	noted := call.Note
 	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
 	if d.Confirm == config.Deny && q.Kind != Handoff {
-		call.Note = q.Kind + " not granted"
+		call.Note = strings.TrimSpace(noted + " " + q.Kind + " not granted")
 		return api.Errorf(api.CodeDenied, "On %s this needs the owner's grant of %s, and was not done.", q.Origin, q.Kind).
 			WithHint("Do without it, or tell the owner.")
 	}
@@ -98,13 +100,13 @@ func (d *Desk) Ask(ctx context.Context, call *command.Call, q Question) error {
 		}
 		switch decision, isOpen := d.collect(r); {
 		case decision == deny:
-			call.Note = q.Kind + " denied"
+			call.Note = strings.TrimSpace(noted + " " + q.Kind + " denied")
 			return api.Errorf(api.CodeDenied, "The person said no.").WithHint("Do not try this another way. Ask them what they want instead.")
 		case decision != "":
-			call.Note = q.Kind + " approved " + decision
+			call.Note = strings.TrimSpace(noted + " " + q.Kind + " approved " + decision)
 			return nil
 		case isOpen || !time.Now().Before(q.Until):
-			call.Note = q.Kind + " asked"
+			call.Note = strings.TrimSpace(noted + " " + q.Kind + " asked")
 			return pending(shown)
 		case d.isReplaced(q):
 			return api.Errorf(api.CodeDenied, "The page changed, and a later call has asked about it anew. This one was not done.").WithHint("Send one call at a time.")

@@ -183,7 +183,7 @@ func (d *Desk) revokeGrants(ctx context.Context, call *command.Call, p api.Grant
 	grants, err := d.Store.Grants(ctx, "")
 	for _, grant := range grants {
 		grant.Scopes = slices.DeleteFunc(grant.Scopes, func(scope string) bool {
-			return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) && !endsWith(scope, wanted.Scopes)
+			return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) && !isRevokedWith(scope, wanted.Scopes)
 		})
 		// A host also names the origins on it, which is how "always" stores them.
 		isMeant := grant.Origin == wanted.Origin || wanted.Origin != sites.Everywhere && sites.Covering(wanted.Origin).Has(grant.Origin)

@@ -14,8 +14,8 @@ import (
 	"github.com/tabwire/tabwire/internal/words"
 )
 
-// PageKind is the kind of a request that a web page makes.
-const PageKind = "page"
+// pageKind is the kind of a request that a web page makes.
+const pageKind = "page"
 
 // What a site's pages can hold besides their scopes. Each but the first has a value after it.
 const (
@@ -92,8 +92,8 @@ func withTools(scopes []string) []string {
 	return scopes
 }
 
-// endsWith reports whether an entry of a list goes when the scopes are revoked. Otherwise a later consent would bring it back unseen.
-func endsWith(entry string, revoked []string) bool {
+// isRevokedWith reports whether an entry of a list goes when the scopes are revoked. Otherwise a later consent would bring it back unseen.
+func isRevokedWith(entry string, revoked []string) bool {
 	for prefix, scope := range map[string]string{ToolPrefix: "mcp:tools.call", FetchPrefix: "web:fetch", SitePrefix: "browser:tabs.manage"} {
 		if strings.HasPrefix(entry, prefix) && slices.Contains(revoked, scope) {
 			return true
@@ -107,7 +107,7 @@ func (d *Desk) Consent(ctx context.Context, a api.Approval) (api.Answer, error) 
 	if d.Confirm == config.Deny {
 		return api.Answer{}, nil
 	}
-	a.Kind = PageKind
+	a.Kind = pageKind
 	r, _, err := d.open(Question{Approval: a, Subject: home.RandomHex()})
 	if err != nil {
 		return api.Answer{}, err

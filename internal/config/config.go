@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -44,11 +43,9 @@ type Config struct {
 	Providers []Provider `toml:"providers"`
 	Fleet     Fleet      `toml:"fleet"`
 
-	// Ignored lists the reserved settings that the file has and this release does not act on.
+	// Ignored lists the unknown keys under [features], which other hosts of the same API have.
 	Ignored []string `toml:"-"`
 }
-
-var reserved = []string{"features"}
 
 // Load reads the file. A missing one gives the defaults.
 func Load(path string) (Config, error) {
@@ -93,7 +90,7 @@ func parse(path string, content []byte) (Config, error) {
 func (c *Config) sortOut(path string, unknown []toml.DecodeError) error {
 	for _, entry := range unknown {
 		name := strings.ToLower(strings.Join(entry.Key(), "."))
-		if slices.ContainsFunc(reserved, func(r string) bool { return name == r || strings.HasPrefix(name, r+".") }) {
+		if strings.HasPrefix(name, "features.") {
 			c.Ignored = append(c.Ignored, name)
 			continue
 		}

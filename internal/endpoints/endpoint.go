@@ -87,14 +87,14 @@ func (e *Endpoint) SawResponse(status int, mediaType, body string) {
 
 // SawEvent takes in a part of a streamed reply.
 func (e *Endpoint) SawEvent(event api.StreamEvent) {
-	if !IsID(event.Event) {
+	if !isID(event.Event) {
 		e.Events = learnt(e.Events, event.Event, "", event.Data)
 	}
 }
 
 func including(names []string, name string) []string {
 	at, isKnown := slices.BinarySearch(names, name)
-	if isKnown || name == "" || len(names) == maxNames || IsID(name) {
+	if isKnown || name == "" || len(names) == maxNames || isID(name) {
 		return names
 	}
 	return slices.Insert(names, at, name)

@@ -26,8 +26,8 @@ var idForms = sync.OnceValue(func() *regexp.Regexp {
 	}, "|") + `)$`)
 })
 
-// IsID reports whether a part of a path, or a key of an object, stands for one thing among many.
-func IsID(text string) bool {
+// isID reports whether a part of a path, or a key of an object, stands for one thing among many.
+func isID(text string) bool {
 	if len(text) > maxSegment || idForms().MatchString(text) {
 		return true
 	}
@@ -64,7 +64,7 @@ func Template(escapedPath string) string {
 		if at := strings.LastIndexAny(segment, ".:"); at > 0 && isWord(segment[at+1:]) && !strings.ContainsAny(segment, "@%") {
 			stem, suffix = segment[:at], segment[at:]
 		}
-		if IsID(stem) || strings.Contains(segment, "/") {
+		if isID(stem) || strings.Contains(segment, "/") {
 			segments[i] = placeholder + suffix
 		} else if len(segment) > maxSegment {
 			segments[i] = placeholder
@@ -74,5 +74,5 @@ func Template(escapedPath string) string {
 }
 
 func isWord(text string) bool {
-	return text != "" && len(text) <= 20 && !IsID(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	return text != "" && len(text) <= 20 && !isID(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }

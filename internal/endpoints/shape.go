@@ -87,7 +87,7 @@ func (l *learner) grow(place **shape) *shape {
 
 func (l *learner) fieldOf(s *shape, name string) *shape {
 	field := s.Fields[name]
-	if field == nil && (len(s.Fields) == maxFields || IsID(name) && !strings.HasPrefix(name, "@") || len(name) > maxSegment) {
+	if field == nil && (len(s.Fields) == maxFields || isID(name) && !strings.HasPrefix(name, "@") || len(name) > maxSegment) {
 		return l.grow(&s.Others)
 	}
 	if l.grow(&field) != nil {

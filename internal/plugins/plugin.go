@@ -18,9 +18,9 @@ import (
 // maxToolName is what model APIs accept.
 const maxToolName = 64
 
-// Reserved are the names that Tabwire's own subcommands have, or are to have, besides those of its commands.
+// Reserved are the subcommands that are not in the catalog.
 var Reserved = strings.Fields(`up serve mcp status stop install uninstall pair doctor package native-host keygen keys audit version
-	help completion call plugin daemon top run agent provider webmcp web ai fleet`)
+	help completion call plugin daemon top run`)
 
 // code is a plugin's script or program.
 type code interface {

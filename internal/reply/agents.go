@@ -16,7 +16,6 @@ const maxModels = 20
 
 // agentResult marks what models and tools have written, since they repeat pages.
 func (w *writer) agentResult(result any) bool {
-	before := len(w.lines)
 	switch r := result.(type) {
 	case api.Run:
 		w.value = page.Visible(r.Output)
@@ -52,15 +51,12 @@ func (w *writer) agentResult(result any) bool {
 	default:
 		return false
 	}
-	if len(w.lines) == before {
-		w.own("(none)")
-	}
 	return true
 }
 
 // RunSummary is a run on one line.
 func RunSummary(r api.Run) string {
-	return fmt.Sprintf("%s%s %s, %s, %d tokens", r.RunID, flag(r.Agent != "", "of "+r.Agent), r.Status, words.Count(r.Steps, "step"), r.Usage.InputTokens+r.Usage.OutputTokens)
+	return fmt.Sprintf("%s%s %s, %s, %d tokens", r.RunID, suffixIf(r.Agent != "", "of "+r.Agent), r.Status, words.Count(r.Steps, "step"), r.Usage.InputTokens+r.Usage.OutputTokens)
 }
 
 // RunEvent is a line of progress, or "" for a model's words.
@@ -88,24 +84,24 @@ func RunEvent(e api.RunEvent) string {
 func (w *writer) agents(all ...api.Agent) {
 	for _, a := range all {
 		w.line("%s (%s, %d tokens used%s%s)%s", a.ID, a.Status, a.Usage.InputTokens+a.Usage.OutputTokens,
-			flag(a.TokenLimit > 0, fmt.Sprint("of ", a.TokenLimit)), flag(a.URL != "", "at "+a.URL), flag(a.Description != "", page.Quote(words.Clip(a.Description, maxDetail))))
+			suffixIf(a.TokenLimit > 0, fmt.Sprint("of ", a.TokenLimit)), suffixIf(a.URL != "", "at "+a.URL), suffixIf(a.Description != "", page.Quote(words.Clip(a.Description, maxDetail))))
 	}
 }
 
 func (w *writer) providers(all ...api.Provider) {
 	for _, p := range all {
-		w.own("%s (%s) %s%s%s%s", p.Name, p.Type, p.BaseURL, flag(p.Model != "", "model "+p.Model), flag(p.HasKey, "(has a key)"), flag(p.IsDefault, "(default)"))
+		w.own("%s (%s) %s%s%s%s", p.Name, p.Type, p.BaseURL, suffixIf(p.Model != "", "model "+p.Model), suffixIf(p.HasKey, "(has a key)"), suffixIf(p.IsDefault, "(default)"))
 		if p.Error != "" {
 			w.own("  its models are not known: %s", p.Error)
 		} else {
-			w.own("  models: %s%s", strings.Join(p.Models[:min(len(p.Models), maxModels)], " "), flag(len(p.Models) > maxModels, "and more"))
+			w.own("  models: %s%s", strings.Join(p.Models[:min(len(p.Models), maxModels)], " "), suffixIf(len(p.Models) > maxModels, "and more"))
 		}
 	}
 }
 
 func (w *writer) hostedTools(r api.ToolListResult) {
 	for _, server := range r.Servers {
-		w.line("%s (%s)%s", server.ID, server.Transport, flag(server.Error != "", server.Error))
+		w.line("%s (%s)%s", server.ID, server.Transport, suffixIf(server.Error != "", server.Error))
 		for _, tool := range r.Tools {
 			if tool.ServerID == server.ID {
 				var input shape

@@ -17,7 +17,6 @@ import (
 const maxBody = 8000
 
 func (w *writer) listResult(result any) bool {
-	before := len(w.lines)
 	switch r := result.(type) {
 	case api.Tab:
 		w.tabs("", r)
@@ -39,13 +38,13 @@ func (w *writer) listResult(result any) bool {
 		}
 	case api.FleetNodesResult:
 		for _, node := range r.Nodes {
-			w.own("%s (%s)%s%s", node.Name, node.Version, flag(node.IsSelf, "this node"), flag(!node.IsSelf && !node.HasKey, "no key"))
+			w.own("%s (%s)%s%s", node.Name, node.Version, suffixIf(node.IsSelf, "this node"), suffixIf(!node.IsSelf && !node.HasKey, "no key"))
 		}
 	case api.QueryResult:
 		w.elements(r)
 	case api.ConsoleReadResult:
 		for _, message := range r.Messages {
-			w.line("%s %s%s", message.Level, page.Quote(message.Text), flag(message.Source != "", page.Visible(message.Source)))
+			w.line("%s %s%s", message.Level, page.Quote(message.Text), suffixIf(message.Source != "", page.Visible(message.Source)))
 		}
 		w.capture(len(r.Messages), r.Capture)
 	case api.NetworkReadResult:
@@ -75,17 +74,14 @@ func (w *writer) listResult(result any) bool {
 		w.own("ok")
 		w.effects(api.Effects{Notes: r.Notes})
 	case api.SessionEndResult:
-		w.own("Closed %s%s.", words.Count(len(r.Closed), "tab"), flag(len(r.Kept) > 0, fmt.Sprintf("and kept %v", r.Kept)))
+		w.own("Closed %s%s.", words.Count(len(r.Closed), "tab"), suffixIf(len(r.Kept) > 0, fmt.Sprintf("and kept %v", r.Kept)))
 	default:
 		return false
-	}
-	if len(w.lines) == before {
-		w.own("(none)")
 	}
 	return true
 }
 
-func flag(isSet bool, text string) string {
+func suffixIf(isSet bool, text string) string {
 	if isSet {
 		return " " + text
 	}
@@ -94,22 +90,22 @@ func flag(isSet bool, text string) string {
 
 func (w *writer) tabs(indent string, tabs ...api.Tab) {
 	for _, tab := range tabs {
-		w.line("%s%s%s%s%s%s", indent, page.Header(tab.ID, api.Navigation{URL: tab.URL, Title: tab.Title}), flag(tab.Active, "active"),
-			flag(tab.Status != "complete", tab.Status), flag(tab.Current, "current"), flag(tab.Session != "" && !tab.Current, "leased to "+strconv.Quote(tab.Session)))
+		w.line("%s%s%s%s%s%s", indent, page.Header(tab.ID, api.Navigation{URL: tab.URL, Title: tab.Title}), suffixIf(tab.Active, "active"),
+			suffixIf(tab.Status != "complete", tab.Status), suffixIf(tab.Current, "current"), suffixIf(tab.Session != "" && !tab.Current, "leased to "+strconv.Quote(tab.Session)))
 	}
 }
 
 func (w *writer) windows(windows ...api.Window) {
 	for _, window := range windows {
-		w.line("window %d %dx%d %s%s", window.ID, window.Width, window.Height, window.State, flag(window.Focused, "focused"))
+		w.line("window %d %dx%d %s%s", window.ID, window.Width, window.Height, window.State, suffixIf(window.Focused, "focused"))
 		w.tabs("  ", window.Tabs...)
 	}
 }
 
 func (w *writer) browsers(browsers ...api.Browser) {
 	for _, browser := range browsers {
-		w.own("%s (%s)%s%s%s", browser.Name, browser.Product, flag(browser.Current, "current"),
-			flag(browser.Node != "" && browser.Taken, "taken"), flag(browser.Node != "", "labels="+strings.Join(browser.Labels, ",")))
+		w.own("%s (%s)%s%s%s", browser.Name, browser.Product, suffixIf(browser.Current, "current"),
+			suffixIf(browser.Node != "" && browser.Taken, "taken"), suffixIf(browser.Node != "", "labels="+strings.Join(browser.Labels, ",")))
 	}
 }
 
@@ -121,7 +117,7 @@ func (w *writer) bookmarks(bookmarks ...api.Bookmark) {
 
 func (w *writer) elements(r api.QueryResult) {
 	for _, element := range r.Elements {
-		text := fmt.Sprintf("<%s>%s [%s]%s", element.Tag, flag(element.Text != "", page.Quote(element.Text)), element.Ref, flag(!element.Visible, "hidden"))
+		text := fmt.Sprintf("<%s>%s [%s]%s", element.Tag, suffixIf(element.Text != "", page.Quote(element.Text)), element.Ref, suffixIf(!element.Visible, "hidden"))
 		for _, name := range slices.Sorted(maps.Keys(element.Attrs)) {
 			text += fmt.Sprintf(" %s=%s", name, page.Quote(words.Clip(element.Attrs[name], 300)))
 		}
@@ -135,7 +131,7 @@ func (w *writer) elements(r api.QueryResult) {
 func (w *writer) request(r api.NetworkRequest) {
 	outcome := cmp.Or(r.Error, "pending")
 	if r.Status != 0 {
-		outcome = strconv.Itoa(r.Status) + flag(r.Error != "", r.Error)
+		outcome = strconv.Itoa(r.Status) + suffixIf(r.Error != "", r.Error)
 	}
 	w.line("id=%d %s %s %s %s %dms", r.ID, r.Method, outcome, words.Clip(r.URL, 300), r.Type, r.Duration)
 	w.message(">", r.RequestHeaders, r.RequestBody)
@@ -153,5 +149,5 @@ func (w *writer) message(mark string, headers map[string]string, body string) {
 }
 
 func (w *writer) capture(shown int, capture api.Capture) {
-	w.own("(%d shown%s; capture began %s)", shown, flag(capture.Omitted > 0, fmt.Sprintf("and %d older left out", capture.Omitted)), capture.Since)
+	w.own("(%d shown%s; capture began %s)", shown, suffixIf(capture.Omitted > 0, fmt.Sprintf("and %d older left out", capture.Omitted)), capture.Since)
 }

@@ -12,7 +12,6 @@ import (
 )
 
 func (w *writer) ownerResult(result any) bool {
-	before := len(w.lines)
 	switch r := result.(type) {
 	case api.ApprovalListResult:
 		for _, a := range r.Approvals {
@@ -37,9 +36,6 @@ func (w *writer) ownerResult(result any) bool {
 		}
 	default:
 		return false
-	}
-	if len(w.lines) == before {
-		w.own("(none)")
 	}
 	return true
 }

@@ -108,7 +108,13 @@ func (w *writer) failure(err *api.Error) {
 		w.line("%s: %s", err.Code, err.Message)
 		w.own("%s", err.Hint)
 	} else {
-		w.own("%s", err.Error())
+		hint, candidates, hasCandidates := strings.Cut(err.Hint, "\n")
+		if hasCandidates && slices.Contains([]api.Code{api.CodeAmbiguous, api.CodeStaleRef, api.CodeNotFound, api.CodeNotActionable}, err.Code) {
+			w.own("%s: %s\n%s", err.Code, err.Message, hint)
+			w.line("%s", candidates)
+		} else {
+			w.own("%s", err.Error())
+		}
 	}
 	if err.Approval != nil {
 		w.own("The request is %s.", err.Approval.ID)
@@ -136,11 +142,15 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 			result = decoded.Elem().Interface()
 		}
 	}
-	if declared.Name == api.QueryText.Name && result != nil {
+	switch before := len(w.lines); {
+	case declared.Name == api.QueryText.Name && result != nil:
 		w.value = page.Visible(result.(api.TextResult).Text)
 		w.line("%s", w.value)
-	} else if !w.pageResult(result) && !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result) {
+	case w.pageResult(result):
+	case !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result):
 		w.data(encoded)
+	case len(w.lines) == before:
+		w.own("(none)")
 	}
 }
 

@@ -25,7 +25,6 @@ const (
 )
 
 func (w *writer) trafficResult(result any) bool {
-	before := len(w.lines)
 	switch r := result.(type) {
 	case api.WatchedSite:
 		w.watched(r)
@@ -42,22 +41,19 @@ func (w *writer) trafficResult(result any) bool {
 	default:
 		return false
 	}
-	if len(w.lines) == before {
-		w.own("(none)")
-	}
 	return true
 }
 
 func (w *writer) watched(sites ...api.WatchedSite) {
 	for _, s := range sites {
-		w.own("%s%s in %s%s%s%s%s", s.Site, flag(s.Platform != s.Site, "("+s.Platform+")"), s.Browser, flag(!s.Connected, "(not connected)"),
-			flag(!s.Watching, "(no longer watched)"), flag(s.Credentials, "(credentials are kept)"), flag(s.Lost > 0, fmt.Sprintf("(%d lost)", s.Lost)))
+		w.own("%s%s in %s%s%s%s%s", s.Site, suffixIf(s.Platform != s.Site, "("+s.Platform+")"), s.Browser, suffixIf(!s.Connected, "(not connected)"),
+			suffixIf(!s.Watching, "(no longer watched)"), suffixIf(s.Credentials, "(credentials are kept)"), suffixIf(s.Lost > 0, fmt.Sprintf("(%d lost)", s.Lost)))
 		for _, a := range s.Accounts {
 			tabs := "no tab"
 			if len(a.Tabs) > 0 {
 				tabs = fmt.Sprint("tabs ", a.Tabs)
 			}
-			w.own("  account %s: %s, %s%s", a.Account, words.Count(a.EndpointCount, "endpoint"), tabs, flag(a.LastCredentialAt > 0, "(credentials seen)"))
+			w.own("  account %s: %s, %s%s", a.Account, words.Count(a.EndpointCount, "endpoint"), tabs, suffixIf(a.LastCredentialAt > 0, "(credentials seen)"))
 		}
 		if len(s.APIs) > 0 {
 			w.own("  apis: %s", strings.Join(s.APIs, " "))
@@ -118,7 +114,7 @@ func (s *shape) String() string {
 	if at := slices.Index(kinds, "object"); at >= 0 {
 		var fields []string
 		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-			fields = append(fields, name+strings.TrimSpace(flag(!slices.Contains(s.Required, name), "?"))+": "+s.Properties[name].String())
+			fields = append(fields, name+strings.TrimSpace(suffixIf(!slices.Contains(s.Required, name), "?"))+": "+s.Properties[name].String())
 		}
 		if s.AdditionalProperties != nil {
 			fields = append(fields, "[id]: "+s.AdditionalProperties.String())
@@ -131,7 +127,7 @@ func (s *shape) String() string {
 func clock(milliseconds int64) string { return time.UnixMilli(milliseconds).Format(time.TimeOnly) }
 
 func ending(reason, cut string) string {
-	return cmp.Or(reason, "going on") + flag(cut != "", "(cut: "+cut+")")
+	return cmp.Or(reason, "going on") + suffixIf(cut != "", "(cut: "+cut+")")
 }
 
 // streams shows the events of the newest one.
@@ -139,7 +135,7 @@ func (w *writer) streams(r api.TrafficStreamsResult) {
 	older := max(0, len(r.Streams)-maxListed)
 	for _, s := range r.Streams[older:] {
 		w.line("id=%s %s %s %d %s%s: %s, %s", s.ID, clock(s.Time), s.Method, s.Status, words.Clip(s.URL, maxDetail),
-			flag(s.ConversationID != "", "conversation="+s.ConversationID), words.Count(s.Chunks, "event"), ending(s.Reason, s.Cut))
+			suffixIf(s.ConversationID != "", "conversation="+s.ConversationID), words.Count(s.Chunks, "event"), ending(s.Reason, s.Cut))
 	}
 	if len(r.Streams) == 0 {
 		return
@@ -153,32 +149,32 @@ func (w *writer) streams(r api.TrafficStreamsResult) {
 		w.line("  %s: %s", event.Event, strings.ReplaceAll(words.Clip(event.Data, maxReply), "\n", "\n    "))
 	}
 	if len(r.Streams) > 1 || r.Omitted > 0 {
-		w.own("(Give an id to see another's events.%s)", flag(older+r.Omitted > 0, fmt.Sprintf("%d older are left out.", older+r.Omitted)))
+		w.own("(Give an id to see another's events.%s)", suffixIf(older+r.Omitted > 0, fmt.Sprintf("%d older are left out.", older+r.Omitted)))
 	}
 }
 
 func (w *writer) trafficEvents(r api.TrafficEventsResult) {
 	older := max(0, len(r.Events)-maxListed)
 	for _, e := range r.Events[older:] {
-		parts := []string{clock(e.Time), e.Type, e.ClientID, e.Method, words.Clip(cmp.Or(e.Path, e.URL), maxDetail), flag(e.Status != 0, strconv.Itoa(e.Status)), e.Error}
+		parts := []string{clock(e.Time), e.Type, e.ClientID, e.Method, words.Clip(cmp.Or(e.Path, e.URL), maxDetail), suffixIf(e.Status != 0, strconv.Itoa(e.Status)), e.Error}
 		switch {
 		case e.Done:
 			parts = append(parts, words.Count(*cmp.Or(e.Chunks, new(0)), "event")+",", ending(e.Reason, e.Cut))
 		case e.Seq > 0:
 			parts = []string{clock(e.Time), e.Type, "#" + strconv.Itoa(e.Seq), e.Event, page.Quote(words.Clip(e.Data, maxDetail))}
 		case e.Connected != nil:
-			parts = append(parts, flag(!*e.Connected, "not connected"), flag(e.TabID != 0, fmt.Sprint("tab ", e.TabID)), flag(e.Lost > 0, fmt.Sprint(e.Lost, " lost")))
+			parts = append(parts, suffixIf(!*e.Connected, "not connected"), suffixIf(e.TabID != 0, fmt.Sprint("tab ", e.TabID)), suffixIf(e.Lost > 0, fmt.Sprint(e.Lost, " lost")))
 		default:
 			parts = append(parts, slices.Sorted(maps.Keys(e.Headers))...)
-			parts = append(parts, flag(e.RequestBody != "", "> "+words.Clip(e.RequestBody, maxDetail)), flag(e.ResponseBody != "", "< "+words.Clip(e.ResponseBody, maxDetail)))
+			parts = append(parts, suffixIf(e.RequestBody != "", "> "+words.Clip(e.RequestBody, maxDetail)), suffixIf(e.ResponseBody != "", "< "+words.Clip(e.ResponseBody, maxDetail)))
 		}
 		w.line("%s", strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
 	}
-	w.own("(cursor %d%s)", r.Cursor, flag(older+r.Omitted > 0, fmt.Sprintf("and %d older left out", older+r.Omitted)))
+	w.own("(cursor %d%s)", r.Cursor, suffixIf(older+r.Omitted > 0, fmt.Sprintf("and %d older left out", older+r.Omitted)))
 }
 
 func (w *writer) siteReply(r api.TrafficRequestResult) {
-	w.own("%d%s", r.Status, flag(r.Reason != "complete" || r.Cut != "", ending(r.Reason, r.Cut)))
+	w.own("%d%s", r.Status, suffixIf(r.Reason != "complete" || r.Cut != "", ending(r.Reason, r.Cut)))
 	if r.Body == "" && r.IsStream {
 		w.own("Read it with traffic.streams and id=%s.", r.ID)
 	}

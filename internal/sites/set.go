@@ -16,8 +16,8 @@ type Set string
 // Covering is the set of the sites that normalized rules name.
 func Covering(rules ...string) Set { return setOf(rules, false) }
 
-// Barring is Covering for a deny list: each rule holds for every scheme and subdomain.
-func Barring(rules ...string) Set { return setOf(rules, true) }
+// barring is Covering for a deny list: each rule holds for every scheme and subdomain.
+func barring(rules ...string) Set { return setOf(rules, true) }
 
 func setOf(rules []string, bars bool) Set {
 	var patterns []string
@@ -112,7 +112,7 @@ func (l Limits) Narrowed(allow, deny []string) Limits {
 		l.Allow = append([]Set{Covering(allow...)}, l.Allow...)
 	}
 	if len(deny) > 0 {
-		l.Deny = append([]Set{Barring(deny...)}, l.Deny...)
+		l.Deny = append([]Set{barring(deny...)}, l.Deny...)
 	}
 	return l
 }

@@ -57,7 +57,7 @@ func TestAllowingErrsNarrowAndBarringWide(t *testing.T) {
 		{"xn--bcher-kva.example", "https://Bücher.example", true, true},
 		{"file://", "file:///tmp/a.html", true, true},
 	} {
-		if got := [2]bool{Covering(c.rule).Has(c.address), Barring(c.rule).Has(c.address)}; got != [2]bool{c.covers, c.bars} {
+		if got := [2]bool{Covering(c.rule).Has(c.address), barring(c.rule).Has(c.address)}; got != [2]bool{c.covers, c.bars} {
 			t.Errorf("%s on %s: covers and bars are %v", c.rule, c.address, got)
 		}
 	}
@@ -78,8 +78,8 @@ func TestAMoreLimitedCallerNeverReachesMore(t *testing.T) {
 		allow, deny, address := rules(), rules(), pick("http://", "https://")+host()+pick("", "/x.test", "?x.test")
 		wide := Limits{}.Narrowed(rules(), nil)
 		narrow := wide.Narrowed(allow, deny)
-		want := wide.Permit(address) && Covering(allow...).Has(address) && !Barring(deny...).Has(address)
-		if narrow.Permit(address) != want || Covering(deny...).Has(address) && !Barring(deny...).Has(address) || !Covering(Origin(address)).Has(address) {
+		want := wide.Permit(address) && Covering(allow...).Has(address) && !barring(deny...).Has(address)
+		if narrow.Permit(address) != want || Covering(deny...).Has(address) && !barring(deny...).Has(address) || !Covering(Origin(address)).Has(address) {
 			t.Fatalf("allow %q, deny %q, address %s", allow, deny, address)
 		}
 	}
@@ -96,7 +96,7 @@ func FuzzRules(f *testing.F) {
 		again, err := Normalize(rules...)
 		expect.OK(t, err)
 		expect.Equal(t, fmt.Sprint(again), fmt.Sprint(rules))
-		if Covering(rules...).Has(address) && !Barring(rules...).Has(address) {
+		if Covering(rules...).Has(address) && !barring(rules...).Has(address) {
 			t.Fatalf("%q covers %q and does not bar it", rules, address)
 		}
 	})

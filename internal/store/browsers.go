@@ -45,7 +45,7 @@ type Session struct {
 // SaveSession adds or replaces a session.
 func (s *Store) SaveSession(session Session) error {
 	_, err := s.db.Exec("REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
-		session.Key, session.Name, session.Profile, session.Run, session.Current, jsonText(session.Opened))
+		session.Key, session.Name, session.Profile, session.Run, session.Current, encodedList(session.Opened))
 	return err
 }
 

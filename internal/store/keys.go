@@ -15,8 +15,8 @@ const keyColumns = "name, scopes, allow_ip, files, rate, created, expires, last_
 // AddKey stores a key under its hash. It reports false if a key that is not revoked has the name.
 func (s *Store) AddKey(ctx context.Context, hash []byte, key api.Key) (bool, error) {
 	result, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO keys (hash, "+keyColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, ?)",
-		hash, key.Name, jsonText(key.Scopes), jsonText(key.AllowIP), jsonText(key.Files), key.Rate, toMillis(key.Created), toMillis(key.Expires),
-		jsonText(key.Sites), jsonText(key.DenySites), key.Unattended)
+		hash, key.Name, encodedList(key.Scopes), encodedList(key.AllowIP), encodedList(key.Files), key.Rate, toMillis(key.Created), toMillis(key.Expires),
+		encodedList(key.Sites), encodedList(key.DenySites), key.Unattended)
 	if err != nil {
 		return false, err
 	}
@@ -64,7 +64,6 @@ func scanKey(rows *sql.Rows) (key api.Key, err error) {
 		json.Unmarshal(sites, &key.Sites), json.Unmarshal(denySites, &key.DenySites))
 }
 
-func jsonText[T ~string | int](list []T) string {
-	text, _ := json.Marshal(append([]T{}, list...)) // strings and numbers always encode
-	return string(text)
+func encodedList[T ~string | int](list []T) string {
+	return encoded(append([]T{}, list...))
 }

@@ -54,7 +54,7 @@ func (s *Store) RunEvents(ctx context.Context, runID string, after int) ([]api.R
 
 // EraseRuns deletes runs with their events, and leaves no copy in the database's files.
 func (s *Store) EraseRuns(ctx context.Context, ids []string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))", jsonText(ids))
+	_, err := s.db.ExecContext(ctx, "DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))", encodedList(ids))
 	if err == nil {
 		_, err = s.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
 	}

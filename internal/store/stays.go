@@ -33,7 +33,7 @@ func (s *Store) Stay(ctx context.Context, key, session string) (stay Stay, err e
 
 // SaveStay adds or replaces one.
 func (s *Store) SaveStay(ctx context.Context, key, session string, stay Stay) error {
-	_, err := s.db.ExecContext(ctx, "REPLACE INTO stays VALUES (?, ?, ?, ?, ?)", key, session, stay.Browser, jsonText(stay.Nodes), toMillis(time.Now()))
+	_, err := s.db.ExecContext(ctx, "REPLACE INTO stays VALUES (?, ?, ?, ?, ?)", key, session, stay.Browser, encodedList(stay.Nodes), toMillis(time.Now()))
 	return err
 }
 

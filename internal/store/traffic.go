@@ -33,7 +33,7 @@ type TrafficRecord struct {
 
 // SaveWatch adds or replaces a watch.
 func (s *Store) SaveWatch(ctx context.Context, w Watch) error {
-	_, err := s.db.ExecContext(ctx, "REPLACE INTO traffic_sites VALUES (?, ?, ?, ?, ?, ?)", w.Profile, w.Site, w.IsOn, w.KeepsCredentials, w.Preset, jsonText(w.APIs))
+	_, err := s.db.ExecContext(ctx, "REPLACE INTO traffic_sites VALUES (?, ?, ?, ?, ?, ?)", w.Profile, w.Site, w.IsOn, w.KeepsCredentials, w.Preset, encodedList(w.APIs))
 	return err
 }
 
@@ -73,7 +73,7 @@ func (s *Store) TrafficRecords(ctx context.Context, key SiteKey) ([]TrafficRecor
 // EraseCredentials deletes a site's credentials, except those of the given origins. It leaves no copy in the database's files.
 func (s *Store) EraseCredentials(ctx context.Context, key SiteKey, keep []string) error {
 	_, err := s.db.ExecContext(ctx, `DELETE FROM traffic_records WHERE profile = ? AND site = ? AND kind = ?
-		AND name NOT IN (SELECT value FROM json_each(?))`, key.Profile, key.Site, KindCredentials, jsonText(append([]string{""}, keep...)))
+		AND name NOT IN (SELECT value FROM json_each(?))`, key.Profile, key.Site, KindCredentials, encodedList(append([]string{""}, keep...)))
 	if err == nil {
 		_, err = s.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
 	}

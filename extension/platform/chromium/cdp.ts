@@ -20,7 +20,7 @@ export interface CallFrame {
   columnNumber: number;
 }
 
-export interface ExceptionDetails extends Partial<CallFrame> {
+interface ExceptionDetails extends Partial<CallFrame> {
   text: string;
   exception?: RemoteObject;
   executionContextId?: number;

@@ -13,7 +13,7 @@ interface Incoming {
   params?: PromptEvent;
 }
 
-export interface PromptEvent {
+interface PromptEvent {
   context: string;
   type: "alert" | "confirm" | "prompt" | "beforeunload";
   message: string;

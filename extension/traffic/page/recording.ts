@@ -10,7 +10,7 @@ const MAX_HELD = 1 << 20;
 /** A request's body can be a stream that never ends. */
 const BODY_MS = 1000;
 
-export type Head = Omit<Piece, "seq" | "text" | "messages" | "end" | "error" | "cut">;
+type Head = Omit<Piece, "seq" | "text" | "messages" | "end" | "error" | "cut">;
 
 /** After a batch it waits to be asked for the next, since a background tab's timers are slowed. */
 export class Sender {

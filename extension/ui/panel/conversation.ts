@@ -1,5 +1,6 @@
 // The conversation that the panel shows, and its run.
 
+import { sleep } from "../../background/time";
 import type { AgentEventsResult, AgentRunParams, AgentRunsResult, Run } from "../../wire.gen";
 import { call, element } from "../dom";
 import { RunView } from "./transcript";
@@ -28,7 +29,7 @@ function showControls(run: Run | undefined): void {
 /** A link that has dropped is waited for. */
 async function unlessUnlinked(error: Error): Promise<undefined> {
   if (!/connect|closed/i.test(error.message)) throw error;
-  await new Promise((go) => setTimeout(go, RETRY_MS));
+  await sleep(RETRY_MS);
   return undefined;
 }
 

@@ -74,7 +74,8 @@ func (g Groups) HasBundled() bool { return slices.Contains(g, postingGroup) }
 
 func (d door) newServer(groups Groups) *mirror {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tabwire", Title: "Tabwire", Version: version.Number},
-		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}})
+		// The SDK answers prompts/list in any case, and what a server answers it must declare.
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}, Prompts: &sdk.PromptCapabilities{}}})
 	for _, c := range api.Commands() {
 		if slices.Contains(groups, c.Group) || slices.Contains(groups, FleetGroup) && (c.Name == api.BrowserList.Name || c.Name == api.BrowserUse.Name) {
 			d.addTool(server, c, schema.Of(c.Params).Brief(c.Tool))

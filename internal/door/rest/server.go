@@ -145,14 +145,16 @@ func isLoopbackListener(r *http.Request) bool {
 	return local == nil || local.IP.IsLoopback()
 }
 
-// checkOrigin keeps web pages out: a browser always names them in Origin, and nothing else sends one.
+// checkOrigin keeps web pages out: a browser always names them in Origin.
 func checkOrigin(r *http.Request, peer netip.Addr, isLink bool) error {
 	origin := r.Header.Get("Origin")
 	isExtension := strings.HasPrefix(origin, "chrome-extension://") || strings.HasPrefix(origin, "moz-extension://")
+	// The daemon serves no page, so none can have this one.
+	isOwnOrigin := origin == "http://"+r.Host || origin == "https://"+r.Host
 	switch {
 	case isLink && !peer.IsLoopback():
 		return api.Errorf(api.CodeForbidden, "An extension connects only from the daemon's own machine.").WithHint("Run tabwire serve where the browser is.")
-	case isLink && (isExtension || origin == home.NativeHostOrigin || r.Method == http.MethodHead), !isLink && origin == "":
+	case isLink && (isExtension || origin == home.NativeHostOrigin || r.Method == http.MethodHead), !isLink && (origin == "" || isOwnOrigin):
 		return nil
 	}
 	return api.Errorf(api.CodeForbidden, "Requests with the origin %s are refused.", words.Quote(origin)).

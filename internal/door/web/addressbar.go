@@ -184,7 +184,10 @@ func (r *request) offers(input typed, isTyping bool) (offers []offer) {
 	for _, useDefault := range []bool{false, true} {
 		for _, s := range r.suggesters() {
 			if useDefault {
-				s.Triggers = map[bool][]trigger{true: {{Type: "always"}}}[s.IsDefault && offers == nil]
+				if !s.IsDefault || offers != nil {
+					continue
+				}
+				s.Triggers = []trigger{{Type: "always"}}
 			}
 			for _, t := range s.Triggers {
 				if query, applies := t.queryIn(input.Text); applies {
@@ -218,7 +221,7 @@ func (r *request) withContext(query object) object {
 		found, _ := do(r, api.HistorySearch, api.SearchParams{Limit: 10}) // without it the page gets none
 		recent := []object{}
 		for _, item := range found.Items {
-			recent = append(recent, object{"url": item.URL, "title": item.Title, "visitCount": item.VisitCount, "lastVisit": milliseconds(item.LastVisit)})
+			recent = append(recent, object{"url": item.URL, "title": item.Title, "visitCount": item.VisitCount, "lastVisit": unixMillis(item.LastVisit)})
 		}
 		query["recentHistory"] = recent
 	}

@@ -247,7 +247,10 @@ func (r *request) askForScopes(p permissionRequest) error {
 	}
 	answer, err := r.consent(question)
 	if answer.Decision == "deny" {
-		answer.Choices = map[bool][]string{true: question.Choices}[r.held.has(callTools)]
+		// The tools are denied one by one only where the scope itself stays.
+		if answer.Choices = nil; r.held.has(callTools) {
+			answer.Choices = question.Choices
+		}
 	}
 	for _, tool := range answer.Choices {
 		scopes = append(scopes, approval.ToolPrefix+tool)

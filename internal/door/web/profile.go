@@ -19,7 +19,7 @@ func (p searchParams) own() api.SearchParams {
 	return api.SearchParams{Query: strings.TrimSpace(p.Text + " " + strings.Join(p.Query, " ")), Limit: min(max(p.MaxResults, p.Limit, 0), 1000)}
 }
 
-func milliseconds(text string) int64 {
+func unixMillis(text string) int64 {
 	at, _ := time.Parse(time.RFC3339, text) // the extension wrote it
 	return at.UnixMilli()
 }
@@ -28,7 +28,7 @@ func searchHistory(r *request, p searchParams) (any, error) {
 	found, err := do(r, api.HistorySearch, p.own())
 	items := []object{}
 	for _, item := range found.Items {
-		items = append(items, object{"id": item.URL, "url": item.URL, "title": item.Title, "lastVisitTime": milliseconds(item.LastVisit), "visitCount": item.VisitCount})
+		items = append(items, object{"id": item.URL, "url": item.URL, "title": item.Title, "lastVisitTime": unixMillis(item.LastVisit), "visitCount": item.VisitCount})
 	}
 	return items, err
 }
@@ -37,7 +37,7 @@ func listVisits(r *request, p api.HistoryVisitsParams) (any, error) {
 	found, err := do(r, api.HistoryVisits, p)
 	visits := []object{}
 	for _, visit := range found.Visits {
-		visits = append(visits, object{"id": p.URL, "visitTime": milliseconds(visit.Time), "transition": visit.Transition})
+		visits = append(visits, object{"id": p.URL, "visitTime": unixMillis(visit.Time), "transition": visit.Transition})
 	}
 	return visits, err
 }

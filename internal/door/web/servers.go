@@ -36,7 +36,11 @@ func registerServer(r *request, p struct {
 	Tools          []string
 },
 ) (any, error) {
-	address, err := url.Parse(strings.Replace(p.URL, "ws", "http", map[bool]int{true: 1}[strings.HasPrefix(p.URL, "ws")]))
+	target := p.URL
+	if rest, isSocket := strings.CutPrefix(target, "ws"); isSocket {
+		target, p.Transport = "http"+rest, "websocket"
+	}
+	address, err := url.Parse(target)
 	switch {
 	case err != nil || address.User != nil || address.Scheme != "https" && (address.Scheme != "http" || !isLoopback(address.Hostname())):
 		return failed("INVALID_URL", "A server's address begins with https://, unless it is on localhost."), nil //nolint:nilerr // it is told in the result
@@ -52,7 +56,7 @@ func registerServer(r *request, p struct {
 	ctx, end := context.WithCancel(r.document.ctx)
 	slow := time.AfterFunc(connectLimit, end)
 	id := "site-" + home.RandomHex()[:6]
-	server, err := mcphost.DialSite(ctx, id, address.String(), p.Transport == "websocket" || strings.HasPrefix(p.URL, "ws"), via)
+	server, err := mcphost.DialSite(ctx, id, address.String(), p.Transport == "websocket", via)
 	if slow.Stop(); err != nil {
 		end()
 		return failed("CONNECTION_FAILED", "No MCP server answers at "+words.Quote(p.URL)+"."), nil //nolint:nilerr // its cause would tell of the network

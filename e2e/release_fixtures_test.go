@@ -1,0 +1,198 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/version"
+)
+
+const releases = "testdata/releases/"
+
+// readBack is a command line that shows something stored, and what the release that stored it has printed.
+type readBack struct {
+	Words  []string `json:"words"`
+	Output any      `json:"output"`
+}
+
+func (m *machine) printed(t *testing.T, words []string) (values []any) {
+	t.Helper()
+	out, err := m.command(t.Context(), append(slices.Clone(words), "--json")...).Output()
+	if err != nil {
+		t.Fatalf("tabwire %v: %v: %s", words, err, out)
+	}
+	for decoder := json.NewDecoder(strings.NewReader(string(out))); decoder.More(); {
+		var value any
+		must(t, decoder.Decode(&value))
+		if envelope, _ := value.(args); envelope["result"] != nil {
+			value = envelope["result"]
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// lostFrom names the first thing of old that is not in now. The order of a list does not count.
+func lostFrom(old, now any, path string) string {
+	switch old := old.(type) {
+	case args:
+		fields, _ := now.(args)
+		for _, name := range slices.Sorted(maps.Keys(old)) {
+			if lost := lostFrom(old[name], fields[name], path+"/"+name); lost != "" {
+				return lost
+			}
+		}
+	case []any:
+		items, _ := now.([]any)
+		for i, item := range old {
+			if !slices.ContainsFunc(items, func(other any) bool { return lostFrom(item, other, "") == "" }) {
+				return fmt.Sprintf("%s/%d: %.300v", path, i, item)
+			}
+		}
+	default:
+		if old != now {
+			return fmt.Sprintf("%s was %v, and is %v", path, old, now)
+		}
+	}
+	return ""
+}
+
+// asRights rewrites an OpenAPI document as what a caller may rely on, so that a break is always a loss.
+// In a request that is each optional field, and each limit no tighter than it is now.
+func asRights(value, now any, isRequest bool) {
+	schema, _ := value.(args)
+	later, _ := now.(args)
+	for name, part := range schema {
+		_, isText := part.(string)
+		limit, isLimit := part.(float64)
+		laterLimit, isStillLimited := later[name].(float64)
+		switch {
+		case isText && slices.Contains([]string{"description", "summary", "version"}, name):
+			delete(schema, name)
+		case isLimit && isRequest && (!isStillLimited || strings.HasPrefix(name, "max") && laterLimit >= limit || strings.HasPrefix(name, "min") && laterLimit <= limit):
+			delete(schema, name)
+		default:
+			asRights(part, later[name], isRequest || name == "requestBody" || strings.HasSuffix(name, ".params") || strings.HasSuffix(name, ".request"))
+		}
+	}
+	if _, hasFields := schema["properties"]; hasFields && isRequest && later != nil {
+		schema["required"], later["required"] = later["required"], schema["required"]
+	}
+}
+
+func readJSON(t *testing.T, path string, into any) {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	must(t, err)
+	must(t, json.Unmarshal(content, into))
+}
+
+func toolNames() (names []any) {
+	for _, c := range api.Commands() {
+		names = append(names, c.Name+" "+c.Tool+" "+c.Group)
+	}
+	return names
+}
+
+func TestEveryReleasesHomeOpensWholeAndItsAPIIsStillThere(t *testing.T) {
+	t.Parallel()
+	folders, _ := filepath.Glob(releases + "*")
+	equal(t, len(folders) > 0, true)
+	for _, folder := range folders {
+		m := newMachine(t, "")
+		must(t, os.RemoveAll(m.home))
+		must(t, os.CopyFS(m.home, os.DirFS(folder+"/home")))
+		d := m.start(t, serveOnLoopback...)
+		var kept struct {
+			Key   string
+			Tools []any
+			Reads []readBack
+		}
+		readJSON(t, folder+"/kept.json", &kept)
+		for _, read := range kept.Reads {
+			equal(t, lostFrom(read.Output, m.printed(t, read.Words), strings.Join(read.Words, " ")), "")
+		}
+		status, document := d.get(t, "/api/v1/openapi.json", kept.Key)
+		equal(t, status, http.StatusOK)
+		var old, now any
+		readJSON(t, folder+"/openapi.json", &old)
+		must(t, json.Unmarshal([]byte(document), &now))
+		asRights(old, now, false)
+		equal(t, lostFrom(old, now, "")+lostFrom(kept.Tools, toolNames(), "tools"), "")
+	}
+}
+
+func TestABreakOfTheAPIIsFound(t *testing.T) {
+	const old = `{"a.params": {"properties": {"n": {"maximum": 5, "description": "N"}, "k": {"enum": ["x"]}}, "required": ["n"]}, "a.result": {"properties": {"r": {}}, "required": ["r"]}}`
+	for change, isBreak := range map[[2]string]bool{
+		{"5", "6"}: false, {`"N"`, `"M"`}: false, {`["x"]`, `["x", "y"]`}: false, {`["n"]`, `[]`}: false,
+		{"5", "4"}: true, {`"k"`, `"j"`}: true, {`["x"]`, `["y"]`}: true, {`["n"]`, `["n", "k"]`}: true, {`["r"]`, `[]`}: true,
+	} {
+		var before, after any
+		must(t, json.Unmarshal([]byte(old), &before))
+		must(t, json.Unmarshal([]byte(strings.Replace(old, change[0], change[1], 1)), &after))
+		asRights(before, after, false)
+		equal(t, fmt.Sprint(change, lostFrom(before, after, "") != ""), fmt.Sprint(change, isBreak))
+	}
+}
+
+// TestKeepThisRelease stores one of everything through the public doors.
+func TestKeepThisRelease(t *testing.T) {
+	if os.Getenv("TABWIRE_KEEP_RELEASE") == "" {
+		t.Skip("it adds a release's fixtures; see CONTRIBUTING.md")
+	}
+	folder, s := releases+version.Number, newSite(t)
+	must(t, os.MkdirAll(releases, 0o755))
+	must(t, os.Mkdir(folder, 0o755))
+	m := newMachine(t, "[safety]\ndeny_sites = ['bank.example']\n[features]\nscreenshots = true\n[[providers]]\nname = 'local'\ntype = 'llamafile'\nbase_url = 'http://127.0.0.1:1/v1'\n"+
+		"[fleet]\nlabels = ['desk']\n[fleet.keys]\npool = 'bby_"+strings.Repeat("0", 32)+"'\n")
+	d := m.start(t, upHeadless...)
+	key := m.cli(t, "keygen", "--name", "nightly", "--sites", "reports.example.com", "--unattended", "--rate", "120")
+	m.cli(t, "keygen", "--name", "old", "--allow-ip", "192.0.2.0/24", "--scopes", "read")
+	m.cli(t, "keys", "revoke", "old")
+	m.cli(t, "grant", "set", "shop.example.com", "submit,download", "--key", "nightly", "--owner")
+	m.cli(t, "grant", "set", "app.example.com", "model:prompt,fetch=api.example.org", "--owner")
+	m.cli(t, "web", "settings", "--browser-interaction", "--owner")
+	m.cli(t, "traffic", "watch", s.origin, "--owner")
+	d.putPlugin(t, "greeter.ts", greeter)
+	must(t, os.WriteFile(filepath.Join(m.home, "mcp.json"), []byte(`{"mcpServers": {"notes": {"command": "false"}}}`), 0o600))
+	s.mux.HandleFunc("/api/lamps/7", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"name": "Brass lamp"}`)
+	})
+	owner, page := d.owner("kept"), s.page(`<p>Lamps<script>fetch("/api/lamps/7").then((reply) => reply.json())</script>`)
+	model := d.addModel(t, "openai", inOrder(use("navigate", args{"url": page}), turn{Text: "It sells lamps."}))
+	do(t, owner, api.AgentRegister, api.AgentRegisterParams{AgentConfig: api.AgentConfig{ID: "clerk", SystemPrompt: "Be brief.", Provider: model.name}, Persist: true})
+	run := do(t, owner, api.AgentRun, model.task("What does it sell?"))
+	do(t, owner, api.Navigate, api.NavigateParams{URL: page})
+	eventually(t, "the request is recorded", func() bool {
+		return strings.Contains(sendText(t, owner, "traffic.endpoints", args{"site": s.origin}), "/api/lamps/")
+	})
+	d.stop()
+
+	for _, name := range strings.Fields("config.toml mcp.json api-keys.json owner.key local.key pairing.token credentials.key tabwire.db plugins/greeter.ts") {
+		content, err := os.ReadFile(filepath.Join(m.home, name))
+		must(t, err)
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, "home", name)), 0o755))
+		must(t, os.WriteFile(filepath.Join(folder, "home", name), content, 0o644))
+	}
+	d = m.start(t, serveOnLoopback...)
+	var reads []readBack
+	for _, line := range []string{
+		"audit --limit -1", "keys list", "grant list --owner", "web settings --owner", "provider list", "agent list", "agent runs --owner", "agent events " + run.RunID + " --owner",
+		"traffic list --owner", "traffic endpoints " + s.origin + " --browser chromium-managed --owner", "greeter greet --name you",
+	} {
+		reads = append(reads, readBack{strings.Fields(line), m.printed(t, strings.Fields(line))})
+	}
+	_, document := d.get(t, "/api/v1/openapi.json", d.Key)
+	must(t, os.WriteFile(folder+"/openapi.json", []byte(document), 0o644))
+	must(t, os.WriteFile(folder+"/kept.json", []byte(jsonText(t, args{"key": key, "tools": toolNames(), "reads": reads})+"\n"), 0o644))
+}
