@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +30,8 @@ func (m *machine) printed(t *testing.T, words []string) (values []any) {
 	if err != nil {
 		t.Fatalf("tabwire %v: %v: %s", words, err, out)
 	}
+	// Why a provider is not reached is worded by the system.
+	out = regexp.MustCompile(`,"error":"[^"]*"`).ReplaceAll(out, nil)
 	for decoder := json.NewDecoder(strings.NewReader(string(out))); decoder.More(); {
 		var value any
 		must(t, decoder.Decode(&value))
@@ -152,7 +155,7 @@ func TestKeepThisRelease(t *testing.T) {
 	folder, s := releases+version.Number, newSite(t)
 	must(t, os.MkdirAll(releases, 0o755))
 	must(t, os.Mkdir(folder, 0o755))
-	m := newMachine(t, "[safety]\ndeny_sites = ['bank.example']\n[features]\nscreenshots = true\n[[providers]]\nname = 'local'\ntype = 'llamafile'\nbase_url = 'http://127.0.0.1:1/v1'\n"+
+	m := newMachine(t, "[safety]\ndeny_sites = ['bank.example']\n[features]\nscreenshots = true\n[[providers]]\nname = 'local'\ntype = 'llamafile'\nbase_url = 'http://127.0.0.1:0/v1'\n"+
 		"[fleet]\nlabels = ['desk']\n[fleet.keys]\npool = 'bby_"+strings.Repeat("0", 32)+"'\n")
 	d := m.start(t, upHeadless...)
 	key := m.cli(t, "keygen", "--name", "nightly", "--sites", "reports.example.com", "--unattended", "--rate", "120")
@@ -172,6 +175,8 @@ func TestKeepThisRelease(t *testing.T) {
 	model := d.addModel(t, "openai", inOrder(use("navigate", args{"url": page}), turn{Text: "It sells lamps."}))
 	do(t, owner, api.AgentRegister, api.AgentRegisterParams{AgentConfig: api.AgentConfig{ID: "clerk", SystemPrompt: "Be brief.", Provider: model.name}, Persist: true})
 	run := do(t, owner, api.AgentRun, model.task("What does it sell?"))
+	// Listing asks each provider for its models, and nothing can listen on port 0.
+	do(t, owner, api.ProviderSet, api.ProviderSetParams{Name: model.name, BaseURL: "http://127.0.0.1:0", APIKey: "made-up"})
 	do(t, owner, api.Navigate, api.NavigateParams{URL: page})
 	eventually(t, "the request is recorded", func() bool {
 		return strings.Contains(sendText(t, owner, "traffic.endpoints", args{"site": s.origin}), "/api/lamps/")
