@@ -5,7 +5,10 @@ PER_SYSTEM := ./internal/install ./internal/launch ./internal/mcphost ./internal
 # The headed and network-namespace tests run on Linux only.
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 RUNTIMES := .tools/runtimes
-E2E := go test ./e2e -race -count=1 -timeout 20m -parallel 4
+UNITS = $$(go list ./... | grep -v /e2e)
+E2E := go test ./e2e -count=1 -timeout 40m -parallel 4
+# Without cgo, the tests share what "make build" has compiled.
+WITH_BINARY := CGO_ENABLED=0 TABWIRE_BIN=$(CURDIR)/bin/tabwire
 TARGETS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 CONFORMANCE := .tools/conformance
 COVER := $(CURDIR)/.tools/cover
@@ -24,33 +27,27 @@ demo: build
 	scripts/need browser
 	go run ./examples/shop bin/tabwire
 
-# The browser tests in which the daemon does most at once. Under the race detector all of them would take too long.
-CONCURRENT := ^Test(Under|AgentsQueue|ARunWaits|AResearcher|APluginIsAt|TrafficKeepsALong)
-
-# Everything in Chromium, and the core in the other setups. The race detector needs a C compiler.
+# All but the slowest tests in Chromium, and the core in the other setups.
 test: build node_modules e2e/node_modules
-	scripts/need browser firefox python-docs cc curl jq $(LINUX_TOOLS)
-	go test -race -count=1 $$(go list ./... | grep -v /e2e)
-	$(E2E) -run '$(CONCURRENT)'
-	TABWIRE_BIN=$(CURDIR)/bin/tabwire $(E2E) -skip '$(CONCURRENT)'
-	for setup in $(SETUPS); do \
-		TABWIRE_SETUP=$$setup TABWIRE_BIN=$(CURDIR)/bin/tabwire $(E2E) -run '$(CORE)' || exit; \
-	done
+	scripts/need browser firefox python-docs curl jq $(LINUX_TOOLS)
+	$(WITH_BINARY) go test -count=1 $(UNITS)
+	cd e2e/nats && CGO_ENABLED=0 go tool -n nats-server
+	$(WITH_BINARY) $(E2E) -short
+	for setup in $(SETUPS); do TABWIRE_SETUP=$$setup $(WITH_BINARY) $(E2E) -short -run '$(CORE)' || exit; done
 	cd bench && CGO_ENABLED=0 go test ./...
 
-# The whole suite in both kinds of Firefox too, the whole binary for the other systems, and the client in Bun and Deno.
+# Everything under the race detector, which needs a C compiler, also in both kinds of Firefox. Then the client in Bun and Deno.
 test-all: test $(RUNTIMES)/node_modules
-	TABWIRE_BUN_AND_DENO=$(CURDIR)/$(RUNTIMES)/node_modules/.bin TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -run PackedClientDrives ./e2e
-	for system in windows darwin; do GOOS=$$system go build -o /dev/null ./cmd/tabwire || exit; done
-	for setup in chromium firefox own-firefox; do \
-		TABWIRE_SETUP=$$setup go test -race -count=1 -timeout 20m -parallel 4 ./e2e || exit; \
-	done
+	scripts/need cc
+	go test -race -count=1 $(UNITS)
+	for setup in chromium firefox own-firefox; do TABWIRE_SETUP=$$setup $(E2E) -race || exit; done
+	TABWIRE_BUN_AND_DENO=$(CURDIR)/$(RUNTIMES)/node_modules/.bin $(WITH_BINARY) $(E2E) -run PackedClientDrives
 
 # The inner loop: all that needs no browser.
 quick: node_modules
 	npx tsc --noEmit
 	npx tsc --noEmit -p sdk/typescript
-	go test $$(go list ./... | grep -v /e2e)
+	CGO_ENABLED=0 go test $(UNITS)
 
 lint: node_modules $(GOLANGCI_LINT)
 	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
@@ -68,7 +65,7 @@ fuzz:
 # The load and fault tests at full size, where "make test" runs a small share of each.
 soak: build fuzz
 	scripts/need browser
-	TABWIRE_SOAK=1 TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -timeout 40m -v -run '^Test(Under|PostingTo)' ./e2e
+	TABWIRE_SOAK=1 $(WITH_BINARY) go test -count=1 -timeout 40m -v -run '^Test(Under|PostingTo)' ./e2e
 
 bench: build bench/node_modules
 	scripts/need browser firefox Xvfb openbox python-docs
@@ -78,14 +75,14 @@ bench: build bench/node_modules
 # It needs Node 22.
 conformance: build
 	npm install --prefix $(CONFORMANCE) --no-audit --no-fund --no-package-lock @modelcontextprotocol/conformance@0.2.0-alpha.12
-	TABWIRE_CONFORMANCE=$(CURDIR)/$(CONFORMANCE)/node_modules/.bin/conformance TABWIRE_BIN=$(CURDIR)/bin/tabwire go test -count=1 -v -run Conformance ./e2e
+	TABWIRE_CONFORMANCE=$(CURDIR)/$(CONFORMANCE)/node_modules/.bin/conformance $(WITH_BINARY) $(E2E) -v -run Conformance
 
 # The share of Go statements that the unit tests and the Chromium tests reach together.
 cover: node_modules e2e/node_modules
 	rm -rf $(COVER) && mkdir -p $(COVER)
 	CGO_ENABLED=0 go build -cover -o bin/tabwire-cover ./cmd/tabwire
-	CGO_ENABLED=0 go test -count=1 -cover -coverpkg=./... $$(go list ./... | grep -v /e2e) -args -test.gocoverdir=$(COVER) >/dev/null
-	GOCOVERDIR=$(COVER) TABWIRE_BIN=$(CURDIR)/bin/tabwire-cover go test -count=1 -timeout 30m -parallel 4 ./e2e
+	CGO_ENABLED=0 go test -count=1 -cover -coverpkg=./... $(UNITS) -args -test.gocoverdir=$(COVER) >/dev/null
+	GOCOVERDIR=$(COVER) TABWIRE_BIN=$(CURDIR)/bin/tabwire-cover $(E2E)
 	go tool covdata textfmt -i $(COVER) -o $(COVER)/all.txt
 	go tool cover -func $(COVER)/all.txt | tail -1
 

@@ -26,6 +26,7 @@ func TestTypingSendsRealKeysAndAppends(t *testing.T) {
 }
 
 func TestFieldsThatReworkTheirText(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	boxes := strings.Repeat(`<input maxlength=1 oninput="nextElementSibling?.focus()">`, 4)
 	for name, c := range map[string]struct{ markup, text, want string }{
@@ -89,6 +90,7 @@ func TestEditingShortcutsWork(t *testing.T) {
 }
 
 func TestAReplyDoesNotEchoALongInput(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentOnPage(t, `<textarea id=f></textarea><input maxlength=900><select><option>A</select>`)
 	long := strings.Repeat("lorem ipsum ", 500)

@@ -57,6 +57,7 @@ func scopeIDs(markup, prefix string) string {
 
 // Each group of pages must agree by itself, so that a thousand plain links cannot hide the widgets.
 func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	type page struct{ name, url, ready string }
 	groups := map[string]func(s *site) []page{

@@ -23,9 +23,6 @@ func newDesktop(t *testing.T, config string) *desktop {
 
 func machineWithDisplay(t *testing.T, config string) *machine {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("needs Xvfb, openbox and xdotool")
-	}
 	return newMachine(t, config).withDisplay(t)
 }
 

@@ -16,6 +16,7 @@ func wantPNG(t *testing.T, content string) {
 }
 
 func TestTheJavaScriptExampleSearchesASite(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	runsOnce(t)
 	page := newSite(t).page(`<form onsubmit="out.textContent = 'Results for ' + q.value; return false">

@@ -11,6 +11,7 @@ import (
 )
 
 func TestEightSessionsFillFormsWhileThePersonTypes(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	d, diary := newDesktop(t, debuggable), newSite(t)
 	d.openDiary(diary)
@@ -90,6 +91,7 @@ func TestUnseenTabsTakeClicksAndScreenshots(t *testing.T) {
 }
 
 func TestAPopupGivesTheFocusBack(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	d, diary := newDesktop(t, debuggable), newSite(t)
 	front, owner := d.openDiary(diary), d.person(t)

@@ -20,6 +20,7 @@ exec chromium "$@"
 `
 
 func TestCancellingTheDebuggerNoticeStopsAgentsUntilResume(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	browser := filepath.Join(t.TempDir(), "chromium")
 	must(t, os.WriteFile(browser, []byte(noisyChromium), 0o700))

@@ -20,6 +20,7 @@ func inEachEditor(t *testing.T, steps func(a *agent, ref string)) {
 }
 
 func TestRealEditorsTakeALineThenMoreThenNothing(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	inEachEditor(t, func(a *agent, ref string) {
 		const line = `greet("Zoë", [1, 2]) // 你好 🙂`
@@ -38,6 +39,7 @@ func TestRealEditorsTakeALineThenMoreThenNothing(t *testing.T) {
 }
 
 func TestRealEditorsKeepIndentationAndBrackets(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	inEachEditor(t, func(a *agent, ref string) {
 		const code = "function sum(list) {\n  if (list) {\n    return [list[0], \"x\"];\n  }\n\n}"
@@ -51,6 +53,7 @@ func TestRealEditorsKeepIndentationAndBrackets(t *testing.T) {
 }
 
 func TestRealEditorsTakeMoreLinesThanTheyShow(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	var lines []string
 	for i := range 300 {

@@ -14,6 +14,7 @@ func onLibraryPage(t *testing.T, markup string) *agent {
 }
 
 func TestWidgetsOverAHiddenSelectEndUpHoldingWhatWasAsked(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	const selects = `<div><label for=a>Country</label><select id=a style="width:300px">` + countries + `</select></div>
 		<div><label for=b>Visited</label><select id=b multiple style="width:300px">` + countries + `</select></div>`
@@ -35,6 +36,7 @@ func TestWidgetsOverAHiddenSelectEndUpHoldingWhatWasAsked(t *testing.T) {
 }
 
 func TestStagedDialogsAndToastsAreInTheReply(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := onLibraryPage(t, `<link rel=stylesheet href=/npm/bootstrap/dist/css/bootstrap.css><script src=/npm/bootstrap/dist/js/bootstrap.bundle.js></script>
 		<button onclick="new bootstrap.Toast(toast).show()">Notify</button><div id=toast class=toast role=alert>Saved it</div>

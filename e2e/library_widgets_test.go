@@ -7,6 +7,7 @@ import (
 )
 
 func TestReactSelectIsFilledByLabel(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	for _, field := range []struct {
 		name, label, value string
@@ -27,6 +28,7 @@ func TestReactSelectIsFilledByLabel(t *testing.T) {
 }
 
 func TestReactSelectTakesSelectAndNamesAMissingOption(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := newAgent(t)
 	a.openApp("react-select.jsx")
@@ -37,6 +39,7 @@ func TestReactSelectTakesSelectAndNamesAMissingOption(t *testing.T) {
 }
 
 func TestAWidgetThatIgnoresTheChoiceIsAFailure(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	for app, value := range map[string]string{"react-select.jsx": "Peru", "radix.jsx": "Pear"} {
 		t.Run(app, func(t *testing.T) {
@@ -49,6 +52,7 @@ func TestAWidgetThatIgnoresTheChoiceIsAFailure(t *testing.T) {
 }
 
 func TestRadixSelectAndSliderAreFilledByLabel(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := newAgent(t)
 	a.openApp("radix.jsx")
@@ -60,6 +64,7 @@ func TestRadixSelectAndSliderAreFilledByLabel(t *testing.T) {
 }
 
 func TestARadixDialogIsFilledAndShieldsThePage(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := newAgent(t)
 	a.openApp("radix.jsx")
@@ -73,6 +78,7 @@ func TestARadixDialogIsFilledAndShieldsThePage(t *testing.T) {
 }
 
 func TestSortableListsReorderOnce(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	for _, mode := range []string{"native", "pointer"} {
 		t.Run(mode, func(t *testing.T) {
@@ -88,6 +94,7 @@ func TestSortableListsReorderOnce(t *testing.T) {
 }
 
 func TestShoelaceFieldsAreFilledByLabel(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := newAgent(t)
 	a.openApp("shoelace.js")
@@ -96,6 +103,7 @@ func TestShoelaceFieldsAreFilledByLabel(t *testing.T) {
 }
 
 func TestShoelaceTabsMenusAndDialogsReplyWithWhatTheyShow(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	needsFrames(t)
 	a := newAgent(t)
@@ -110,6 +118,7 @@ func TestShoelaceTabsMenusAndDialogsReplyWithWhatTheyShow(t *testing.T) {
 }
 
 func TestAVirtualListNeverLendsARefToAnotherRow(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := newAgent(t)
 	a.openApp("virtual.jsx")

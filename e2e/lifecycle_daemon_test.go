@@ -80,6 +80,7 @@ func TestFiveMCPServersStartedAtOnceShareOneDaemon(t *testing.T) {
 }
 
 func TestASignalLeavesNoBrowserBehind(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
@@ -98,6 +99,7 @@ func TestASignalLeavesNoBrowserBehind(t *testing.T) {
 }
 
 func TestALoginOutlastsARestart(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	m, shop := newMachine(t, ""), serveDoorShop(newSite(t))
 	m.start(t, upHeadless...)

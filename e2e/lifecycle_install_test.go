@@ -10,6 +10,7 @@ import (
 )
 
 func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	runsOnce(t)
 	checkout, bin := t.TempDir(), t.TempDir()

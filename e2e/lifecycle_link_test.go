@@ -32,9 +32,7 @@ func TestTheLinkRecoversWhenTheWorkerIsKilled(t *testing.T) {
 }
 
 func TestTheFirstCallAfterALongIdleWorks(t *testing.T) {
-	if testing.Short() {
-		t.Skip("idles for 90 s")
-	}
+	isSlow(t)
 	// The browser has no debugging port, since an inspected worker is never put to sleep.
 	s, d := newSite(t), newMachine(t, "").start(t, upHeadless...)
 	button := refIn(t, d.cli(t, "navigate", s.page(clickCounterPage)), `button "Count"`)

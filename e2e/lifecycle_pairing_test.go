@@ -78,6 +78,7 @@ func (b *ownBrowser) pair(d *daemon) {
 }
 
 func TestThePersonsOwnBrowserIsPairedByHand(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	s, m := newSite(t), newMachine(t, "")
 	d := m.start(t, serveOnLoopback...)

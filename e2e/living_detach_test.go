@@ -22,6 +22,7 @@ func agentBesideIntruder(t *testing.T) *agent {
 }
 
 func TestWorkGoesOnBesideAnotherExtensionsFrame(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentBesideIntruder(t)
 	a.open(loginForm + `<button onclick="intruder.remove()">Dismiss</button>`)
@@ -41,6 +42,7 @@ func TestWorkGoesOnBesideAnotherExtensionsFrame(t *testing.T) {
 }
 
 func TestAFormIsFilledOnceWhileAnotherExtensionIntrudes(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentBesideIntruder(t)
 	a.open(loginForm)
@@ -53,6 +55,7 @@ func TestAFormIsFilledOnceWhileAnotherExtensionIntrudes(t *testing.T) {
 }
 
 func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	needsRealInput(t)
 	a := agentAlone(t)

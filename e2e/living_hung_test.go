@@ -52,6 +52,7 @@ func TestAHungPageTimesOutAloneAndCanBeLeft(t *testing.T) {
 }
 
 func TestAPageThatHungBeforeItWasTouchedCanBeLeft(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	d := newMachine(t, debuggable).start(t, upHeadless...)
 	for name, leave := range waysOutOfAHang {
@@ -67,6 +68,7 @@ func TestAPageThatHungBeforeItWasTouchedCanBeLeft(t *testing.T) {
 }
 
 func TestAPageThatHangsWhileLoadingCanBeLeft(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentAlone(t)
 	tab := firstTabIn(t, a.open(`<p>Start</p>`))
@@ -76,6 +78,7 @@ func TestAPageThatHangsWhileLoadingCanBeLeft(t *testing.T) {
 }
 
 func TestAHungFrameLeavesItsPageUsable(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentAlone(t)
 	frame := a.otherPage(endlessLoop + `<script>held().then(spin)</script>`)

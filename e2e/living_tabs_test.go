@@ -10,6 +10,7 @@ import (
 )
 
 func TestDiscardedTabsAreListedAsleepAndWokenOneByOne(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentWithPerson(t)
 	owner := a.daemon.person(t)

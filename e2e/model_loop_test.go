@@ -59,6 +59,7 @@ func TestARunRecoversFromFaultsOfTheModelAndItsProvider(t *testing.T) {
 }
 
 func TestARunCompactsOldPagesAndSurvivesAnOverflow(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	runsOnce(t)
 	s, c := newSite(t), shared(t).owner("")

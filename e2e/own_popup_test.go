@@ -63,6 +63,7 @@ func TestThePopupPairsByCodeNamesAndPauses(t *testing.T) {
 
 // The extension is loaded without access to any site, and the person uses only the keyboard.
 func TestSharedTabsNeedNoAccessToAllSites(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	m := machineWithDisplay(t, "")
 	m.cli(t, "install", "--browser", "chromium")

@@ -54,6 +54,7 @@ func TestPostingToX(t *testing.T) {
 }
 
 func TestPostingToWeChat(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	s := newPostingSite(t, "wechat")
 	article := s.write("article.md", sampleArticle)
@@ -75,6 +76,7 @@ func TestPostingToWeChat(t *testing.T) {
 }
 
 func TestPostingStopsForPreviewOrSaysWhatFailed(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	notInFirefox(t, "a headless Firefox pastes no images")
 	s := newPostingSite(t, "x")
@@ -105,6 +107,7 @@ func TestPostingStopsForPreviewOrSaysWhatFailed(t *testing.T) {
 }
 
 func TestPostingHandsOverTheLoginAndGoesOnAfterEachWait(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	notInFirefox(t, "a headless Firefox pastes no images")
 	s := newPostingSite(t, "wechat")

@@ -63,6 +63,7 @@ func TestAWaitingBatchGoesOnOnceApproved(t *testing.T) {
 }
 
 func TestAnUnansweredCallIsPendingAndItsIdempotencyKeyStaysFree(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	g := newGuest(t)
 	g.open(transferPage)

@@ -37,6 +37,7 @@ func (a *agent) readEveryPart(tool string, budget int) string {
 }
 
 func TestPagingLosesNothingAndRepeatsNothing(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	rows := numberedMarkup(400, `<tr><td>item%dx<td><button>Edit</button>`)
 	pageVariants{
@@ -59,6 +60,7 @@ func TestPagingLosesNothingAndRepeatsNothing(t *testing.T) {
 }
 
 func TestALargePageIsReadFromTheViewportWithAnOutline(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	a := agentOnPage(t, `<h1>Ledger</h1><table>`+numberedMarkup(5000, `<tr id=r%[1]d><td>entry%[1]dx<td><button onclick="did(%[1]d)">Void</button>`)+
 		`</table><footer><a href=/x>Imprint</a></footer><script>r3000.scrollIntoView()</script>`)
@@ -66,7 +68,7 @@ func TestALargePageIsReadFromTheViewportWithAnOutline(t *testing.T) {
 	has(t, snapshot, "entry3001x", `heading "Ledger"`, "cursor")
 	lacks(t, snapshot, "entry5x")
 	has(t, a.call("read_page", args{"ref": refIn(t, snapshot, "contentinfo")}), "Imprint")
-	best := firstPageLine(a.call("find", args{"query": "void button for entry4711x"}))
+	best := firstPageLine(a.call("find", args{"query": "void button for entry4711x", "timeout": 120_000}))
 	a.call("click", args{"ref": refIn(t, best, "Void"), "timeout": 20000})
 	a.expect("4711")
 }

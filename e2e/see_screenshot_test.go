@@ -62,6 +62,7 @@ func (a *agent) clickRedInShot(arguments args) {
 const scrolledToRedDot = `<body style="height:2400px">` + redDot + `<script>scrollTo(0, 1000)</script>`
 
 func TestScreenshotPixelsMapToClicksAtAnyPixelRatio(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	for name, viewport := range map[string]args{
 		"1x": {"width": 900, "height": 600}, "2x": {"width": 1200, "height": 700, "scale": 2}, "wide": {"width": 2600, "height": 700},
@@ -82,6 +83,7 @@ func TestScreenshotPixelsMapToClicksAtAnyPixelRatio(t *testing.T) {
 }
 
 func TestScreenshotPixelsMapToClicksAtBrowserZoom(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	d := newMachine(t, debuggable).start(t, upHeadless...)
 	tools := d.devtools(t)

@@ -54,6 +54,7 @@ func TestUnseenTextDoesNotRideInOnAControlOrAnEffect(t *testing.T) {
 }
 
 func TestTextThatAPersonCanSeeStays(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	const picture = `"data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='300' height='90'%3E%3Crect width='300' height='90'/%3E%3C/svg%3E"`
 	pageVariants{

@@ -53,6 +53,14 @@ func runsOnce(t *testing.T) {
 	notIn(t, "it sets up its own browser", managedFirefox, ownFirefox, nativeChromium)
 }
 
+// isSlow leaves a test to "make test-all", which keeps "make test" within its time.
+func isSlow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is slow")
+	}
+}
+
 func needsFrames(t *testing.T) {
 	t.Helper()
 	notIn(t, "observers and animations of a background tab run only once a second", ownFirefox)

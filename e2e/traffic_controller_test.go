@@ -72,6 +72,7 @@ func TestTrafficIsWatchedFromTheControllerPage(t *testing.T) {
 }
 
 func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	d, s := newDesk(t), newChatSite(t)
 	s.serve("/ping", "application/json", "{}")

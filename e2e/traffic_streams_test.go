@@ -62,6 +62,7 @@ const abortedBursts = `(async () => {
 })()`
 
 func TestTrafficKeepsTheAbortedBurstsThatACloneLoses(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	s := newChatSite(t)
 	c := shared(t).trusting(t, s).owner(t.Name())

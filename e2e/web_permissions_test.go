@@ -94,6 +94,7 @@ func TestTheAPIIsOnOtherSitesOnlyOnceItIsTurnedOn(t *testing.T) {
 }
 
 func TestAPageSuggestsInTheAddressBar(t *testing.T) {
+	isSlow(t)
 	t.Parallel()
 	d, s := deskMachine(t).withDisplay(t).desk(t), newSite(t)
 	screen := &desktop{d.daemon, t}
