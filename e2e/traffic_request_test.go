@@ -47,6 +47,15 @@ func TestTrafficRequestsCarryTheLoginAndTheSitesHeaders(t *testing.T) {
 	has(t, wantFailure(t, err, api.CodeTimeout), "may have acted")
 }
 
+func TestTrafficIsWordedForAModel(t *testing.T) {
+	t.Parallel()
+	w := newWatched(t, api.TrafficWatchParams{}).logIn("ada")
+	cli := shared(t).withVariables("TABWIRE_KEY=" + w.Key)
+	has(t, cli.cli(t, "traffic", "request", w.url+claudePath, "--body", `{"prompt":"hello"}`), "200", "<untrusted ", "message_stop")
+	has(t, cli.cli(t, "traffic", "streams", w.url), claudePath, "complete", "<untrusted ", "hello")
+	has(t, cli.cli(t, "traffic", "events", w.url), "POST", claudePath, "<untrusted ")
+}
+
 func TestTrafficRequestsStayOnTheWatchedSite(t *testing.T) {
 	t.Parallel()
 	w := newWatched(t, api.TrafficWatchParams{}).logIn("ada")

@@ -16,8 +16,8 @@ import (
 	"github.com/tabwire/tabwire/internal/config"
 )
 
-func dial(settings config.Fleet, handlers ...nats.Option) (*nats.Conn, error) {
-	options := append(handlers,
+func dial(settings config.Fleet, options ...nats.Option) (*nats.Conn, error) {
+	options = append(options,
 		nats.Name("tabwire "+settings.Node), nats.CustomInboxPrefix(subject(settings.Node, "inbox")),
 		nats.MaxReconnects(-1), nats.ReconnectWait(500*time.Millisecond), nats.IgnoreAuthErrorAbort(),
 		nats.PingInterval(time.Second), nats.FlusherTimeout(silenceLimit),
