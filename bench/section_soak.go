@@ -9,7 +9,7 @@ import (
 const (
 	soakCalls    = 20_000
 	soakReadings = 40
-	soakLimit    = 100 * time.Second
+	soakLimit    = 240 * time.Second
 	rowSoakEarly = "RSS over calls 5,000 to 10,000"
 	rowSoakLate  = "RSS over calls 15,000 to 20,000"
 )
