@@ -1,7 +1,5 @@
 GOLANGCI_LINT := .tools/bin/golangci-lint
 GOLANGCI_VERSION := 2.12.2
-# The packages with code for macOS and Windows. The whole binary takes minutes more, mostly for SQLite.
-PER_SYSTEM := ./internal/install ./internal/launch ./internal/mcphost ./internal/native ./internal/nativehost
 # The headed and network-namespace tests run on Linux only.
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 RUNTIMES := .tools/runtimes
@@ -36,12 +34,14 @@ test: build node_modules e2e/node_modules
 	for setup in $(SETUPS); do TABWIRE_SETUP=$$setup $(WITH_BINARY) $(E2E) -short -run '$(CORE)' || exit; done
 	cd bench && CGO_ENABLED=0 go test ./...
 
-# Everything under the race detector, which needs a C compiler, also in both kinds of Firefox. Then the client in Bun and Deno.
+# Everything under the race detector, which needs a C compiler, also in both kinds of Firefox. Then the client in Bun and Deno,
+# and the build for the other systems.
 test-all: test $(RUNTIMES)/node_modules
 	scripts/need cc
 	go test -race -count=1 $(UNITS)
 	for setup in chromium firefox own-firefox; do TABWIRE_SETUP=$$setup $(E2E) -race || exit; done
 	TABWIRE_BUN_AND_DENO=$(CURDIR)/$(RUNTIMES)/node_modules/.bin $(WITH_BINARY) $(E2E) -run PackedClientDrives
+	for system in windows darwin; do GOOS=$$system go build -o /dev/null ./cmd/tabwire || exit; done
 
 # The inner loop: all that needs no browser.
 quick: node_modules
@@ -55,7 +55,6 @@ lint: node_modules $(GOLANGCI_LINT)
 	npx biome ci .
 	npx tsc --noEmit
 	npx tsc --noEmit -p sdk/typescript
-	for system in windows darwin; do GOOS=$$system go build -gcflags='all=-N -l' $(PER_SYSTEM) || exit; done
 
 fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \

@@ -12,8 +12,8 @@ import (
 	"github.com/tabwire/tabwire/api"
 )
 
-const bankPage = `<body style="margin: 0; background: red"><title>Balance</title><button style="position: fixed; inset: 0; opacity: .1" onclick="did('bank')">Balance 4711</button>
-	<script>console.error("Balance 4711"); fetch("/missing-4711").then(() => did("bank loaded"))</script>`
+const bankPage = `<body style="margin: 0; background: red"><title>Balance</title><button style="position: fixed; inset: 0; opacity: .1" onclick="did('bank')">Balance unspent</button>
+	<script>console.error("Balance unspent"); fetch("/missing-unspent").then(() => did("bank loaded"))</script>`
 
 func TestAClosedSitesFrameIsNotSeenOrReached(t *testing.T) {
 	t.Parallel()
@@ -23,11 +23,11 @@ func TestAClosedSitesFrameIsNotSeenOrReached(t *testing.T) {
 		<iframe id=outer style="border: 0; display: block" src="` + at("shop", inner) + `"></iframe><p id=text>Open text</p>`)})
 	g.expect("bank loaded")
 	t.Log("another key's reading has connected the frame")
-	has(t, do(t, g.daemon.owner(""), api.Snapshot, api.SnapshotParams{Page: api.Page{TabID: do(t, g.Client, api.TabGet, api.TabParams{}).ID}}).Text, "4711")
+	has(t, do(t, g.daemon.owner(""), api.Snapshot, api.SnapshotParams{Page: api.Page{TabID: do(t, g.Client, api.TabGet, api.TabParams{}).ID}}).Text, "unspent")
 	seen := loaded + g.call("snapshot", nil) + g.call("page.text", nil) + g.call("find", args{"query": "balance"}) + g.call("query", args{"selector": "button"}) +
 		g.call("console.read", nil) + g.call("network.read", nil) + g.call("click", args{"selector": "#text"})
 	has(t, seen, "Open text", "own", "unreadable", "shop.localhost")
-	lacks(t, seen, "4711", "bank.localhost")
+	lacks(t, seen, "unspent", "bank.localhost")
 	g.refused(api.CodeForbidden, "click", args{"x": 50, "y": 50})
 	g.refused(api.CodeForbidden, "click", args{"selector": "#outer"})
 	g.refused(api.CodeNotFound, "click", args{"name": "Balance", "timeout": 3000})
@@ -69,7 +69,7 @@ func TestSiteRulesHoldAfterRedirectsInPopupsAndInTheRecords(t *testing.T) {
 		seen += events.Text() + "\n"
 	}
 	has(t, seen, "event: tab_navigated", `"url":"`+start, "event: call")
-	lacks(t, seen+history, "4711", "Balance", "bank.localhost", `"key":"owner"`)
+	lacks(t, seen+history, "unspent", "Balance", "bank.localhost", `"key":"owner"`)
 
 	g.daemon.cli(t, "keys", "revoke", g.name)
 	_, _ = g.Send(t.Context(), api.Request{Command: "tab.list"})
