@@ -50,11 +50,11 @@ func TestPageTextInThreeFormats(t *testing.T) {
 
 func TestPageTextKeepsThingsApart(t *testing.T) {
 	t.Parallel()
-	a := agentOnPage(t, `<div style="display:flex"><span>12</span><span>34</span></div><button>Yes</button><button>No</button>
+	a := agentOnPage(t, `<div style="display:flex"><span>12g</span><span>34g</span></div><button>Yes</button><button>No</button>
 		<div role=table><div role=row style="display:flex"><span role=cell>Fig</span><span role=cell>7</span></div></div>
 		<table><tr><td><div>Plum</div><td><div>9</div></table><p>one<br>two</p>`)
 	text := a.call("get_page_text", nil)
-	lacks(t, text, "1234", "YesNo", "Fig7", "onetwo")
+	lacks(t, text, "12g34g", "YesNo", "Fig7", "onetwo")
 	has(t, text, "Plum | 9")
 }
 
