@@ -62,14 +62,17 @@ func (h *Host) await(ctx context.Context, wanted func(*source) bool, isDone func
 			h.load(s)
 		}
 	}
-	for !isDone() && ctx.Err() == nil && slices.ContainsFunc(h.sources, func(s *source) bool { return s.isLoading }) {
+	for looks := len(h.sources); !isDone() && ctx.Err() == nil && slices.ContainsFunc(h.sources, func(s *source) bool { return s.isLoading }); looks-- {
 		changed := h.changed
 		h.mu.Unlock()
 		select {
 		case <-changed:
 		case <-ctx.Done():
 		}
-		h.mu.Lock()
+		// A load that was under way may have read a file that has been saved since.
+		if h.mu.Lock(); looks > 0 {
+			h.scan()
+		}
 	}
 }
 
