@@ -8,7 +8,7 @@ linters:
       exclude-functions:
         - (*database/sql.Tx).Rollback
         - (*github.com/coder/websocket.Conn).CloseNow
-        - (*github.com/tabwire/tabwire/internal/home.Claim).Release
+        - (*github.com/tabwire/tabwire/internal/base/home.Claim).Release
         # It has checked the failure that it returns.
         - (*github.com/tabwire/tabwire/e2e.guest).refused
   exclusions:

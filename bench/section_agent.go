@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tabwire/tabwire/internal/llm/llmtest"
+	"github.com/tabwire/tabwire/internal/agent/llm/llmtest"
 )
 
 const (

@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/base/home"
 )
 
 // Client calls one daemon with one key. It is safe for concurrent use.

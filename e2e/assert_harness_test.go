@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 func must(t *testing.T, err error) {

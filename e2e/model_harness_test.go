@@ -14,7 +14,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
-	"github.com/tabwire/tabwire/internal/llm/llmtest"
+	"github.com/tabwire/tabwire/internal/agent/llm/llmtest"
 )
 
 type (

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/base/version"
 )
 
 const releases = "testdata/releases/"

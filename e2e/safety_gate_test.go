@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/base/schema"
 )
 
 // A door sends a command with a key, and returns all that comes back.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/base/version"
 )
 
 // packClient returns the npm package's tarball, whose name shows that its version is the daemon's.

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/base/home"
 )
 
 const greetingPage = `<label>Name <input id=n></label><input type=file aria-label=Upload onchange="did(files[0].name)">

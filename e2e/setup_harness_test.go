@@ -150,7 +150,7 @@ func firstOnPath(names ...string) string {
 // prepareFirefox keeps Firefox's own way with background tabs, popups and focus. The person has allowed all that is optional.
 func (m *machine) prepareFirefox(profile string) error {
 	const id = "tabwire@tabwire.github.io"
-	managedPrefs, err := os.ReadFile("../internal/launch/firefox-prefs.js")
+	managedPrefs, err := os.ReadFile("../internal/browser/launch/firefox-prefs.js")
 	_, quietPrefs, _ := strings.Cut(string(managedPrefs), "// Nothing may cover")
 	prefs := `user_pref("xpinstall.signatures.required", false); user_pref("extensions.autoDisableScopes", 0);
 		user_pref("extensions.webextensions.uuids", '{"` + id + `":"` + firefoxUUID + `"}'); user_pref("privacy.userContext.enabled", true); //` + quietPrefs

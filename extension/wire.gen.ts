@@ -1,4 +1,4 @@
-// Code generated from internal/wire by `go generate ./...`. DO NOT EDIT.
+// Code generated from internal/browser/wire by `go generate ./...`. DO NOT EDIT.
 
 export const PROTOCOL = 2;
 export const HEARTBEAT_SECONDS = 10;

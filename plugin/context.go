@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/pipe"
+	"github.com/tabwire/tabwire/internal/base/pipe"
 )
 
 // Context is one call of a command. It is safe for concurrent use, and its sends run one at a time.

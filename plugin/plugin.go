@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/pipe"
-	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/base/pipe"
+	"github.com/tabwire/tabwire/internal/base/schema"
 )
 
 // Plugin is a set of commands, which callers know as Name.KEY.

@@ -10,43 +10,43 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // layers lists the packages from the top down. Each may import only those in later rows.
 var layers = []string{
-	"cmd/tabwire internal/gen internal/expect",
+	"cmd/tabwire internal/dev/gen internal/dev/expect",
 	"internal/cli",
-	"internal/daemon internal/tui",
-	"internal/door/rest internal/door/mcp internal/door/extension internal/door/a2a internal/door/web internal/fleet",
+	"internal/daemon internal/cli/top",
+	"internal/door/rest internal/door/mcp internal/door/link internal/door/a2a internal/webagent internal/fleet",
 	"internal/agent",
-	"internal/tools internal/traffic internal/plugins internal/reply",
-	"internal/gate internal/approval internal/providers internal/mcphost internal/activity internal/install internal/nativehost",
+	"internal/commands internal/traffic internal/plugins internal/render/reply",
+	"internal/gate internal/gate/approval internal/agent/providers internal/mcphost internal/gate/audit internal/browser/install internal/browser/nativehost",
 	"internal/command client plugin",
-	"internal/access internal/browser internal/launch internal/mesh",
-	"internal/page internal/keyboard internal/animation internal/bundle internal/native internal/endpoints",
-	"internal/store internal/config internal/keystore internal/llm internal/llm/llmtest internal/schema internal/wire",
-	"internal/sites internal/events internal/mask internal/injection internal/frames internal/meter",
-	"internal/home internal/words internal/version internal/pipe extension plugins",
+	"internal/policy/access internal/browser internal/browser/launch internal/fleet/nats",
+	"internal/render/snapshot internal/commands/keyboard internal/commands/gif internal/browser/bundle internal/commands/desktop internal/traffic/endpoints",
+	"internal/base/store internal/base/config internal/base/keystore internal/agent/llm internal/agent/llm/llmtest internal/base/schema internal/browser/wire",
+	"internal/base/sites internal/base/events internal/policy/mask internal/policy/injection internal/traffic/stream internal/base/metrics",
+	"internal/base/home internal/base/words internal/base/version internal/base/pipe extension plugins",
 	"api",
 }
 
 // onlyFor names all who may import a package, where the layers alone would allow more.
 var onlyFor = map[string]string{
 	// Doors turn their protocol into calls. Only handlers speak to a browser.
-	"internal/tools": "internal/daemon",
-	"internal/wire":  "internal/tools internal/door/web internal/traffic internal/browser internal/page internal/keyboard internal/gen internal/install internal/nativehost",
+	"internal/commands":     "internal/daemon",
+	"internal/browser/wire": "internal/commands internal/webagent internal/traffic internal/browser internal/render/snapshot internal/commands/keyboard internal/dev/gen internal/browser/install internal/browser/nativehost",
 }
 
 // neverIn names imports, with all below them, that a package must do without.
 var neverIn = map[string]string{
-	"internal/page": "os net/http time",
+	"internal/render/snapshot": "os net/http time",
 	// Other programs import these, and must not get a database or a bundler with them.
-	"client": "internal/store internal/access internal/browser internal/launch internal/bundle",
-	"plugin": "internal/store internal/access internal/browser internal/launch internal/bundle",
+	"client": "internal/base/store internal/policy/access internal/browser internal/browser/launch internal/browser/bundle",
+	"plugin": "internal/base/store internal/policy/access internal/browser internal/browser/launch internal/browser/bundle",
 	"api":    "github.com golang.org modernc.org",
 	// The dashboard knows the daemon only as any other client does.
-	"internal/tui": "internal",
+	"internal/cli/top": "internal",
 }
 
 func layerOf(pkg string) int {

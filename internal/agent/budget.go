@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/llm"
-	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/agent/llm"
+	"github.com/tabwire/tabwire/internal/base/store"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tabwire/tabwire/internal/llm"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/agent/llm"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 const (

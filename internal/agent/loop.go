@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/llm"
+	"github.com/tabwire/tabwire/internal/agent/llm"
 )
 
 // maxStumbles is how many replies in a row may be empty or cut off.

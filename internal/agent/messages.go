@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/reply"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 const (
@@ -25,7 +25,7 @@ type message struct {
 	ReplyTo string `json:"replyTo,omitempty"`
 }
 
-func (s *Service) send(ctx context.Context, call *command.Call, p api.AgentMessage) (api.Done, error) {
+func (s *Service) send(ctx context.Context, call *gate.Call, p api.AgentMessage) (api.Done, error) {
 	m := message{key: call.Principal.Name, From: fromUser, Type: p.Type, Payload: p.Payload, ReplyTo: p.ReplyTo}
 	if sender := runIn(ctx); sender != nil {
 		m.From = sender.name()

@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const (
@@ -72,7 +72,7 @@ func check(c api.AgentConfig) error {
 	return checkPatterns(c.Tools)
 }
 
-func (s *Service) register(ctx context.Context, call *command.Call, p api.AgentRegisterParams) (api.AgentRegisterResult, error) {
+func (s *Service) register(ctx context.Context, call *gate.Call, p api.AgentRegisterParams) (api.AgentRegisterResult, error) {
 	_, err := s.enter(ctx, call.Principal, api.Agent{AgentConfig: p.AgentConfig, Persist: p.Persist}, "")
 	return api.AgentRegisterResult{AgentID: p.ID}, err
 }
@@ -115,7 +115,7 @@ func (s *Service) enter(ctx context.Context, by access.Principal, agent api.Agen
 	return s.describe(&next), nil
 }
 
-func (s *Service) unregister(ctx context.Context, call *command.Call, p api.AgentParams) (api.Done, error) {
+func (s *Service) unregister(ctx context.Context, call *gate.Call, p api.AgentParams) (api.Done, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a, err := s.find(call.Principal, p.ID)
@@ -157,11 +157,11 @@ func (s *Service) all() []api.Agent {
 	return agents
 }
 
-func (s *Service) list(context.Context, *command.Call, api.None) (api.AgentListResult, error) {
+func (s *Service) list(context.Context, *gate.Call, api.None) (api.AgentListResult, error) {
 	return api.AgentListResult{Agents: s.all()}, nil
 }
 
-func (s *Service) export(_ context.Context, call *command.Call, p api.AgentParams) (api.AgentConfig, error) {
+func (s *Service) export(_ context.Context, call *gate.Call, p api.AgentParams) (api.AgentConfig, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a, err := s.find(call.Principal, p.ID)
@@ -173,7 +173,7 @@ func (s *Service) export(_ context.Context, call *command.Call, p api.AgentParam
 	return a.AgentConfig, nil
 }
 
-func (s *Service) importFile(ctx context.Context, call *command.Call, p api.AgentImportParams) (result api.AgentRegisterResult, err error) {
+func (s *Service) importFile(ctx context.Context, call *gate.Call, p api.AgentImportParams) (result api.AgentRegisterResult, err error) {
 	files, err := call.Principal.Files(s.Home, call.WorkingDir).Read([]string{p.Path})
 	if err != nil {
 		return result, err
@@ -187,7 +187,7 @@ func (s *Service) importFile(ctx context.Context, call *command.Call, p api.Agen
 	return s.register(ctx, call, params)
 }
 
-func (s *Service) connect(ctx context.Context, call *command.Call, p api.AgentConnectParams) (api.Agent, error) {
+func (s *Service) connect(ctx context.Context, call *gate.Call, p api.AgentConnectParams) (api.Agent, error) {
 	key := strings.TrimSpace(p.APIKey)
 	config, err := discover(ctx, p.URL, key)
 	if err != nil {

@@ -17,9 +17,9 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/llm"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/agent/llm"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 const (
@@ -86,7 +86,7 @@ func discover(ctx context.Context, address, key string) (config api.AgentConfig,
 }
 
 // mayGoRemote keeps a caller from leaving its own limits behind, since they do not hold on the other machine.
-func (r *run) mayGoRemote(ctx context.Context, call *command.Call) error {
+func (r *run) mayGoRemote(ctx context.Context, call *gate.Call) error {
 	bounds := call.Principal.Bounds()
 	isLimited := len(bounds.Sites)+len(bounds.DenySites) > 0
 	for above := r.parent; above != nil; above = above.parent {
@@ -112,7 +112,7 @@ func (r *run) workRemotely(ctx context.Context) (string, error) {
 		return "", remoteFailure(r.config.URL, err)
 	}
 	message := a2a.NewMessage(a2a.MessageRoleUser, a2a.NewTextPart(r.task.Task.Task))
-	if message.Metadata = map[string]any{command.DelegatedField: r.depth + 1}; r.task.Context != "" {
+	if message.Metadata = map[string]any{gate.DelegatedField: r.depth + 1}; r.task.Context != "" {
 		message.Parts = append(message.Parts, a2a.NewTextPart(r.task.Context))
 	}
 	var task remoteTask

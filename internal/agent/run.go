@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/providers"
+	"github.com/tabwire/tabwire/internal/agent/providers"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // afterglow is how long an ended run's events stay in memory, for those who follow it word by word.

@@ -7,17 +7,17 @@ import (
 	"sync"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/keystore"
-	"github.com/tabwire/tabwire/internal/providers"
-	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/agent/providers"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/keystore"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 // Service holds the agents and their runs.
 type Service struct {
-	Gate      command.Dispatcher
+	Gate      gate.Dispatcher
 	Store     *store.Store
 	Home      home.Dir
 	Keys      *keystore.Store
@@ -25,7 +25,7 @@ type Service struct {
 	Plugins   func(context.Context) api.PluginList
 	Tools     func(ctx context.Context, servers ...string) (api.ToolListResult, error)
 	// AfterReading asks the person about an action, if the caller has read a site that is not trusted.
-	AfterReading func(ctx context.Context, call *command.Call, action, details string) error
+	AfterReading func(ctx context.Context, call *gate.Call, action, details string) error
 	// Withdraw takes back a request to the person.
 	Withdraw func(approvalID string)
 	Events   *events.Bus
@@ -43,7 +43,7 @@ type Service struct {
 }
 
 // Start loads the stored agents, and adds the commands to the catalog. Runs end with the context.
-func (s *Service) Start(ctx context.Context, catalog command.Catalog) error {
+func (s *Service) Start(ctx context.Context, catalog gate.Catalog) error {
 	s.ctx, s.agents, s.live = ctx, map[string]*registered{}, map[string]*run{}
 	stored, err := store.Definitions[*registered](ctx, s.Store, store.KindAgent)
 	if err != nil {
@@ -52,19 +52,19 @@ func (s *Service) Start(ctx context.Context, catalog command.Catalog) error {
 	for _, a := range stored {
 		s.agents[a.ID] = a
 	}
-	command.Handle(catalog, api.AgentRun, s.runTask)
-	command.Handle(catalog, api.AgentInvoke, s.invoke)
-	command.Handle(catalog, api.AgentEvents, s.events)
-	command.Handle(catalog, api.AgentRuns, s.runs)
-	command.Handle(catalog, api.AgentStop, s.stop)
-	command.Handle(catalog, api.AgentForget, s.forget)
-	command.Handle(catalog, api.AgentRegister, s.register)
-	command.Handle(catalog, api.AgentUnregister, s.unregister)
-	command.Handle(catalog, api.AgentList, s.list)
-	command.Handle(catalog, api.AgentSend, s.send)
-	command.Handle(catalog, api.AgentExport, s.export)
-	command.Handle(catalog, api.AgentImport, s.importFile)
-	command.Handle(catalog, api.AgentConnect, s.connect)
+	gate.Handle(catalog, api.AgentRun, s.runTask)
+	gate.Handle(catalog, api.AgentInvoke, s.invoke)
+	gate.Handle(catalog, api.AgentEvents, s.events)
+	gate.Handle(catalog, api.AgentRuns, s.runs)
+	gate.Handle(catalog, api.AgentStop, s.stop)
+	gate.Handle(catalog, api.AgentForget, s.forget)
+	gate.Handle(catalog, api.AgentRegister, s.register)
+	gate.Handle(catalog, api.AgentUnregister, s.unregister)
+	gate.Handle(catalog, api.AgentList, s.list)
+	gate.Handle(catalog, api.AgentSend, s.send)
+	gate.Handle(catalog, api.AgentExport, s.export)
+	gate.Handle(catalog, api.AgentImport, s.importFile)
+	gate.Handle(catalog, api.AgentConnect, s.connect)
 	return nil
 }
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const (
@@ -19,16 +19,16 @@ const (
 	maxTask       = 1 << 20
 )
 
-func (s *Service) invoke(ctx context.Context, call *command.Call, p api.AgentInvokeParams) (api.Run, error) {
+func (s *Service) invoke(ctx context.Context, call *gate.Call, p api.AgentInvokeParams) (api.Run, error) {
 	return s.start(ctx, call, api.AgentRunParams{Task: p.Task, Agent: p.ID}, words.Clip(p.ParentTaskID, 100))
 }
 
-func (s *Service) runTask(ctx context.Context, call *command.Call, p api.AgentRunParams) (api.Run, error) {
+func (s *Service) runTask(ctx context.Context, call *gate.Call, p api.AgentRunParams) (api.Run, error) {
 	return s.start(ctx, call, p, "")
 }
 
 // start checks all that it can before there is a run, and then waits for that unless it is detached.
-func (s *Service) start(ctx context.Context, call *command.Call, p api.AgentRunParams, parentID string) (api.Run, error) {
+func (s *Service) start(ctx context.Context, call *gate.Call, p api.AgentRunParams, parentID string) (api.Run, error) {
 	r, err := s.prepare(ctx, call, p)
 	if err != nil {
 		return api.Run{}, err
@@ -36,7 +36,7 @@ func (s *Service) start(ctx context.Context, call *command.Call, p api.AgentRunP
 	if r.summary.Parent = parentID; r.parent != nil {
 		r.summary.Parent = r.parent.id
 	}
-	runCtx, cancel := context.WithCancelCause(command.WithDelegated(context.WithValue(context.Background(), runKey{}, r), r.depth+1))
+	runCtx, cancel := context.WithCancelCause(gate.WithDelegated(context.WithValue(context.Background(), runKey{}, r), r.depth+1))
 	r.cancel = cancel
 	if err := s.admit(r); err != nil {
 		cancel(err)
@@ -64,7 +64,7 @@ func (s *Service) start(ctx context.Context, call *command.Call, p api.AgentRunP
 	return result, &failure
 }
 
-func (s *Service) prepare(ctx context.Context, call *command.Call, p api.AgentRunParams) (r *run, err error) {
+func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunParams) (r *run, err error) {
 	if strings.TrimSpace(p.Task.Task) == "" || len(p.Task.Task)+len(p.Context) > maxTask {
 		return nil, api.Errorf(api.CodeBadRequest, "A task is some text, of at most %d MiB with its context.", maxTask>>20).WithHint("Say what the agent should do.")
 	}
@@ -75,7 +75,7 @@ func (s *Service) prepare(ctx context.Context, call *command.Call, p api.AgentRu
 		admitted:  make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 	}
 	r.summary = api.Run{RunID: r.id, Conversation: r.id, Status: "queued", Task: words.Clip(p.Task.Task, 200), Key: call.Principal.Name, Started: time.Now().UTC().Truncate(time.Millisecond)}
-	r.depth = command.Delegated(ctx)
+	r.depth = gate.Delegated(ctx)
 	if p.Continue != "" {
 		err = r.takeUp(ctx, p.Continue)
 	}

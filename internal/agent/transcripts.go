@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const defaultListed = 50
@@ -53,12 +53,12 @@ func (s *Service) findRun(ctx context.Context, p access.Principal, id string) (a
 	return runs[0], nil
 }
 
-func (s *Service) runs(ctx context.Context, call *command.Call, p api.AgentRunsParams) (api.AgentRunsResult, error) {
+func (s *Service) runs(ctx context.Context, call *gate.Call, p api.AgentRunsParams) (api.AgentRunsResult, error) {
 	runs, err := s.listRuns(ctx, call.Principal, store.RunFilter{Conversation: p.Conversation, Limit: cmp.Or(p.Limit, defaultListed)})
 	return api.AgentRunsResult{Runs: runs}, err
 }
 
-func (s *Service) events(ctx context.Context, call *command.Call, p api.AgentEventsParams) (result api.AgentEventsResult, err error) {
+func (s *Service) events(ctx context.Context, call *gate.Call, p api.AgentEventsParams) (result api.AgentEventsResult, err error) {
 	r := s.liveRun(call.Principal, p.RunID)
 	if r == nil {
 		if result.Run, err = s.findRun(ctx, call.Principal, p.RunID); err == nil {
@@ -78,7 +78,7 @@ func (s *Service) events(ctx context.Context, call *command.Call, p api.AgentEve
 	return result, nil
 }
 
-func (s *Service) stop(ctx context.Context, call *command.Call, p api.RunParams) (api.Run, error) {
+func (s *Service) stop(ctx context.Context, call *gate.Call, p api.RunParams) (api.Run, error) {
 	r := s.liveRun(call.Principal, p.RunID)
 	if r == nil {
 		return s.findRun(ctx, call.Principal, p.RunID)
@@ -92,7 +92,7 @@ func (s *Service) stop(ctx context.Context, call *command.Call, p api.RunParams)
 }
 
 // forget also deletes the runs that the conversation has delegated.
-func (s *Service) forget(ctx context.Context, call *command.Call, p api.RunParams) (done api.Done, err error) {
+func (s *Service) forget(ctx context.Context, call *gate.Call, p api.RunParams) (done api.Done, err error) {
 	named, err := s.findRun(ctx, call.Principal, p.RunID)
 	if err != nil {
 		return done, err

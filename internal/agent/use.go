@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/approval"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/llm"
-	"github.com/tabwire/tabwire/internal/reply"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/agent/llm"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 const (
@@ -98,7 +98,7 @@ func (r *run) requestFor(call llm.Call) (t tool, request api.Request, err error)
 		request.Params, err = json.Marshal(api.ToolCallParams{Tool: t.name, Args: request.Params})
 	}
 	if err == nil {
-		err = cmp.Or(r.checkSteps(request), command.ForModel(&request))
+		err = cmp.Or(r.checkSteps(request), gate.ForModel(&request))
 	}
 	return t, request, err
 }
@@ -123,7 +123,7 @@ func (r *run) checkSteps(request api.Request) error {
 
 // dispatch sends a command through the gate. A request to the person is waited for from began.
 func (r *run) dispatch(ctx context.Context, name string, params json.RawMessage, began time.Time) api.Response {
-	call := &command.Call{Principal: r.principal, Depth: 1, Whole: &command.Whole{Began: began}, Request: api.Request{
+	call := &gate.Call{Principal: r.principal, Depth: 1, Whole: &gate.Whole{Began: began}, Request: api.Request{
 		Command: name, Params: params, Session: r.snapshot().Conversation, Browser: r.origin.Browser, WorkingDir: r.origin.WorkingDir,
 	}}
 	response := r.service.Gate.Dispatch(ctx, call)
@@ -134,11 +134,11 @@ func (r *run) dispatch(ctx context.Context, name string, params json.RawMessage,
 // patiently repeats a call until the person has answered. The first try does not wait, so that the request shows at once.
 func (r *run) patiently(ctx context.Context, request api.Request) (api.Response, error) {
 	response := r.dispatch(ctx, request.Command, request.Params, time.Now().Add(-approval.Patience))
-	if failure := response.Error; failure != nil && failure.Approval != nil && !command.WasPutOff(failure) {
+	if failure := response.Error; failure != nil && failure.Approval != nil && !gate.WasPutOff(failure) {
 		return r.resumeBatch(ctx, request, response)
 	}
 	isPending := func() bool {
-		return response.Error != nil && response.Error.Approval != nil && command.WasPutOff(response.Error)
+		return response.Error != nil && response.Error.Approval != nil && gate.WasPutOff(response.Error)
 	}
 	if !isPending() {
 		return response, nil

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/browser/wire"
 )
 
 const handshakeLimit = 5 * time.Second

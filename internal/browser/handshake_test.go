@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tabwire/tabwire/internal/expect"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // scripted is an extension that says one hello.

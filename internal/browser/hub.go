@@ -12,11 +12,11 @@ import (
 	"unicode"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/meter"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser/wire"
 )
 
 const (
@@ -99,9 +99,9 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	close(h.joined)
 	h.joined = make(chan struct{})
 	h.mu.Unlock()
-	meter.Links.Inc()
-	defer meter.Links.Dec()
-	defer meter.LinksLost.Inc()
+	metrics.Links.Inc()
+	defer metrics.Links.Dec()
+	defer metrics.LinksLost.Inc()
 	h.log.Info("browser connected", "name", name, "product", link.Product)
 
 	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.

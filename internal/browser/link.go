@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/browser/wire"
 )
 
 // silence is how long a link may say nothing before it counts as lost.

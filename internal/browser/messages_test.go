@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tabwire/tabwire/internal/expect"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // greeter is an extension whose hello is any bytes, with its proof of the secret in place of PROOF.

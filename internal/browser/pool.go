@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // claimIdle is how long after its last call a session keeps a browser from counting as free.

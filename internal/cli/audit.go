@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/activity"
-	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/gate/audit"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 func auditCommand() *cobra.Command {
@@ -20,13 +21,13 @@ func auditCommand() *cobra.Command {
 			if filter.Limit <= 0 {
 				filter.Limit = math.MaxInt32 - 1
 			}
-			found, err := withStore(cmd.Context(), func(db *store.Store) (api.ActivityListResult, error) { return activity.List(cmd.Context(), db, filter) })
+			found, err := withStore(cmd.Context(), func(db *store.Store) (api.ActivityListResult, error) { return audit.List(cmd.Context(), db, filter) })
 			switch {
 			case err != nil:
 			case asJSON:
-				fmt.Print(activity.Export(found.Calls, "jsonl", true))
+				fmt.Print(reply.Export(found.Calls, "jsonl", true))
 			case asCSV:
-				fmt.Print(activity.Export(found.Calls, "csv", true))
+				fmt.Print(reply.Export(found.Calls, "csv", true))
 			default:
 				rows := [][]string{{"TIME", "KEY", "SESSION", "COMMAND", "SITE", "OUTCOME", "MS", "NOTE"}}
 				for _, r := range found.Calls {

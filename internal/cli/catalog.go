@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/reply"
-	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 // callOptions are the flags that every browser command has.
@@ -124,7 +124,7 @@ func callCommand() *cobra.Command {
 func (o *callOptions) call(cmd *cobra.Command, request api.Request) error {
 	request.Session, request.Browser = o.session, o.browser
 	if extension := strings.ToLower(filepath.Ext(o.output)); extension == ".jpg" || extension == ".jpeg" {
-		_ = command.Rewrite(&request, api.Screenshot, func(p *api.ScreenshotParams) error { // the edit cannot fail
+		_ = gate.Rewrite(&request, api.Screenshot, func(p *api.ScreenshotParams) error { // the edit cannot fail
 			p.Format = "jpeg"
 			return nil
 		})

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/base/version"
 )
 
 const about = `Tabwire lets AI agents use a real browser, by MCP, REST and this command line.

@@ -16,11 +16,11 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/config"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/launch"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/browser/launch"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const (
@@ -104,7 +104,7 @@ func (c connection) running(ctx context.Context) (*client.Client, error) {
 func (c connection) trySend(ctx context.Context, request api.Request) (api.Response, error) {
 	daemon, err := c.running(ctx)
 	if err == nil && c.remoteURL() != "" {
-		err = command.Rewrite(&request, api.FileSet, readPaths)
+		err = gate.Rewrite(&request, api.FileSet, readPaths)
 	}
 	if err != nil {
 		return api.Response{}, err

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestOnlyARequestThatArrivedMayHaveBeenCarriedOut(t *testing.T) {

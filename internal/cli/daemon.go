@@ -15,11 +15,11 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
-	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/daemon"
 	"github.com/tabwire/tabwire/internal/door/rest"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/words"
 )
 
 const onDemandName = "daemon"

@@ -18,13 +18,13 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
-	"github.com/tabwire/tabwire/internal/bundle"
-	"github.com/tabwire/tabwire/internal/config"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/install"
-	"github.com/tabwire/tabwire/internal/native"
-	"github.com/tabwire/tabwire/internal/nativehost"
-	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/browser/bundle"
+	"github.com/tabwire/tabwire/internal/browser/install"
+	"github.com/tabwire/tabwire/internal/browser/nativehost"
+	"github.com/tabwire/tabwire/internal/commands/desktop"
 )
 
 const (
@@ -193,7 +193,7 @@ func tryPage(ctx context.Context, session client.Client) (string, error) {
 
 // Only the clipboard commands need these, so a missing one breaks no leg.
 func examineHelpers() {
-	programs, err := native.Host.Programs()
+	programs, err := desktop.Host.Programs()
 	if err != nil {
 		fmt.Println("skipped clipboard: there is no desktop")
 	}

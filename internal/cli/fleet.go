@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tabwire/tabwire/internal/config"
-	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
 )
 
 // addFleetFlags has the paths made absolute, since a daemon that runs already has another working folder.

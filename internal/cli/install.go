@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/version"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/bundle"
+	"github.com/tabwire/tabwire/internal/browser/bundle"
+	"github.com/tabwire/tabwire/internal/browser/install"
+	"github.com/tabwire/tabwire/internal/browser/launch"
+	"github.com/tabwire/tabwire/internal/browser/nativehost"
 	"github.com/tabwire/tabwire/internal/door/rest"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/install"
-	"github.com/tabwire/tabwire/internal/launch"
-	"github.com/tabwire/tabwire/internal/nativehost"
-	"github.com/tabwire/tabwire/internal/version"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // withStore opens the database directly, so that the owner needs no daemon for keys and the audit log.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/door/mcp"
-	"github.com/tabwire/tabwire/internal/home"
 )
 
 // pluginListLimit keeps a daemon that does not answer from holding up the built-in tools.

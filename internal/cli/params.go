@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // params gathers a command's parameters from flags and arguments. They stay strings: the daemon

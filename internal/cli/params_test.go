@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
-	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // parseLine returns the parameters that the daemon would make of a command line.

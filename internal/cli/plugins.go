@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/home"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/plugins"
-	"github.com/tabwire/tabwire/internal/schema"
 	bundled "github.com/tabwire/tabwire/plugins"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
-	"github.com/tabwire/tabwire/internal/page"
-	"github.com/tabwire/tabwire/internal/reply"
-	"github.com/tabwire/tabwire/internal/schema"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 // followWait is in milliseconds.
@@ -67,7 +67,7 @@ func (o *callOptions) runTask(ctx context.Context, p api.AgentRunParams) error {
 		return printJSON(run)
 	case !o.asJSON:
 		if run.Output != "" {
-			fmt.Println(page.Visible(run.Output))
+			fmt.Println(words.Visible(run.Output))
 		}
 		fmt.Fprintf(os.Stderr, "(%s)\n", reply.RunSummary(run))
 	}
@@ -113,7 +113,7 @@ func (p *progress) print(event api.RunEvent) {
 	if p.words.WriteString(event.Token); event.Type == "token" || event.Type == "task" {
 		return
 	}
-	if text := strings.TrimSpace(page.Visible(p.words.String())); text != "" && event.Type != "final" && event.Type != "retry" {
+	if text := strings.TrimSpace(words.Visible(p.words.String())); text != "" && event.Type != "final" && event.Type != "retry" {
 		fmt.Fprintln(os.Stderr, text)
 	}
 	p.words.Reset()

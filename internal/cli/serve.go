@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tabwire/tabwire/internal/bundle"
-	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/browser/bundle"
+	"github.com/tabwire/tabwire/internal/browser/install"
 	"github.com/tabwire/tabwire/internal/daemon"
 	"github.com/tabwire/tabwire/internal/door/rest"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/install"
 )
 
 const serveGuide = `Tabwire is serving at %s.

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/tabwire/tabwire/internal/tui"
+	"github.com/tabwire/tabwire/internal/cli/top"
 )
 
 func topCommand() *cobra.Command {
@@ -23,7 +23,7 @@ It uses the owner's key unless TABWIRE_URL or TABWIRE_KEY is set, and starts nei
 			}
 			var daemon connection
 			daemon.asOwner = daemon.remoteURL() == "" && strings.TrimSpace(os.Getenv("TABWIRE_KEY")) == ""
-			return tui.Run(untilSignal(cmd), daemon.client)
+			return top.Run(untilSignal(cmd), daemon.client)
 		},
 	}
 }

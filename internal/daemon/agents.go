@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/tabwire/tabwire/internal/agent"
-	"github.com/tabwire/tabwire/internal/door/web"
+	"github.com/tabwire/tabwire/internal/agent/providers"
+	"github.com/tabwire/tabwire/internal/base/keystore"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/keystore"
 	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/plugins"
-	"github.com/tabwire/tabwire/internal/providers"
+	"github.com/tabwire/tabwire/internal/webagent"
 )
 
 func (d *daemon) wireAgents(ctx context.Context, theGate *gate.Gate, host *plugins.Host) error {
@@ -22,7 +22,7 @@ func (d *daemon) wireAgents(ctx context.Context, theGate *gate.Gate, host *plugi
 		Gate: theGate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
 		AfterReading: d.tools.AfterReading, Withdraw: d.desk.Withdraw, Events: d.hub.Events, Log: d.Log,
 	}
-	pages := &web.Door{
+	pages := &webagent.Door{
 		Gate: theGate, Desk: d.desk, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,
 		IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, IsServersPort: d.servers.HasPort,
 	}

@@ -10,26 +10,25 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/activity"
 	"github.com/tabwire/tabwire/internal/agent"
-	"github.com/tabwire/tabwire/internal/approval"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/browser/install"
+	"github.com/tabwire/tabwire/internal/browser/launch"
+	"github.com/tabwire/tabwire/internal/commands"
 	"github.com/tabwire/tabwire/internal/door/a2a"
-	"github.com/tabwire/tabwire/internal/door/extension"
+	"github.com/tabwire/tabwire/internal/door/link"
 	"github.com/tabwire/tabwire/internal/door/mcp"
 	"github.com/tabwire/tabwire/internal/door/rest"
 	"github.com/tabwire/tabwire/internal/fleet"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/install"
-	"github.com/tabwire/tabwire/internal/launch"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/gate/audit"
 	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/plugins"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/tools"
+	"github.com/tabwire/tabwire/internal/policy/access"
 	"github.com/tabwire/tabwire/internal/traffic"
 )
 
@@ -133,7 +132,7 @@ type daemon struct {
 	desk      *approval.Desk
 	pairing   *browser.Pairing
 	managed   *launch.Managed
-	tools     *tools.Tools
+	tools     *commands.Tools
 	agents    *agent.Service
 	servers   *mcphost.Host
 	fleet     *fleet.Fleet
@@ -170,14 +169,14 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if d.hub.PreferManaged = d.Mode == Up; d.Mode == Up || d.Mode == OnDemand && d.settings.Server.WebSocket {
 		d.hub.Launcher = d.managed
 	}
-	theGate := &gate.Gate{Catalog: command.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
-	d.hub.OnCall = extension.Person(theGate, authenticator.Sites)
+	theGate := &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
+	d.hub.OnCall = link.Person(theGate, authenticator.Sites)
 	d.desk = &approval.Desk{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") }}
 	d.desk.Register(theGate.Catalog)
-	command.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *command.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
-		return activity.List(ctx, d.db, p)
+	gate.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *gate.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
+		return audit.List(ctx, d.db, p)
 	})
-	d.tools = tools.Register(theGate.Catalog, d.hub, d.desk, d.Home, theGate)
+	d.tools = commands.Register(theGate.Catalog, d.hub, d.desk, d.Home, theGate)
 	d.tools.AllowedPrograms, d.tools.Exposure = d.settings.Native.Allow, &theGate.Exposure
 	if err := d.observe(ctx, theGate.Catalog); err != nil {
 		return err
@@ -201,12 +200,12 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.status, Control: control, Plugins: host.List, Follow: d.fleet.Follow,
 		A2A: a2a.Handler(theGate),
-		MCP: mcp.HTTP(ctx, theGate, host.List, func() bool { return d.fleet.Status() != nil }, rest.MaxBody), Link: extension.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
+		MCP: mcp.HTTP(ctx, theGate, host.List, func() bool { return d.fleet.Status() != nil }, rest.MaxBody), Link: link.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
 	})
 	return nil
 }
 
-func (d *daemon) observe(ctx context.Context, catalog command.Catalog) error {
+func (d *daemon) observe(ctx context.Context, catalog gate.Catalog) error {
 	secret, err := d.Home.CredentialsKey()
 	if err != nil {
 		return err

@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/door/rest"
-	"github.com/tabwire/tabwire/internal/store"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/schema"
 )
 
 const (

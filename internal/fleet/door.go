@@ -9,23 +9,23 @@ import (
 	"runtime/debug"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/mesh"
-	"github.com/tabwire/tabwire/internal/meter"
-	"github.com/tabwire/tabwire/internal/sites"
+	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/fleet/nats"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const maxSiteLists = 16
 
 // admit knows no address of the caller's, so a key that is held to some is refused.
-func (f *Fleet) admit(ctx context.Context, key string) (mesh.Handler, error) {
+func (f *Fleet) admit(ctx context.Context, key string) (nats.Handler, error) {
 	principal, err := f.Authenticator.Authenticate(ctx, key, netip.Addr{})
 	if refusal := api.AsError(err); refusal != nil && refusal.Code == api.CodeForbidden {
 		err = api.Errorf(api.CodeUnauthorized, "That key works only from certain addresses, and NATS does not tell the sender's.")
 	}
 	if err != nil && f.strangers.Allow() {
-		f.Gate.Note(&command.Call{Request: api.Request{Command: "nats"}, Principal: principal}, err)
+		f.Gate.Note(&gate.Call{Request: api.Request{Command: "nats"}, Principal: principal}, err)
 	}
 	return func(ctx context.Context, request []byte) []byte {
 		got, err := f.serve(ctx, principal, request)
@@ -65,8 +65,8 @@ func (f *Fleet) serve(ctx context.Context, principal access.Principal, request [
 		got.Result, err = f.serveFeed(ctx, principal, *m.Feed)
 		return got, err
 	}
-	meter.FleetCallsRun.Inc()
-	call := &command.Call{Request: api.Request{Command: m.Call.Command, Params: m.Call.Params, Session: m.Call.Session, Browser: m.Call.Browser}, Principal: principal}
+	metrics.FleetCallsRun.Inc()
+	call := &gate.Call{Request: api.Request{Command: m.Call.Command, Params: m.Call.Params, Session: m.Call.Session, Browser: m.Call.Browser}, Principal: principal}
 	got.Response = f.Gate.Dispatch(ctx, call)
 	got.Site, got.Visited = sites.Origin(call.URL), call.Whole.Visited
 	return got, nil

@@ -16,13 +16,12 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/fleet/nats"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/mesh"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // Fleet does nothing until it has joined.
@@ -34,7 +33,7 @@ type Fleet struct {
 	Log           *slog.Logger
 
 	joining sync.Mutex
-	node    atomic.Pointer[mesh.Node]
+	node    atomic.Pointer[nats.Node]
 	keys    keyring
 	// feeds has a *feed for each that another node follows.
 	feeds sync.Map
@@ -44,7 +43,7 @@ type Fleet struct {
 
 // Register adds the fleet's command, and has the gate ask it where each call goes.
 func (f *Fleet) Register() {
-	command.Handle(f.Gate.Catalog, api.FleetNodes, f.listNodes)
+	gate.Handle(f.Gate.Catalog, api.FleetNodes, f.listNodes)
 	f.Gate.Route = f.route
 	f.keys.path, f.keys.log, f.strangers = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
 }
@@ -70,7 +69,7 @@ func (f *Fleet) Join(ctx context.Context, given config.Fleet) error {
 	}
 	if f.Hub.SetLabels(settings.Labels); !isOn && settings.NATS != "" {
 		f.Leave()
-		node := &mesh.Node{Settings: settings, Admit: f.admit, Log: f.Log}
+		node := &nats.Node{Settings: settings, Admit: f.admit, Log: f.Log}
 		node.Start(ctx)
 		f.node.Store(node)
 	}
@@ -101,7 +100,7 @@ func (f *Fleet) others() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.keys.current())), func(node string) bool { return node == f.name() })
 }
 
-func (f *Fleet) listNodes(_ context.Context, call *command.Call, _ api.None) (api.FleetNodesResult, error) {
+func (f *Fleet) listNodes(_ context.Context, call *gate.Call, _ api.None) (api.FleetNodesResult, error) {
 	node := f.node.Load()
 	if node == nil || call.Principal.ForwardedFor != "" {
 		return api.FleetNodesResult{Nodes: []api.Node{}}, nil

@@ -9,12 +9,11 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/meter"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // message is what one node asks of another: a call, or the news of a feed.
@@ -75,7 +74,7 @@ func (f *Fleet) sessionsOf(caller access.Principal) string {
 }
 
 // request is the call as another node gets it. An answer to an approval is left out, since that node cannot tell whose it is.
-func (f *Fleet) request(call *command.Call, to place) *api.Request {
+func (f *Fleet) request(call *gate.Call, to place) *api.Request {
 	request := &api.Request{Command: call.Command, Params: call.Params, Browser: to.browser}
 	if call.Session != "" {
 		request.Session = f.sessionsOf(call.Principal) + call.Session
@@ -87,10 +86,10 @@ func (f *Fleet) request(call *command.Call, to place) *api.Request {
 	return request
 }
 
-func (f *Fleet) forward(ctx context.Context, call *command.Call, to place) (json.RawMessage, error) {
+func (f *Fleet) forward(ctx context.Context, call *gate.Call, to place) (json.RawMessage, error) {
 	request := f.request(call, to)
 	// A path means a file where the caller is.
-	err := command.Rewrite(request, api.FileSet, func(p *api.FileSetParams) error {
+	err := gate.Rewrite(request, api.FileSet, func(p *api.FileSetParams) error {
 		files, err := call.Principal.Files(f.Home, call.WorkingDir).Read(p.Paths)
 		p.Files, p.Paths = append(files, p.Files...), nil
 		return err
@@ -98,7 +97,7 @@ func (f *Fleet) forward(ctx context.Context, call *command.Call, to place) (json
 	if err != nil {
 		return nil, err
 	}
-	meter.FleetCallsSent.Inc()
+	metrics.FleetCallsSent.Inc()
 	got, err := f.send(ctx, to.node, call.Principal, message{Call: request})
 	call.URL, call.Note = got.Site, "on "+to.String()
 	for _, origin := range got.Visited {

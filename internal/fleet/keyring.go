@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/base/config"
 )
 
 // keyring follows [fleet.keys] in config.toml, so that a pool can grow without a restart.

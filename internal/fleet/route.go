@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/mesh"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/fleet/nats"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 // place is a browser. Without a node it is on this one, and without a name it is the node's usual one.
@@ -32,7 +32,7 @@ func (f *Fleet) placeOf(name string) place {
 }
 
 // route returns nil for a call that this node runs itself. A forwarded call is never forwarded again.
-func (f *Fleet) route(ctx context.Context, call *command.Call, entry command.Entry) (command.Run, error) {
+func (f *Fleet) route(ctx context.Context, call *gate.Call, entry gate.Entry) (gate.Run, error) {
 	if call.Principal.ForwardedFor != "" || call.Principal.IsPage() {
 		return nil, nil
 	}
@@ -95,13 +95,13 @@ func needsOnlyABrowser(name string, params json.RawMessage) bool {
 // routed is a call, with where its session is and where it goes itself.
 type routed struct {
 	*Fleet
-	call  *command.Call
-	entry command.Entry
+	call  *gate.Call
+	entry gate.Entry
 	stay  store.Stay
 	to    place
 }
 
-func (f *Fleet) stayOf(ctx context.Context, call *command.Call) (store.Stay, error) {
+func (f *Fleet) stayOf(ctx context.Context, call *gate.Call) (store.Stay, error) {
 	if call.Session == "" {
 		return store.Stay{}, nil
 	}
@@ -124,7 +124,7 @@ func (c *routed) forwardAndStay(ctx context.Context) (any, error) {
 	result, err := c.forward(ctx, c.call, c.to)
 	// A name that is wrong must not move the session, and a failure on a page must not leave it behind.
 	if failure := api.AsError(err); err == nil || c.call.URL != "" || failure.Result != nil && len(failure.Result.Steps) > 1 ||
-		failure.Code == api.CodeBrowserLost && !mesh.WasNotSent(failure) {
+		failure.Code == api.CodeBrowserLost && !nats.WasNotSent(failure) {
 		if failure := c.stayOn(ctx, c.to); failure != nil {
 			c.Log.Error("session not saved", "session", c.call.Session, "error", failure)
 		}

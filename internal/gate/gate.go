@@ -12,15 +12,14 @@ import (
 	"sync/atomic"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/config"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/mask"
-	"github.com/tabwire/tabwire/internal/meter"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 const (
@@ -34,8 +33,8 @@ const MaxSessionName = 100
 
 // Gate runs calls.
 type Gate struct {
-	Catalog command.Catalog
-	Extras  command.Extras
+	Catalog Catalog
+	Extras  Extras
 	Store   *store.Store
 	Config  config.Config
 	Events  *events.Bus
@@ -43,7 +42,7 @@ type Gate struct {
 	// Exposure learns of every page that a reply draws on.
 	Exposure access.Exposure
 	// Route, if it is set, can take over a call that has been admitted, or whose command is not known here.
-	Route func(context.Context, *command.Call, command.Entry) (command.Run, error)
+	Route func(context.Context, *Call, Entry) (Run, error)
 
 	// inFlight holds a counter for each key.
 	inFlight sync.Map
@@ -51,11 +50,11 @@ type Gate struct {
 }
 
 // Dispatch runs a call, and always replies.
-func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
+func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	record := newRecord(call)
 	var inFlight int64
 	if call.Depth == 0 {
-		call.Whole = &command.Whole{Began: record.Time}
+		call.Whole = &Whole{Began: record.Time}
 		counter, _ := g.inFlight.LoadOrStore(call.Principal.Name, new(atomic.Int64))
 		inFlight = counter.(*atomic.Int64).Add(1)
 		defer counter.(*atomic.Int64).Add(-1)
@@ -87,15 +86,15 @@ func (g *Gate) Dispatch(ctx context.Context, call *command.Call) api.Response {
 	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)
 	if !isLooking && (err != nil || !isFeed(entry)) {
 		g.finish(row, record)
-		meter.Call(entry.Name, response.Error, record.Time)
+		metrics.Call(entry.Name, response.Error, record.Time)
 	}
 	return response
 }
 
 // isFeed is for a command that is called for each of a model's words. Like the event feed, it is not counted.
-func isFeed(entry command.Entry) bool { return entry.Name == api.AgentEvents.Name }
+func isFeed(entry Entry) bool { return entry.Name == api.AgentEvents.Name }
 
-func (g *Gate) admit(ctx context.Context, call *command.Call, inFlight int64) (entry command.Entry, run command.Run, err error) {
+func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Entry, run Run, err error) {
 	entry, unknown := g.Catalog.Find(ctx, call.Command, g.Extras)
 	// A key that has used up its rate must still be able to stop its run.
 	if call.Depth == 0 && !isFeed(entry) && entry.Name != api.AgentStop.Name {
@@ -130,7 +129,7 @@ func (g *Gate) admit(ctx context.Context, call *command.Call, inFlight int64) (e
 	return entry, run, err
 }
 
-func (g *Gate) run(ctx context.Context, run command.Run) (encoded json.RawMessage, err error) {
+func (g *Gate) run(ctx context.Context, run Run) (encoded json.RawMessage, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			g.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))

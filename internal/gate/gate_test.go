@@ -11,30 +11,29 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/expect"
-	"github.com/tabwire/tabwire/internal/store"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/dev/expect"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 func newGate(t testing.TB) *Gate {
 	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "db"))
 	expect.OK(t, err)
 	t.Cleanup(func() { _ = db.Close() })
-	return &Gate{Catalog: command.Catalog{}, Store: db, Events: new(events.Bus), Log: slog.New(slog.DiscardHandler)}
+	return &Gate{Catalog: Catalog{}, Store: db, Events: new(events.Bus), Log: slog.New(slog.DiscardHandler)}
 }
 
 func TestAKeysRunningCallsAreLimited(t *testing.T) {
 	g, release := newGate(t), make(chan struct{})
 	var entered, done sync.WaitGroup
-	command.Handle(g.Catalog, api.TabList, func(context.Context, *command.Call, api.None) (none api.TabListResult, _ error) {
+	Handle(g.Catalog, api.TabList, func(context.Context, *Call, api.None) (none api.TabListResult, _ error) {
 		entered.Done()
 		<-release
 		return none, nil
 	})
 	list := func(p access.Principal) api.Response {
-		return g.Dispatch(t.Context(), &command.Call{Request: api.Request{Command: api.TabList.Name}, Principal: p})
+		return g.Dispatch(t.Context(), &Call{Request: api.Request{Command: api.TabList.Name}, Principal: p})
 	}
 	entered.Add(maxInFlight)
 	for range maxInFlight {
@@ -54,7 +53,7 @@ func BenchmarkRead(b *testing.B) {
 	for name, size := range map[string]int{"small page": 2000, "default budget": 20_000} {
 		b.Run(name, func(b *testing.B) {
 			g, text := newGate(b), strings.Repeat(lines, size/len(lines))
-			command.Handle(g.Catalog, api.Snapshot, func(_ context.Context, call *command.Call, _ api.SnapshotParams) (api.TextResult, error) {
+			Handle(g.Catalog, api.Snapshot, func(_ context.Context, call *Call, _ api.SnapshotParams) (api.TextResult, error) {
 				call.URL, call.Visited = "https://shop.example.com/lamps", []string{"https://shop.example.com/lamps"}
 				return api.TextResult{Text: text, URL: call.URL}, nil
 			})
@@ -64,7 +63,7 @@ func BenchmarkRead(b *testing.B) {
 			request := api.Request{Command: api.Snapshot.Name, Params: json.RawMessage(`{"filter":"all"}`), Session: "bench"}
 			for b.Loop() {
 				principal, err := keys.Authenticate(b.Context(), made.Key, netip.IPv6Loopback())
-				if err != nil || !g.Dispatch(b.Context(), &command.Call{Request: request, Principal: principal}).OK {
+				if err != nil || !g.Dispatch(b.Context(), &Call{Request: request, Principal: principal}).OK {
 					b.Fatal("the read failed", err)
 				}
 			}

@@ -5,27 +5,26 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/mask"
-	"github.com/tabwire/tabwire/internal/meter"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 const maxNote = 200
 
 // Note records something that a door refused by itself, such as a request without a key.
-func (g *Gate) Note(call *command.Call, err error) api.Response {
+func (g *Gate) Note(call *Call, err error) api.Response {
 	record := newRecord(call)
 	response := responseOf(&record, nil, err)
 	g.finish(0, record)
-	meter.Refusal(response.Error)
+	metrics.Refusal(response.Error)
 	return response
 }
 
 // Audited does what a door does by itself, once that is on record.
-func (g *Gate) Audited(call *command.Call, do func() error) api.Response {
+func (g *Gate) Audited(call *Call, do func() error) api.Response {
 	record := newRecord(call)
 	row, err := g.begin(record)
 	if err == nil {
@@ -37,7 +36,7 @@ func (g *Gate) Audited(call *command.Call, do func() error) api.Response {
 }
 
 // A caller may have pasted a key or a token where a name belongs.
-func newRecord(call *command.Call) api.Activity {
+func newRecord(call *Call) api.Activity {
 	plain := func(text string, limit int) string { return words.Clip(mask.Text(words.Clip(text, 4*limit)), limit) }
 	return api.Activity{
 		Time: time.Now(), CallID: "cmd_" + home.RandomHex()[:16], Key: call.Principal.Name,

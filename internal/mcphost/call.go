@@ -81,7 +81,7 @@ func (s *server) callFailed(ctx context.Context, session *session, tool string, 
 		failure := interrupted(ctx, "calling "+tool)
 		return failure.WithHint("The server was told to cancel the call, but it may have taken effect. %s", failure.Hint)
 	}
-	if s.spec.isRemote() {
+	if s.spec.IsRemote() {
 		// Servers have many ways to say that a session is lost. The next listing tells.
 		session.stale.Store(true)
 	}

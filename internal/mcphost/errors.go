@@ -48,10 +48,10 @@ func (s *server) failed(what string, cause error) *api.Error {
 		return s.stopped()
 	}
 	text := cause.Error()
-	if s.spec.isRemote() {
-		text = withoutPaths(text, s.spec.url)
+	if s.spec.IsRemote() {
+		text = withoutPaths(text, s.spec.URL)
 	}
-	failure := api.Errorf(api.CodeToolFailed, "server %q %s: %s", s.name, what, s.spec.secrets.excerpt(text, maxErrorLength))
+	failure := api.Errorf(api.CodeToolFailed, "server %q %s: %s", s.name, what, s.spec.Secrets.Excerpt(text, maxErrorLength))
 	switch {
 	case errors.Is(cause, errTooLarge):
 		failure.Code = api.CodeTooLarge
@@ -61,7 +61,7 @@ func (s *server) failed(what string, cause error) *api.Error {
 	case errors.Is(cause, errNoAnswer):
 		failure.Code = api.CodeTimeout
 	}
-	if s.spec.isRemote() {
+	if s.spec.IsRemote() {
 		return failure.WithHint("Tabwire connects again when it is next needed. If this goes on, check its url and type in mcp.json.")
 	}
 	return failure.WithHint("Tabwire starts it again when it is next needed. If this goes on, check its entry in mcp.json and the log.")
@@ -72,7 +72,7 @@ func (s *server) stopped() *api.Error {
 }
 
 func (s *server) toolFailed(tool, text string) *api.Error {
-	return api.Errorf(api.CodeToolFailed, "%s: %s", tool, cmp.Or(s.spec.secrets.excerpt(text, maxErrorLength), "it failed without a word")).
+	return api.Errorf(api.CodeToolFailed, "%s: %s", tool, cmp.Or(s.spec.Secrets.Excerpt(text, maxErrorLength), "it failed without a word")).
 		WithHint("Check the arguments against the tool's inputSchema in `tabwire tool list`.")
 }
 

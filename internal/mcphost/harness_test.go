@@ -8,12 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 type object = map[string]any
@@ -99,7 +98,7 @@ func (f fixture) fails(tool string, args object, code api.Code, parts ...string)
 	f.t.Helper()
 	_, err := f.try(tool, args)
 	expect.Failure(f.t, err, code, parts...)
-	lacks(f.t, err.Error(), licence)
+	expect.Lacks(f.t, err.Error(), licence)
 }
 
 func (f fixture) timesOut(tool string, args json.RawMessage) {
@@ -113,27 +112,4 @@ func (f fixture) list(servers ...string) api.ToolListResult {
 	result, err := f.List(f.t.Context(), servers...)
 	expect.OK(f.t, err)
 	return result
-}
-
-func contains(t *testing.T, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Fatalf("%q is not in %q", part, text)
-	}
-}
-
-func lacks(t *testing.T, text, part string) {
-	t.Helper()
-	if strings.Contains(text, part) {
-		t.Fatalf("%q is in %q", part, text)
-	}
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("waited in vain until", what)
-		}
-	}
 }

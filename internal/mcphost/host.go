@@ -13,7 +13,8 @@ import (
 	"sync"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/mcphost/mcpjson"
 )
 
 // Host starts each server when it is first needed. It is safe for concurrent use.
@@ -112,12 +113,12 @@ func (h *Host) current() (map[string]*server, error) {
 		return nil, api.Errorf(api.CodeStopped, "Tabwire is shutting down").WithHint("Start it again.")
 	}
 	// Comparing the content also notices a change within one tick of the file system's clock.
-	config, err := readConfig(h.configPath)
+	config, err := mcpjson.Read(h.configPath)
 	if err != nil {
 		return nil, err
 	}
 	if !bytes.Equal(config, h.config) {
-		specs, err := parseConfig(h.configPath, config)
+		specs, err := mcpjson.ParseConfig(h.configPath, config)
 		if err != nil {
 			return nil, err
 		}
@@ -131,14 +132,14 @@ func (h *Host) current() (map[string]*server, error) {
 func (h *Host) HasPort(port string) bool {
 	servers, _ := h.current() // a broken file names none
 	for _, s := range servers {
-		if s.spec.url != nil && s.spec.url.Port() == port {
+		if s.spec.URL != nil && s.spec.URL.Port() == port {
 			return true
 		}
 	}
 	return false
 }
 
-func (h *Host) replaceServers(specs map[string]spec) {
+func (h *Host) replaceServers(specs map[string]mcpjson.Spec) {
 	next := map[string]*server{}
 	for name, spec := range specs {
 		if old := h.servers[name]; old != nil && reflect.DeepEqual(old.spec, spec) {

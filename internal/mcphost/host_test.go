@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 var hello = object{"text": "hello"}
@@ -27,7 +27,7 @@ func TestListsAndCalls(t *testing.T) {
 	expect.Equal(t, f.text("io.example/noisy/echo", hello), "hello")
 
 	f.text("a/grow", object{"text": "new"})
-	eventually(t, "the new tool is listed", func() bool { return len(f.list("a").Tools) == 19 })
+	expect.Eventually(t, "the new tool is listed", func() bool { return len(f.list("a").Tools) == 19 })
 
 	f.fails("a/fail", object{"text": "no credit on " + licence}, api.CodeToolFailed, "no credit on")
 	f.fails("a/ecko", nil, api.CodeNotFound, `"a/echo"`)
@@ -81,7 +81,7 @@ func TestBadServersLeaveTheOthersAlone(t *testing.T) {
 	listed := f.list()
 	expect.Equal(t, len(listed.Tools), 18)
 	for i, part := range []string{"cannot go on", "more than 1000", "no-such-command", "disabled", "args cannot take"} {
-		contains(t, listed.Servers[i+1].Error, part)
+		expect.Contains(t, listed.Servers[i+1].Error, part)
 	}
 	f.fails("typo/echo", nil, api.CodeBadConfig)
 }
@@ -93,7 +93,7 @@ func TestListGoesOnWithoutAServerThatHangs(t *testing.T) {
 	f.text("a/echo", nil)
 	listed := f.list()
 	expect.Equal(t, len(listed.Tools), 18)
-	contains(t, listed.Servers[1].Error, "still starting")
+	expect.Contains(t, listed.Servers[1].Error, "still starting")
 }
 
 func TestStartLimit(t *testing.T) {
@@ -101,7 +101,7 @@ func TestStartLimit(t *testing.T) {
 	f := hostOf(t, object{"silent": stdio("silent")})
 	f.timing.start, f.timing.laterWait = 50*time.Millisecond, 0
 	f.fails("silent/echo", nil, api.CodeTimeout, "no answer within")
-	contains(t, f.list().Servers[0].Error, "no answer within")
+	expect.Contains(t, f.list().Servers[0].Error, "no answer within")
 }
 
 func TestTimeoutCancelsTheRequest(t *testing.T) {
@@ -109,7 +109,7 @@ func TestTimeoutCancelsTheRequest(t *testing.T) {
 	f := hostOf(t, object{"a": stdio()})
 	pid := f.text("a/pid", nil)
 	f.timesOut("a/hang", nil)
-	eventually(t, "the server hears of it", func() bool { return f.text("a/cancelled", nil) == "1" })
+	expect.Eventually(t, "the server hears of it", func() bool { return f.text("a/cancelled", nil) == "1" })
 	expect.Equal(t, f.text("a/pid", nil), pid)
 }
 
@@ -119,7 +119,7 @@ func TestFrozenServerIsReplaced(t *testing.T) {
 	f.timing.ping = time.Second
 	f.list()
 	f.timesOut("a/freeze", nil)
-	eventually(t, "it restarts", func() bool { return f.list().Servers[0].Restarts == 1 })
+	expect.Eventually(t, "it restarts", func() bool { return f.list().Servers[0].Restarts == 1 })
 	expect.Equal(t, f.text("a/echo", hello), "hello")
 }
 
@@ -162,9 +162,9 @@ func TestEnvironmentIsMinimal(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", "not-for-servers")
 	t.Setenv("TABWIRE_TOKEN", "not-for-servers")
 	env := hostOf(t, object{"a": stdio()}).text("a/env", nil)
-	lacks(t, env, "not-for-servers")
-	contains(t, env, "PATH=")
-	contains(t, env, "LICENCE="+licence)
+	expect.Lacks(t, env, "not-for-servers")
+	expect.Contains(t, env, "PATH=")
+	expect.Contains(t, env, "LICENCE="+licence)
 }
 
 func TestLogIsMaskedAndLimited(t *testing.T) {
@@ -174,7 +174,7 @@ func TestLogIsMaskedAndLimited(t *testing.T) {
 	f.log = slog.New(slog.NewTextHandler(&log, nil))
 	f.text("a/flood", nil)
 	f.Close()
-	lacks(t, log.String(), licence)
+	expect.Lacks(t, log.String(), licence)
 	if lines := strings.Count(log.String(), "using (masked)"); lines < logBurst || lines == 5000 {
 		t.Fatalf("%d of 5000 lines were logged", lines)
 	}

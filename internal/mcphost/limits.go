@@ -3,7 +3,6 @@ package mcphost
 import "time"
 
 const (
-	maxConfigBytes     = 256 << 10
 	maxArgumentBytes   = 4 << 20
 	maxMessageBytes    = 16 << 20
 	maxTextLength      = 1_000_000

@@ -15,6 +15,8 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/tabwire/tabwire/internal/mcphost/wasifs"
 )
 
 const (
@@ -37,17 +39,18 @@ func (s *server) launchModule(streams streams) (program, error) {
 }
 
 func (s *server) runModule(ctx context.Context, streams streams) error {
-	code, err := os.ReadFile(s.spec.program)
+	code, err := os.ReadFile(s.spec.Program)
 	if err != nil {
 		return err
 	}
 	files := wazero.NewFSConfig()
-	for _, guest := range slices.Sorted(maps.Keys(s.spec.mounts)) {
-		folder, err := openConfined(s.spec.mounts[guest])
+	for _, guest := range slices.Sorted(maps.Keys(s.spec.Mounts)) {
+		mount := s.spec.Mounts[guest]
+		folder, err := wasifs.Open(mount.Folder, mount.ReadOnly)
 		if err != nil {
 			return fmt.Errorf("dirs: %w", err)
 		}
-		defer folder.root.Close()
+		defer folder.Root.Close()
 		files = files.(sysfs.FSConfig).WithSysFSMount(folder, guest)
 	}
 
@@ -80,10 +83,10 @@ func (s *server) moduleConfig(ctx context.Context, streams streams) wazero.Modul
 		}
 	}
 	config := wazero.NewModuleConfig().
-		WithArgs(append([]string{filepath.Base(s.spec.program)}, s.spec.args...)...).
+		WithArgs(append([]string{filepath.Base(s.spec.Program)}, s.spec.Args...)...).
 		WithStdin(streams.stdin).WithStdout(streams.stdout).WithStderr(streams.stderr).
 		WithSysWalltime().WithSysNanotime().WithNanosleep(sleep).WithRandSource(rand.Reader)
-	for name, value := range s.spec.env {
+	for name, value := range s.spec.Env {
 		config = config.WithEnv(name, value)
 	}
 	return config

@@ -10,7 +10,8 @@ import (
 	wasi "github.com/tetratelabs/wazero/experimental/sys"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
+	"github.com/tabwire/tabwire/internal/mcphost/wasifs"
 )
 
 var interpreted bool
@@ -68,9 +69,9 @@ func TestModuleIsConfined(t *testing.T) {
 func TestConfinedFolderRefuses(t *testing.T) {
 	t.Parallel()
 	top := folders(t)
-	work, err := openConfined(mount{folder: filepath.Join(top, "work")})
+	work, err := wasifs.Open(filepath.Join(top, "work"), false)
 	expect.OK(t, err)
-	defer work.root.Close()
+	defer work.Root.Close()
 	_, statErrno := work.Stat("outside")
 	_, lstatErrno := work.Lstat("up/")
 	_, readlinkErrno := work.Readlink("up/work/inside")
@@ -82,9 +83,9 @@ func TestConfinedFolderRefuses(t *testing.T) {
 	}
 	expect.Equal(t, work.Unlink("outside"), 0)
 
-	docs, err := openConfined(mount{filepath.Join(top, "docs"), true})
+	docs, err := wasifs.Open(filepath.Join(top, "docs"), true)
 	expect.OK(t, err)
-	defer docs.root.Close()
+	defer docs.Root.Close()
 	_, errno := docs.OpenFile("note", wasi.O_RDONLY|wasi.O_TRUNC, 0)
 	expect.Equal(t, errno, wasi.EROFS)
 	expect.Equal(t, docs.Unlink("note"), wasi.EROFS)

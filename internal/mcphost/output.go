@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"golang.org/x/time/rate"
+
+	"github.com/tabwire/tabwire/internal/mcphost/mcpjson"
 )
 
 const (
@@ -24,14 +26,14 @@ const (
 // output takes what a program prints besides its messages. It logs some, and keeps the end.
 type output struct {
 	log     *slog.Logger
-	secrets secrets
+	secrets mcpjson.Secrets
 	limiter *rate.Limiter
 
 	mu   sync.Mutex
 	last []string // not masked yet, which a flood would make costly
 }
 
-func newOutput(log *slog.Logger, secrets secrets) *output {
+func newOutput(log *slog.Logger, secrets mcpjson.Secrets) *output {
 	return &output{log: log, secrets: secrets, limiter: rate.NewLimiter(linesASecond, logBurst)}
 }
 
@@ -58,7 +60,7 @@ func (o *output) add(line string) {
 	o.last = append(o.last[max(len(o.last)+1-lastLines, 0):], line)
 	o.mu.Unlock()
 	if o.limiter.Allow() {
-		o.log.Info(o.secrets.excerpt(line, maxLineLength))
+		o.log.Info(o.secrets.Excerpt(line, maxLineLength))
 	}
 }
 
@@ -67,7 +69,7 @@ func (o *output) lastWords() string {
 	defer o.mu.Unlock()
 	var text string
 	for _, line := range slices.Backward(o.last) {
-		if line = o.secrets.excerpt(line, maxLineLength); text != "" && len(text)+len(line) > lastLength {
+		if line = o.secrets.Excerpt(line, maxLineLength); text != "" && len(text)+len(line) > lastLength {
 			break
 		}
 		text = line + "\n" + text

@@ -6,7 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // PageServer is the server of the tools that a web page itself has.

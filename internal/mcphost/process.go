@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/tabwire/tabwire/internal/mcphost/procgroup"
 )
 
 // inherited are the variables that programs need to run at all. Any other may be someone's key.
@@ -19,14 +21,14 @@ const workFolder = "mcp-work"
 
 func (s *server) launchProcess(streams streams) (program, error) {
 	defer streams.close()
-	path, err := findCommand(s.spec.program, s.spec.env["PATH"])
+	path, err := findCommand(s.spec.Program, s.spec.Env["PATH"])
 	if err != nil {
 		return program{}, err
 	}
-	cmd := exec.Command(path, s.spec.args...)
+	cmd := exec.Command(path, s.spec.Args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.stdin, streams.stdout, streams.stderr
-	cmd.Env = environment(s.spec.env)
-	if cmd.Dir = s.spec.cwd; cmd.Dir == "" {
+	cmd.Env = environment(s.spec.Env)
+	if cmd.Dir = s.spec.Cwd; cmd.Dir == "" {
 		cmd.Dir = filepath.Join(s.folder, workFolder)
 		err = os.MkdirAll(cmd.Dir, 0o700)
 	} else {
@@ -35,17 +37,17 @@ func (s *server) launchProcess(streams streams) (program, error) {
 	if err != nil {
 		return program{}, fmt.Errorf("cwd: %w", err)
 	}
-	family, err := startFamily(cmd)
+	group, err := procgroup.Start(cmd)
 	if err != nil {
 		return program{}, err
 	}
 	wait := func() error {
-		defer family.release()
+		defer group.Release()
 		return cmd.Wait()
 	}
-	// The process itself may have left its family.
+	// The process itself may have left its group.
 	kill := func() { _ = cmd.Process.Kill() }
-	return program{wait: wait, terminate: family.terminate, kill: kill}, nil
+	return program{wait: wait, terminate: group.Terminate, kill: kill}, nil
 }
 
 // findCommand looks in the entry's own PATH before the daemon's.

@@ -12,26 +12,28 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tabwire/tabwire/internal/mcphost/mcpjson"
 )
 
 // remote is a server that is reached over HTTP.
 type remote struct {
-	spec  spec
+	spec  mcpjson.Spec
 	life  context.Context
 	abort context.CancelFunc
 	// fault is kept here because the SDK passes many errors on as text alone.
 	fault atomic.Pointer[error]
 }
 
-func newRemote(spec spec) *remote {
+func newRemote(spec mcpjson.Spec) *remote {
 	r := &remote{spec: spec}
 	r.life, r.abort = context.WithCancel(context.Background())
 	return r
 }
 
 func (r *remote) Connect(ctx context.Context) (mcp.Connection, error) {
-	address, client := r.spec.url.String(), &http.Client{Transport: r}
-	if r.spec.transport == transportSSE {
+	address, client := r.spec.URL.String(), &http.Client{Transport: r}
+	if r.spec.Transport == mcpjson.TransportSSE {
 		return (&mcp.SSEClientTransport{Endpoint: address, HTTPClient: client, MaxEventSize: maxMessageBytes}).Connect(ctx)
 	}
 	return (&mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client, MaxEventSize: maxMessageBytes}).Connect(ctx)
@@ -49,7 +51,7 @@ func (r *remote) explain(err error) error {
 
 // RoundTrip adds the entry's headers, which no redirect may take elsewhere, and ties the request to the session.
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme != r.spec.url.Scheme || !strings.EqualFold(request.URL.Host, r.spec.url.Host) {
+	if request.URL.Scheme != r.spec.URL.Scheme || !strings.EqualFold(request.URL.Host, r.spec.URL.Host) {
 		if request.Body != nil {
 			request.Body.Close()
 		}
@@ -59,7 +61,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	untie := context.AfterFunc(r.life, cancel)
 	release := func() { untie(); cancel() }
 	request = request.Clone(ctx)
-	for name, value := range r.spec.headers {
+	for name, value := range r.spec.Headers {
 		if request.Header.Get(name) == "" {
 			request.Header.Set(name, value)
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func serverWithResult(result *mcp.CallToolResult) func(*http.Request) *mcp.Server {
@@ -107,8 +107,8 @@ func TestRemoteFailuresKeepSecrets(t *testing.T) {
 	f.fails("moved/get", nil, api.CodeToolFailed, "another origin")
 	f.fails("huge/get", nil, api.CodeTooLarge)
 	failure := f.list("dropping").Servers[0].Error
-	contains(t, failure, dropping)
-	lacks(t, failure, "key-in-path")
+	expect.Contains(t, failure, dropping)
+	expect.Lacks(t, failure, "key-in-path")
 }
 
 func TestContentIsMapped(t *testing.T) {
@@ -143,10 +143,10 @@ func TestResultLimits(t *testing.T) {
 	t.Parallel()
 	large := resultOf(&mcp.CallToolResult{StructuredContent: strings.Repeat("x", maxStructuredBytes)})
 	expect.Equal(t, large.Structured, nil)
-	contains(t, large.Text[maxTextLength:], "[cut at 1000000 characters]\n[left out: structured content")
+	expect.Contains(t, large.Text[maxTextLength:], "[cut at 1000000 characters]\n[left out: structured content")
 
 	image := &mcp.ImageContent{MIMEType: "image/png", Data: []byte("png")}
 	many := resultOf(&mcp.CallToolResult{Content: slices.Repeat([]mcp.Content{image}, maxImages+1)})
 	expect.Equal(t, len(many.Images), maxImages)
-	contains(t, many.Text, "left out: image")
+	expect.Contains(t, many.Text, "left out: image")
 }

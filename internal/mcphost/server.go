@@ -12,12 +12,13 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/mcphost/mcpjson"
 )
 
 // server keeps one entry of mcp.json supplied with a session, for as long as the entry is unchanged.
 type server struct {
 	name    string
-	spec    spec
+	spec    mcpjson.Spec
 	folder  string // of mcp.json
 	log     *slog.Logger
 	timing  timing
@@ -43,7 +44,7 @@ type attempt struct {
 	overdue time.Time // from when it is not waited for by those who can do without
 }
 
-func (h *Host) newServer(name string, spec spec, earlier *server) *server {
+func (h *Host) newServer(name string, spec mcpjson.Spec, earlier *server) *server {
 	s := &server{
 		name: name, spec: spec, folder: filepath.Dir(h.configPath), log: h.log.With("mcpServer", name),
 		timing: h.timing, retired: make(chan struct{}),
@@ -74,7 +75,7 @@ func (s *server) awaitVacancy() {
 func (s *server) list(ctx context.Context) (api.ToolServer, []api.Tool) {
 	session, err := s.ready(ctx, false)
 	s.mu.Lock()
-	state := api.ToolServer{ID: s.name, Transport: s.spec.transport, Restarts: max(s.starts-1, 0)}
+	state := api.ToolServer{ID: s.name, Transport: s.spec.Transport, Restarts: max(s.starts-1, 0)}
 	s.mu.Unlock()
 	if err != nil {
 		state.Error = err.Message + "\n" + err.Hint
@@ -85,8 +86,8 @@ func (s *server) list(ctx context.Context) (api.ToolServer, []api.Tool) {
 
 // ready returns a live session, and starts one if need be. Unless it insists, it gives up on a start that is overdue.
 func (s *server) ready(ctx context.Context, insist bool) (*session, *api.Error) {
-	if s.spec.problem != nil {
-		problem := *s.spec.problem
+	if s.spec.Problem != nil {
+		problem := *s.spec.Problem
 		return nil, &problem
 	}
 	if attempt := s.beginIfDue(); attempt != nil {
@@ -156,7 +157,7 @@ func (s *server) beginIfDue() *attempt {
 // A remote server may have no way to announce new tools, and may forget an idle session. Listing finds out both.
 func (s *server) isStale(session *session) bool {
 	return session.life.Err() != nil || session.stale.Load() ||
-		s.spec.isRemote() && time.Since(session.tools.Load().listed) > s.timing.remoteTools
+		s.spec.IsRemote() && time.Since(session.tools.Load().listed) > s.timing.remoteTools
 }
 
 // refresh reports whether the session is still of use. If not, it has ended.
@@ -167,8 +168,8 @@ func (s *server) refresh(session *session) bool {
 	if err == nil {
 		return true
 	}
-	if !s.spec.isRemote() && session.life.Err() == nil && (isReply(err) || errors.Is(err, errTooManyTools) || ctx.Err() != nil) {
-		s.log.Warn("keeping an MCP server's earlier tools", "error", s.spec.secrets.excerpt(err.Error(), maxErrorLength))
+	if !s.spec.IsRemote() && session.life.Err() == nil && (isReply(err) || errors.Is(err, errTooManyTools) || ctx.Err() != nil) {
+		s.log.Warn("keeping an MCP server's earlier tools", "error", s.spec.Secrets.Excerpt(err.Error(), maxErrorLength))
 		return true
 	}
 	session.end(err)

@@ -10,7 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/version"
+	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/mcphost/mcpjson"
 )
 
 // handshakeRevision is the last revision that opens with initialize. It is tried first, because older
@@ -81,14 +82,14 @@ func (s *server) openAt(revision string, deadline time.Time) (*session, error) {
 }
 
 func (s *server) newPeer() (peer, error) {
-	if s.spec.isRemote() {
+	if s.spec.IsRemote() {
 		return newRemote(s.spec), nil
 	}
 	launch := s.launchProcess
-	if s.spec.transport == transportWASI {
+	if s.spec.Transport == mcpjson.TransportWASI {
 		launch = s.launchModule
 	}
-	return newLocal(launch, newOutput(s.log, s.spec.secrets))
+	return newLocal(launch, newOutput(s.log, s.spec.Secrets))
 }
 
 func (s *session) close() {

@@ -12,7 +12,7 @@ import (
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
 
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
 	bundled "github.com/tabwire/tabwire/plugins"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 const maxMessage = 2000

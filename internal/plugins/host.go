@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 // Host holds the plugins of one folder, and the bundled ones.
 type Host struct {
 	dir  string
-	gate command.Dispatcher
+	gate gate.Dispatcher
 	log  *slog.Logger
 	// ctx ends with the daemon.
 	ctx     context.Context
@@ -36,8 +36,8 @@ type Host struct {
 }
 
 // Start loads the folder's plugins, and follows it until the context ends.
-func Start(ctx context.Context, dir string, gate command.Dispatcher, log *slog.Logger) *Host {
-	h := &Host{dir: dir, gate: gate, log: log, ctx: ctx, sources: bundledSources(), changed: make(chan struct{})}
+func Start(ctx context.Context, dir string, dispatcher gate.Dispatcher, log *slog.Logger) *Host {
+	h := &Host{dir: dir, gate: dispatcher, log: log, ctx: ctx, sources: bundledSources(), changed: make(chan struct{})}
 	go func() {
 		for tick := time.Tick(scanEvery); ctx.Err() == nil; {
 			h.mu.Lock()
@@ -92,7 +92,7 @@ func (h *Host) List(ctx context.Context) (list api.PluginList) {
 }
 
 // Find looks a command up by its name or its tool name. For an unknown one, it returns the names that there are.
-func (h *Host) Find(ctx context.Context, name string) (entry command.Entry, known []string, err error) {
+func (h *Host) Find(ctx context.Context, name string) (entry gate.Entry, known []string, err error) {
 	mayHave := func(s *source) bool {
 		return strings.HasPrefix(name, s.name+".") || strings.HasPrefix(name, s.name+"_")
 	}

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 // rig is a host whose sends are answered here: "refuse" fails, "pending" waits once, and the rest give their parameters back.
@@ -33,7 +33,7 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-func (r *rig) Dispatch(_ context.Context, call *command.Call) api.Response {
+func (r *rig) Dispatch(_ context.Context, call *gate.Call) api.Response {
 	r.sentMu.Lock()
 	defer r.sentMu.Unlock()
 	r.sent = append(r.sent, call.Command)
@@ -52,11 +52,11 @@ func (r *rig) put(file, source string) {
 
 // call gives the result, or else the error.
 func (r *rig) call(name, params string) string {
-	var run command.Run
+	var run gate.Run
 	var result any
-	entry, err := command.Catalog{}.Find(r.t.Context(), name, r.Host)
+	entry, err := gate.Catalog{}.Find(r.t.Context(), name, r.Host)
 	if err == nil {
-		run, err = entry.Decode(&command.Call{Request: api.Request{Params: json.RawMessage(params)}})
+		run, err = entry.Decode(&gate.Call{Request: api.Request{Params: json.RawMessage(params)}})
 	}
 	if err == nil {
 		result, err = run(r.t.Context())

@@ -8,8 +8,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // params checks a command's parameters: as leniently as the built-in ones, and then against all of its schema.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/pipe"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/pipe"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // maxToolName is what model APIs accept.

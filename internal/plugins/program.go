@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/pipe"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/pipe"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // program is a plugin that runs as a process.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/pipe"
+	"github.com/tabwire/tabwire/internal/base/pipe"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 const (
@@ -74,8 +74,8 @@ func (w *waitingRuns) keep(s subject, r *run) (isKept bool) {
 	return isKept
 }
 
-func (h *Host) entryOf(p *plugin, c *pluginCommand) command.Entry {
-	return command.Entry{Command: api.Command{Name: c.Name, Tool: c.Tool, Summary: c.Description}, Decode: func(call *command.Call) (command.Run, error) {
+func (h *Host) entryOf(p *plugin, c *pluginCommand) gate.Entry {
+	return gate.Entry{Command: api.Command{Name: c.Name, Tool: c.Tool, Summary: c.Description}, Decode: func(call *gate.Call) (gate.Run, error) {
 		params, err := c.params.check(call.Params)
 		return func(ctx context.Context) (any, error) {
 			same := subject{call.Principal.Name, call.Session, call.Browser, call.WorkingDir, c.Name, string(params)}
@@ -119,7 +119,7 @@ func (r *run) send(step api.Step) (api.Response, bool) {
 }
 
 // serve passes the run's sends through the gate as steps of this call.
-func (h *Host) serve(ctx context.Context, call *command.Call, same subject, r *run) (json.RawMessage, error) {
+func (h *Host) serve(ctx context.Context, call *gate.Call, same subject, r *run) (json.RawMessage, error) {
 	defer context.AfterFunc(ctx, func() { r.stop(api.Errorf(api.CodeTimeout, "It was stopped, since its caller has gone.")) })()
 	for {
 		if r.current == nil {
@@ -134,7 +134,7 @@ func (h *Host) serve(ctx context.Context, call *command.Call, same subject, r *r
 		}
 		response := h.gate.Dispatch(ctx, call.Step(r.current.Command, r.current.Params))
 		// A batch that has done some of its steps cannot simply be sent again.
-		if failure := response.Error; failure != nil && failure.Code == api.CodeConfirmationPending && command.WasPutOff(failure) {
+		if failure := response.Error; failure != nil && failure.Code == api.CodeConfirmationPending && gate.WasPutOff(failure) {
 			if !h.waiting.keep(same, r) {
 				return r.end(api.Errorf(api.CodeRateLimited, "It was stopped before %s: the same call, or %d others, already wait for the person.", r.current.Command, maxWaiting))
 			}
@@ -162,7 +162,7 @@ func (r *run) outcome() (json.RawMessage, error) {
 	if failure.Code.HTTPStatus() == api.CodeInternal.HTTPStatus() {
 		failure.Code = api.CodeScriptError
 	}
-	if r.count > 0 && command.WasPutOff(&failure) {
+	if r.count > 0 && gate.WasPutOff(&failure) {
 		failure.Result = &api.Partial{}
 	}
 	failure.Hint = cmp.Or(failure.Hint, "What the plugin had done until then is not undone.")

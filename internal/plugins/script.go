@@ -10,7 +10,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/tabwire/tabwire/internal/pipe"
+	"github.com/tabwire/tabwire/internal/base/pipe"
 )
 
 // helperSource is run before the plugin, which can replace the built-ins.

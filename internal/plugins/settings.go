@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // readSettings reads NAME.json anew for each call.

@@ -11,12 +11,12 @@ import (
 	"slices"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/approval"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/mask"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 // vault seals credentials with AES-256-GCM.
@@ -70,7 +70,7 @@ func (o *Observer) takeLogin(a *account, login wire.Login, time int64) {
 	o.note(a, o.status(a))
 }
 
-func (o *Observer) credentials(ctx context.Context, call *command.Call, p api.TrafficCredentialsParams) (result api.Credentials, err error) {
+func (o *Observer) credentials(ctx context.Context, call *gate.Call, p api.TrafficCredentialsParams) (result api.Credentials, err error) {
 	var origin string
 	read := func(a *account) (err error) {
 		if origin = a.site.Site; p.Origin != "" {

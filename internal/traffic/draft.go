@@ -14,9 +14,9 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/wire"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser/wire"
 )
 
 var forms = sync.OnceValue(func() (patterns struct{ browsersOwn, override, form *regexp.Regexp }) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 type request = api.TrafficRequestParams

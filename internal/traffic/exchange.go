@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/endpoints"
-	"github.com/tabwire/tabwire/internal/frames"
-	"github.com/tabwire/tabwire/internal/mask"
-	"github.com/tabwire/tabwire/internal/wire"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/policy/mask"
+	"github.com/tabwire/tabwire/internal/traffic/endpoints"
+	"github.com/tabwire/tabwire/internal/traffic/stream"
 )
 
 const (
@@ -43,7 +43,7 @@ type exchange struct {
 	mediaType string
 	// endpoint is nil where nothing is to be learnt.
 	endpoint *endpoints.Endpoint
-	splitter *frames.Splitter
+	splitter *stream.Splitter
 	body     strings.Builder
 	// received counts the bytes that came, and size those that are kept as events.
 	received, size int
@@ -65,7 +65,7 @@ func (o *Observer) takePiece(a *account, piece wire.Piece, time int64) {
 		x.Cut = cmp.Or(x.Cut, lost)
 		if x.splitter != nil && x.splitter.IsStream() {
 			// What is left of an event must not be joined to a later one.
-			x.splitter = frames.For(x.mediaType)
+			x.splitter = stream.For(x.mediaType)
 		}
 	}
 	if x.seq, x.Cut = piece.Seq, cmp.Or(x.Cut, piece.Cut); x.splitter == nil {
@@ -94,7 +94,7 @@ func (a *account) expect(id string) *exchange {
 func (o *Observer) begin(x *exchange, piece wire.Piece, time int64) {
 	x.Time, x.Method, x.URL, x.Status = time, piece.Method, mask.Text(piece.URL), piece.Status
 	x.mediaType, x.ConversationID = endpoints.MediaType(piece.MediaType), cmp.Or(conversationIn(piece.URL), conversationIn(piece.RequestBody))
-	x.splitter = frames.For(x.mediaType)
+	x.splitter = stream.For(x.mediaType)
 	// An agent's guess that the server refused says nothing of the API.
 	if piece.Via != viaAgent || piece.Status > 0 && piece.Status < 400 {
 		if e, address := o.endpointOf(x.account, piece); e != nil {
@@ -175,7 +175,7 @@ func (o *Observer) end(x *exchange, reason, failure string) {
 		}
 	}
 	if x.mustList && body != "" {
-		events = append(events, api.StreamEvent{Event: frames.Unnamed, Data: body})
+		events = append(events, api.StreamEvent{Event: stream.Unnamed, Data: body})
 	}
 	o.add(x, events)
 	if x.Cut = cmp.Or(x.Cut, flaw); x.endpoint != nil {

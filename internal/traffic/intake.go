@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/endpoints"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/traffic/endpoints"
 )
 
 const (

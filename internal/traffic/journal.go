@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/events"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 // The types of event.
@@ -100,7 +100,7 @@ func (o *Observer) status(a *account) api.TrafficEvent {
 	}
 }
 
-func (o *Observer) events(ctx context.Context, call *command.Call, p api.TrafficEventsParams) (result api.TrafficEventsResult, err error) {
+func (o *Observer) events(ctx context.Context, call *gate.Call, p api.TrafficEventsParams) (result api.TrafficEventsResult, err error) {
 	limit := cmp.Or(p.Limit, defaultEvents)
 	err = o.reading(ctx, call, p.Account, func(a *account) error {
 		newest := a.events.dropped + len(a.events.items)

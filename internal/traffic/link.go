@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/page"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/browser/wire"
 )
 
 const (
@@ -26,7 +26,7 @@ func ask[P, R any](ctx context.Context, link *browser.Link, op wire.Op[P, R], pa
 	switch {
 	case err != nil:
 	case reply.Error != nil:
-		err = &api.Error{Code: reply.Error.Code, Message: page.Visible(reply.Error.Message), Hint: reply.Error.Hint}
+		err = &api.Error{Code: reply.Error.Code, Message: words.Visible(reply.Error.Message), Hint: reply.Error.Hint}
 	default:
 		err = json.Unmarshal(reply.Result, &result)
 	}

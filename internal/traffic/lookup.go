@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // originOf reads a site as people type it, and gives it as a browser spells it.
@@ -46,7 +46,7 @@ func (o *Observer) sitesOf(profile string) []*site {
 }
 
 // keyOf names the site that a call means in its browser, watched or not.
-func (o *Observer) keyOf(ctx context.Context, call *command.Call, typed string) (key store.SiteKey, err error) {
+func (o *Observer) keyOf(ctx context.Context, call *gate.Call, typed string) (key store.SiteKey, err error) {
 	if key.Site, err = originOf(typed); err != nil {
 		return key, err
 	}
@@ -66,7 +66,7 @@ func (o *Observer) keyOf(ctx context.Context, call *command.Call, typed string) 
 }
 
 // reading runs read on an account, with mu held, once all that the browser has seen so far is in.
-func (o *Observer) reading(ctx context.Context, call *command.Call, p api.Account, read func(*account) error) error {
+func (o *Observer) reading(ctx context.Context, call *gate.Call, p api.Account, read func(*account) error) error {
 	key, err := o.keyOf(ctx, call, p.Site)
 	// The controller page asks every second, and goes on doing so during a pause.
 	if _, link := o.hub.Find(key.Profile); err == nil && link != nil && call.Principal.Name != access.PersonName {

@@ -10,11 +10,11 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/approval"
+	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/approval"
 )
 
 // The log is renewed only when the daemon starts, so a busy site must not fill it.
@@ -60,17 +60,17 @@ func New(ctx context.Context, hub *browser.Hub, desk *approval.Desk, db *store.S
 }
 
 // Register adds the traffic commands to the catalog.
-func (o *Observer) Register(catalog command.Catalog) {
-	command.Handle(catalog, api.TrafficWatch, o.watch)
-	command.Handle(catalog, api.TrafficUnwatch, o.unwatch)
-	command.Handle(catalog, api.TrafficList, o.list)
-	command.Handle(catalog, api.TrafficOpen, o.open)
-	command.Handle(catalog, api.TrafficEndpoints, o.endpoints)
-	command.Handle(catalog, api.TrafficOpenAPI, o.openAPI)
-	command.Handle(catalog, api.TrafficEvents, o.events)
-	command.Handle(catalog, api.TrafficStreams, o.streams)
-	command.Handle(catalog, api.TrafficRequest, o.request)
-	command.Handle(catalog, api.TrafficCredentials, o.credentials)
+func (o *Observer) Register(catalog gate.Catalog) {
+	gate.Handle(catalog, api.TrafficWatch, o.watch)
+	gate.Handle(catalog, api.TrafficUnwatch, o.unwatch)
+	gate.Handle(catalog, api.TrafficList, o.list)
+	gate.Handle(catalog, api.TrafficOpen, o.open)
+	gate.Handle(catalog, api.TrafficEndpoints, o.endpoints)
+	gate.Handle(catalog, api.TrafficOpenAPI, o.openAPI)
+	gate.Handle(catalog, api.TrafficEvents, o.events)
+	gate.Handle(catalog, api.TrafficStreams, o.streams)
+	gate.Handle(catalog, api.TrafficRequest, o.request)
+	gate.Handle(catalog, api.TrafficCredentials, o.credentials)
 }
 
 func (o *Observer) announceChange() {

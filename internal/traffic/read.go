@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/endpoints"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/traffic/endpoints"
 )
 
 // endpointsFor lists those that the caller may see, the site's own first.
-func (a *account) endpointsFor(call *command.Call) []*endpoints.Endpoint {
+func (a *account) endpointsFor(call *gate.Call) []*endpoints.Endpoint {
 	var own, others []*endpoints.Endpoint
 	for _, name := range slices.Sorted(maps.Keys(a.endpoints)) {
 		if e := a.endpoints[name]; e.Origin == a.site.Site {
@@ -26,7 +26,7 @@ func (a *account) endpointsFor(call *command.Call) []*endpoints.Endpoint {
 	return append(own, others...)
 }
 
-func (o *Observer) endpoints(ctx context.Context, call *command.Call, p api.TrafficEndpointsParams) (api.TrafficEndpointsResult, error) {
+func (o *Observer) endpoints(ctx context.Context, call *gate.Call, p api.TrafficEndpointsParams) (api.TrafficEndpointsResult, error) {
 	result := api.TrafficEndpointsResult{Endpoints: []api.Endpoint{}}
 	err := o.reading(ctx, call, p.Account, func(a *account) error {
 		for _, e := range a.endpointsFor(call) {
@@ -39,7 +39,7 @@ func (o *Observer) endpoints(ctx context.Context, call *command.Call, p api.Traf
 	return result, err
 }
 
-func (o *Observer) openAPI(ctx context.Context, call *command.Call, p api.Account) (document api.OpenAPIDocument, err error) {
+func (o *Observer) openAPI(ctx context.Context, call *gate.Call, p api.Account) (document api.OpenAPIDocument, err error) {
 	err = o.reading(ctx, call, p, func(a *account) error {
 		document = endpoints.OpenAPI(a.site.Site, a.endpointsFor(call))
 		return nil
@@ -47,7 +47,7 @@ func (o *Observer) openAPI(ctx context.Context, call *command.Call, p api.Accoun
 	return document, err
 }
 
-func (o *Observer) streams(ctx context.Context, call *command.Call, p api.TrafficStreamsParams) (api.TrafficStreamsResult, error) {
+func (o *Observer) streams(ctx context.Context, call *gate.Call, p api.TrafficStreamsParams) (api.TrafficStreamsResult, error) {
 	result := api.TrafficStreamsResult{Streams: []api.Stream{}}
 	if p.After > 0 && p.ID == "" {
 		return result, api.Errorf(api.CodeBadRequest, "after counts the events of one stream.").WithHint("Give its id too.")
@@ -80,7 +80,7 @@ func (o *Observer) streams(ctx context.Context, call *command.Call, p api.Traffi
 	return result, err
 }
 
-func (a *account) streamsFor(call *command.Call, p api.TrafficStreamsParams) (found []*exchange) {
+func (a *account) streamsFor(call *gate.Call, p api.TrafficStreamsParams) (found []*exchange) {
 	for _, x := range a.streams.items {
 		if (p.ID == "" || p.ID == x.ID) && (p.ConversationID == "" || p.ConversationID == x.ConversationID) && call.Principal.Sites.Permit(asHTTP(x.URL)) {
 			found = append(found, x)

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/approval"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/mask"
-	"github.com/tabwire/tabwire/internal/sites"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 // In milliseconds.
@@ -24,7 +24,7 @@ const (
 	streamTimeout  = 600_000
 )
 
-func (o *Observer) request(ctx context.Context, call *command.Call, p api.TrafficRequestParams) (result api.TrafficRequestResult, err error) {
+func (o *Observer) request(ctx context.Context, call *gate.Call, p api.TrafficRequestParams) (result api.TrafficRequestResult, err error) {
 	r, err := draft(p)
 	if err != nil {
 		return result, err
@@ -53,7 +53,7 @@ func (o *Observer) request(ctx context.Context, call *command.Call, p api.Traffi
 }
 
 // accountToCall finds the watched site whose tab may call the origin, and names it in the request.
-func (o *Observer) accountToCall(call *command.Call, key store.SiteKey, name string, r *wire.SiteRequest) (*account, error) {
+func (o *Observer) accountToCall(call *gate.Call, key store.SiteKey, name string, r *wire.SiteRequest) (*account, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, s := range append([]*site{o.sites[key]}, o.sitesOf(key.Profile)...) {
@@ -68,7 +68,7 @@ func (o *Observer) accountToCall(call *command.Call, key store.SiteKey, name str
 	return nil, o.unwatched(api.CodeForbidden, key)
 }
 
-func questionAbout(call *command.Call, link *browser.Link, r wire.SiteRequest) approval.Question {
+func questionAbout(call *gate.Call, link *browser.Link, r wire.SiteRequest) approval.Question {
 	details := []string{r.Method + " " + r.URL}
 	if r.Account != defaultAccount {
 		details = append(details, "Account: "+r.Account)

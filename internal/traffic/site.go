@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/endpoints"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/traffic/endpoints"
 )
 
 // defaultAccount is a profile's own login, outside any container.

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/wire"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 	openTimeout = 30_000
 )
 
-func (o *Observer) watch(ctx context.Context, call *command.Call, p api.TrafficWatchParams) (result api.WatchedSite, err error) {
+func (o *Observer) watch(ctx context.Context, call *gate.Call, p api.TrafficWatchParams) (result api.WatchedSite, err error) {
 	watch := store.Watch{IsOn: true, KeepsCredentials: p.Credentials, Preset: strings.ToLower(p.Preset)}
 	if _, isKnown := presets()[watch.Preset]; !isKnown && p.Preset != "" {
 		return result, api.Errorf(api.CodeBadRequest, "There is no preset %s.", words.Quote(p.Preset)).WithHint("There are: %s.", strings.Join(presetNames(), ", "))
@@ -97,7 +97,7 @@ func (o *Observer) change(ctx context.Context, s *site, watch store.Watch) error
 	return nil
 }
 
-func (o *Observer) unwatch(ctx context.Context, call *command.Call, p api.TrafficUnwatchParams) (api.Done, error) {
+func (o *Observer) unwatch(ctx context.Context, call *gate.Call, p api.TrafficUnwatchParams) (api.Done, error) {
 	key, err := o.keyOf(ctx, call, p.Site)
 	if err == nil {
 		err = o.unset(ctx, key, p.Forget)
@@ -132,7 +132,7 @@ func (o *Observer) unset(ctx context.Context, key store.SiteKey, forget bool) er
 	return o.store.RemoveWatch(ctx, key)
 }
 
-func (o *Observer) list(_ context.Context, call *command.Call, _ api.None) (api.TrafficListResult, error) {
+func (o *Observer) list(_ context.Context, call *gate.Call, _ api.None) (api.TrafficListResult, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	result := api.TrafficListResult{Sites: []api.WatchedSite{}}
@@ -144,7 +144,7 @@ func (o *Observer) list(_ context.Context, call *command.Call, _ api.None) (api.
 	return result, nil
 }
 
-func (o *Observer) describe(call *command.Call, s *site) api.WatchedSite {
+func (o *Observer) describe(call *gate.Call, s *site) api.WatchedSite {
 	name, link := o.hub.Find(s.Profile)
 	permitted := func(origins []string) []string {
 		return slices.DeleteFunc(slices.Clone(origins), func(origin string) bool { return !call.Principal.Sites.Permit(origin) })
@@ -159,7 +159,7 @@ func (o *Observer) describe(call *command.Call, s *site) api.WatchedSite {
 	return described
 }
 
-func (o *Observer) open(ctx context.Context, call *command.Call, p api.TrafficOpenParams) (tab api.SiteTab, err error) {
+func (o *Observer) open(ctx context.Context, call *gate.Call, p api.TrafficOpenParams) (tab api.SiteTab, err error) {
 	key, err := o.keyOf(ctx, call, p.Site)
 	if err != nil {
 		return tab, err

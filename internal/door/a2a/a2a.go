@@ -14,10 +14,10 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/version"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // maxBody leaves room for the longest task.
@@ -43,9 +43,9 @@ func (identify) Before(ctx context.Context, call *a2asrv.CallContext, _ *a2asrv.
 }
 
 // Handler serves /a2a/ID and /a2a, each with its card, to callers that have been authenticated. It returns what it refuses.
-func Handler(gate command.Dispatcher) func(http.ResponseWriter, *http.Request, access.Principal) error {
+func Handler(dispatcher gate.Dispatcher) func(http.ResponseWriter, *http.Request, access.Principal) error {
 	tasks := newTasks()
-	rpc := a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(&executor{gate, tasks},
+	rpc := a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(&executor{dispatcher, tasks},
 		a2asrv.WithTaskStore(tasks), a2asrv.WithCallInterceptors(identify{}), a2asrv.WithLogger(slog.New(slog.DiscardHandler))))
 	return func(w http.ResponseWriter, r *http.Request, principal access.Principal) error {
 		if err := principal.Need(api.ScopeAgents); err != nil {
@@ -57,7 +57,7 @@ func Handler(gate command.Dispatcher) func(http.ResponseWriter, *http.Request, a
 			rpc.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, c)))
 			return nil
 		}
-		agent, err := c.describe(r.Context(), gate)
+		agent, err := c.describe(r.Context(), dispatcher)
 		if err != nil {
 			return err
 		}
@@ -68,11 +68,11 @@ func Handler(gate command.Dispatcher) func(http.ResponseWriter, *http.Request, a
 	}
 }
 
-func (c caller) describe(ctx context.Context, gate command.Dispatcher) (api.AgentConfig, error) {
+func (c caller) describe(ctx context.Context, dispatcher gate.Dispatcher) (api.AgentConfig, error) {
 	if c.agentID == "" {
 		return api.AgentConfig{ID: "tabwire", Name: "Tabwire", Description: "Does tasks in a person's real browser."}, nil
 	}
-	list, err := command.Do(ctx, gate, c.principal, api.AgentList, api.None{})
+	list, err := gate.Do(ctx, dispatcher, c.principal, api.AgentList, api.None{})
 	if at := slices.IndexFunc(list.Agents, func(a api.Agent) bool { return a.ID == c.agentID }); at >= 0 {
 		return list.Agents[at].AgentConfig, nil
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/reply"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 // followWait is in milliseconds.
@@ -21,7 +21,7 @@ const followWait = 30_000
 
 // executor turns a task into a run, and the run's events into the task's.
 type executor struct {
-	gate  command.Dispatcher
+	gate  gate.Dispatcher
 	tasks *tasks
 }
 
@@ -82,18 +82,18 @@ func (e *executor) run(ctx context.Context, task *a2asrv.ExecutorContext, report
 	p.Agent, p.Continue = c.agentID, e.tasks.lastRun(conversation)
 	if p.Continue != "" {
 		// The conversation may have been forgotten.
-		if _, err := command.Do(ctx, e.gate, c.principal, api.AgentEvents, api.AgentEventsParams{RunID: p.Continue}); err != nil {
+		if _, err := gate.Do(ctx, e.gate, c.principal, api.AgentEvents, api.AgentEventsParams{RunID: p.Continue}); err != nil {
 			p.Continue = ""
 		}
 	}
-	delegated, _ := task.Message.Metadata[command.DelegatedField].(float64)
-	run, err := command.Do(command.WithDelegated(ctx, int(min(max(delegated, 0), 100))), e.gate, c.principal, api.AgentRun, p)
+	delegated, _ := task.Message.Metadata[gate.DelegatedField].(float64)
+	run, err := gate.Do(gate.WithDelegated(ctx, int(min(max(delegated, 0), 100))), e.gate, c.principal, api.AgentRun, p)
 	if err != nil {
 		return "", err
 	}
 	e.tasks.noteRun(conversation, run.RunID)
 	for next := (api.AgentEventsParams{RunID: run.RunID, Wait: followWait}); ; {
-		news, err := command.Do(ctx, e.gate, c.principal, api.AgentEvents, next)
+		news, err := gate.Do(ctx, e.gate, c.principal, api.AgentEvents, next)
 		isHeard := ctx.Err() == nil
 		for _, event := range news.Events {
 			if next.After = event.Seq; isHeard && (event.Type == "tool_call" || event.Type == "approval" || event.Type == "status") {
@@ -102,7 +102,7 @@ func (e *executor) run(ctx context.Context, task *a2asrv.ExecutorContext, report
 		}
 		switch {
 		case !isHeard || err != nil:
-			_, _ = command.Do(context.WithoutCancel(ctx), e.gate, c.principal, api.AgentStop, api.RunParams{RunID: run.RunID}) // at worst it runs to its limits
+			_, _ = gate.Do(context.WithoutCancel(ctx), e.gate, c.principal, api.AgentStop, api.RunParams{RunID: run.RunID}) // at worst it runs to its limits
 			return "", cmp.Or(err, context.Canceled)
 		case news.Run.Error != nil:
 			return "", news.Run.Error

@@ -13,19 +13,19 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
 	"github.com/tabwire/tabwire/internal/browser"
-	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // firstStateless is the revision from which a client keeps no session with the server.
 const firstStateless = "2026-07-28"
 
 // HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools, and ?agent=ID serves that agent alone.
-func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Context) api.PluginList, isInFleet func() bool, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
+func HTTP(ctx context.Context, dispatcher gate.Dispatcher, plugins func(context.Context) api.PluginList, isInFleet func() bool, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
 	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
 		request.Session = cmp.Or(request.Session, sessionName(call.Session.ID()))
-		return gate.Dispatch(ctx, &command.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
+		return dispatcher.Dispatch(ctx, &gate.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
 	}}
 	remote.plugins = func(ctx context.Context, _ bool) (api.PluginList, error) { return plugins(ctx), nil }
 	var servers sync.Map
@@ -60,7 +60,7 @@ func HTTP(ctx context.Context, gate command.Dispatcher, plugins func(context.Con
 			handler = stateless
 		}
 		if id := r.Header.Get("Mcp-Session-Id"); r.Method == http.MethodDelete && id != "" {
-			gate.Dispatch(r.Context(), &command.Call{Request: api.Request{Command: api.SessionEnd.Name, Session: sessionName(id)}, Principal: principal})
+			dispatcher.Dispatch(r.Context(), &gate.Call{Request: api.Request{Command: api.SessionEnd.Name, Session: sessionName(id)}, Principal: principal})
 		}
 		// The SDK ties a session to the UserID, so one key cannot use another's.
 		identify := func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {

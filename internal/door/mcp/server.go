@@ -11,11 +11,11 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/reply"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/version"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 const instructions = `Drives the person's real browser. navigate opens a background tab of your own and returns a snapshot: ` +
@@ -127,7 +127,7 @@ func requestOf(c api.Command, arguments json.RawMessage) (request api.Request, e
 			return request, err
 		}
 	}
-	err = command.ForModel(&request)
+	err = gate.ForModel(&request)
 	return request, err
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/events"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const feedHeartbeat = 15 * time.Second

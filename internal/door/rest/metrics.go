@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"runtime"
 
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/meter"
+	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // serveMetrics answers in Prometheus's text format. As in pprof, ?gc=1 collects garbage first,
@@ -16,5 +16,5 @@ func serveMetrics(w http.ResponseWriter, r *http.Request, _ access.Principal) {
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
-	meter.Write(w)
+	metrics.Write(w)
 }

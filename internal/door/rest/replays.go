@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/command"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 const (
@@ -37,13 +37,13 @@ type replays struct {
 	bytes    int
 }
 
-func digestOf(call *command.Call, key string) digest {
+func digestOf(call *gate.Call, key string) digest {
 	return sha256.Sum256(fmt.Appendf(nil, "%q %q", call.Principal.Name, key))
 }
 
 // dispatchOnce keeps a call from running again when its reply is gone, as after a restart. Replies
 // hold page content, so they are never stored.
-func (s *Server) dispatchOnce(ctx context.Context, key string, call *command.Call) api.Response {
+func (s *Server) dispatchOnce(ctx context.Context, key string, call *gate.Call) api.Response {
 	if c, _ := api.Lookup(call.Command); c.ReadOnly {
 		return s.Gate.Dispatch(ctx, call)
 	}
@@ -57,13 +57,13 @@ func (s *Server) dispatchOnce(ctx context.Context, key string, call *command.Cal
 		return s.Gate.Note(call, err)
 	}
 	response := s.Gate.Dispatch(ctx, call)
-	if command.WasPutOff(response.Error) {
+	if gate.WasPutOff(response.Error) {
 		_ = s.Store.FreeIdempotencyKey(ctx, hash[:]) // at worst the retry is refused
 	}
 	return response
 }
 
-func (r *replays) once(ctx context.Context, key string, call *command.Call, dispatch func() api.Response) api.Response {
+func (r *replays) once(ctx context.Context, key string, call *gate.Call, dispatch func() api.Response) api.Response {
 	own := &replay{
 		key:     digestOf(call, key),
 		request: sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", call.Command, call.Session, call.Browser, call.Params)),
@@ -108,7 +108,7 @@ func (r *replays) finish(own *replay) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(own.done)
-	if command.WasPutOff(own.response.Error) {
+	if gate.WasPutOff(own.response.Error) {
 		delete(r.byKey, own.key)
 		return
 	}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/expect"
+	"github.com/tabwire/tabwire/internal/dev/expect"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // counter numbers the calls that really ran, in their responses' IDs.
@@ -20,11 +20,11 @@ type counter struct {
 	runs int
 }
 
-func clickBy(key, params string) *command.Call {
-	return &command.Call{Principal: access.Principal{Name: key}, Request: api.Request{Command: "click", Params: json.RawMessage(params)}}
+func clickBy(key, params string) *gate.Call {
+	return &gate.Call{Principal: access.Principal{Name: key}, Request: api.Request{Command: "click", Params: json.RawMessage(params)}}
 }
 
-func (c *counter) send(key string, call *command.Call, response api.Response) api.Response {
+func (c *counter) send(key string, call *gate.Call, response api.Response) api.Response {
 	return c.once(context.Background(), key, call, func() api.Response {
 		c.runs++
 		response.ID = strconv.Itoa(c.runs)

@@ -5,9 +5,9 @@ import (
 	"net/http"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/config"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // ControlPath is the route by which the CLI manages a running daemon. It is no public API.
@@ -30,7 +30,7 @@ type ControlResponse struct {
 }
 
 func (s *Server) command(w http.ResponseWriter, r *http.Request, principal access.Principal) {
-	call := &command.Call{Principal: principal}
+	call := &gate.Call{Principal: principal}
 	if err := readBody(w, r, &call.Request); err != nil {
 		s.refuse(w, r, principal, err)
 		return
@@ -79,7 +79,7 @@ func (s *Server) administer(w http.ResponseWriter, r *http.Request, principal ac
 	var result any
 	var err error
 	var response api.Response
-	call := &command.Call{Request: api.Request{Command: name()}, Principal: principal}
+	call := &gate.Call{Request: api.Request{Command: name()}, Principal: principal}
 	// Taking rights away must work on a full disk too.
 	if call.Command == "daemon.stop" || call.Command == "keys.revoke" {
 		result, err = do()

@@ -17,14 +17,13 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/access"
-	"github.com/tabwire/tabwire/internal/command"
-	"github.com/tabwire/tabwire/internal/events"
+	"github.com/tabwire/tabwire/internal/base/events"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/home"
-	"github.com/tabwire/tabwire/internal/schema"
-	"github.com/tabwire/tabwire/internal/store"
-	"github.com/tabwire/tabwire/internal/words"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // MaxBody is the largest request, in bytes.
@@ -178,7 +177,7 @@ func bearerOf(r *http.Request) string {
 func (s *Server) refuse(w http.ResponseWriter, r *http.Request, principal access.Principal, err error) {
 	response := api.Response{Error: api.AsError(err)}
 	if principal.Name != "" || s.strangers.Allow() {
-		response = s.Gate.Note(&command.Call{Request: api.Request{Command: r.URL.Path}, Principal: principal}, err)
+		response = s.Gate.Note(&gate.Call{Request: api.Request{Command: r.URL.Path}, Principal: principal}, err)
 	}
 	respond(w, response)
 }

@@ -39,7 +39,7 @@ function isHttpUrl(url: string): boolean {
   }
 }
 
-/** Finds this machine's daemon through the files that internal/home writes. */
+/** Finds this machine's daemon through the files that internal/base/home writes. */
 export async function localDaemon(key: string | undefined): Promise<Daemon> {
   const home = process.env.TABWIRE_HOME || join(configFolder(), "tabwire");
   const read = async (name: string) => (await readFile(join(home, name), "utf8")).trim();

@@ -1,0 +1,40 @@
+package providers
+
+import (
+	"errors"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/agent/llm"
+)
+
+// Model is one model of one provider.
+type Model struct {
+	llm.Endpoint
+	Provider, Name string
+}
+
+// Explain words a failed request for the person.
+func (m Model) Explain(err error) error {
+	if _, isWorded := errors.AsType[*api.Error](err); isWorded {
+		return err
+	}
+	failure := api.Errorf(api.CodeModelFailed, "The provider %s failed: %v", m.Provider, err)
+	var fault llm.Fault
+	if known, isKnown := errors.AsType[*llm.Error](err); isKnown {
+		fault = known.Fault
+	}
+	switch fault {
+	case llm.BadKey:
+		return failure.WithHint("%s", keyHint(m.Provider))
+	case llm.Overflow:
+		return failure.WithHint("Shortening the conversation did not help. Give a shorter task or fewer tools, or use a model with a longer context.")
+	case llm.NoModel, llm.NoTools:
+		return failure.WithHint("Choose another model than %q: provider.list names them.", m.Name)
+	case llm.Silent:
+		return failure.WithHint("Check that it is working. For a slow one, raise its timeout under [[providers]] in config.toml.")
+	case llm.Rejected:
+		return failure.WithHint("Check the account and the model, or try another.")
+	default:
+		return failure.WithHint("Check that it is running at %s, or try again later.", m.BaseURL)
+	}
+}

@@ -1,0 +1,130 @@
+package config
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
+)
+
+const sample = `# Settings
+[safety]
+evaluate = false
+[browser]
+path = 'C:\Zoë\chrome.exe'
+args = ["--lang=de"]
+[server]
+hosts = ["desk.lan"]
+`
+
+var loopback = []string{"localhost", "127.0.0.1", "[::1]"}
+
+func TestSafetySettingsAreCheckedAndReplaceTheDefaults(t *testing.T) {
+	got, err := parse("config.toml", []byte("[safety]\nconfirm = ' Allow'\ntrusted_sites = []\ndeny_sites = ['HTTPS://Bank.example/']"))
+	expect.OK(t, err)
+	expect.Equal(t, got.Safety, Safety{Confirm: Allow, Evaluate: true, DenySites: []string{"https://bank.example"}})
+	for setting, part := range map[string]string{"confirm = 'never'": `"never"`, "allow_sites = ['a.test/b']": "path", "deny_sites = 'a.test'": "a list"} {
+		_, err := parse("config.toml", []byte("[features]\n[safety]\n"+setting))
+		expect.Failure(t, err, api.CodeBadConfig, part)
+	}
+}
+
+func TestAMissingFileGivesTheDefaults(t *testing.T) {
+	var want Config
+	want.Server.WebSocket = true
+	want.Safety = Safety{Confirm: Ask, Evaluate: true, TrustedSites: loopback}
+	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
+	expect.OK(t, err)
+	expect.Equal(t, got, want)
+}
+
+func TestAnUnreadableFileIsNotTakenForAMissingOne(t *testing.T) {
+	folder := t.TempDir()
+	_, err := Load(folder)
+	expect.Failure(t, err, api.CodeBadConfig, folder)
+}
+
+func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
+	var want Config
+	want.Server.WebSocket = true
+	want.Safety = Safety{Confirm: Ask, TrustedSites: loopback}
+	want.Browser.Path, want.Browser.Args, want.Server.Hosts = `C:\Zoë\chrome.exe`, []string{"--lang=de"}, []string{"desk.lan"}
+	utf16 := func(order unicode.Endianness) string {
+		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(sample)
+		expect.OK(t, err)
+		return encoded
+	}
+	for name, content := range map[string]string{
+		"plain":           sample,
+		"byte order mark": "\ufeff" + sample,
+		"CRLF":            strings.ReplaceAll(sample, "\n", "\r\n"),
+		"padded":          strings.ReplaceAll(sample, "\n", " \n\n\t"),
+		"no last newline": strings.TrimSpace(sample),
+		"capitals":        strings.NewReplacer("safety", "Safety", "evaluate", "EVALUATE").Replace(sample),
+		"UTF-16LE":        utf16(unicode.LittleEndian),
+		"UTF-16BE":        utf16(unicode.BigEndian),
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := parse("config.toml", []byte(content))
+			expect.OK(t, err)
+			expect.Equal(t, got, want)
+		})
+	}
+}
+
+func TestReservedSettingsAreListedAndTheRestStillHold(t *testing.T) {
+	got, err := parse("config.toml", []byte("[features]\nmultiAgent = false\n[safety]\nconfirm = 'ask'\nevaluate = false"))
+	expect.OK(t, err)
+	expect.Equal(t, got.Ignored, []string{"features.multiagent"})
+	expect.Equal(t, got.Safety.Evaluate, false)
+}
+
+func TestAMistakeIsNamedWithItsLine(t *testing.T) {
+	for content, want := range map[string]string{
+		"[safety]\nevalute = false":                     `line 2: there is no setting "safety.evalute"; did you mean "safety.evaluate"?`,
+		"[[providers]]\ntype = 'openai'\napi_key = 'a'": `line 3: there is no setting "providers.api_key"; did you mean "providers.api_key_env"?`,
+		"evaluate = false":                              `line 1: there is no setting "evaluate"; did you mean "safety.evaluate"?`,
+		"[features]\n[guards]\nevaluate=false":          `line 2: there is no setting "guards"`,
+		"[safety]\nevaluate = 'false'":                  "line 2: safety.evaluate must be true or false",
+		"[server]\nhosts = 'a'":                         "line 2: server.hosts must be a list",
+		"[browser]\nname = 1":                           "line 2: browser.name must be text",
+		"[browser]\npath = \"C:\\Programs\"":            "line 2",
+		"[safety]\nevaluate =\u00a0false":               "line 2: it has a no-break space",
+		"[safety]\n[safety]":                            "line 2",
+		"\n\n[safety":                                   "line 3",
+	} {
+		t.Run(content, func(t *testing.T) {
+			_, err := parse("config.toml", []byte(content))
+			expect.Failure(t, err, api.CodeBadConfig, "config.toml, "+want)
+		})
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(sample)
+	f.Add("\xff\xfea\x00=\x001\x00")
+	f.Add("safety.evaluate = true\nbrowser = {headless = true}\n[fleet.keys]\na = 1979-05-27")
+	f.Fuzz(func(t *testing.T, content string) {
+		if got, err := parse("config.toml", []byte(content)); err != nil {
+			expect.Failure(t, err, api.CodeBadConfig, "config.toml")
+		} else if !got.Safety.Evaluate && !strings.Contains(strings.ReplaceAll(content, "\x00", ""), "false") {
+			t.Fatal("evaluate was switched off unasked")
+		}
+	})
+}
+
+func TestAProviderIsCompletedOrRefused(t *testing.T) {
+	got, err := parse("config.toml", []byte("[[providers]]\nname = 'Ollama'\n[[providers]]\ntype = 'llama.cpp'"))
+	expect.OK(t, err)
+	expect.Equal(t, got.Providers, []Provider{{Name: "Ollama", Type: "ollama"}, {Name: "llama.cpp", Type: "llamacpp"}})
+	for content, want := range map[string]string{
+		"name = 'a'": "needs a type", "type = 'openai'\nbase_url = 'localhost:8080'": "must be like", "type = 'glm'\n[[providers]]\nname = 'glm'": "two providers",
+	} {
+		_, err := parse("config.toml", []byte("[[providers]]\n"+content))
+		expect.Failure(t, err, api.CodeBadConfig, want)
+	}
+}

@@ -1,0 +1,243 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
+)
+
+// Decode checks JSON against the struct that into points to, and fills it. Models and shells send
+// numbers, booleans, arrays and objects as strings, so those are accepted. Errors are bad_request.
+func Decode(data []byte, into any) error {
+	clean, err := Of(reflect.TypeOf(into)).Clean(data)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(clean, into)
+}
+
+// Clean checks JSON as Decode does, and returns it with each value in its proper type.
+func (s *Schema) Clean(data []byte) (json.RawMessage, error) {
+	var value any = map[string]any{}
+	if trimmed := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(trimmed) > 0 && string(trimmed) != "null" {
+		var err error
+		if value, err = parse(trimmed); err != nil {
+			return nil, api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).
+				WithHint("Send one JSON object, with names and strings in double quotes.")
+		}
+	}
+	value, err := s.coerce(value, "")
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(value)
+}
+
+// maxNesting is far above what a batch in a batch needs.
+const maxNesting = 100
+
+func isTooDeep(data []byte) bool {
+	depth, inString := 0, false
+	for at := 0; at < len(data) && depth <= maxNesting; at++ {
+		switch c := data[at]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			at++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxNesting
+}
+
+func parse(data []byte) (value any, err error) {
+	if isTooDeep(data) {
+		return nil, fmt.Errorf("it is nested more than %d deep", maxNesting)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		return nil, err
+	}
+	if _, err := decoder.Token(); err != io.EOF {
+		return nil, errors.New("text follows the value")
+	}
+	return value, nil
+}
+
+func (s *Schema) coerce(value any, path string) (any, error) {
+	switch s.Type {
+	case "string":
+		return s.coerceString(value, path)
+	case "integer", "number":
+		return s.coerceNumber(value, path)
+	case "boolean":
+		switch strings.ToLower(strings.TrimSpace(fmt.Sprint(value))) {
+		case "true", "1", "yes":
+			return true, nil
+		case "false", "0", "no":
+			return false, nil
+		}
+		return nil, mismatch(path, "true or false", value)
+	case "array":
+		return s.coerceArray(value, path)
+	case "object":
+		return s.coerceObject(value, path)
+	}
+	return value, nil
+}
+
+func (s *Schema) coerceString(value any, path string) (any, error) {
+	text, isString := value.(string)
+	if !isString {
+		// A field's value may be a list, as for a multiple select.
+		_, isObject := value.(map[string]any)
+		_, isList := value.([]any)
+		if value == nil || !s.takesJSON && (isObject || isList && !strings.HasSuffix(path, "value")) {
+			return nil, mismatch(path, "a string", value)
+		}
+		encoded, _ := json.Marshal(value) // it was parsed from JSON
+		text = string(encoded)
+	}
+	if s.Format == "byte" {
+		if _, err := base64.StdEncoding.DecodeString(text); err != nil {
+			return nil, mismatch(path, "base64", value)
+		}
+	}
+	if s.Enum == nil || text == "" {
+		return text, nil
+	}
+	for _, choice := range s.Enum {
+		if strings.EqualFold(choice, text) {
+			return choice, nil
+		}
+	}
+	return nil, mismatch(path, "one of "+strings.Join(s.Enum, ", "), value)
+}
+
+func (s *Schema) coerceNumber(value any, path string) (any, error) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(value)), 64)
+	switch {
+	case err != nil || math.IsNaN(n) || math.Abs(n) > 1<<53:
+		return nil, mismatch(path, "a number", value)
+	case s.Type == "integer" && n != math.Trunc(n):
+		return nil, mismatch(path, "a whole number", value)
+	case s.Min != nil && n < *s.Min:
+		return nil, mismatch(path, fmt.Sprintf("at least %.0f", *s.Min), value)
+	case s.Max != nil && n > *s.Max:
+		return nil, mismatch(path, fmt.Sprintf("at most %.0f", *s.Max), value)
+	case s.Type == "integer":
+		return int64(n), nil
+	}
+	return n, nil
+}
+
+func (s *Schema) coerceArray(value any, path string) (any, error) {
+	items, isList := unquoted(value).([]any)
+	if !isList {
+		items = []any{value}
+	}
+	if s.Max != nil && float64(len(items)) > *s.Max {
+		return nil, api.Errorf(api.CodeBadRequest, "%s has %d items; the limit is %.0f.", path, len(items), *s.Max).
+			WithHint("Split the work over several calls.")
+	}
+	for i, item := range items {
+		var err error
+		if items[i], err = s.Items.coerce(item, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+func (s *Schema) coerceObject(value any, path string) (any, error) {
+	object, ok := unquoted(value).(map[string]any)
+	if !ok {
+		return nil, mismatch(path, "a JSON object", value)
+	}
+	if path != "" {
+		path += "."
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		field, known := s.Field(name)
+		if !known && s.isOpen {
+			continue
+		} else if !known {
+			return nil, s.unknown(path, name)
+		}
+		if isUntyped := field.Type == "" && field.Go == nil; !isUntyped && (object[name] == nil || object[name] == "" && field.Type != "string") {
+			delete(object, name)
+			continue
+		}
+		var err error
+		if object[name], err = field.coerce(object[name], path+name); err != nil {
+			return nil, err
+		}
+	}
+	for _, f := range s.Fields {
+		given, present := object[f.Name]
+		list, isList := given.([]any)
+		if empty := given == "" || isList && len(list) == 0; f.Required && (!present || empty && !f.mayBeEmpty) {
+			return nil, api.Errorf(api.CodeBadRequest, "%s%s is required.", path, f.Name).WithHint("%s", s.usage())
+		}
+	}
+	return object, nil
+}
+
+// unquoted opens JSON that was sent inside a string.
+func unquoted(value any) any {
+	if text, ok := value.(string); ok {
+		if inner, err := parse([]byte(text)); err == nil {
+			return inner
+		}
+	}
+	return value
+}
+
+func (s *Schema) names() []string {
+	names := make([]string, len(s.Fields))
+	for i, f := range s.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+func (s *Schema) usage() string {
+	if len(s.Fields) == 0 {
+		return "It takes no parameters."
+	}
+	return "The parameters are " + strings.Join(s.names(), ", ") + "."
+}
+
+func (s *Schema) unknown(path, name string) error {
+	message := fmt.Sprintf("Unknown parameter %s.", words.Quote(path+name))
+	if nearest := words.Nearest(name, s.names()); nearest != "" {
+		message += fmt.Sprintf(" Did you mean %q?", nearest)
+	}
+	return api.Errorf(api.CodeBadRequest, "%s", message).WithHint("%s", s.usage())
+}
+
+func mismatch(path, wanted string, value any) error {
+	if path == "" {
+		path = "The input"
+	}
+	got, _ := json.Marshal(value) // it was parsed from JSON
+	return api.Errorf(api.CodeBadRequest, "%s must be %s, not %s.", path, wanted, words.Clip(string(got), 60)).
+		WithHint("Correct it and send the call again.")
+}

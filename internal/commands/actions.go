@@ -1,0 +1,135 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/commands/keyboard"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/mask"
+	"github.com/tabwire/tabwire/internal/render/snapshot"
+)
+
+// Budgets for the text in an action's reply, in tokens.
+const (
+	changesBudget   = 900
+	shortViewBudget = 1200
+)
+
+// act runs an action in the tab that a call means.
+func act[P any](ctx context.Context, t *Tools, call *gate.Call, p api.Page, op wire.Op[P, wire.Report], params P) (wire.Report, api.ActionResult, error) {
+	h, err := t.tab(ctx, call, p, toAct, actionTimeout)
+	if err != nil {
+		return wire.Report{}, api.ActionResult{}, err
+	}
+	return perform(ctx, h, op, params)
+}
+
+func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], params P) (wire.Report, api.ActionResult, error) {
+	report, err := run(ctx, h, op, params)
+	if err != nil {
+		return report, api.ActionResult{}, err
+	}
+	if report.Navigation != nil {
+		h.visit(report.Navigation.URL)
+	}
+	h.record(ctx, report)
+	if view := report.View; view != nil && !view.Partial {
+		h.tools.baselines.put(baselineOf(h, api.SnapshotParams{}), view.Lines)
+	}
+	return report, api.ActionResult{Success: true, Trusted: report.Trusted, TabID: h.tabID, Effects: effectsOf(report)}, nil
+}
+
+func effectsOf(report wire.Report) api.Effects {
+	effects := report.Effects
+	mask.Each(effects.ConsoleErrors)
+	mask.Each(effects.FailedRequests)
+	mask.Each(effects.Notes)
+	effects.Changes = snapshot.Changes(report.Regions, changesBudget)
+	if view := report.View; view != nil {
+		lines := snapshot.SplitProse(view.Lines)
+		shown := snapshot.Nearest(lines, shortViewBudget)
+		if view.Partial || len(shown) < len(lines) {
+			shown = append(shown, "(The page has more: take a snapshot, or use find.)")
+		}
+		effects.Snapshot = strings.Join(append(shown, unseenNote(view.Unseen)...), "\n")
+	}
+	return effects
+}
+
+func unseenNote(count int) []string {
+	if count == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("(Left out: %s that a person cannot see.)", words.Count(count, "text"))}
+}
+
+func (t *Tools) click(ctx context.Context, call *gate.Call, p api.ClickParams) (result api.ActionResult, err error) {
+	params := wire.ClickParams{Button: cmp.Or(p.Button, "left"), Count: max(p.ClickCount, 1)}
+	if params.Target, err = requiredTarget(p.Target); err != nil {
+		return result, err
+	}
+	if params.Modifiers, err = keyboard.Modifiers(p.Modifiers); err != nil {
+		return result, err
+	}
+	_, result, err = act(ctx, t, call, p.Page, wire.Click, params)
+	return result, err
+}
+
+func (t *Tools) hover(ctx context.Context, call *gate.Call, p api.HoverParams) (result api.ActionResult, err error) {
+	target, err := requiredTarget(p.Target)
+	if err != nil {
+		return result, err
+	}
+	_, result, err = act(ctx, t, call, p.Page, wire.Hover, target)
+	return result, err
+}
+
+func (t *Tools) drag(ctx context.Context, call *gate.Call, p api.DragParams) (result api.ActionResult, err error) {
+	var params wire.DragParams
+	if params.From, err = requiredTarget(p.Target); err != nil {
+		return result, err
+	}
+	if params.To, err = requiredTarget(api.Target{Ref: p.ToRef, Selector: p.ToSelector, X: p.ToX, Y: p.ToY}); err != nil {
+		return result, api.AsError(err).WithHint("Give the destination as one of: toRef, toSelector, or toX with toY.")
+	}
+	_, result, err = act(ctx, t, call, p.Page, wire.Drag, params)
+	return result, err
+}
+
+func (t *Tools) scroll(ctx context.Context, call *gate.Call, p api.ScrollParams) (api.ScrollResult, error) {
+	target, err := optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector})
+	switch {
+	case err != nil:
+		return api.ScrollResult{}, err
+	case target != nil:
+		p.Ref = target.Ref
+	case p.X == nil && p.Y == nil && p.DX == 0 && p.DY == 0:
+		return api.ScrollResult{}, api.Errorf(api.CodeBadRequest, "Nothing says where to scroll.").WithHint("Give a ref or selector, a distance (dy: 600), or a position (y: 0).")
+	}
+	report, result, err := act(ctx, t, call, p.Page, wire.Scroll, p)
+	at := cmp.Or(report.Scroll, &wire.ScrollPosition{})
+	return api.ScrollResult{X: at.X, Y: at.Y, MaxX: at.MaxX, MaxY: at.MaxY, ActionResult: result}, err
+}
+
+func (t *Tools) press(ctx context.Context, call *gate.Call, p api.PressParams) (result api.ActionResult, err error) {
+	var params wire.PressParams
+	if params.Target, err = optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector}); err != nil {
+		return result, err
+	}
+	if params.Key, err = keyboard.Parse(p.Key, p.Modifiers); err != nil {
+		return result, err
+	}
+	_, result, err = act(ctx, t, call, p.Page, wire.Press, params)
+	return result, err
+}
+
+func (t *Tools) handleDialog(ctx context.Context, call *gate.Call, p api.DialogHandleParams) (api.ActionResult, error) {
+	_, result, err := act(ctx, t, call, p.Page, wire.AnswerDialog, p)
+	return result, err
+}

@@ -1,0 +1,100 @@
+// Package commands holds the handlers of the browser commands, a file for each family.
+package commands
+
+import (
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/commands/desktop"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/policy/access"
+)
+
+// Tools is what the handlers share.
+type Tools struct {
+	// AllowedPrograms are those of native.exec. Nil stands for the system's clipboard and paste helpers.
+	AllowedPrograms []string
+	Exposure        *access.Exposure
+
+	clipboards *cache[browser.SessionID, desktop.Content]
+	hub        *browser.Hub
+	desk       *approval.Desk
+	home       home.Dir
+	gate       gate.Dispatcher
+	readings   *cache[string, *reading]
+	baselines  *cache[baselineKey, []wire.Line]
+	recordings *cache[browser.TabKey, *recording]
+}
+
+// Register adds the browser commands to the catalog.
+func Register(catalog gate.Catalog, hub *browser.Hub, desk *approval.Desk, dir home.Dir, dispatcher gate.Dispatcher) *Tools {
+	t := &Tools{
+		hub: hub, desk: desk, home: dir, gate: dispatcher,
+		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
+		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, desktop.Content](maxClipboards),
+	}
+	gate.Handle(catalog, api.Navigate, t.navigate)
+	gate.Handle(catalog, api.Snapshot, t.snapshot)
+	gate.Handle(catalog, api.PageText, t.pageText)
+	gate.Handle(catalog, api.Find, t.find)
+	gate.Handle(catalog, api.Query, t.query)
+	gate.Handle(catalog, api.QueryText, t.queryText)
+	gate.Handle(catalog, api.Wait, t.wait)
+	gate.Handle(catalog, api.Evaluate, t.evaluate)
+	gate.Handle(catalog, api.WebMCPList, t.listPageTools)
+	gate.Handle(catalog, api.WebMCPCall, t.callPageTool)
+
+	gate.Handle(catalog, api.Click, t.click)
+	gate.Handle(catalog, api.Hover, t.hover)
+	gate.Handle(catalog, api.Drag, t.drag)
+	gate.Handle(catalog, api.Scroll, t.scroll)
+	gate.Handle(catalog, api.Press, t.press)
+	gate.Handle(catalog, api.DialogHandle, t.handleDialog)
+	gate.Handle(catalog, api.Type, t.typeText)
+	gate.Handle(catalog, api.FormFill, t.fillForm)
+	gate.Handle(catalog, api.Select, t.selectOption)
+	gate.Handle(catalog, api.Check, t.check)
+	gate.Handle(catalog, api.FileSet, t.setFiles)
+	gate.Handle(catalog, api.FileRead, t.readFile)
+	gate.Handle(catalog, api.Batch, t.batch)
+	gate.Handle(catalog, api.UserHandoff, t.handoff)
+
+	gate.Handle(catalog, api.Screenshot, t.screenshot)
+	gate.Handle(catalog, api.PagePDF, t.pdf)
+	gate.Handle(catalog, api.GIF, t.gif)
+	gate.Handle(catalog, api.ViewportSet, t.setViewport)
+	gate.Handle(catalog, api.ConsoleRead, t.readConsole)
+	gate.Handle(catalog, api.NetworkRead, t.readNetwork)
+
+	gate.Handle(catalog, api.TabList, t.listTabs)
+	gate.Handle(catalog, api.TabGet, t.getTab)
+	gate.Handle(catalog, api.TabCreate, t.createTab)
+	gate.Handle(catalog, api.TabUpdate, t.updateTab)
+	gate.Handle(catalog, api.TabActivate, t.activateTab)
+	gate.Handle(catalog, api.TabClose, t.closeTab)
+	gate.Handle(catalog, api.TabRelease, t.releaseTab)
+	gate.Handle(catalog, api.WindowList, t.listWindows)
+	gate.Handle(catalog, api.WindowCreate, t.createWindow)
+	gate.Handle(catalog, api.WindowClose, t.closeWindow)
+	gate.Handle(catalog, api.WindowFocus, direct(t, wire.FocusWindow))
+	gate.Handle(catalog, api.BrowserList, t.listBrowsers)
+	gate.Handle(catalog, api.BrowserUse, t.useBrowser)
+	gate.Handle(catalog, api.SessionEnd, t.endSession)
+
+	gate.Handle(catalog, api.CookieGet, t.getCookies)
+	gate.Handle(catalog, api.CookieSet, t.setCookie)
+	gate.Handle(catalog, api.HistorySearch, search(t, wire.SearchHistory))
+	gate.Handle(catalog, api.HistoryVisits, t.listVisits)
+	gate.Handle(catalog, api.BookmarkSearch, search(t, wire.SearchBookmarks))
+	gate.Handle(catalog, api.BookmarkGet, direct(t, wire.GetBookmark))
+	gate.Handle(catalog, api.BookmarkCreate, t.createBookmark)
+	gate.Handle(catalog, api.DownloadSearch, search(t, wire.SearchDownloads))
+	gate.Handle(catalog, api.DownloadStart, t.startDownload)
+
+	gate.Handle(catalog, api.ClipboardWrite, t.writeClipboard)
+	gate.Handle(catalog, api.ClipboardPaste, t.paste)
+	gate.Handle(catalog, api.NativeExec, t.execNative)
+	return t
+}

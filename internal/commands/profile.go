@@ -1,0 +1,72 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
+)
+
+func search[R any](t *Tools, op wire.Op[api.SearchParams, R]) func(context.Context, *gate.Call, api.SearchParams) (R, error) {
+	return func(ctx context.Context, call *gate.Call, p api.SearchParams) (R, error) {
+		p.Limit = cmp.Or(p.Limit, 50)
+		return direct(t, op)(ctx, call, p)
+	}
+}
+
+// aboutURL runs an operation after checking and completing the web address in its parameters.
+func aboutURL[P, R any](ctx context.Context, t *Tools, call *gate.Call, op wire.Op[P, R], params *P, address *string, timeout int) (result R, err error) {
+	if *address, err = sites.WebURL(*address); err != nil {
+		return result, err
+	}
+	call.URL = *address
+	if err := call.Principal.NeedSite(*address); err != nil {
+		return result, err
+	}
+	h, err := t.browser(ctx, call)
+	if err != nil {
+		return result, err
+	}
+	h.timeout = timeout
+	return run(ctx, h, op, *params)
+}
+
+// urlOrTabs gives the tab's URL where the caller gave none.
+func (t *Tools) urlOrTabs(ctx context.Context, call *gate.Call, given string, p api.Page) (string, error) {
+	if given != "" {
+		return given, nil
+	}
+	tab, err := t.getTab(ctx, call, api.TabParams{Page: p})
+	return tab.URL, err
+}
+
+func (t *Tools) getCookies(ctx context.Context, call *gate.Call, p api.CookieGetParams) (result api.CookiesResult, err error) {
+	if p.URL, err = t.urlOrTabs(ctx, call, p.URL, p.Page); err != nil {
+		return result, err
+	}
+	return aboutURL(ctx, t, call, wire.GetCookies, &p, &p.URL, actionTimeout)
+}
+
+func (t *Tools) setCookie(ctx context.Context, call *gate.Call, p api.CookieSetParams) (result api.CookiesResult, err error) {
+	if p.URL, err = t.urlOrTabs(ctx, call, cmp.Or(p.URL, p.Cookie.URL, strings.TrimPrefix(p.Cookie.Domain, ".")), p.Page); err != nil {
+		return result, err
+	}
+	return aboutURL(ctx, t, call, wire.SetCookie, &p, &p.URL, actionTimeout)
+}
+
+func (t *Tools) listVisits(ctx context.Context, call *gate.Call, p api.HistoryVisitsParams) (api.HistoryVisitsResult, error) {
+	return aboutURL(ctx, t, call, wire.ListVisits, &p, &p.URL, actionTimeout)
+}
+
+func (t *Tools) createBookmark(ctx context.Context, call *gate.Call, p api.BookmarkCreateParams) (api.Bookmark, error) {
+	return aboutURL(ctx, t, call, wire.CreateBookmark, &p, &p.URL, actionTimeout)
+}
+
+func (t *Tools) startDownload(ctx context.Context, call *gate.Call, p api.DownloadStartParams) (api.Download, error) {
+	p.Timeout = cmp.Or(p.Timeout, longTimeout)
+	return aboutURL(ctx, t, call, wire.StartDownload, &p, &p.URL, p.Timeout)
+}

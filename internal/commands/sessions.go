@@ -1,0 +1,102 @@
+package commands
+
+import (
+	"context"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
+)
+
+func describeBrowser(link *browser.Link) api.Browser {
+	return api.Browser{Name: link.Name, Product: link.Product, Managed: link.Managed}
+}
+
+func (t *Tools) listBrowsers(ctx context.Context, call *gate.Call, _ api.None) (api.BrowserListResult, error) {
+	// The session's own browser may be closed, and the list is how it finds another.
+	own, err := t.hub.Link(ctx, call.SessionID(), call.Browser)
+	if err != nil && !isCode(err, api.CodeNoBrowser) {
+		return api.BrowserListResult{}, err
+	}
+	browsers, taken := []api.Browser{}, t.hub.Taken(call.SessionID())
+	for _, link := range t.hub.Connected() {
+		described := describeBrowser(link)
+		described.Current, described.Labels, described.Taken = link == own, t.hub.Labels(link), taken[link.Profile]
+		browsers = append(browsers, described)
+	}
+	return api.BrowserListResult{Browsers: browsers}, nil
+}
+
+func (t *Tools) useBrowser(ctx context.Context, call *gate.Call, p api.BrowserUseParams) (api.Browser, error) {
+	if call.Session == "" {
+		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Only a session can keep a choice of browser.").WithHint(`Send "session" with the request, or "browser" with each one.`)
+	}
+	if (p.Name == "") == (p.Labels == nil) {
+		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Give either name or labels.").WithHint("browser.list shows both.")
+	}
+	var link *browser.Link
+	var err error
+	if p.Name == "" {
+		link, err = t.hub.Claim(call.SessionID(), p.Labels)
+	} else {
+		link, err = t.hub.Link(ctx, call.SessionID(), p.Name)
+	}
+	if err != nil {
+		return api.Browser{}, err
+	}
+	t.hub.Use(call.SessionID(), link)
+	described := describeBrowser(link)
+	described.Current, described.Labels = true, t.hub.Labels(link)
+	return described, nil
+}
+
+func (t *Tools) endSession(ctx context.Context, call *gate.Call, _ api.None) (api.SessionEndResult, error) {
+	return t.end(ctx, call.SessionID())
+}
+
+func (t *Tools) end(ctx context.Context, session browser.SessionID) (api.SessionEndResult, error) {
+	browserRun, tabs := t.hub.End(session)
+	for _, link := range t.hub.Connected() {
+		if link.Run == browserRun && len(tabs) > 0 {
+			return run(ctx, t.own(link), wire.TidyTabs, wire.TidyParams{Tabs: tabs})
+		}
+	}
+	return api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}, nil
+}
+
+// own is a handle for what the daemon does on its own account.
+func (t *Tools) own(link *browser.Link) *handle {
+	return &handle{tools: t, call: &gate.Call{}, link: link, timeout: actionTimeout}
+}
+
+// Tidy ends the sessions whose agents went away without a word, and drops what nobody came back for.
+func (t *Tools) Tidy(ctx context.Context, now time.Time) {
+	for _, session := range t.hub.Idle(now) {
+		_, _ = t.end(ctx, session) // a tab that cannot be closed is left to the person
+	}
+	t.readings.expire(now)
+	t.baselines.expire(now)
+	t.recordings.expire(now)
+	t.clipboards.expire(now)
+}
+
+// Status asks each browser for its tabs, so it lists only those that answer now.
+func (t *Tools) Status(ctx context.Context, principal access.Principal) api.Status {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	status := api.Status{Browsers: []api.Browser{}, Version: version.Number}
+	for _, link := range t.hub.Connected() {
+		h := t.own(link)
+		h.call.Principal = principal
+		if result, err := run(ctx, h, wire.Status, api.None{}); err == nil {
+			described := describeBrowser(link)
+			described.Paused, described.SharedOnly = result.Paused, result.SharedOnly
+			status.Connected, status.Browsers, status.Tabs = true, append(status.Browsers, described), status.Tabs+result.Tabs
+		}
+	}
+	return status
+}

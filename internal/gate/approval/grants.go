@@ -1,0 +1,202 @@
+package approval
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/config"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
+)
+
+// kinds are the actions that need approval.
+var kinds = []string{"submit", "pay", "download", "evaluate", "cookies", "clipboard", "native", "tool"}
+
+// answerScope lets a key pass on its own user's answers. Whoever holds the key can forge those.
+const answerScope = "answer"
+
+// Unasked is where the principal needs no approval for anything.
+func (d *Desk) Unasked(p access.Principal) sites.Set {
+	if p.Unattended || d.Confirm == config.Allow {
+		return sites.Covering(sites.Everywhere)
+	}
+	return p.Sites.Trusted
+}
+
+// Granted gives, for each kind of action, the sites where the key has it granted.
+func (d *Desk) Granted(ctx context.Context, key string) (map[string]sites.Set, error) {
+	grants, err := d.Store.Grants(ctx, key)
+	rules := map[string][]string{}
+	for _, grant := range grants {
+		for _, scope := range grant.Scopes {
+			rules[scope] = append(rules[scope], grant.Origin)
+		}
+	}
+	granted := map[string]sites.Set{}
+	for scope, origins := range rules {
+		granted[scope] = sites.Covering(origins...)
+	}
+	return granted, err
+}
+
+func (d *Desk) isGranted(ctx context.Context, key, scope, origin string) (bool, error) {
+	grants, err := d.Store.Grants(ctx, key)
+	return slices.ContainsFunc(grants, func(grant api.Grant) bool { return covers(grant, key, scope, origin) }), err
+}
+
+func covers(grant api.Grant, key, scope, origin string) bool {
+	return (grant.Key == store.EveryKey || grant.Key == key) && slices.Contains(grant.Scopes, scope) && sites.Covering(grant.Origin).Has(origin)
+}
+
+// Need is Ask for an action that the daemon carries out itself, unless that needs no answer.
+func (d *Desk) Need(ctx context.Context, call *gate.Call, q Question) error {
+	isGranted, err := d.isGranted(ctx, call.Principal.Name, q.Kind, q.Origin)
+	if err != nil || isGranted || d.Unasked(call.Principal).Has(q.Origin) {
+		return err
+	}
+	return d.Ask(ctx, call, q)
+}
+
+// NeedAfter is Need for what any of those sites may have led an agent to. It asks about the first that has no grant.
+func (d *Desk) NeedAfter(ctx context.Context, call *gate.Call, origins []string, q Question) error {
+	granted, err := d.Granted(ctx, call.Principal.Name)
+	unasked := d.Unasked(call.Principal)
+	at := slices.IndexFunc(origins, func(origin string) bool { return !granted[q.Kind].Has(origin) && !unasked.Has(origin) })
+	if err != nil || at < 0 {
+		return err
+	}
+	call.URL, q.Origin, q.Digest = origins[at], origins[at], origins[at]
+	return d.Ask(ctx, call, q)
+}
+
+// grant stores a grant, which answers the requests that it covers.
+func (d *Desk) grant(ctx context.Context, grant api.Grant) error {
+	grant.Created = time.Now()
+	if err := d.Store.AddGrant(ctx, grant); err != nil {
+		return err
+	}
+	for _, r := range slices.Clone(d.requests) {
+		if r.decision == "" && covers(grant, r.Key, r.Kind, r.Origin) {
+			d.decide(r, always)
+		}
+	}
+	return nil
+}
+
+func (d *Desk) setGrant(ctx context.Context, call *gate.Call, p api.GrantSetParams) (result api.GrantsResult, err error) {
+	grant, err := grantOf(p.Origin, p.Scopes)
+	if grant.Key == access.PageName {
+		grant.Scopes = withTools(grant.Scopes)
+		defer d.OnPageGrants()
+	} else if err == nil {
+		grant.Key, err = d.keyNamed(ctx, cmp.Or(strings.TrimSpace(p.Key), store.EveryKey))
+	}
+	switch {
+	case err != nil:
+		return result, err
+	case len(grant.Scopes) == 0:
+		return result, api.Errorf(api.CodeBadRequest, "The list of scopes is blank.").WithHint("%s", scopesHint())
+	case grant.Key == store.EveryKey && slices.Contains(grant.Scopes, answerScope):
+		return result, api.Errorf(api.CodeBadRequest, "answer is granted to one key at a time.").WithHint("Give key, such as local.")
+	}
+	call.URL, call.Note = grant.Origin, describe(grant)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := d.grant(ctx, grant); err != nil {
+		return result, err
+	}
+	all, err := d.Store.Grants(ctx, grant.Key)
+	result.Grants = slices.DeleteFunc(all, func(other api.Grant) bool { return other.Key != grant.Key || other.Origin != grant.Origin })
+	return result, err
+}
+
+func describe(grant api.Grant) string {
+	return fmt.Sprintf("%s on %s for %s", cmp.Or(strings.Join(grant.Scopes, ","), "all"), grant.Origin, cmp.Or(grant.Key, store.EveryKey))
+}
+
+func (d *Desk) keyNamed(ctx context.Context, name string) (string, error) {
+	keys, err := d.Store.Keys(ctx)
+	names := []string{access.LocalName, access.OwnerName, access.PanelName, store.EveryKey}
+	for _, key := range keys {
+		names = append(names, key.Name)
+	}
+	if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 || err != nil {
+		return names[max(at, 0)], err
+	}
+	if strings.HasPrefix(name, "bby_") {
+		return "", api.Errorf(api.CodeBadRequest, "key takes a key's name, not the key itself.").WithHint("See the names with: tabwire keys list")
+	}
+	return "", api.Errorf(api.CodeNotFound, "There is no key named %s. Did you mean %q?", words.Quote(name), words.Nearest(name, names)).
+		WithHint("See them with: tabwire keys list")
+}
+
+func grantOf(origin string, scopes []string) (grant api.Grant, err error) {
+	rules, err := sites.Normalize(origin)
+	if err != nil {
+		return grant, err
+	}
+	if len(rules) != 1 {
+		return grant, api.Errorf(api.CodeBadRequest, "A grant is for one site.").WithHint("Write it as example.com, or * for all.")
+	}
+	grant.Origin = rules[0]
+	given := strings.Fields(strings.ReplaceAll(strings.Join(scopes, " "), ",", " "))
+	if slices.ContainsFunc(given, isOfPages) {
+		grant.Key = access.PageName
+		grant.Scopes, err = pageScopesOf(given)
+		return grant, err
+	}
+	for _, scope := range given {
+		switch scope = strings.ToLower(scope); {
+		case scope == "all":
+			grant.Scopes = append(grant.Scopes, kinds...)
+		case scope == answerScope || slices.Contains(kinds, scope):
+			grant.Scopes = append(grant.Scopes, scope)
+		default:
+			return grant, api.Errorf(api.CodeBadRequest, "%s cannot be granted. Did you mean %q?", words.Quote(scope), words.Nearest(scope, kinds)).WithHint("%s", scopesHint())
+		}
+	}
+	return grant, nil
+}
+
+func scopesHint() string { return "The scopes are " + strings.Join(kinds, ", ") + ", all and answer." }
+
+func (d *Desk) listGrants(ctx context.Context, _ *gate.Call, _ api.None) (api.GrantsResult, error) {
+	grants, err := d.Store.Grants(ctx, "")
+	return api.GrantsResult{Grants: grants}, err
+}
+
+func (d *Desk) revokeGrants(ctx context.Context, call *gate.Call, p api.GrantRevokeParams) (result api.GrantsResult, err error) {
+	wanted, err := grantOf(p.Origin, p.Scopes)
+	if err != nil {
+		return result, err
+	}
+	wanted.Key = strings.TrimSpace(p.Key)
+	defer d.OnPageGrants()
+	grants, err := d.Store.Grants(ctx, "")
+	for _, grant := range grants {
+		grant.Scopes = slices.DeleteFunc(grant.Scopes, func(scope string) bool {
+			return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) && !isRevokedWith(scope, wanted.Scopes)
+		})
+		// A host also names the origins on it, which is how "always" stores them.
+		isMeant := grant.Origin == wanted.Origin || wanted.Origin != sites.Everywhere && sites.Covering(wanted.Origin).Has(grant.Origin)
+		if isMeant && len(grant.Scopes) > 0 && (wanted.Key == "" || strings.EqualFold(grant.Key, wanted.Key)) {
+			if err := d.Store.RemoveGrant(ctx, grant); err != nil {
+				return result, err
+			}
+			result.Grants = append(result.Grants, grant)
+		}
+	}
+	if err == nil && result.Grants == nil {
+		return result, api.Errorf(api.CodeNotFound, "No such grant is on %s.", wanted.Origin).WithHint("See them with: tabwire grant list --owner")
+	}
+	call.URL, call.Note = wanted.Origin, describe(wanted)
+	return result, err
+}

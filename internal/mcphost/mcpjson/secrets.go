@@ -1,0 +1,68 @@
+package mcpjson
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/policy/mask"
+)
+
+// Hiding shorter values would riddle a message. One whose name marks it as a secret may be shorter.
+const (
+	minSecretLength      = 8
+	minNamedSecretLength = 4
+)
+
+// Secrets are the values of an entry that stay out of errors and the log, the longest first.
+type Secrets []string
+
+func secretsOf(s Spec, fromEnvironment []string) Secrets {
+	var found Secrets
+	add := func(name, value string) {
+		named := mask.IsSecretName(name) || strings.HasSuffix(strings.ToLower(name), "key")
+		// A server may print a key of several lines line by line.
+		for line := range strings.Lines(value) {
+			line = strings.TrimSpace(line)
+			if named && len(line) >= minNamedSecretLength || len(line) >= minSecretLength && !filepath.IsAbs(line) {
+				found = append(found, line)
+			}
+		}
+	}
+	for _, value := range fromEnvironment {
+		add("", value)
+	}
+	for name, value := range s.Env {
+		add(name, value)
+	}
+	for _, value := range s.Headers {
+		_, afterScheme, _ := strings.Cut(value, " ")
+		add("secret", value)
+		add("secret", afterScheme)
+	}
+	if s.URL != nil {
+		password, _ := s.URL.User.Password()
+		add("secret", password)
+		for name, values := range s.URL.Query() {
+			add(name, strings.Join(values, "\n"))
+		}
+	}
+	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(found)
+}
+
+// hide masks these secrets, and whatever else looks like one.
+func (s Secrets) hide(text string) string {
+	for _, secret := range s {
+		text = strings.ReplaceAll(text, secret, mask.Masked)
+	}
+	return mask.Text(text)
+}
+
+// Excerpt is the start of a text that may be huge. It is cut once its secrets are hidden, so that none is left in part.
+func (s Secrets) Excerpt(text string, limit int) string {
+	const longestSecret = 16 << 10
+	return words.Clip(s.hide(words.Clip(strings.TrimSpace(text), limit+longestSecret)), limit)
+}

@@ -1,0 +1,170 @@
+package mcpjson
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
+)
+
+const (
+	transportStdio = "stdio"
+	transportHTTP  = "http"
+	TransportSSE   = "sse"
+	TransportWASI  = "wasi"
+)
+
+// entry is a server as mcp.json has it.
+type entry struct {
+	Type, Command, Wasm, URL, Cwd string
+	Args                          []scalar
+	Env, Headers                  map[string]scalar
+	Dirs                          map[string]string
+	Disabled                      bool
+}
+
+// scalar is a string that may be written as a number or a boolean, as ports and switches often are.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(raw []byte) error {
+	if strings.ContainsRune(`"[{n`, rune(raw[0])) {
+		return json.Unmarshal(raw, (*string)(s))
+	}
+	*s = scalar(raw)
+	return nil
+}
+
+// Spec is an entry, checked and with its variables filled in. Equal specs mean the same server.
+type Spec struct {
+	Transport    string
+	Program      string // a command or a module
+	Args         []string
+	Env, Headers map[string]string
+	Cwd          string
+	Mounts       map[string]Mount // by the path that the module sees
+	URL          *url.URL
+	Secrets      Secrets
+	Problem      *api.Error // why it is not to be started
+}
+
+type Mount struct {
+	Folder   string
+	ReadOnly bool
+}
+
+func (s Spec) IsRemote() bool { return s.Transport == transportHTTP || s.Transport == TransportSSE }
+
+// newSpec takes relative paths from folder.
+func newSpec(name string, raw json.RawMessage, folder string) Spec {
+	var e entry
+	err := json.Unmarshal(raw, &e)
+	s := Spec{Transport: e.transport()}
+	switch wrong, _ := errors.AsType[*json.UnmarshalTypeError](err); {
+	case e.Disabled:
+		s.Problem = api.Errorf(api.CodeBadConfig, "server %s is disabled", words.Quote(name)).
+			WithHint(`Remove "disabled" from its entry in mcp.json.`)
+		return s
+	case wrong != nil:
+		err = fmt.Errorf("%s cannot take a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "the entry"), wrong.Value)
+	case name == "" || strings.ContainsFunc(name, unicode.IsControl):
+		err = errors.New("its name is empty or has a control character")
+	case err == nil:
+		err = s.fill(e, folder)
+	}
+	if err != nil {
+		s.Problem = api.Errorf(api.CodeBadConfig, "server %s: %v", words.Quote(name), err).WithHint("Correct its entry in mcp.json.")
+	}
+	return s
+}
+
+func (e entry) transport() string {
+	address, _, _ := strings.Cut(e.URL, "?")
+	switch {
+	case e.Wasm != "" || strings.EqualFold(filepath.Ext(e.Command), ".wasm"):
+		return TransportWASI
+	case e.URL == "":
+		return transportStdio
+	case strings.EqualFold(e.Type, "sse"), e.Type == "" && path.Base(address) == "sse":
+		return TransportSSE
+	}
+	return transportHTTP
+}
+
+func (s *Spec) fill(e entry, folder string) error {
+	switch strings.ToLower(e.Type) {
+	case "", "stdio", "wasi", "http", "streamable-http", "streamable_http", "streamablehttp", "sse":
+	default:
+		return fmt.Errorf("type %s is none of stdio, http, streamable-http and sse", words.Quote(e.Type))
+	}
+	if only := cmp.Or(e.Command, e.Wasm, e.URL); only == "" || only != e.Command+e.Wasm+e.URL {
+		return errors.New("it needs exactly one of command, wasm and url")
+	}
+	x := expander{folder: folder}
+	var err error
+	if s.IsRemote() {
+		err = s.fillRemote(e, &x)
+	} else {
+		err = s.fillLocal(e, &x)
+	}
+	s.Secrets = secretsOf(*s, x.values)
+	return cmp.Or(x.err, err)
+}
+
+func (s *Spec) fillRemote(e entry, x *expander) (err error) {
+	s.Headers = x.table(e.Headers)
+	s.URL, err = url.Parse(x.text(e.URL))
+	if err != nil || s.URL.Host == "" || s.URL.Scheme != "http" && s.URL.Scheme != "https" {
+		return errors.New("url is not an http:// or https:// address")
+	}
+	for name, value := range s.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return errors.New("a header has a character that HTTP does not allow")
+		}
+	}
+	return nil
+}
+
+func (s *Spec) fillLocal(e entry, x *expander) error {
+	s.Env = x.table(e.Env)
+	for name, value := range s.Env {
+		if name == "" || strings.Contains(name, "=") || strings.ContainsRune(name+value, 0) {
+			return errors.New("env has a name that is empty or holds =, or a NUL character")
+		}
+	}
+	x.leftToServer = s.Env
+	for _, arg := range e.Args {
+		s.Args = append(s.Args, x.text(string(arg)))
+	}
+	x.leftToServer = nil
+	s.Program = x.text(e.Command + e.Wasm)
+	if s.Transport == TransportWASI || filepath.Base(s.Program) != s.Program {
+		s.Program = x.absolute(s.Program)
+	}
+	if e.Cwd != "" {
+		s.Cwd = x.absolute(x.text(e.Cwd))
+	}
+	if s.Transport == transportStdio && len(e.Dirs) > 0 {
+		return errors.New("dirs confines only a wasm module, not a command")
+	}
+	s.Mounts = map[string]Mount{}
+	for _, guest := range slices.Sorted(maps.Keys(e.Dirs)) {
+		host, readOnly := strings.CutSuffix(x.text(e.Dirs[guest]), ":ro")
+		if !path.IsAbs(guest) || host == "" {
+			return errors.New(`dirs has the form {"/guest": "host folder"}`)
+		}
+		s.Mounts[path.Clean(guest)] = Mount{x.absolute(host), readOnly}
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package webagent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser/wire"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
+)
+
+const (
+	callLimit = 30 * time.Second
+	// personLimit is how long an action waits for approval.
+	personLimit = 15 * time.Minute
+)
+
+type object = map[string]any
+
+// request is one call of a page's.
+type request struct {
+	*document
+	ctx  context.Context
+	id   int64
+	held holdings
+	// needs are the scopes that the call has been admitted with.
+	needs []string
+	// isRecorded says that the gate has a record of it.
+	isRecorded bool
+}
+
+// method is one function of the API.
+type method struct {
+	handle func(*request, json.RawMessage) (any, error)
+	// scopes are all needed, and so is the feature.
+	scopes  []string
+	feature string
+}
+
+func with[P any](handle func(*request, P) (any, error), scopes ...string) method {
+	return method{scopes: scopes, handle: func(r *request, args json.RawMessage) (any, error) {
+		var p P
+		if err := json.Unmarshal(args, &p); err != nil && len(args) > 0 {
+			wrong, _ := errors.AsType[*json.UnmarshalTypeError](err)
+			if wrong != nil && wrong.Field != "" {
+				return nil, refusal(invalidRequest, "%s must not be of the type %s.", wrong.Field, wrong.Value)
+			}
+			return nil, refusal(invalidRequest, "The arguments are not as the function takes them.")
+		}
+		return handle(r, p)
+	}}
+}
+
+func (m method) needing(feature string) method {
+	m.feature = feature
+	return m
+}
+
+func (r *request) serve(call wire.PageCall) (result any, err error) {
+	m, isKnown := methods()[call.Method]
+	if call.From == "chat" {
+		m, isKnown = chatMethods[call.Method]
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.door.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%v", cause)
+		}
+		r.record(call.Method, m, err)
+	}()
+	if !isKnown {
+		return nil, refusal("ERR_NOT_IMPLEMENTED", "There is no function %s.", words.Quote(call.Method))
+	}
+	if r.held, err = r.holdings(r.ctx); err == nil {
+		err = r.admit(m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.handle(r, call.Args)
+}
+
+// record puts what the gate has not seen into the audit record, and a model's fault into the log.
+func (r *request) record(name string, m method, err error) {
+	failure := api.AsError(err)
+	if failure != nil && failure.Code == api.CodeModelFailed {
+		r.door.Log.Warn("a page's call to a model failed", "site", r.origin, "error", failure.Message)
+	}
+	if own, isOwn := errors.AsType[*wire.PageError](err); isOwn {
+		err = api.Errorf(api.CodeForbidden, "%s", own.Message)
+	}
+	if !r.isRecorded && len(m.scopes) > 0 {
+		r.door.Gate.Note(&gate.Call{Request: api.Request{Command: "web." + name}, Principal: access.Principal{Name: r.origin}, URL: r.origin}, err)
+	}
+}
+
+func (r *request) emit(event any) {
+	r.link.TellPage(wire.PageReply{Doc: r.document.id, ID: r.id, Event: event})
+}
+
+// as is the page with those scopes, on the given sites or, without any, on all that the owner allows.
+func (r *request) as(onSites []string, scopes ...api.Scope) access.Principal {
+	stillHolds := func(ctx context.Context) error {
+		held, err := r.holdings(ctx)
+		for _, scope := range r.needs {
+			if err == nil && !held.has(scope) {
+				err = api.Errorf(api.CodeDenied, "Permission for %s has ended.", scope)
+			}
+		}
+		return err
+	}
+	limits := r.door.limits().Narrowed(onSites, nil)
+	// Scripted input on its own origin does nothing that the page could not do unasked.
+	if slices.Equal(onSites, []string{r.origin}) {
+		limits.Trusted = sites.Covering(r.origin)
+	}
+	return access.Page(r.origin, limits, toolset{r.document}, stillHolds, scopes...)
+}
+
+func (d *Door) limits() sites.Limits { return d.Gate.Config.Safety.Limits() }
+
+// do runs a command with that command's scope alone.
+func do[P, R any](r *request, def api.Def[P, R], params P, onSites ...string) (R, error) {
+	return dispatch(r, &gate.Call{Principal: r.as(onSites, def.Scope)}, def, params)
+}
+
+// dispatch waits for the person where the command needs their approval.
+func dispatch[P, R any](r *request, call *gate.Call, def api.Def[P, R], params P) (result R, err error) {
+	call.Command, call.Browser, r.isRecorded = def.Name, r.link.Name, true
+	if call.Params, err = json.Marshal(params); err != nil {
+		return result, refusal(invalidRequest, "The arguments are not JSON.")
+	}
+	for giveUp := time.Now().Add(personLimit); ; {
+		try := *call
+		response := r.door.Gate.Dispatch(r.ctx, &try)
+		switch {
+		case response.Error == nil:
+			err = json.Unmarshal(response.Result, &result)
+			return result, err
+		case response.Error.Approval == nil || !gate.WasPutOff(response.Error):
+			return result, response.Error
+		case r.ctx.Err() != nil || time.Now().After(giveUp):
+			r.door.Desk.Withdraw(response.Error.Approval.ID)
+			return result, response.Error
+		}
+	}
+}
+
+// ask calls into the page.
+func (doc *document) ask(ctx context.Context, method string, args any, patience time.Duration) (answer wire.PageAnswer, err error) {
+	question := wire.PageQuestion{FrameID: doc.frameID, Origin: doc.origin, Method: method}
+	if question.Args, err = json.Marshal(args); err != nil {
+		return answer, err
+	}
+	reply, err := doc.link.Call(ctx, wire.Request{Op: wire.AskPage.Name, TabID: doc.tabID, Timeout: int(patience.Milliseconds()), Params: question}, patience+time.Second)
+	if err != nil {
+		return answer, err
+	} else if reply.Error != nil {
+		return answer, api.Errorf(reply.Error.Code, "%s", reply.Error.Message)
+	}
+	err = json.Unmarshal(reply.Result, &answer)
+	return answer, err
+}

@@ -1,0 +1,137 @@
+package webagent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
+)
+
+const (
+	defaultToolCalls = 5
+	mostToolCalls    = 50
+	// fewTools are all offered. More are narrowed by the task's words.
+	fewTools = 10
+	// followWait is in milliseconds.
+	followWait = 30_000
+)
+
+type runParams struct {
+	Task, Provider                string
+	Tools                         []string
+	UseAllTools, RequireCitations bool
+	MaxToolCalls                  int
+}
+
+// toolsFor names those of the page's tools that are wanted. The result is never nil, which would stand for the usual ones.
+func (r *request) toolsFor(wanted []string) (names []string, all []api.Tool, err error) {
+	list, err := toolset{r.document}.List(r.ctx)
+	names = []string{}
+	for _, tool := range list.Tools {
+		bare := strings.TrimPrefix(tool.Name, tool.ServerID+"/")
+		if wanted == nil || slices.ContainsFunc(wanted, func(pattern string) bool { return matches(pattern, tool.Name) || pattern == bare }) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names, list.Tools, err
+}
+
+// narrowed keeps the tools that share a word with the task, if any do.
+func narrowed(tools []api.Tool, task string) (names []string) {
+	taskWords := strings.FieldsFunc(strings.ToLower(task), func(c rune) bool { return !unicode.IsLetter(c) })
+	for _, tool := range tools {
+		about := strings.ToLower(tool.Name + " " + tool.Description)
+		if slices.ContainsFunc(taskWords, func(word string) bool { return len(word) > 3 && strings.Contains(about, strings.TrimSuffix(word, "s")) }) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
+}
+
+func runTask(r *request, p runParams) (any, error) {
+	names, all, err := r.toolsFor(p.Tools)
+	if err != nil {
+		return nil, err
+	}
+	if fitting := narrowed(all, p.Task); p.Tools == nil && !p.UseAllTools && len(all) > fewTools && fitting != nil {
+		names = fitting
+	}
+	task := api.Task{Task: p.Task, Detach: true, MaxToolCalls: min(cmp.Or(max(p.MaxToolCalls, 0), defaultToolCalls), mostToolCalls)}
+	citations := []object{}
+	return r.follow(api.AgentRunParams{Task: task, Provider: p.Provider, Tools: names}, func(event api.RunEvent) any {
+		shown := eventForPage(event)
+		if event.Type == "tool_result" && event.Error == nil {
+			citations = append(citations, object{"source": "tool", "ref": event.Tool, "excerpt": words.Clip(event.Result, 200)})
+		} else if event.Type == "final" && p.RequireCitations {
+			shown["citations"] = citations
+		}
+		return shown
+	})
+}
+
+func eventForPage(e api.RunEvent) object {
+	shown := object{"type": e.Type}
+	if e.Error != nil {
+		shown["error"] = pageErrorOf(e.Error)
+	}
+	switch e.Type {
+	case "token":
+		shown["token"] = e.Token
+	case "tool_call":
+		shown["tool"], shown["args"] = e.Tool, e.Args
+	case "tool_result":
+		shown["tool"], shown["result"] = e.Tool, e.Result
+	case "delegation":
+		shown["toAgent"], shown["task"] = e.ToAgent[strings.Index(e.ToAgent, ".")+1:], e.Task
+	case "final":
+		shown["output"] = e.Output
+	case "error":
+	case "retry":
+		shown["type"], shown["message"] = "status", "The model begins its reply again."
+	default:
+		shown["type"], shown["message"] = "status", map[bool]string{true: "Started.", false: e.Message}[e.Type == "task"]
+	}
+	return shown
+}
+
+// follow starts a run, and passes its events on until it ends. It stops the run if the call is given up.
+func (r *request) follow(p api.AgentRunParams, word func(api.RunEvent) any) (any, error) {
+	if err := r.runs.take("runs"); err != nil {
+		return nil, err
+	}
+	defer r.runs.free()
+	run, err := do(r, api.AgentRun, p)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if run.Status == "queued" || run.Status == "running" {
+			_, _ = gate.Do(context.WithoutCancel(r.ctx), r.door.Gate, r.as(nil, api.ScopeAgents), api.AgentStop, api.RunParams{RunID: run.RunID}) // it may just have ended
+		}
+	}()
+	for next := (api.AgentEventsParams{RunID: run.RunID, Wait: followWait}); run.Status == "queued" || run.Status == "running" || next.After == 0; {
+		news, err := do(r, api.AgentEvents, next)
+		if err != nil || r.ctx.Err() != nil {
+			return nil, cmp.Or[error](err, refusal(permissionDenied, "The run was stopped."))
+		}
+		for _, event := range news.Events {
+			r.emit(word(event))
+			next.After = event.Seq
+		}
+		run = news.Run
+	}
+	r.record("run", method{}, errorOrNil(run.Error))
+	return nil, nil
+}
+
+func errorOrNil(failure *api.Error) error {
+	if failure == nil {
+		return nil
+	}
+	return failure
+}

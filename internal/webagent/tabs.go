@@ -1,0 +1,192 @@
+package webagent
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+)
+
+const maxOpened = 50
+
+type tabParams struct {
+	ID            int
+	URL, Selector string
+	Active        *bool
+	Pinned, Muted *bool
+}
+
+// tabInfo has a tab's address and title only for a site that may read those. A redirect can tell who is logged in.
+func (r *request) tabInfo(tab api.Tab, asked string) object {
+	if !r.held.has(readTabs) && sites.Origin(tab.URL) != r.origin {
+		tab.URL, tab.Title = asked, ""
+	}
+	status := map[bool]string{true: "loading", false: "complete"}[tab.Status == "loading"]
+	return object{"id": tab.ID, "url": tab.URL, "title": tab.Title, "active": tab.Active, "windowId": tab.WindowID, "status": status}
+}
+
+func listTabs(r *request, _ struct{}) (any, error) {
+	list, err := do(r, api.TabList, api.None{})
+	tabs := []object{}
+	for _, tab := range list.Tabs {
+		info := r.tabInfo(tab, "")
+		info["currentWindow"] = slices.ContainsFunc(list.Tabs, func(own api.Tab) bool { return own.ID == r.tabID && own.WindowID == tab.WindowID })
+		tabs = append(tabs, info)
+	}
+	return tabs, err
+}
+
+func webURLOrBlank(typed string) (string, error) {
+	if typed == "" || typed == "about:blank" {
+		return "", nil
+	}
+	address, err := sites.WebURL(typed)
+	if err != nil {
+		return "", refusal(invalidRequest, "Only http and https addresses can be opened.")
+	}
+	return address, nil
+}
+
+func (r *request) mayOpen(address string) error {
+	r.door.mu.Lock()
+	defer r.door.mu.Unlock()
+	if len(r.tabs) >= maxOpened {
+		return refusal(rateLimited, "A site has at most %d tabs of its own.", maxOpened)
+	}
+	return r.as(nil).NeedSite(address)
+}
+
+// load takes a tab of the site's to an address. How that went is not told, or a page could scan the person's network.
+func (r *request) load(tabID int, address string) (api.Tab, error) {
+	tab := api.Page{TabID: tabID}
+	if address != "" {
+		_, err := do(r, api.Navigate, api.NavigateParams{URL: address, Page: tab})
+		if failure := api.AsError(err); failure != nil && failure.Code != api.CodeNavigationFailed && failure.Code != api.CodeTimeout {
+			return api.Tab{}, err
+		}
+	}
+	return do(r, api.TabGet, api.TabParams{Page: tab})
+}
+
+func (r *request) openTab(address string, isActive bool) (api.Tab, error) {
+	if err := r.mayOpen(address); err != nil {
+		return api.Tab{}, err
+	}
+	opened, err := do(r, api.TabCreate, api.TabCreateParams{Active: isActive})
+	if err != nil {
+		return api.Tab{}, err
+	}
+	r.door.locked(func() { r.tabs[opened.ID] = true })
+	return r.load(opened.ID, address)
+}
+
+func createTab(r *request, p tabParams) (any, error) {
+	address, err := webURLOrBlank(p.URL)
+	if err != nil {
+		return nil, err
+	}
+	tab, err := r.openTab(address, p.Active == nil || *p.Active)
+	return r.tabInfo(tab, address), err
+}
+
+func (r *request) needOpened(tabID int) (err error) {
+	r.door.locked(func() {
+		if !r.tabs[tabID] {
+			err = refusal(permissionDenied, "Permission denied: this site did not open that tab.")
+		}
+	})
+	return err
+}
+
+func updateTab(r *request, p tabParams) (any, error) {
+	address, err := webURLOrBlank(p.URL)
+	if err = cmp.Or(r.needOpened(p.ID), err); err == nil && address != "" {
+		_, err = r.load(p.ID, address)
+	}
+	if err != nil {
+		return nil, err
+	}
+	tab, err := do(r, api.TabUpdate, api.TabUpdateParams{Active: p.Active != nil && *p.Active, Pinned: p.Pinned, Muted: p.Muted, Page: api.Page{TabID: p.ID}})
+	return r.tabInfo(tab, address), err
+}
+
+func closeTab(r *request, p tabParams) (any, error) {
+	err := r.needOpened(p.ID)
+	if err == nil {
+		_, err = do(r, api.TabClose, api.TabParams{Page: api.Page{TabID: p.ID}})
+	}
+	return nil, err
+}
+
+// clickInOpenedTab needs the person's consent for the site that the tab shows now, and is held to that site.
+func clickInOpenedTab(r *request, p tabParams) (any, error) {
+	if err := r.needOpened(p.ID); err != nil {
+		return nil, err
+	}
+	tab, err := do(r, api.TabGet, api.TabParams{Page: api.Page{TabID: p.ID}})
+	origin := cmp.Or(sites.Origin(tab.URL), r.origin)
+	if err == nil && origin != r.origin {
+		err = r.needListed(approval.SitePrefix, origin, "Find and click things on "+origin+", with your login there, in a tab that it has opened.")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = r.act(p.ID, action{Action: "click", Selector: p.Selector}, origin); err != nil && origin != r.origin {
+		// Its message could quote the other site.
+		err = refusal(pageErrorOf(err).Code, "The click failed.")
+	}
+	return nil, err
+}
+
+func (r *request) windowInfo(window api.Window, asked string) object {
+	tabs := []object{}
+	for _, tab := range window.Tabs {
+		if r.held.has(readTabs) || tab.ID == r.tabID || r.needOpened(tab.ID) == nil {
+			tabs = append(tabs, r.tabInfo(tab, asked))
+		}
+	}
+	return object{"id": window.ID, "focused": window.Focused, "state": window.State, "width": window.Width, "height": window.Height, "tabs": tabs}
+}
+
+func createWindow(r *request, p api.WindowCreateParams) (any, error) {
+	address, err := webURLOrBlank(p.URL)
+	if err = cmp.Or(err, r.mayOpen(address)); err != nil {
+		return nil, err
+	}
+	p.URL = ""
+	window, err := do(r, api.WindowCreate, p)
+	if err != nil {
+		return nil, err
+	}
+	r.door.locked(func() { r.tabs[window.Tabs[0].ID], r.windows[window.ID] = true, true })
+	window.Tabs[0], err = r.load(window.Tabs[0].ID, address)
+	return r.windowInfo(window, address), err
+}
+
+func listWindows(r *request, _ struct{}) (any, error) {
+	list, err := do(r, api.WindowList, api.None{})
+	windows := []object{}
+	for _, window := range list.Windows {
+		windows = append(windows, r.windowInfo(window, ""))
+	}
+	return windows, err
+}
+
+// closeWindow closes only the site's own tabs in it. The person may have opened others there.
+func closeWindow(r *request, p struct{ ID int }) (any, error) {
+	isOwn := false
+	r.door.locked(func() { isOwn = r.windows[p.ID] })
+	list, err := do(r, api.WindowList, api.None{})
+	at := slices.IndexFunc(list.Windows, func(window api.Window) bool { return window.ID == p.ID })
+	if err != nil || !isOwn || at < 0 {
+		return nil, cmp.Or[error](err, refusal(permissionDenied, "Permission denied: this site did not open that window."))
+	}
+	for _, tab := range list.Windows[at].Tabs {
+		if _, failure := closeTab(r, tabParams{ID: tab.ID}); err == nil {
+			err = failure
+		}
+	}
+	return nil, err
+}
