@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const listTabsBody = `{"command": "tab.list"}`
@@ -44,8 +45,8 @@ func TestBadInputIsExplainedAndTheDaemonServesOn(t *testing.T) {
 	} {
 		t.Run(bad.name, func(t *testing.T) {
 			response, reply := d.post(t, commandRoute, d.Key, []byte(bad.body))
-			has(t, wantRefusal(t, response, reply, bad.status, bad.code), bad.mentions)
-			has(t, do(t, c, api.Snapshot, api.SnapshotParams{}).Text, "Still here")
+			expect.Contains(t, wantRefusal(t, response, reply, bad.status, bad.code), bad.mentions)
+			expect.Contains(t, do(t, c, api.Snapshot, api.SnapshotParams{}).Text, "Still here")
 		})
 	}
 	response, reply := d.post(t, commandRoute, d.Key, []byte(call("navigate", jsonText(t, args{"url": s.origin + "/hang-up"}))))
@@ -71,7 +72,7 @@ func TestEveryRouteRefusesStrangersAndWebPages(t *testing.T) {
 		t.Run(bad.name, func(t *testing.T) {
 			for _, route := range []string{commandRoute, "/api/v1/keys", "/api/v1/status", "/api/v1/openapi.json", "/mcp"} {
 				response, reply := d.post(t, route, bad.key, []byte(listTabsBody), bad.headers...)
-				has(t, wantRefusal(t, response, reply, bad.status, bad.code), bad.mentions)
+				expect.Contains(t, wantRefusal(t, response, reply, bad.status, bad.code), bad.mentions)
 			}
 		})
 	}
@@ -88,7 +89,7 @@ func TestABrokenConfigIsNamedWithItsLine(t *testing.T) {
 		"[safety]\nevalute = false\n":   "safety.evaluate",
 	} {
 		m := newMachine(t, config)
-		has(t, m.cliFailure(t, upHeadless...), "bad_config", "config.toml, line 2", mentions)
-		has(t, m.cliFailure(t, "tab", "list"), "bad_config", "config.toml, line 2", mentions)
+		expect.Contains(t, m.cliFailure(t, upHeadless...), "bad_config", "config.toml, line 2", mentions)
+		expect.Contains(t, m.cliFailure(t, "tab", "list"), "bad_config", "config.toml, line 2", mentions)
 	}
 }

@@ -2,10 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
-	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,35 +11,18 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-func tryListingTabs(t *testing.T, c *client.Client) error {
-	_, err := client.Do(t.Context(), c, api.TabList, api.None{})
-	return err
-}
 
 func (d *daemon) listedKey(t *testing.T, name string) api.Key {
 	t.Helper()
 	var list api.KeyResponse
-	must(t, json.Unmarshal([]byte(d.cli(t, "keys", "list", "--json")), &list))
+	expect.OK(t, json.Unmarshal([]byte(d.cli(t, "keys", "list", "--json")), &list))
 	at := slices.IndexFunc(list.Keys, func(key api.Key) bool { return key.Name == name })
 	if at < 0 {
 		t.Fatalf("no key is named %s", name)
 	}
 	return list.Keys[at]
-}
-
-// ownRecords is all that the daemon keeps in files, apart from the browser's profile.
-func (d *daemon) ownRecords(t *testing.T) string {
-	t.Helper()
-	var text strings.Builder
-	entries, err := os.ReadDir(d.home)
-	must(t, err)
-	for _, entry := range slices.DeleteFunc(entries, fs.DirEntry.IsDir) {
-		content, _ := os.ReadFile(filepath.Join(d.home, entry.Name()))
-		text.Write(content)
-	}
-	return text.String() + d.log()
 }
 
 func TestAKeyIsPrintedAloneAndStoredHashed(t *testing.T) {
@@ -53,23 +33,23 @@ func TestAKeyIsPrintedAloneAndStoredHashed(t *testing.T) {
 		t.Fatalf("keygen printed %q", c.Key)
 	}
 	key := d.listedKey(t, name)
-	equal(t, key.Rate, 60)
-	equal(t, jsonText(t, key.Scopes), `["read","act","evaluate","cookies","clipboard","downloads"]`)
-	equal(t, key.LastUsed.IsZero(), true)
-	must(t, tryListingTabs(t, c))
-	equal(t, d.listedKey(t, name).LastUsed.IsZero(), false)
+	expect.Equal(t, key.Rate, 60)
+	expect.Equal(t, jsonText(t, key.Scopes), `["read","act","evaluate","cookies","clipboard","downloads"]`)
+	expect.Equal(t, key.LastUsed.IsZero(), true)
+	expect.OK(t, tryListingTabs(t, c))
+	expect.Equal(t, d.listedKey(t, name).LastUsed.IsZero(), false)
 
 	stored := d.ownRecords(t) + d.cli(t, "keys", "list")
-	equal(t, strings.Contains(stored, name), true)
-	equal(t, strings.Contains(stored, strings.TrimPrefix(c.Key, "bby_")), false)
-	has(t, d.cliFailure(t, "keygen", "--name", name), "exists already")
+	expect.Equal(t, strings.Contains(stored, name), true)
+	expect.Equal(t, strings.Contains(stored, strings.TrimPrefix(c.Key, "bby_")), false)
+	expect.Contains(t, d.cliFailure(t, "keygen", "--name", name), "exists already")
 }
 
 func TestAKeyDoesOnlyWhatItsScopesAllow(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
 	c, _ := d.issueKey(t, "--scopes", "read")
-	must(t, tryListingTabs(t, c))
+	expect.OK(t, tryListingTabs(t, c))
 	url := newSite(t).page("")
 	for scope, request := range map[string]args{
 		"act":      {"command": "tab.create", "params": args{"url": url}},
@@ -78,42 +58,42 @@ func TestAKeyDoesOnlyWhatItsScopesAllow(t *testing.T) {
 		"evaluate": {"command": "batch", "params": args{"steps": []args{{"command": "evaluate", "params": args{"expression": "1"}}}}},
 	} {
 		response, reply := d.post(t, commandRoute, c.Key, []byte(jsonText(t, request)))
-		has(t, wantRefusal(t, response, reply, http.StatusForbidden, api.CodeForbidden), scope)
+		expect.Contains(t, wantRefusal(t, response, reply, http.StatusForbidden, api.CodeForbidden), scope)
 	}
 	agentOn(t, d.mcpOverHTTP(c.Key), "").refused(api.CodeForbidden, "navigate", args{"url": url})
 	_, err := c.Keys(t.Context(), api.KeyRequest{Action: "list"})
-	has(t, wantFailure(t, err, api.CodeForbidden), "admin")
+	expect.Contains(t, wantFailure(t, err, api.CodeForbidden), "admin")
 }
 
 func TestAKeyWorksOnlyFromItsAddresses(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
 	near, _ := d.issueKey(t, "--allow-ip", "192.0.2.0/24,127.0.0.1")
-	must(t, tryListingTabs(t, near))
+	expect.OK(t, tryListingTabs(t, near))
 	far, _ := d.issueKey(t, "--allow-ip", "192.0.2.0/24")
 	response, reply := d.post(t, commandRoute, far.Key, []byte(listTabsBody), "X-Forwarded-For", "192.0.2.1")
-	has(t, wantRefusal(t, response, reply, http.StatusForbidden, api.CodeForbidden), "127.0.0.1")
+	expect.Contains(t, wantRefusal(t, response, reply, http.StatusForbidden, api.CodeForbidden), "127.0.0.1")
 }
 
 func TestAKeyExpires(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
 	lasting, _ := d.issueKey(t, "--expires", "30d")
-	must(t, tryListingTabs(t, lasting))
+	expect.OK(t, tryListingTabs(t, lasting))
 	brief, _ := d.issueKey(t, "--expires", "1ms")
-	eventually(t, "the key expires", func() bool { return tryListingTabs(t, brief) != nil })
+	expect.Eventually(t, "the key expires", func() bool { return tryListingTabs(t, brief) != nil })
 	response, reply := d.post(t, commandRoute, brief.Key, []byte(listTabsBody))
-	has(t, wantRefusal(t, response, reply, http.StatusUnauthorized, api.CodeUnauthorized), "expired")
+	expect.Contains(t, wantRefusal(t, response, reply, http.StatusUnauthorized, api.CodeUnauthorized), "expired")
 }
 
 func TestARevokedKeyStopsAtOnce(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
 	c, name := d.issueKey(t)
-	must(t, tryListingTabs(t, c))
+	expect.OK(t, tryListingTabs(t, c))
 	d.cli(t, "keys", "revoke", name)
 	response, reply := d.post(t, commandRoute, c.Key, []byte(listTabsBody))
-	has(t, wantRefusal(t, response, reply, http.StatusUnauthorized, api.CodeUnauthorized), "revoked")
+	expect.Contains(t, wantRefusal(t, response, reply, http.StatusUnauthorized, api.CodeUnauthorized), "revoked")
 }
 
 func TestTheRateLimitCountsABatchOnce(t *testing.T) {
@@ -128,7 +108,7 @@ func TestTheRateLimitCountsABatchOnce(t *testing.T) {
 	}
 	unlimited, _ := d.issueKey(t, "--rate", "0")
 	for range 70 {
-		must(t, tryListingTabs(t, unlimited))
+		expect.OK(t, tryListingTabs(t, unlimited))
 	}
 }
 
@@ -136,16 +116,16 @@ func TestTheOwnerManagesKeysOverREST(t *testing.T) {
 	t.Parallel()
 	d := newMachine(t, "").start(t, serveOnLoopback...)
 	made, err := d.owner("").Keys(t.Context(), api.KeyRequest{Action: "generate", Name: "laptop"})
-	must(t, err)
+	expect.OK(t, err)
 	c := &client.Client{URL: d.URL, Key: made.Key}
 	_, err = c.Status(t.Context())
-	must(t, err)
+	expect.OK(t, err)
 	listed, err := d.owner("").Keys(t.Context(), api.KeyRequest{Action: "list"})
-	must(t, err)
-	has(t, jsonText(t, listed), "laptop")
-	lacks(t, jsonText(t, listed), made.Key)
+	expect.OK(t, err)
+	expect.Contains(t, jsonText(t, listed), "laptop")
+	expect.Lacks(t, jsonText(t, listed), made.Key)
 	_, err = d.owner("").Keys(t.Context(), api.KeyRequest{Action: "revoke", Name: "laptop"})
-	must(t, err)
+	expect.OK(t, err)
 	_, err = c.Status(t.Context())
 	wantFailure(t, err, api.CodeUnauthorized)
 }
@@ -165,12 +145,12 @@ func TestTheAuditRecordsEveryCallAndNoSecret(t *testing.T) {
 	var calls []string
 	for line := range strings.Lines(d.cli(t, "audit", "--json", "--limit", "-1")) {
 		var record struct{ Time, Key, Command, Site, Outcome string }
-		must(t, json.Unmarshal([]byte(line), &record))
+		expect.OK(t, json.Unmarshal([]byte(line), &record))
 		if record.Key == name && record.Time != "" {
 			calls = append(calls, record.Command+" "+record.Site+" "+record.Outcome)
 		}
 	}
-	equal(t, strings.ReplaceAll(strings.Join(calls, "; "), s.origin, "SITE"), "navigate SITE ok; type SITE ok; evaluate SITE ok; cookie.set  forbidden")
-	equal(t, strings.Contains(d.ownRecords(t), secret), false)
+	expect.Equal(t, strings.ReplaceAll(strings.Join(calls, "; "), s.origin, "SITE"), "navigate SITE ok; type SITE ok; evaluate SITE ok; cookie.set  forbidden")
+	expect.Equal(t, strings.Contains(d.ownRecords(t), secret), false)
 	closeSessionTab(c)
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const (
@@ -27,26 +29,26 @@ func rerunInOwnNetwork(t *testing.T) {
 		t.Fatalf("this test needs unshare, nsenter and ip, and either root or unprivileged user namespaces: %v\n%s", err, out)
 	}
 	self, err := os.Executable()
-	must(t, err)
+	expect.OK(t, err)
 	cmd := exec.CommandContext(t.Context(), "unshare", append(unshare, self, "-test.v", "-test.timeout=5m", "-test.run=^"+t.Name()+"$")...)
 	cmd.Env = append(os.Environ(), insideNamespace+"=1", "TABWIRE_BIN="+binary)
-	has(t, runProgram(t, cmd), "--- PASS: "+t.Name())
+	expect.Contains(t, runProgram(t, cmd), "--- PASS: "+t.Name())
 }
 
 // wireUpCaller joins a second namespace to this one by veth, and returns the words that run a program there.
 func wireUpCaller(t *testing.T) []string {
 	holder := exec.Command("unshare", "--net", "sh", "-c", "echo ready; exec cat")
 	stdin, err := holder.StdinPipe()
-	must(t, err)
+	expect.OK(t, err)
 	stdout, err := holder.StdoutPipe()
-	must(t, err)
-	must(t, holder.Start())
+	expect.OK(t, err)
+	expect.OK(t, holder.Start())
 	t.Cleanup(func() {
 		_ = stdin.Close()
 		_ = holder.Wait()
 	})
 	_, err = bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
+	expect.OK(t, err)
 	pid := strconv.Itoa(holder.Process.Pid)
 	enter := "nsenter --net --target " + pid
 	for _, line := range []string{
@@ -73,7 +75,7 @@ func TestACallerOnAnotherNetworkDrivesTheBrowserButCannotAdminister(t *testing.T
 	}
 	enter := wireUpCaller(t)
 	d := newMachine(t, "").start(t, "serve")
-	has(t, d.log(), "Warning", "without TLS")
+	expect.Contains(t, d.log(), "Warning", "without TLS")
 	startOwnBrowser(t, d).pair(d)
 
 	const url = "http://" + relayIP + ":7890"
@@ -84,8 +86,8 @@ func TestACallerOnAnotherNetworkDrivesTheBrowserButCannotAdminister(t *testing.T
 		words := slices.Concat(enter, []string{"curl", "-sS", "--noproxy", "*", "--max-time", "60", "-w", "status %{http_code}", url + route}, flags)
 		return runProgram(t, exec.CommandContext(t.Context(), words[0], words[1:]...))
 	}
-	has(t, curl(commandRoute, "-d", listTabsBody), "status 401")
-	has(t, curl("/api/v1/keys", "-H", "Authorization: Bearer "+d.Key, "-d", `{"action": "list"}`), "status 403", "own machine")
-	has(t, curl("/link", "-H", "Origin: chrome-extension://abcdefghijklmnop", "-H", "Connection: Upgrade", "-H", "Upgrade: websocket",
+	expect.Contains(t, curl(commandRoute, "-d", listTabsBody), "status 401")
+	expect.Contains(t, curl("/api/v1/keys", "-H", "Authorization: Bearer "+d.Key, "-d", `{"action": "list"}`), "status 403", "own machine")
+	expect.Contains(t, curl("/link", "-H", "Origin: chrome-extension://abcdefghijklmnop", "-H", "Connection: Upgrade", "-H", "Upgrade: websocket",
 		"-H", "Sec-WebSocket-Version: 13", "-H", "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="), "status 403", "own machine")
 }

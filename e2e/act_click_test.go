@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const goButton = `<button id=b onclick="did('hit ' + event.isTrusted)">Go</button>`
@@ -39,7 +40,7 @@ func TestAClickReachesItsTargetOnce(t *testing.T) {
 		if current != ownFirefox {
 			a.never("hit false")
 		}
-		equal(t, len(slices.DeleteFunc(a.seen(), func(event string) bool { return event != "hit "+realInput })), 1)
+		expect.Equal(t, len(slices.DeleteFunc(a.seen(), func(event string) bool { return event != "hit "+realInput })), 1)
 	})
 }
 
@@ -62,7 +63,7 @@ func TestAClickThatCannotLandFailsWithItsCause(t *testing.T) {
 		onOwnPage(t, name, c.markup, func(t *testing.T, a *agent) {
 			ref := a.ref(`"Go"`)
 			a.inPage(`window.start?.(); 0`)
-			has(t, a.refused(api.CodeNotActionable, "click", args{"ref": ref, "timeout": 1500}), c.cause)
+			expect.Contains(t, a.refused(api.CodeNotActionable, "click", args{"ref": ref, "timeout": 1500}), c.cause)
 			a.never("hit " + realInput)
 			a.never("cover")
 		})
@@ -83,7 +84,7 @@ func TestStyledCheckboxesAreTicked(t *testing.T) {
 		"by role":          `<div role=checkbox aria-checked=false onclick="did(ariaChecked = ariaChecked == 'false')">Agree</div>`,
 	}.each(t, func(t *testing.T, a *agent) {
 		ref := a.ref(`checkbox "Agree`)
-		has(t, a.call("check", args{"ref": ref}), "checked")
+		expect.Contains(t, a.call("check", args{"ref": ref}), "checked")
 		a.call("check", args{"ref": ref})
 		a.expect("true")
 		a.never("false")
@@ -112,7 +113,7 @@ func TestTargetsThatDoNotNameOneElement(t *testing.T) {
 	a.refused(api.CodeAmbiguous, "click", args{"role": "button", "name": "Edit"})
 	a.refused(api.CodeNotFound, "click", args{"selector": "#none", "timeout": 1000})
 	a.refused(api.CodeBadRequest, "click", args{"selector": "a["})
-	equal(t, a.try("click", args{"x": 50000, "y": 10}).failed, true)
+	expect.Equal(t, a.try("click", args{"x": 50000, "y": 10}).failed, true)
 	a.call("click", args{"role": "button", "name": "Save"})
 	a.call("click", args{"selector": ".s"})
 	a.expect("visible")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestAReplyShowsWhatTheClickBroughtAbout(t *testing.T) {
@@ -41,26 +42,26 @@ func TestAReplyShowsWhatTheClickBroughtAbout(t *testing.T) {
 			needsFrames(t)
 		}
 		reply := a.click(`"Go"`)
-		has(t, reply, "Outcome")
-		lacks(t, reply, "Filler")
+		expect.Contains(t, reply, "Outcome")
+		expect.Lacks(t, reply, "Filler")
 	})
 }
 
 func TestWhatArrivesLateComesWithTheNextReply(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<button id=a onclick="held().then(() => { o.append('Saved'); console.error('Late trouble'); did('done') })">Save</button><button id=b>Idle</button><p id=o></p>`)
-	has(t, a.call("click", args{"selector": "#a"}), "Still loading", "/held")
-	lacks(t, a.call("click", args{"selector": "#b"}), "Still loading")
+	expect.Contains(t, a.call("click", args{"selector": "#a"}), "Still loading", "/held")
+	expect.Lacks(t, a.call("click", args{"selector": "#b"}), "Still loading")
 	a.release()
 	a.expect("done")
-	has(t, a.call("click", args{"selector": "#b"}), "Saved", "Late trouble")
+	expect.Contains(t, a.call("click", args{"selector": "#b"}), "Saved", "Late trouble")
 }
 
 func TestAHugeChangeIsSummarised(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<button onclick="for (let i = 0; i < 3000; i++) { o.append(Object.assign(document.createElement('p'), {textContent: 'Line ' + i})); i < 300 && console.error('Bad ' + i) }">Go</button><div id=o></div>`)
 	reply := a.click(`"Go"`)
-	has(t, reply, "Line 0")
+	expect.Contains(t, reply, "Line 0")
 	if len(reply) > 8000 {
 		t.Fatalf("the reply has %d bytes", len(reply))
 	}
@@ -72,8 +73,8 @@ func TestAClickRepliesWithTheNextPageOrTab(t *testing.T) {
 	next := a.otherPage(`<h1>Receipt</h1>`)
 	a.mux.Handle("/pay", http.RedirectHandler(next, http.StatusSeeOther))
 	a.open(`<a target=_blank href=` + next + `>Preview</a><form method=post action=/pay><button>Pay</button></form>`)
-	has(t, a.click(`"Preview"`), "opened tab", next)
-	has(t, a.click(`"Pay"`), "navigated", next, `heading "Receipt"`)
+	expect.Contains(t, a.click(`"Preview"`), "opened tab", next)
+	expect.Contains(t, a.click(`"Pay"`), "navigated", next, `heading "Receipt"`)
 }
 
 func TestNavigationOutcomes(t *testing.T) {
@@ -81,12 +82,12 @@ func TestNavigationOutcomes(t *testing.T) {
 	a := newAgent(t)
 	a.mux.HandleFunc("/broken", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	a.mux.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
-	has(t, a.refused(api.CodeNavigationFailed, "navigate", args{"url": a.origin + "/broken"}), "ERR")
-	has(t, a.refused(api.CodeNavigationFailed, "navigate", args{"url": a.origin + "/loop"}), "REDIRECT")
-	has(t, a.call("navigate", args{"url": a.origin + "/missing"}), "HTTP 404")
-	has(t, a.open(`<script>location.replace("`+a.page("Landed")+`")</script>`), "Landed")
+	expect.Contains(t, a.refused(api.CodeNavigationFailed, "navigate", args{"url": a.origin + "/broken"}), "ERR")
+	expect.Contains(t, a.refused(api.CodeNavigationFailed, "navigate", args{"url": a.origin + "/loop"}), "REDIRECT")
+	expect.Contains(t, a.call("navigate", args{"url": a.origin + "/missing"}), "HTTP 404")
+	expect.Contains(t, a.open(`<script>location.replace("`+a.page("Landed")+`")</script>`), "Landed")
 	a.refused(api.CodeNavigationFailed, "navigate", args{"url": "forward"})
-	has(t, a.open(`<h1>Usable</h1><img src=/held><a href=/broken>Dead</a>`), "Usable")
+	expect.Contains(t, a.open(`<h1>Usable</h1><img src=/held><a href=/broken>Dead</a>`), "Usable")
 	if reply := a.try("click", args{"selector": "a"}); !strings.Contains(reply.text, "ERR") {
 		t.Fatalf("a dead link gave:\n%s", reply.text)
 	}
@@ -105,18 +106,18 @@ func TestWaitForTextSelectorAndURL(t *testing.T) {
 func TestDebouncedSuggestionsAreInTheReply(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<input aria-label=City oninput="clearTimeout(window.wait); wait = setTimeout(() => o.append(value + 'bon'), 300)"><p id=o>`)
-	has(t, a.call("type", args{"name": "City", "text": "Lis"}), "Lisbon")
+	expect.Contains(t, a.call("type", args{"name": "City", "text": "Lis"}), "Lisbon")
 }
 
 func TestValuesThatThePageTakesBackAreReported(t *testing.T) {
 	t.Parallel()
 	const forgetful = ` onblur="value = ''" onkeydown="if (event.key == 'Enter') value = ''">`
 	a := agentOnPage(t, `<input aria-label=From`+forgetful+`<input aria-label=To`+forgetful+`<input aria-label=Note>`)
-	has(t, a.call("type", args{"name": "From", "text": "soon", "submit": true}), "field is empty")
-	has(t, a.try("form_input", byLabels("From", "a", "To", "b")).text, "failed From", "failed To")
+	expect.Contains(t, a.call("type", args{"name": "From", "text": "soon", "submit": true}), "field is empty")
+	expect.Contains(t, a.try("form_input", byLabels("From", "a", "To", "b")).text, "failed From", "failed To")
 	missing := byLabels("Note", "kept", "Nowhere", "x", "To", "y")
 	missing["timeout"] = 1500
-	has(t, a.try("form_input", missing).text, `value="kept"`, "failed Nowhere", "Not tried: To")
+	expect.Contains(t, a.try("form_input", missing).text, `value="kept"`, "failed Nowhere", "Not tried: To")
 }
 
 func TestAnEditorThatIsAFramesBodyTakesText(t *testing.T) {

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"os"
@@ -11,21 +9,8 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-const reportUploads = `<script>async function got(files) { for (const f of files)
-	did(f.name + " " + new Uint8Array(await crypto.subtle.digest("SHA-256", await f.arrayBuffer())).reduce((s, b) => s + b.toString(16).padStart(2, 0), "")) }</script>`
-
-// fileToUpload returns a new file's path, and what reportUploads says of it.
-func fileToUpload(t *testing.T, name string, size int) (path, report string) {
-	t.Helper()
-	data := make([]byte, size)
-	_, _ = rand.Read(data)
-	path = filepath.Join(t.TempDir(), name)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(t, os.WriteFile(path, data, 0o600))
-	return path, fmt.Sprintf("%s %x", name, sha256.Sum256(data))
-}
 
 func TestUploadsArriveIntact(t *testing.T) {
 	t.Parallel()
@@ -50,7 +35,7 @@ func TestALargeAndAnEmptyFileAreUploadedTogether(t *testing.T) {
 	a := agentOnPage(t, reportUploads+`<input type=file multiple onchange="got(files)">`)
 	large, largeReport := fileToUpload(t, "large.bin", 5<<20)
 	empty, emptyReport := fileToUpload(t, "empty.txt", 0)
-	has(t, a.call("upload_file", args{"selector": "input", "paths": []string{large, empty}, "timeout": 40000}), "large.bin")
+	expect.Contains(t, a.call("upload_file", args{"selector": "input", "paths": []string{large, empty}, "timeout": 40000}), "large.bin")
 	a.expect(largeReport, emptyReport)
 }
 
@@ -60,7 +45,7 @@ func TestUploadsThatAreRefused(t *testing.T) {
 	plain, _ := fileToUpload(t, "plain.txt", 9)
 	hidden, _ := fileToUpload(t, ".private/key", 9)
 	link := filepath.Join(t.TempDir(), "link.txt")
-	must(t, os.Symlink(hidden, link))
+	expect.OK(t, os.Symlink(hidden, link))
 	for _, path := range []string{hidden, link, filepath.Join(a.daemon.home, "config.toml")} {
 		a.refused(api.CodeForbidden, "upload_file", args{"selector": "input", "paths": []string{path}})
 	}
@@ -86,17 +71,17 @@ func TestADownloadIsReportedWithItsFile(t *testing.T) {
 			fmt.Fprint(w, "a,b")
 		})
 		reply := a.click(`"Get"`)
-		has(t, reply, "download: ")
-		lacks(t, reply, "failed")
+		expect.Contains(t, reply, "download: ")
+		expect.Lacks(t, reply, "failed")
 		var path []string
-		eventually(t, "the download is complete", func() bool {
+		expect.Eventually(t, "the download is complete", func() bool {
 			path = regexp.MustCompile(`"(.+)", 3 bytes, complete`).FindStringSubmatch(reply)
 			reply = a.call("download_search", args{"limit": 1})
 			return path != nil
 		})
 		content, err := os.ReadFile(path[1])
-		must(t, err)
-		equal(t, string(content), "a,b")
+		expect.OK(t, err)
+		expect.Equal(t, string(content), "a,b")
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestFormFillSetsEveryInputType(t *testing.T) {
@@ -52,7 +53,7 @@ func TestFormFillMovesASliderByItsKeys(t *testing.T) {
 	a := agentOnPage(t, `<div id=s role=slider tabindex=0 aria-label=Heat aria-valuenow=10 style="height:20px"
 		onkeydown="ariaValueNow = +ariaValueNow + (/Up|Right/.test(event.key) ? 5 : -5)"></div>`)
 	a.call("form_input", args{"fields": []args{{"label": "Heat", "value": 35}}})
-	equal(t, a.inPage(`s.ariaValueNow`), `"35"`)
+	expect.Equal(t, a.inPage(`s.ariaValueNow`), `"35"`)
 }
 
 func TestFormFillFailsWhenTheValueDoesNotHold(t *testing.T) {
@@ -79,13 +80,13 @@ func TestFormFillFailsWhenTheValueDoesNotHold(t *testing.T) {
 func TestFormFillReportsAFieldThatALaterOneReset(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<input id=t aria-label=Town><select aria-label=Land onchange="t.value = ''"><option>Italy<option>Norway</select>`)
-	lacks(t, a.try("form_input", args{"fields": []args{{"label": "Town", "value": "Oslo"}, {"label": "Land", "value": "Norway"}}}).text, `ok Town = "Oslo"`)
+	expect.Lacks(t, a.try("form_input", args{"fields": []args{{"label": "Town", "value": "Oslo"}, {"label": "Land", "value": "Norway"}}}).text, `ok Town = "Oslo"`)
 }
 
 func TestFormFillSaysHowFarItGot(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<input aria-label=First><input aria-label=Last oninput="did('last')">`)
 	fields := []args{{"label": "First", "value": "a"}, {"label": "Middle", "value": "b"}, {"label": "Last", "value": "c"}}
-	has(t, a.refused(api.CodeNotFound, "form_input", args{"fields": fields, "timeout": 1000}), "ok First", "failed Middle")
+	expect.Contains(t, a.refused(api.CodeNotFound, "form_input", args{"fields": fields, "timeout": 1000}), "ok First", "failed Middle")
 	a.never("last")
 }

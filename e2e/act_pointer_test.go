@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestHoverOpensAMenuThatStaysForTheClick(t *testing.T) {
@@ -38,7 +40,7 @@ func TestDragDropsOnce(t *testing.T) {
 		"by pointer and far": log + pointer + gap + zone,
 	}.each(t, func(t *testing.T, a *agent) {
 		a.call("drag", args{"selector": "#from", "toSelector": "#to"})
-		equal(t, a.inPage(`drops`), `["card"]`)
+		expect.Equal(t, a.inPage(`drops`), `["card"]`)
 	})
 }
 
@@ -46,19 +48,19 @@ func TestADropThatNothingAcceptsIsNotAPlainSuccess(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<div id=from draggable=true>Card</div><p id=to>Wall</p>`)
 	if reply := a.try("drag", args{"selector": "#from", "toSelector": "#to"}); !reply.failed {
-		has(t, reply.text, "no visible change")
+		expect.Contains(t, reply.text, "no visible change")
 	}
 }
 
 func TestScrollMovesThePageOrAPart(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<style>*{scroll-behavior:smooth}</style><div id=s style="height:100px;overflow:auto"><p style="height:900px">In</p></div><p id=far style="margin:3000px 0">Far</p>`)
-	has(t, a.call("scroll", args{"dy": 300}), "y=300 of")
-	has(t, a.call("scroll", args{"y": 0}), "y=0 of")
+	expect.Contains(t, a.call("scroll", args{"dy": 300}), "y=300 of")
+	expect.Contains(t, a.call("scroll", args{"y": 0}), "y=0 of")
 	a.call("scroll", args{"ref": a.ref("scrollable"), "dy": 250})
-	equal(t, a.inPage(`[scrollY, s.scrollTop]`), "[0,250]")
+	expect.Equal(t, a.inPage(`[scrollY, s.scrollTop]`), "[0,250]")
 	a.call("scroll", args{"selector": "#far"})
-	equal(t, a.inPage(`far.getBoundingClientRect().bottom <= innerHeight`), "true")
+	expect.Equal(t, a.inPage(`far.getBoundingClientRect().bottom <= innerHeight`), "true")
 }
 
 func TestScrollFindsTheScrollerOfAnAppAndReportsWhatLoads(t *testing.T) {
@@ -66,5 +68,5 @@ func TestScrollFindsTheScrollerOfAnAppAndReportsWhatLoads(t *testing.T) {
 	needsFrames(t)
 	a := agentOnPage(t, `<body style="margin:0;overflow:hidden"><main id=m style="height:100vh;overflow:auto"><p style="height:2000px">Start</p><p id=end>End</p></main>
 		<script>new IntersectionObserver(([e]) => e.isIntersecting && fetch("/helpers.js").then(() => end.append(" and more rows"))).observe(end)</script>`)
-	has(t, a.call("scroll", args{"dy": 5000}), "more rows")
+	expect.Contains(t, a.call("scroll", args{"dy": 5000}), "more rows")
 }

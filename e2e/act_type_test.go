@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestTypingIsExactInAnyScript(t *testing.T) {
@@ -45,8 +46,8 @@ func TestFieldsThatReworkTheirText(t *testing.T) {
 		} {
 			onOwnPage(t, name+" by "+tool, c.markup, func(t *testing.T, a *agent) {
 				reply := a.call(tool, arguments)
-				equal(t, a.inPage(`[...document.querySelectorAll("input")].map(i => i.value).join("")`), strconv.Quote(c.want))
-				lacks(t, reply, `value=""`, `= ""`)
+				expect.Equal(t, a.inPage(`[...document.querySelectorAll("input")].map(i => i.value).join("")`), strconv.Quote(c.want))
+				expect.Lacks(t, reply, `value=""`, `= ""`)
 			})
 		}
 	}
@@ -82,11 +83,11 @@ func TestEditingShortcutsWork(t *testing.T) {
 	a.call("type", args{"selector": "#f", "text": "one two"})
 	for _, step := range [][2]string{{"Control+Backspace", "one "}, {"Control+z", "one two"}, {"Control+a", "one two"}, {"Delete", ""}, {"Shift+a", "A"}, {"+", "A+"}, {"Enter", "A+\n"}} {
 		a.call("press_key", args{"key": step[0]})
-		equal(t, a.inPage(`f.value`), strconv.Quote(step[1]))
+		expect.Equal(t, a.inPage(`f.value`), strconv.Quote(step[1]))
 	}
 	a.call("press_key", args{"key": "Tab"})
 	a.expect("next")
-	has(t, a.refused(api.CodeBadRequest, "press_key", args{"key": "Entr"}), "Entr")
+	expect.Contains(t, a.refused(api.CodeBadRequest, "press_key", args{"key": "Entr"}), "Entr")
 }
 
 func TestAReplyDoesNotEchoALongInput(t *testing.T) {

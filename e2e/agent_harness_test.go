@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"context"
+	"html"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 type args = map[string]any
@@ -33,7 +36,7 @@ func (d *daemon) agent(t *testing.T) *agent {
 	transport := &mcp.CommandTransport{Command: d.command(context.Background(), "mcp", "--tools", "all")}
 	var err error
 	a.session, err = mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil).Connect(t.Context(), transport, nil)
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(func() {
 		// Ending the session would keep a tab that was typed in, and the browser would fill up.
 		_, _ = a.session.CallTool(context.Background(), &mcp.CallToolParams{Name: "tabs_close"})
@@ -50,10 +53,10 @@ type toolReply struct {
 
 func (a *agent) try(tool string, arguments args) (reply toolReply) {
 	a.t.Helper()
-	ctx, cancel := context.WithTimeout(a.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(a.t.Context(), expect.Patience)
 	defer cancel()
 	result, err := a.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
-	must(a.t, err)
+	expect.OK(a.t, err)
 	for _, content := range result.Content {
 		switch part := content.(type) {
 		case *mcp.TextContent:
@@ -127,4 +130,63 @@ func refIn(t *testing.T, snapshot, text string) string {
 	}
 	t.Fatalf("no line with a ref holds %q in:\n%s", text, snapshot)
 	return ""
+}
+
+func agentOnPage(t *testing.T, markup string) *agent {
+	t.Helper()
+	a := newAgent(t)
+	a.open(markup)
+	return a
+}
+
+// inPage runs a script as the page's own code would, and returns its value as JSON.
+func (a *agent) inPage(script string) string {
+	a.t.Helper()
+	return a.call("javascript_tool", args{"expression": script})
+}
+
+func srcdocFrame(attributes, markup string) string {
+	return `<iframe ` + attributes + ` srcdoc="` + html.EscapeString(`<script src=/helpers.js></script>`+markup) + `"></iframe>`
+}
+
+func onOwnPage(t *testing.T, name, markup string, check func(t *testing.T, a *agent)) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) {
+		t.Parallel()
+		a := newAgent(t)
+		a.open(markup)
+		check(t, a)
+	})
+}
+
+// agentOn connects with a revision of the protocol, or with the newest for "".
+func agentOn(t *testing.T, transport mcp.Transport, revision string) *agent {
+	t.Helper()
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil).
+		Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	expect.OK(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return &agent{site: newSite(t), session: session}
+}
+
+func (m *machine) mcpOverStdio(flags ...string) mcp.Transport {
+	return &mcp.CommandTransport{Command: m.command(context.Background(), append([]string{"mcp"}, flags...)...)}
+}
+
+type bearerTransport string
+
+func (key bearerTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(key))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func (d *daemon) mcpOverHTTP(key string) mcp.Transport {
+	return &mcp.StreamableClientTransport{Endpoint: d.URL + "/mcp", HTTPClient: &http.Client{Transport: bearerTransport(key)}}
+}
+
+// withKey is an MCP client of the daemon's that has another key than the local one.
+func (d *daemon) withKey(t *testing.T, key string) *agent {
+	t.Helper()
+	return (&daemon{machine: d.withVariables("TABWIRE_KEY=" + key)}).agent(t)
 }

@@ -1,12 +1,13 @@
 package e2e
 
 import (
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const (
@@ -14,29 +15,16 @@ const (
 	govukPackage = "node_modules/govuk-frontend/dist/govuk"
 )
 
-// serveFolder serves real pages, which may name other hosts, and returns the folder's URL.
-func (s *site) serveFolder(prefix, folder string) string {
-	s.t.Helper()
-	_, err := os.Stat(folder)
-	must(s.t, err)
-	files := http.StripPrefix(prefix, http.FileServer(http.Dir(folder)))
-	s.mux.HandleFunc(prefix, func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", loopbackOnly)
-		files.ServeHTTP(w, r)
-	})
-	return s.origin + prefix
-}
-
 // govukPage holds every example of the components, with the library's styles and behaviour.
 func (s *site) govukPage(assets string, components ...string) string {
 	s.t.Helper()
 	html := `<link rel=stylesheet href="` + assets + `govuk-frontend.min.css"><body class="govuk-frontend-supported">`
 	for _, component := range components {
 		examples, err := filepath.Glob(filepath.Join(govukPackage, "components", component, "template-*.html"))
-		must(s.t, err)
+		expect.OK(s.t, err)
 		for _, example := range examples {
 			markup, err := os.ReadFile(example)
-			must(s.t, err)
+			expect.OK(s.t, err)
 			// Examples share ids and names, which would tie one's label to another's field.
 			own := component + strings.TrimSuffix(filepath.Base(example), ".html")
 			html += "<form>" + scopeIDs(string(markup), own) + "</form>"

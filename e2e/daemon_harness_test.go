@@ -16,14 +16,11 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-// patience bounds every wait. It is there to end a hang, not to measure speed.
-const patience = 60 * time.Second
 
 // debuggable lets a test play the person, through the browser's own debugging port.
 const debuggable = "[browser]\nargs = [\"--remote-debugging-port=0\", \"--disable-gpu\"]\n"
@@ -62,7 +59,7 @@ func newMachine(t *testing.T, config string) *machine {
 	t.Helper()
 	runsOnce(t)
 	m, err := machineAt(t.TempDir(), config)
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(func() { _ = m.command(context.Background(), "stop").Run() })
 	return m
 }
@@ -76,7 +73,7 @@ func (m *machine) command(ctx context.Context, args ...string) *exec.Cmd {
 // try runs the CLI and returns all that it printed.
 func (m *machine) try(t *testing.T, args ...string) (string, error) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), expect.Patience)
 	defer cancel()
 	out, err := m.command(ctx, args...).CombinedOutput()
 	return strings.TrimSpace(string(out)), err
@@ -132,7 +129,7 @@ func (m *machine) launch(args ...string) (*daemon, error) {
 func (m *machine) start(t *testing.T, args ...string) *daemon {
 	t.Helper()
 	d, err := m.launch(args...)
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(d.stop)
 	return d
 }
@@ -141,7 +138,7 @@ func (m *machine) start(t *testing.T, args ...string) *daemon {
 func shared(t *testing.T) *daemon {
 	t.Helper()
 	sharedOnce.Do(func() { sharedDaemon, sharedErr = startSetup(sharedRoot) })
-	must(t, sharedErr)
+	expect.OK(t, sharedErr)
 	return sharedDaemon
 }
 
@@ -173,7 +170,7 @@ type httpHead struct {
 func (d *daemon) post(t *testing.T, path, key string, body []byte, headers ...string) (httpHead, api.Response) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+path, bytes.NewReader(body))
-	must(t, err)
+	expect.OK(t, err)
 	if key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
@@ -182,10 +179,10 @@ func (d *daemon) post(t *testing.T, path, key string, body []byte, headers ...st
 	}
 	request.Host = request.Header.Get("Host")
 	response, err := http.DefaultClient.Do(request)
-	must(t, err)
+	expect.OK(t, err)
 	defer response.Body.Close()
 	raw, err := io.ReadAll(response.Body)
-	must(t, err)
+	expect.OK(t, err)
 	var envelope api.Response
 	if err := json.Unmarshal(raw, &envelope); err != nil {
 		t.Fatalf("%s answered %d: %s", path, response.StatusCode, raw)
@@ -201,4 +198,26 @@ func do[P, R any](t *testing.T, c *client.Client, command api.Def[P, R], params 
 		t.Fatalf("%s: %v", command.Name, err)
 	}
 	return result
+}
+
+// get returns the status and body of a reply.
+func (d *daemon) get(t *testing.T, path, key string) (int, string) {
+	t.Helper()
+	response, err := (&http.Client{Transport: bearerTransport(key), Timeout: expect.Patience}).Get(d.URL + path)
+	expect.OK(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	expect.OK(t, err)
+	return response.StatusCode, string(body)
+}
+
+// processesUsing counts the processes whose command line holds the path.
+func processesUsing(t *testing.T, path string) (count int) {
+	t.Helper()
+	for line := range strings.Lines(runProgram(t, exec.CommandContext(context.Background(), "ps", "-A", "-ww", "-o", "args="))) {
+		if strings.Contains(line, path) {
+			count++
+		}
+	}
+	return count
 }

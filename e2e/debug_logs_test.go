@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func (a *agent) requestDetails(pattern string) string {
@@ -23,10 +25,10 @@ func TestConsoleIsCapturedFromTheFirstByte(t *testing.T) {
 	a := newAgent(t)
 	a.open(`<script>console.log("%s has %d%c", "cart", 3, "color:red", {sku: "A7"}, [1, 2]); console.warn("careful")
 		null.boom</script><iframe src=` + a.otherPage(`<script>console.error("from a frame")</script>`) + `></iframe>`)
-	has(t, a.call("read_console_messages", nil), "cart has 3", "A7", "careful", "TypeError", "/page2:2", "from a frame", "capture began")
-	lacks(t, a.call("read_console_messages", args{"level": "error"}), "careful", "cart")
-	lacks(t, a.call("read_console_messages", args{"pattern": "CARE.ul", "clear": true}), "cart")
-	has(t, a.call("read_console_messages", nil), "(0 shown")
+	expect.Contains(t, a.call("read_console_messages", nil), "cart has 3", "A7", "careful", "TypeError", "/page2:2", "from a frame", "capture began")
+	expect.Lacks(t, a.call("read_console_messages", args{"level": "error"}), "careful", "cart")
+	expect.Lacks(t, a.call("read_console_messages", args{"pattern": "CARE.ul", "clear": true}), "cart")
+	expect.Contains(t, a.call("read_console_messages", nil), "(0 shown")
 }
 
 func TestLogsOutlastALoginWithRedirects(t *testing.T) {
@@ -36,11 +38,11 @@ func TestLogsOutlastALoginWithRedirects(t *testing.T) {
 	a.mux.Handle("/hop", http.RedirectHandler(a.page(`<script>console.error("after login")</script>`), http.StatusFound))
 	a.open(`<form method=post action=/login onsubmit="console.error('before login')"><input name=user value=ada><input type=password name=pw value=walnut><button>Enter</button></form>`)
 	a.click(`"Enter"`)
-	has(t, a.call("read_console_messages", nil), "before login", "after login")
-	has(t, a.call("read_network_requests", nil), "GET 200 "+a.origin+"/page2", "POST 303", "GET 302", "GET 200 "+a.origin+"/page1")
+	expect.Contains(t, a.call("read_console_messages", nil), "before login", "after login")
+	expect.Contains(t, a.call("read_network_requests", nil), "GET 200 "+a.origin+"/page2", "POST 303", "GET 302", "GET 200 "+a.origin+"/page1")
 	login := a.requestDetails("POST.*login")
-	has(t, login, "user=ada", "/hop")
-	lacks(t, login, "walnut")
+	expect.Contains(t, login, "user=ada", "/hop")
+	expect.Lacks(t, login, "walnut")
 }
 
 func TestARequestShowsHeadersAndBodiesWithoutCredentials(t *testing.T) {
@@ -55,8 +57,8 @@ func TestARequestShowsHeadersAndBodiesWithoutCredentials(t *testing.T) {
 	a.open(`<p>App`)
 	a.inPage(`fetch("/api", {method: "PUT", headers: {Authorization: "Bearer hush3"}, body: '{"size":9,"password":"hush4","cvc":98765}'}).then(r => r.text()).then(() => 0)`)
 	details := a.requestDetails("/api")
-	has(t, details, "PUT 422", "t-42", `"size":9`, "größe fehlt")
-	lacks(t, details, "hush", `:98765`)
+	expect.Contains(t, details, "PUT 422", "t-42", `"size":9`, "größe fehlt")
+	expect.Lacks(t, details, "hush", `:98765`)
 }
 
 func TestLogsAreCappedAndSaySo(t *testing.T) {
@@ -66,7 +68,7 @@ func TestLogsAreCappedAndSaySo(t *testing.T) {
 	a.open(`<script>for (let i = 0; i < 600; i++) console.log("n" + i + " " + "x".repeat(5000))</script>`)
 	a.inPage(`fetch("/big").then(r => r.text()).then(() => 0)`)
 	messages := a.call("read_console_messages", nil)
-	has(t, messages, "n599 ", "left out")
+	expect.Contains(t, messages, "n599 ", "left out")
 	for name, text := range map[string]string{"console": messages, "request": a.requestDetails("/big")} {
 		if len(text) > 50_000 {
 			t.Errorf("the %s reply has %d bytes", name, len(text))

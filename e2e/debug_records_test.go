@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // mediaOfReply is a reply's image, or else the file that it names.
@@ -22,19 +23,19 @@ func mediaOfReply(t *testing.T, reply toolReply) []byte {
 	if err != nil {
 		t.Fatalf("%v:\n%.500s", err, reply.text)
 	}
-	must(t, os.Remove(path))
+	expect.OK(t, os.Remove(path))
 	return content
 }
 
 func TestAGIFRecordsEachAction(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<button onclick="document.body.style.background = '#f00'">Paint</button>`)
-	equal(t, a.try("gif_creator", args{"action": "stop"}).failed, true)
+	expect.Equal(t, a.try("gif_creator", args{"action": "stop"}).failed, true)
 	a.call("gif_creator", args{"action": "start"})
 	a.click(`"Paint"`)
 	a.open(`<h1>Done</h1>`)
 	animation, err := gif.DecodeAll(bytes.NewReader(mediaOfReply(t, a.try("gif_creator", args{"action": "stop"}))))
-	must(t, err)
+	expect.OK(t, err)
 	painted := 0
 	for _, frame := range animation.Image {
 		if redPartOf(frame).Dx() > 200 {
@@ -51,10 +52,10 @@ func TestAPageIsPrintedToPDF(t *testing.T) {
 	notIn(t, "an extension cannot print", ownFirefox)
 	a := agentOnPage(t, `<p>One<p style="break-before:page">Two`)
 	document := string(mediaOfReply(t, a.try("page_pdf", args{"paper": "a4", "landscape": true})))
-	has(t, document, "%PDF-", "%%EOF")
+	expect.Contains(t, document, "%PDF-", "%%EOF")
 	// Firefox compresses the objects that describe the pages.
 	if !isFirefox {
-		has(t, document, "/Count 2", "/MediaBox [0 0 84")
+		expect.Contains(t, document, "/Count 2", "/MediaBox [0 0 84")
 	}
 }
 
@@ -72,11 +73,11 @@ func TestHistoryAndBookmarksAreTheOwners(t *testing.T) {
 		}
 		return string(response.Result)
 	}
-	eventually(t, "the visit is in the history", func() bool {
+	expect.Eventually(t, "the visit is in the history", func() bool {
 		return strings.Contains(asOwner("history.search", `{"query":"`+address+`"}`), address)
 	})
-	has(t, asOwner("history.visits", `{"url":"`+address+`"}`), "transition")
+	expect.Contains(t, asOwner("history.visits", `{"url":"`+address+`"}`), "transition")
 	id := regexp.MustCompile(`"id":("[^"]+")`).FindStringSubmatch(asOwner("bookmark.create", `{"url":"`+address+`","title":"Quince jam"}`))
-	has(t, asOwner("bookmark.search", `{"query":"quince"}`), address)
-	has(t, asOwner("bookmark.get", `{"id":`+id[1]+`}`), "Quince jam")
+	expect.Contains(t, asOwner("bookmark.search", `{"query":"quince"}`), address)
+	expect.Contains(t, asOwner("bookmark.get", `{"id":`+id[1]+`}`), "Quince jam")
 }

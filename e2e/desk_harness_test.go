@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // firefoxUUID is the host of the extension's pages in a test's Firefox, which would else be random.
@@ -32,7 +34,7 @@ func deskMachine(t *testing.T) *machine {
 	t.Helper()
 	notIn(t, "it sets up its own browser", managedFirefox, nativeChromium)
 	m, err := machineAt(t.TempDir(), "")
-	must(t, err)
+	expect.OK(t, err)
 	return m
 }
 
@@ -41,7 +43,7 @@ func (m *machine) desk(t *testing.T, flags ...string) *desk {
 	m.cli(t, "install", "--browser", map[bool]string{true: "firefox", false: "chromium"}[isFirefox])
 	d := &desk{t: t, flags: flags, daemon: m.start(t, serveOnLoopback...)}
 	d.reopenBrowser()
-	must(t, d.awaitConnected())
+	expect.OK(t, d.awaitConnected())
 	t.Cleanup(func() { d.quit() })
 	return d
 }
@@ -53,12 +55,12 @@ func (d *desk) reopenBrowser() {
 		server := filepath.Join(d.root, "firefox", "WebDriverBiDiServer.json")
 		_ = os.Remove(server)
 		d.quit, err = d.openBrowser("firefox", append([]string{"--remote-debugging-port", "0", "--remote-allow-system-access"}, d.flags...)...)
-		must(d.t, err)
+		expect.OK(d.t, err)
 		d.tools = dialBiDi(d.t, server)
 	} else {
 		_ = os.Remove(filepath.Join(d.chromiumProfile(), "DevToolsActivePort"))
 		d.quit, err = d.openBrowser("chromium", d.flags...)
-		must(d.t, err)
+		expect.OK(d.t, err)
 		d.tools = dialDevtools(d.t, d.chromiumProfile())
 	}
 }
@@ -69,14 +71,14 @@ func (d *desk) whileAway(work func()) {
 	d.stop()
 	work()
 	d.daemon = d.start(d.t, "serve", "--listen", d.Address)
-	must(d.t, d.awaitConnected())
+	expect.OK(d.t, d.awaitConnected())
 }
 
 // dialBiDi connects to Firefox, whose messages have the form of Chromium's.
 func dialBiDi(t *testing.T, serverFile string) *devtools {
 	t.Helper()
 	var socket *websocket.Conn
-	eventually(t, "the debugging port opens", func() bool {
+	expect.Eventually(t, "the debugging port opens", func() bool {
 		var server struct {
 			Port int `json:"ws_port"`
 		}
@@ -120,7 +122,7 @@ func (d *desk) open(url string) *personsTab {
 		d.tools.send("", "Target.attachToTarget", args{"targetId": opened.TargetID, "flatten": true}, &opened)
 	}
 	tab.id, tab.session = opened.Context+opened.TargetID, opened.SessionID
-	eventually(d.t, url+" loads", func() bool { return tab.run(`location.href !== "about:blank" && document.readyState`) == "complete" })
+	expect.Eventually(d.t, url+" loads", func() bool { return tab.run(`location.href !== "about:blank" && document.readyState`) == "complete" })
 	return tab
 }
 
@@ -131,7 +133,7 @@ func (d *desk) window(page string) *personsTab {
 	if !isFirefox {
 		tab.session = d.tools.attach(page)
 	}
-	eventually(d.t, page+" opens", func() bool {
+	expect.Eventually(d.t, page+" opens", func() bool {
 		var tree struct {
 			Contexts []struct{ Context, URL string }
 		}
@@ -200,7 +202,7 @@ func (p *personsTab) shows(texts ...string) {
 		}
 	}()
 	for _, text := range texts {
-		eventually(p.t, "the page shows "+text, func() bool {
+		expect.Eventually(p.t, "the page shows "+text, func() bool {
 			shown = p.text()
 			return strings.Contains(shown, text)
 		})
@@ -214,7 +216,7 @@ func controlNamed(label string) string {
 // press clicks the control whose label or text begins so.
 func (p *personsTab) press(label string) {
 	p.t.Helper()
-	eventually(p.t, "the page has "+label, func() bool { return p.run(`[`+controlNamed(label)+`].some((at) => at && !at.click())`) == "true" })
+	expect.Eventually(p.t, "the page has "+label, func() bool { return p.run(`[`+controlNamed(label)+`].some((at) => at && !at.click())`) == "true" })
 }
 
 func (p *personsTab) fill(label, text string) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // desktop is a headed browser on an X display of its own, with a window manager.
@@ -30,7 +32,7 @@ func (m *machine) withDisplay(t *testing.T) *machine {
 	t.Helper()
 	run := func(cmd *exec.Cmd) {
 		cmd.Env = slices.Clone(m.env)
-		must(t, cmd.Start())
+		expect.OK(t, cmd.Start())
 		t.Cleanup(func() {
 			_ = cmd.Process.Signal(syscall.SIGTERM)
 			_ = cmd.Wait()
@@ -38,14 +40,14 @@ func (m *machine) withDisplay(t *testing.T) *machine {
 	}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset")
 	output, err := server.StdoutPipe()
-	must(t, err)
+	expect.OK(t, err)
 	run(server)
 	number, err := bufio.NewReader(output).ReadString('\n')
-	must(t, err)
+	expect.OK(t, err)
 	m.env = append(m.env, "DISPLAY=:"+strings.TrimSpace(number))
 	ready := m.root + "/managed"
 	run(exec.Command("openbox", "--sm-disable", "--startup", "touch "+ready))
-	eventually(t, "the window manager runs", func() bool {
+	expect.Eventually(t, "the window manager runs", func() bool {
 		_, err := os.Stat(ready)
 		return err == nil
 	})
@@ -63,13 +65,13 @@ func (d *desktop) xdotool(arguments ...string) (string, error) {
 func (d *desktop) input(arguments ...string) {
 	d.t.Helper()
 	_, err := d.xdotool(arguments...)
-	must(d.t, err)
+	expect.OK(d.t, err)
 }
 
 // awaitFront waits until the window that has the keyboard shows a page with the title.
 func (d *desktop) awaitFront(title string) {
 	d.t.Helper()
-	eventually(d.t, title+" is in front", func() bool {
+	expect.Eventually(d.t, title+" is in front", func() bool {
 		name, _ := d.xdotool("getactivewindow", "getwindowname")
 		return strings.HasPrefix(name, title)
 	})
@@ -82,7 +84,7 @@ func (d *desktop) openDiary(s *site) (tab int) {
 		<textarea autofocus style="position: fixed; inset: 0; width: 100%; height: 100%" onclick="did('in the diary')"
 			onblur="did('blurred')" oninput="if (event.data == '.') did(value)"></textarea>`), true)
 	d.awaitFront("Diary")
-	eventually(d.t, "the person's click arrives", func() bool {
+	expect.Eventually(d.t, "the person's click arrives", func() bool {
 		d.input("getactivewindow", "mousemove", "--window", "%1", "400", "400", "click", "1")
 		return slices.Contains(s.seen(), "in the diary")
 	})

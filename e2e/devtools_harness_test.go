@@ -9,6 +9,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // devtools is the browser's own debugging connection. Tests use it to play the person, to cause
@@ -34,7 +36,7 @@ func (d *daemon) devtools(t *testing.T) *devtools {
 func dialDevtools(t *testing.T, profile string) *devtools {
 	t.Helper()
 	var socket *websocket.Conn
-	eventually(t, "the debugging port opens", func() bool {
+	expect.Eventually(t, "the debugging port opens", func() bool {
 		content, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 		if port, path, isWhole := strings.Cut(string(content), "\n"); isWhole {
 			socket, _, _ = websocket.Dial(t.Context(), "ws://127.0.0.1:"+port+strings.TrimSpace(path), nil) //nolint:bodyclose // Dial closes it
@@ -56,14 +58,14 @@ func (d *devtools) send(session, method string, params args, result any) {
 			Result json.RawMessage
 			Error  json.RawMessage
 		}
-		must(d.t, wsjson.Read(d.t.Context(), d.socket, &reply))
+		expect.OK(d.t, wsjson.Read(d.t.Context(), d.socket, &reply))
 		switch {
 		case reply.ID != id:
 			continue
 		case reply.Error != nil:
 			d.t.Fatalf("%s: %s", method, reply.Error)
 		case result != nil:
-			must(d.t, json.Unmarshal(reply.Result, result))
+			expect.OK(d.t, json.Unmarshal(reply.Result, result))
 		}
 		return
 	}
@@ -77,7 +79,7 @@ func (d *devtools) tell(session, method string, params args) int {
 	if session != "" {
 		message["sessionId"] = session
 	}
-	must(d.t, wsjson.Write(d.t.Context(), d.socket, message))
+	expect.OK(d.t, wsjson.Write(d.t.Context(), d.socket, message))
 	return d.lastID
 }
 
@@ -86,7 +88,7 @@ type devtoolsTarget struct{ TargetID, Type, URL string }
 // target waits for a page or worker whose URL holds the text.
 func (d *devtools) target(urlPart string) (found devtoolsTarget) {
 	d.t.Helper()
-	eventually(d.t, "a target has "+urlPart, func() bool {
+	expect.Eventually(d.t, "a target has "+urlPart, func() bool {
 		var list struct{ TargetInfos []devtoolsTarget }
 		d.send("", "Target.getTargets", args{}, &list)
 		for _, found = range list.TargetInfos {

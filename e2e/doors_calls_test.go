@@ -10,9 +10,8 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-const clickCounterPage = `<script>var clicks = 0</script><button onclick="did('click ' + ++clicks)">Count</button>`
 
 func TestARepeatedIdempotencyKeyGetsTheFirstReply(t *testing.T) {
 	t.Parallel()
@@ -26,13 +25,13 @@ func TestARepeatedIdempotencyKeyGetsTheFirstReply(t *testing.T) {
 	key := rand.Text()
 	_, first := send(key, "click")
 	_, second := send(key, "click")
-	equal(t, jsonText(t, second), jsonText(t, first))
-	equal(t, scriptValue(t, c, "clicks"), "1")
+	expect.Equal(t, jsonText(t, second), jsonText(t, first))
+	expect.Equal(t, scriptValue(t, c, "clicks"), "1")
 
 	response, reply := send(key, "hover")
 	wantRefusal(t, response, reply, http.StatusBadRequest, api.CodeBadRequest)
 	send(rand.Text(), "click")
-	equal(t, scriptValue(t, c, "clicks"), "2")
+	expect.Equal(t, scriptValue(t, c, "clicks"), "2")
 }
 
 func TestABatchRunsInOrderAndStopsAtItsFirstFailure(t *testing.T) {
@@ -44,14 +43,14 @@ func TestABatchRunsInOrderAndStopsAtItsFirstFailure(t *testing.T) {
 		click,
 		{Command: "javascript_tool", Params: json.RawMessage(`{"expression": "clicks"}`)},
 	}}).Steps
-	equal(t, len(steps), 3)
-	has(t, string(steps[2].Result), `"value":1`)
+	expect.Equal(t, len(steps), 3)
+	expect.Contains(t, string(steps[2].Result), `"value":1`)
 
 	throw := api.Step{Command: "evaluate", Params: json.RawMessage(`{"expression": "throw new Error('boom')"}`)}
 	_, err := client.Do(t.Context(), c, api.Batch, api.BatchParams{Steps: []api.Step{click, throw, click}})
-	has(t, wantFailure(t, err, api.CodeScriptError), "Step 2 of 3", "boom")
-	equal(t, api.AsError(err).Result.Steps[0].OK, true)
-	equal(t, scriptValue(t, c, "clicks"), "2")
+	expect.Contains(t, wantFailure(t, err, api.CodeScriptError), "Step 2 of 3", "boom")
+	expect.Equal(t, api.AsError(err).Result.Steps[0].OK, true)
+	expect.Equal(t, scriptValue(t, c, "clicks"), "2")
 }
 
 func TestValuesSentAsStringsAreAccepted(t *testing.T) {
@@ -60,7 +59,7 @@ func TestValuesSentAsStringsAreAccepted(t *testing.T) {
 	a.open(`<input value=old onkeydown="event.key == 'Enter' && did(value)"><p id=a lang=en>Text</p>`)
 	a.call("type", args{"selector": "input", "text": "new", "clear": "true", "submit": "true", "timeout": "30000"})
 	a.expect("new")
-	has(t, a.call("batch", args{"steps": `[{"command": "query", "params": {"selector": "p", "attrs": "[\"lang\"]"}}]`}), "lang")
+	expect.Contains(t, a.call("batch", args{"steps": `[{"command": "query", "params": {"selector": "p", "attrs": "[\"lang\"]"}}]`}), "lang")
 }
 
 func TestCallsRunTogetherAcrossTabsAndInOrderWithinOne(t *testing.T) {
@@ -75,11 +74,11 @@ func TestCallsRunTogetherAcrossTabsAndInOrderWithinOne(t *testing.T) {
 	do(t, free, api.Navigate, api.NavigateParams{URL: s.page(clickCounterPage)})
 	do(t, free, api.Click, api.ClickParams{Target: api.Target{Selector: "button"}})
 	s.expect("click 1")
-	equal(t, len(first)+len(second), 0)
+	expect.Equal(t, len(first)+len(second), 0)
 
 	s.release()
-	must(t, <-first)
-	must(t, <-second)
+	expect.OK(t, <-first)
+	expect.OK(t, <-second)
 	s.expect("released: true")
 }
 
@@ -92,8 +91,8 @@ func TestACancelledCallFreesItsTab(t *testing.T) {
 	pending := inBackground(ctx, c, api.Evaluate, heldScript)
 	s.expect("holding")
 	cancel()
-	has(t, fmt.Sprint(<-pending), context.Canceled.Error())
-	equal(t, scriptValue(t, c, "'released' in window"), "false")
+	expect.Contains(t, fmt.Sprint(<-pending), context.Canceled.Error())
+	expect.Equal(t, scriptValue(t, c, "'released' in window"), "false")
 }
 
 func TestACallEndsAtItsDeadline(t *testing.T) {
@@ -102,7 +101,7 @@ func TestACallEndsAtItsDeadline(t *testing.T) {
 	do(t, c, api.Navigate, api.NavigateParams{URL: newSite(t).page("")})
 	_, err := client.Do(t.Context(), c, api.Evaluate, api.EvaluateParams{Expression: "held()", Page: api.Page{Timeout: 200}})
 	wantFailure(t, err, api.CodeTimeout)
-	equal(t, scriptValue(t, c, "1 + 1"), "2")
+	expect.Equal(t, scriptValue(t, c, "1 + 1"), "2")
 }
 
 func TestALeasedTabIsBusyForOthersUntilItIsReleased(t *testing.T) {
@@ -115,5 +114,5 @@ func TestALeasedTabIsBusyForOthersUntilItIsReleased(t *testing.T) {
 	wantFailure(t, err, api.CodeTabBusy)
 	do(t, holder, api.TabRelease, tabNumbered(tab))
 	do(t, other, api.Click, click)
-	equal(t, scriptValue(t, other, "clicks"), "1")
+	expect.Equal(t, scriptValue(t, other, "clicks"), "1")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // These change which tab and window are in front, so they get a browser of their own.
@@ -24,31 +25,31 @@ func TestTabWindowAndBrowserCommands(t *testing.T) {
 		isListed := func() bool {
 			return slices.ContainsFunc(do(t, c, api.TabList, api.None{}).Tabs, func(other api.Tab) bool { return other.ID == tab.ID })
 		}
-		equal(t, tab.URL, first)
-		equal(t, tab.Title, "Test")
-		equal(t, tab.Active, false)
-		equal(t, isListed(), true)
+		expect.Equal(t, tab.URL, first)
+		expect.Equal(t, tab.Title, "Test")
+		expect.Equal(t, tab.Active, false)
+		expect.Equal(t, isListed(), true)
 
 		do(t, c, api.TabUpdate, api.TabUpdateParams{URL: second, Pinned: new(true), Muted: new(true)})
 		got := do(t, c, api.TabGet, tabNumbered(tab.ID))
-		equal(t, got.URL, second)
-		equal(t, got.Pinned && got.Muted, true)
+		expect.Equal(t, got.URL, second)
+		expect.Equal(t, got.Pinned && got.Muted, true)
 
-		equal(t, do(t, c, api.TabActivate, tabNumbered(tab.ID)).Active, true)
-		has(t, do(t, d.owner(""), api.Snapshot, api.SnapshotParams{}).Text, "Second")
+		expect.Equal(t, do(t, c, api.TabActivate, tabNumbered(tab.ID)).Active, true)
+		expect.Contains(t, do(t, d.owner(""), api.Snapshot, api.SnapshotParams{}).Text, "Second")
 		do(t, c, api.TabClose, tabNumbered(tab.ID))
-		equal(t, isListed(), false)
+		expect.Equal(t, isListed(), false)
 	})
 
 	t.Run("windows", func(t *testing.T) {
 		url, c := newSite(t).page("<h1>Apart</h1>"), d.owner("windows")
 		window := do(t, c, api.WindowCreate, api.WindowCreateParams{URL: url, Width: 700, Height: 500})
-		equal(t, [2]int{window.Width, window.Height}, [2]int{700, 500})
-		has(t, do(t, c, api.Snapshot, api.SnapshotParams{}).Text, "Apart")
-		equal(t, len(do(t, c, api.WindowList, api.None{}).Windows), 2)
-		equal(t, do(t, c, api.WindowFocus, api.WindowParams{WindowID: window.ID}).Focused, true)
+		expect.Equal(t, [2]int{window.Width, window.Height}, [2]int{700, 500})
+		expect.Contains(t, do(t, c, api.Snapshot, api.SnapshotParams{}).Text, "Apart")
+		expect.Equal(t, len(do(t, c, api.WindowList, api.None{}).Windows), 2)
+		expect.Equal(t, do(t, c, api.WindowFocus, api.WindowParams{WindowID: window.ID}).Focused, true)
 		do(t, c, api.WindowClose, api.WindowParams{WindowID: window.ID})
-		equal(t, len(do(t, c, api.WindowList, api.None{}).Windows), 1)
+		expect.Equal(t, len(do(t, c, api.WindowList, api.None{}).Windows), 1)
 		_, err := client.Do(t.Context(), c, api.WindowFocus, api.WindowParams{WindowID: window.ID})
 		wantFailure(t, err, api.CodeNotFound)
 	})
@@ -56,11 +57,11 @@ func TestTabWindowAndBrowserCommands(t *testing.T) {
 	t.Run("browsers", func(t *testing.T) {
 		c := d.owner("browsers")
 		browsers := do(t, c, api.BrowserList, api.None{}).Browsers
-		equal(t, len(browsers), 1)
-		equal(t, browsers[0].Managed, true)
-		equal(t, do(t, c, api.BrowserUse, api.BrowserUseParams{Name: browsers[0].Name}).Current, true)
+		expect.Equal(t, len(browsers), 1)
+		expect.Equal(t, browsers[0].Managed, true)
+		expect.Equal(t, do(t, c, api.BrowserUse, api.BrowserUseParams{Name: browsers[0].Name}).Current, true)
 		_, err := client.Do(t.Context(), c, api.BrowserUse, api.BrowserUseParams{Name: "netscape"})
-		has(t, wantFailure(t, err, api.CodeNoBrowser), browsers[0].Name)
+		expect.Contains(t, wantFailure(t, err, api.CodeNoBrowser), browsers[0].Name)
 	})
 }
 
@@ -72,15 +73,15 @@ func TestCookiesAreSetReadAndDeleted(t *testing.T) {
 	url := s.origin + "/echo"
 	do(t, c, api.CookieSet, api.CookieSetParams{URL: url, Cookie: cookie})
 	do(t, c, api.Navigate, api.NavigateParams{URL: url})
-	has(t, do(t, c, api.PageText, api.PageTextParams{}).Text, cookie.Name+"=oatmeal")
+	expect.Contains(t, do(t, c, api.PageText, api.PageTextParams{}).Text, cookie.Name+"=oatmeal")
 	found := do(t, c, api.CookieGet, api.CookieGetParams{Name: cookie.Name}).Cookies
-	equal(t, len(found), 1)
-	equal(t, found[0].Value, "oatmeal")
-	equal(t, found[0].HTTPOnly, true)
+	expect.Equal(t, len(found), 1)
+	expect.Equal(t, found[0].Value, "oatmeal")
+	expect.Equal(t, found[0].HTTPOnly, true)
 
 	cookie.ExpirationDate = 1
 	do(t, c, api.CookieSet, api.CookieSetParams{URL: url, Cookie: cookie})
-	equal(t, len(do(t, c, api.CookieGet, api.CookieGetParams{URL: url, Name: cookie.Name}).Cookies), 0)
+	expect.Equal(t, len(do(t, c, api.CookieGet, api.CookieGetParams{URL: url, Name: cookie.Name}).Cookies), 0)
 }
 
 func TestQueryGivesElementsWhoseRefsWork(t *testing.T) {
@@ -88,14 +89,14 @@ func TestQueryGivesElementsWhoseRefsWork(t *testing.T) {
 	s, c := newSite(t), shared(t).restSession(t)
 	do(t, c, api.Navigate, api.NavigateParams{URL: s.page(`<ul><li id=a data-n=1>One<li id=b data-n=2 onclick="did('two')">Two<li hidden>Three</ul>`)})
 	found := do(t, c, api.Query, api.QueryParams{Selector: "li", Attrs: []string{"data-n"}}).Elements
-	equal(t, len(found), 3)
-	equal(t, found[1].Text, "Two")
-	equal(t, jsonText(t, found[1].Attrs), `{"data-n":"2"}`)
-	equal(t, found[2].Visible, false)
+	expect.Equal(t, len(found), 3)
+	expect.Equal(t, found[1].Text, "Two")
+	expect.Equal(t, jsonText(t, found[1].Attrs), `{"data-n":"2"}`)
+	expect.Equal(t, found[2].Visible, false)
 	do(t, c, api.Click, clickOnRef(found[1].Ref))
 	s.expect("two")
-	equal(t, do(t, c, api.QueryText, api.QueryTextParams{Selector: "#a"}).Text, "One")
-	equal(t, len(do(t, c, api.Query, api.QueryParams{Selector: "table"}).Elements), 0)
+	expect.Equal(t, do(t, c, api.QueryText, api.QueryTextParams{Selector: "#a"}).Text, "One")
+	expect.Equal(t, len(do(t, c, api.Query, api.QueryParams{Selector: "table"}).Elements), 0)
 }
 
 func TestWaitSeesTextSelectorsAndURLsChange(t *testing.T) {
@@ -111,9 +112,9 @@ func TestWaitSeesTextSelectorsAndURLsChange(t *testing.T) {
 	}
 	pending := inBackground(t.Context(), c, api.Wait, conditions[0])
 	s.release()
-	must(t, <-pending)
+	expect.OK(t, <-pending)
 	do(t, c, api.Wait, conditions[1])
-	equal(t, do(t, c, api.Wait, conditions[2]).Matched, s.origin+"/orders/7")
+	expect.Equal(t, do(t, c, api.Wait, conditions[2]).Matched, s.origin+"/orders/7")
 }
 
 func TestEvaluateCanBeSwitchedOff(t *testing.T) {
@@ -122,11 +123,11 @@ func TestEvaluateCanBeSwitchedOff(t *testing.T) {
 	a := d.agent(t)
 	a.open(`<h1>Untouched</h1>`)
 	script := args{"expression": "document.body.textContent = 'Changed'"}
-	has(t, a.refused(api.CodeForbidden, "javascript_tool", script), "off")
+	expect.Contains(t, a.refused(api.CodeForbidden, "javascript_tool", script), "off")
 	a.refused(api.CodeForbidden, "batch", args{"steps": []args{{"command": "evaluate", "params": script}}})
-	equal(t, a.try("navigate", args{"url": "javascript:document.body.textContent = 'Changed'"}).failed, true)
-	has(t, d.cliFailure(t, "evaluate", "1", "--owner"), "forbidden")
-	has(t, a.snapshot(), "Untouched")
+	expect.Equal(t, a.try("navigate", args{"url": "javascript:document.body.textContent = 'Changed'"}).failed, true)
+	expect.Contains(t, d.cliFailure(t, "evaluate", "1", "--owner"), "forbidden")
+	expect.Contains(t, a.snapshot(), "Untouched")
 }
 
 func TestTheCLIPrintsJSONAndCallsCommandsByName(t *testing.T) {
@@ -134,11 +135,11 @@ func TestTheCLIPrintsJSONAndCallsCommandsByName(t *testing.T) {
 	d := shared(t)
 	m, url := d.withVariables("TABWIRE_SESSION="+rand.Text()), newSite(t).page("<h1>Hello</h1>")
 	var reply struct{ Result api.NavigateResult }
-	must(t, json.Unmarshal([]byte(m.cli(t, "navigate", url, "--json")), &reply))
-	equal(t, reply.Result.URL, url)
-	has(t, m.cli(t, "call", "query.text", `{"selector": "h1"}`), "Hello")
-	has(t, m.cli(t, "tab", "list"), url)
-	has(t, m.cliFailure(t, "click", "--selecter", "h1"), "--selector")
-	has(t, m.cliFailure(t, "click", "e999", "--json"), `"ok":false`)
+	expect.OK(t, json.Unmarshal([]byte(m.cli(t, "navigate", url, "--json")), &reply))
+	expect.Equal(t, reply.Result.URL, url)
+	expect.Contains(t, m.cli(t, "call", "query.text", `{"selector": "h1"}`), "Hello")
+	expect.Contains(t, m.cli(t, "tab", "list"), url)
+	expect.Contains(t, m.cliFailure(t, "click", "--selecter", "h1"), "--selector")
+	expect.Contains(t, m.cliFailure(t, "click", "e999", "--json"), `"ok":false`)
 	m.cli(t, "tab", "close", strconv.Itoa(reply.Result.TabID))
 }

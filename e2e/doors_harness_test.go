@@ -4,13 +4,17 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"io/fs"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const commandRoute = "/api/v1/command"
@@ -20,7 +24,7 @@ var serveOnLoopback = []string{"serve", "--listen", "127.0.0.1:0"}
 func jsonText(t *testing.T, value any) string {
 	t.Helper()
 	encoded, err := json.Marshal(value)
-	must(t, err)
+	expect.OK(t, err)
 	return string(encoded)
 }
 
@@ -33,7 +37,7 @@ func (d *daemon) restSession(t *testing.T) *client.Client {
 
 // closeSessionTab names the tab, since a session without one would close the active tab.
 func closeSessionTab(c *client.Client) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), expect.Patience)
 	defer cancel()
 	list, _ := client.Do(ctx, c, api.TabList, api.None{})
 	for _, tab := range list.Tabs {
@@ -112,10 +116,28 @@ func inBackground[P, R any](ctx context.Context, c *client.Client, command api.D
 // heldScript reports "holding", and returns when the site releases it.
 var heldScript = api.EvaluateParams{
 	Expression: `did("holding"); held().then(() => { window.released = true })`,
-	Page:       api.Page{Timeout: int(patience.Milliseconds())},
+	Page:       api.Page{Timeout: int(expect.Patience.Milliseconds())},
 }
 
 func scriptValue(t *testing.T, c *client.Client, expression string) string {
 	t.Helper()
 	return string(do(t, c, api.Evaluate, api.EvaluateParams{Expression: expression}).Value)
+}
+
+func tryListingTabs(t *testing.T, c *client.Client) error {
+	_, err := client.Do(t.Context(), c, api.TabList, api.None{})
+	return err
+}
+
+// ownRecords is all that the daemon keeps in files, apart from the browser's profile.
+func (d *daemon) ownRecords(t *testing.T) string {
+	t.Helper()
+	var text strings.Builder
+	entries, err := os.ReadDir(d.home)
+	expect.OK(t, err)
+	for _, entry := range slices.DeleteFunc(entries, fs.DirEntry.IsDir) {
+		content, _ := os.ReadFile(filepath.Join(d.home, entry.Name()))
+		text.Write(content)
+	}
+	return text.String() + d.log()
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
@@ -14,33 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-type bearerTransport string
-
-func (key bearerTransport) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer "+string(key))
-	return http.DefaultTransport.RoundTrip(r)
-}
-
-func (d *daemon) mcpOverHTTP(key string) mcp.Transport {
-	return &mcp.StreamableClientTransport{Endpoint: d.URL + "/mcp", HTTPClient: &http.Client{Transport: bearerTransport(key)}}
-}
-
-func (m *machine) mcpOverStdio(flags ...string) mcp.Transport {
-	return &mcp.CommandTransport{Command: m.command(context.Background(), append([]string{"mcp"}, flags...)...)}
-}
-
-// agentOn connects with a revision of the protocol, or with the newest for "".
-func agentOn(t *testing.T, transport mcp.Transport, revision string) *agent {
-	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil).
-		Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
-	must(t, err)
-	t.Cleanup(func() { _ = session.Close() })
-	return &agent{site: newSite(t), session: session}
-}
 
 func TestMCPOverHTTPSpeaksEachRevision(t *testing.T) {
 	t.Parallel()
@@ -50,7 +24,7 @@ func TestMCPOverHTTPSpeaksEachRevision(t *testing.T) {
 			t.Parallel()
 			c, _ := d.issueKey(t)
 			a := agentOn(t, d.mcpOverHTTP(c.Key), revision)
-			equal(t, a.session.InitializeResult().ProtocolVersion, revision)
+			expect.Equal(t, a.session.InitializeResult().ProtocolVersion, revision)
 			a.open(`<button onclick="did('pressed')">Press</button>`)
 			a.click(`button "Press"`)
 			a.expect("pressed")
@@ -80,11 +54,11 @@ func TestOneMCPClientGoesOnWhenAnotherQuits(t *testing.T) {
 	staying, leaving := newAgent(t), agentOn(t, shared(t).mcpOverStdio(), "")
 	staying.open(`<h1>Staying</h1>`)
 	leaving.open(`<h1>Leaving</h1>`)
-	has(t, staying.snapshot(), "Staying")
-	has(t, leaving.snapshot(), "Leaving")
-	must(t, leaving.session.Close())
-	has(t, staying.snapshot(), "Staying")
-	eventually(t, "the tab of the client that quit closes", func() bool {
+	expect.Contains(t, staying.snapshot(), "Staying")
+	expect.Contains(t, leaving.snapshot(), "Leaving")
+	expect.OK(t, leaving.session.Close())
+	expect.Contains(t, staying.snapshot(), "Staying")
+	expect.Eventually(t, "the tab of the client that quit closes", func() bool {
 		return !strings.Contains(staying.call("get_tabs", nil), leaving.origin+"/")
 	})
 }
@@ -92,7 +66,7 @@ func TestOneMCPClientGoesOnWhenAnotherQuits(t *testing.T) {
 func listedTools(t *testing.T, flags ...string) []*mcp.Tool {
 	t.Helper()
 	list, err := agentOn(t, newMachine(t, "").mcpOverStdio(flags...), "").session.ListTools(t.Context(), nil)
-	must(t, err)
+	expect.OK(t, err)
 	return list.Tools
 }
 
@@ -103,7 +77,7 @@ func TestTheDefaultToolsAreTheDocumentedOnes(t *testing.T) {
 		names = append(names, tool.Name)
 	}
 	slices.Sort(names)
-	equal(t, strings.Join(names, " "), "ask_user batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
+	expect.Equal(t, strings.Join(names, " "), "ask_user batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
 		"javascript_tool navigate press_key read_console_messages read_network_requests read_page run_task screenshot scroll "+
 		"tabs_close tabs_create type upload_file wait_for")
 }
@@ -130,9 +104,9 @@ func TestEveryToolSchemaIsFlat(t *testing.T) {
 		}
 	}
 	tools := listedTools(t, "--tools", "all")
-	equal(t, len(tools), len(api.Commands())+len(strings.Fields("x.post x.quote x.article wechat.post wechat.article")))
+	expect.Equal(t, len(tools), len(api.Commands())+len(strings.Fields("x.post x.quote x.article wechat.post wechat.article")))
 	for _, tool := range tools {
-		lacks(t, tool.Name, ".", "/")
+		expect.Lacks(t, tool.Name, ".", "/")
 		check(tool.Name, tool.InputSchema.(args))
 	}
 }
@@ -141,17 +115,17 @@ func TestOpenAPINamesEveryCommandAndResolvesEveryReference(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
 	response, err := (&http.Client{Transport: bearerTransport(d.Key)}).Get(d.URL + "/api/v1/openapi.json")
-	must(t, err)
+	expect.OK(t, err)
 	defer response.Body.Close()
 	var document struct {
 		OpenAPI    string
 		Paths      args
 		Components struct{ Schemas args }
 	}
-	must(t, json.NewDecoder(response.Body).Decode(&document))
-	has(t, document.OpenAPI, "3.")
+	expect.OK(t, json.NewDecoder(response.Body).Decode(&document))
+	expect.Contains(t, document.OpenAPI, "3.")
 	for _, command := range api.Commands() {
-		has(t, jsonText(t, document.Paths[commandRoute]), "/"+command.Name+".request", "/"+command.Name+".result")
+		expect.Contains(t, jsonText(t, document.Paths[commandRoute]), "/"+command.Name+".request", "/"+command.Name+".result")
 	}
 	for _, rest := range strings.Split(jsonText(t, document), `"$ref":"#/components/schemas/`)[1:] {
 		if name, _, _ := strings.Cut(rest, `"`); document.Components.Schemas[name] == nil {
@@ -167,12 +141,12 @@ func TestARemoteMCPClientUploadsAFileOfItsOwnMachine(t *testing.T) {
 	c, _ := d.issueKey(t)
 	laptop := newMachine(t, "").withVariables("TABWIRE_KEY=" + c.Key)
 	path := filepath.Join(t.TempDir(), "notes.txt")
-	must(t, os.WriteFile(path, []byte("from the laptop"), 0o600))
+	expect.OK(t, os.WriteFile(path, []byte("from the laptop"), 0o600))
 
 	a := agentOn(t, laptop.mcpOverStdio("--url", d.URL), "")
 	a.open(`<input type=file onchange="files[0].text().then(text => did(files[0].name + ': ' + text))">`)
 	a.call("upload_file", args{"selector": "input", "paths": []string{path}})
 	a.expect("notes.txt: from the laptop")
 	a.call("tabs_close", nil)
-	has(t, laptop.cliFailure(t, "status"), "not running")
+	expect.Contains(t, laptop.cliFailure(t, "status"), "not running")
 }

@@ -7,12 +7,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func wantPNG(t *testing.T, content string) {
 	t.Helper()
 	_, err := png.Decode(strings.NewReader(content))
-	must(t, err)
+	expect.OK(t, err)
 }
 
 func TestTheJavaScriptExampleSearchesASite(t *testing.T) {
@@ -23,7 +25,7 @@ func TestTheJavaScriptExampleSearchesASite(t *testing.T) {
 		<input id=q type=search aria-label=Search value=old></form><h2 id=out></h2>`)
 	p := shared(t).newProject(t, "../examples/javascript/search.mjs")
 	p.installClient(t)
-	has(t, p.run(t, "node", "search.mjs", page, "desk lamp"), "## Results for desk lamp")
+	expect.Contains(t, p.run(t, "node", "search.mjs", page, "desk lamp"), "## Results for desk lamp")
 }
 
 func TestTheRESTExampleCapturesAPage(t *testing.T) {
@@ -32,9 +34,9 @@ func TestTheRESTExampleCapturesAPage(t *testing.T) {
 	d := shared(t)
 	c, _ := d.issueKey(t)
 	p := d.withVariables("TABWIRE_URL="+d.URL, "TABWIRE_KEY="+c.Key).newProject(t, "../examples/rest/capture.sh")
-	has(t, p.run(t, "sh", "capture.sh", newSite(t).page(`<h1>Opening hours</h1>`), "page.png"), "# Opening hours")
+	expect.Contains(t, p.run(t, "sh", "capture.sh", newSite(t).page(`<h1>Opening hours</h1>`), "page.png"), "# Opening hours")
 	wantPNG(t, p.read(t, "page.png"))
-	has(t, p.run(t, "sh", "-c", `! sh capture.sh "$0" none.png`, refusingURL(t)), "navigation_failed: ")
+	expect.Contains(t, p.run(t, "sh", "-c", `! sh capture.sh "$0" none.png`, refusingURL(t)), "navigation_failed: ")
 }
 
 func TestTheShopExampleBuysALamp(t *testing.T) {
@@ -44,6 +46,6 @@ func TestTheShopExampleBuysALamp(t *testing.T) {
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", shop, "../examples/shop")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as make build does, whose cache then serves
 	runProgram(t, build)
-	has(t, p.run(t, shop, binary), "got the order: Brass desk lamp to Lisbon by Express, gift-wrapped.")
+	expect.Contains(t, p.run(t, shop, binary), "got the order: Brass desk lamp to Lisbon by Express, gift-wrapped.")
 	wantPNG(t, p.read(t, "demo.png"))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestThreeNodesSurviveTheLossOfAServerAndOfANode(t *testing.T) {
@@ -22,24 +23,24 @@ func TestThreeNodesSurviveTheLossOfAServerAndOfANode(t *testing.T) {
 	for _, pair := range [][2]*node{{a, b}, {a, c}, {c, a}} {
 		pair[0].takeKey(t, pair[1])
 	}
-	eventually(t, "all are listed", func() bool {
+	expect.Eventually(t, "all are listed", func() bool {
 		return browsersOf(t, a.owner("")) == "a/chromium-managed b/chromium-managed c/chromium-managed"
 	})
 	awaitEvent := followEvents(t, a.owner(""))
 
 	t.Log("each session gets a free browser, and stays on it")
 	onB, onC := a.owner("one"), a.owner("two")
-	has(t, sendText(t, onC, "browser.use", args{"labels": []string{"pool", "zone=c"}}), `"name":"c/chromium-managed"`)
+	expect.Contains(t, sendText(t, onC, "browser.use", args{"labels": []string{"pool", "zone=c"}}), `"name":"c/chromium-managed"`)
 	for range 2 {
-		has(t, sendText(t, onB, "browser.use", args{"labels": []string{"pool"}}), `"name":"b/chromium-managed"`)
+		expect.Contains(t, sendText(t, onB, "browser.use", args{"labels": []string{"pool"}}), `"name":"b/chromium-managed"`)
 	}
-	has(t, sendText(t, a.owner("three"), "browser.use", args{"labels": []string{"pool"}}), "no_browser", "is free")
+	expect.Contains(t, sendText(t, a.owner("three"), "browser.use", args{"labels": []string{"pool"}}), "no_browser", "is free")
 	page := s.page("<p>Page")
 	for _, session := range []*client.Client{onB, onC, on("a/chromium-managed", c.owner("back"))} {
 		do(t, session, api.Navigate, api.NavigateParams{URL: page + "?" + session.Session})
 	}
 	for n, session := range map[*node]string{a: "back", b: "one", c: "two"} {
-		has(t, sendText(t, n.owner(""), "tab.list", args{}), page+"?"+session)
+		expect.Contains(t, sendText(t, n.owner(""), "tab.list", args{}), page+"?"+session)
 	}
 
 	release := make(chan struct{})
@@ -66,38 +67,38 @@ func TestThreeNodesSurviveTheLossOfAServerAndOfANode(t *testing.T) {
 	outcome := underWay(onB, "first")
 	servers[1].kill()
 	release <- struct{}{}
-	has(t, <-outcome, "finished")
-	equal(t, b.metric(t, "tabwire_nats_connections_lost_total"), 1)
+	expect.Contains(t, <-outcome, "finished")
+	expect.Equal(t, b.metric(t, "tabwire_nats_connections_lost_total"), 1)
 
 	t.Log("a node that sleeps fails its calls, and does not run them when it wakes")
-	must(t, b.cmd.Process.Signal(syscall.SIGSTOP))
+	expect.OK(t, b.cmd.Process.Signal(syscall.SIGSTOP))
 	_, err := syscall.Wait4(b.cmd.Process.Pid, nil, syscall.WUNTRACED, nil)
-	must(t, err)
+	expect.OK(t, err)
 	failure := sendText(t, onB, "evaluate", args{"expression": `did("stale")`})
-	must(t, b.cmd.Process.Signal(syscall.SIGCONT))
-	has(t, failure, "browser_lost")
-	eventually(t, "it is back", func() bool {
+	expect.OK(t, b.cmd.Process.Signal(syscall.SIGCONT))
+	expect.Contains(t, failure, "browser_lost")
+	expect.Eventually(t, "it is back", func() bool {
 		return strings.Contains(sendText(t, onB, "evaluate", args{"expression": "location.search"}), "?one")
 	})
 
 	t.Log("a node that is killed fails its calls, and the others go on")
 	outcome = underWay(onC, "second")
-	must(t, c.cmd.Process.Kill())
-	has(t, <-outcome, "browser_lost", "may or may not")
-	has(t, sendText(t, onC, "snapshot", args{}), "browser_lost")
-	has(t, sendText(t, a.owner(""), "browser.list", args{}), "b/chromium-managed", `"unreachable":[{"node":"c","code":"browser_lost"`)
+	expect.OK(t, c.cmd.Process.Kill())
+	expect.Contains(t, <-outcome, "browser_lost", "may or may not")
+	expect.Contains(t, sendText(t, onC, "snapshot", args{}), "browser_lost")
+	expect.Contains(t, sendText(t, a.owner(""), "browser.list", args{}), "b/chromium-managed", `"unreachable":[{"node":"c","code":"browser_lost"`)
 	awaitEvent("node_lost", `"node":"c"`)
 	c.restart(t)
 	awaitEvent("node_connected", `"node":"c"`)
 
 	t.Log("sessions stay where they were, also after their own node's restart")
 	a.restart(t)
-	has(t, sendText(t, a.owner("one"), "evaluate", args{"expression": "location.search"}), "?one")
+	expect.Contains(t, sendText(t, a.owner("one"), "evaluate", args{"expression": "location.search"}), "?one")
 	do(t, a.owner("two"), api.Navigate, api.NavigateParams{URL: page + "?again"})
-	has(t, sendText(t, c.owner(""), "tab.list", args{}), "?again")
-	equal(t, fmt.Sprint(s.seen()), "[first second]")
+	expect.Contains(t, sendText(t, c.owner(""), "tab.list", args{}), "?again")
+	expect.Equal(t, fmt.Sprint(s.seen()), "[first second]")
 
 	t.Log("an ended session frees its browser")
-	equal(t, len(do(t, a.owner("one"), api.SessionEnd, api.None{}).Closed), 1)
-	has(t, sendText(t, a.owner("three"), "browser.use", args{"labels": []string{"pool"}}), `"name":"b/chromium-managed"`)
+	expect.Equal(t, len(do(t, a.owner("one"), api.SessionEnd, api.None{}).Closed), 1)
+	expect.Contains(t, sendText(t, a.owner("three"), "browser.use", args{"labels": []string{"pool"}}), `"name":"b/chromium-managed"`)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 var natsProgram = sync.OnceValues(func() ([]byte, error) { return exec.Command("go", "-C", "nats", "tool", "-n", "nats-server").Output() })
@@ -28,18 +29,18 @@ type natsServer struct {
 func startNATS(t *testing.T, config string) *natsServer {
 	t.Helper()
 	program, err := natsProgram()
-	must(t, err)
+	expect.OK(t, err)
 	dir := t.TempDir()
 	if !strings.Contains(config, "port:") {
 		config += "\nport: -1"
 	}
-	must(t, os.WriteFile(dir+"/nats.conf", []byte("host: 127.0.0.1\n"+config), 0o600))
+	expect.OK(t, os.WriteFile(dir+"/nats.conf", []byte("host: 127.0.0.1\n"+config), 0o600))
 	cmd := exec.Command(strings.TrimSpace(string(program)), "-c", dir+"/nats.conf", "--ports_file_dir", dir)
 	cmd.Dir = dir
-	must(t, cmd.Start())
+	expect.OK(t, cmd.Start())
 	server := &natsServer{process: cmd.Process}
 	t.Cleanup(server.kill)
-	eventually(t, "NATS listens", func() bool {
+	expect.Eventually(t, "NATS listens", func() bool {
 		files, _ := filepath.Glob(dir + "/*.ports")
 		content, _ := os.ReadFile(strings.Join(files, ""))
 		return json.Unmarshal(content, server) == nil
@@ -85,7 +86,7 @@ func (n *node) takeKey(t *testing.T, from *node, flags ...string) {
 	t.Helper()
 	key := from.cli(t, append([]string{"keygen", "--name", n.name, "--rate", "0"}, flags...)...)
 	file, err := os.OpenFile(filepath.Join(n.home, "config.toml"), os.O_APPEND|os.O_WRONLY, 0)
-	must(t, err)
+	expect.OK(t, err)
 	defer file.Close()
 	fmt.Fprintf(file, "%s = %q\n", from.name, key)
 }
@@ -112,10 +113,10 @@ func browsersOf(t *testing.T, c *client.Client) (names string) {
 func followEvents(t *testing.T, c *client.Client) func(parts ...string) string {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, c.URL+"/api/v1/events", nil)
-	must(t, err)
+	expect.OK(t, err)
 	request.Header.Set("Authorization", "Bearer "+c.Key)
 	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the test's end closes it
-	must(t, err)
+	expect.OK(t, err)
 	var mu sync.Mutex
 	var lines []string
 	go func() {
@@ -126,7 +127,7 @@ func followEvents(t *testing.T, c *client.Client) func(parts ...string) string {
 	}()
 	return func(parts ...string) (all string) {
 		t.Helper()
-		eventually(t, fmt.Sprint("an event has ", parts), func() bool {
+		expect.Eventually(t, fmt.Sprint("an event has ", parts), func() bool {
 			mu.Lock()
 			defer mu.Unlock()
 			all = strings.Join(lines, "\n")

@@ -11,28 +11,29 @@ import (
 	"github.com/nats-io/nkeys"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestTheExampleNATSKeepsNodesApartAndEachFailureIsExplained(t *testing.T) {
 	t.Parallel()
 	cert, key, _ := lentCertificate(t)
 	example, err := os.ReadFile("../examples/deploy/nats.conf")
-	must(t, err)
+	expect.OK(t, err)
 	server := startNATS(t, fmt.Sprintf("TLS_CERT: %q\nTLS_KEY: %q\nCLOUD_PASSWORD: hunter1\nLAPTOP_PASSWORD: hunter2\n%s", cert, key, example))
 	cloud := startNode(t, serveOnLoopback, "cloud", server.as("cloud:hunter1"), "--nats-ca", cert)
 	laptop := startNode(t, serveOnLoopback, "Laptop", server.as("laptop:hunter2"), "--nats-ca", cert)
 	cloud.takeKey(t, laptop)
-	has(t, cloud.cli(t, "fleet", "nodes")+cloud.cli(t, "status"), "laptop (", "On NATS as cloud")
-	has(t, sendText(t, on("laptop/", cloud.owner("")), "tab.list", args{}), "No browser is connected")
+	expect.Contains(t, cloud.cli(t, "fleet", "nodes")+cloud.cli(t, "status"), "laptop (", "On NATS as cloud")
+	expect.Contains(t, sendText(t, on("laptop/", cloud.owner("")), "tab.list", args{}), "No browser is connected")
 
 	conn, err := nats.Connect(server.as("cloud:hunter1"), nats.RootCAs(cert), nats.PermissionErrOnSubscribe(true), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
-	must(t, err)
+	expect.OK(t, err)
 	defer conn.Close()
 	for _, subject := range []string{"tabwire.laptop.>", "tabwire.*.hello", ">"} {
 		others, err := conn.SubscribeSync(subject)
-		must(t, err)
-		_, err = others.NextMsg(patience)
-		has(t, fmt.Sprint(err), "permissions violation")
+		expect.OK(t, err)
+		_, err = others.NextMsg(expect.Patience)
+		expect.Contains(t, fmt.Sprint(err), "permissions violation")
 	}
 
 	for want, flags := range map[string][]string{
@@ -43,43 +44,43 @@ func TestTheExampleNATSKeepsNodesApartAndEachFailureIsExplained(t *testing.T) {
 		"A file for NATS cannot be used (op": {server.Nats[0], "--nats-creds", "missing.creds"},
 	} {
 		d := newMachine(t, "").start(t, append([]string{"serve", "--listen", "127.0.0.1:0", "--nats"}, flags...)...)
-		has(t, d.cli(t, "status"), "Not on NATS.", want)
-		lacks(t, d.log(), "hunter")
+		expect.Contains(t, d.cli(t, "status"), "Not on NATS.", want)
+		expect.Lacks(t, d.log(), "hunter")
 		d.stop()
 	}
 	t.Log("a running daemon takes corrected settings")
 	laptop.stop()
 	laptop = startNode(t, serveOnLoopback, "laptop", server.as("laptop:hunter2"))
 	laptop.cli(t, "serve", "--listen", "127.0.0.1:0", "--nats-ca", cert)
-	has(t, laptop.cli(t, "status"), "On NATS as laptop")
+	expect.Contains(t, laptop.cli(t, "status"), "On NATS as laptop")
 
-	has(t, newMachine(t, "").cliFailure(t, "serve", "--nats", server.Nats[0], "--node", "my.laptop"), "letters, digits")
-	has(t, newMachine(t, "[fleet.keys]\ndesk = 'bby_12'").cliFailure(t, "serve"), "fleet.keys.desk is not a whole key")
+	expect.Contains(t, newMachine(t, "").cliFailure(t, "serve", "--nats", server.Nats[0], "--node", "my.laptop"), "letters, digits")
+	expect.Contains(t, newMachine(t, "[fleet.keys]\ndesk = 'bby_12'").cliFailure(t, "serve"), "fleet.keys.desk is not a whole key")
 }
 
 func TestLocalBrowsersWorkWithoutNATSAndTheNodeJoinsOnceItIsThere(t *testing.T) {
 	t.Parallel()
 	user, err := nkeys.CreateUser()
-	must(t, err)
+	expect.OK(t, err)
 	seed, _ := user.Seed()
 	public, _ := user.PublicKey()
 	seedFile, config := filepath.Join(t.TempDir(), "user.nk"), "authorization { users: [{nkey: "+public+"}] }\n"
-	must(t, os.WriteFile(seedFile, seed, 0o600))
+	expect.OK(t, os.WriteFile(seedFile, seed, 0o600))
 	server := startNATS(t, config)
 	server.kill()
 	url := server.Nats[0]
 
 	d := newMachine(t, "[fleet.keys]\nother = 'bby_"+strings.Repeat("0", 32)+"'").start(t, upHeadless...)
-	has(t, d.cli(t, "serve", "--listen", "127.0.0.1:0", "--nats", url, "--node", "desk", "--nats-creds", seedFile), "not on NATS", "cannot be reached")
-	has(t, d.cli(t, "navigate", newSite(t).page("<p>Still here"), "--browser", "desk/chromium-managed"), "Still here")
-	has(t, d.cliFailure(t, "snapshot", "--browser", "other/chromium"), "browser_lost", "Nothing was sent", "cannot be reached")
+	expect.Contains(t, d.cli(t, "serve", "--listen", "127.0.0.1:0", "--nats", url, "--node", "desk", "--nats-creds", seedFile), "not on NATS", "cannot be reached")
+	expect.Contains(t, d.cli(t, "navigate", newSite(t).page("<p>Still here"), "--browser", "desk/chromium-managed"), "Still here")
+	expect.Contains(t, d.cliFailure(t, "snapshot", "--browser", "other/chromium"), "browser_lost", "Nothing was sent", "cannot be reached")
 
 	for range 2 {
 		server = startNATS(t, config+"port: "+url[strings.LastIndex(url, ":")+1:])
-		eventually(t, "it has joined", func() bool { return strings.Contains(d.cli(t, "status"), "On NATS as desk") })
-		equal(t, do(t, d.owner(""), api.FleetNodes, api.None{}).Nodes[0].IsSelf, true)
-		has(t, d.cliFailure(t, "serve", "--node", "again"), `joined as "desk" already`)
+		expect.Eventually(t, "it has joined", func() bool { return strings.Contains(d.cli(t, "status"), "On NATS as desk") })
+		expect.Equal(t, do(t, d.owner(""), api.FleetNodes, api.None{}).Nodes[0].IsSelf, true)
+		expect.Contains(t, d.cliFailure(t, "serve", "--node", "again"), `joined as "desk" already`)
 		server.kill()
-		eventually(t, "it has noticed", func() bool { return d.metric(t, "tabwire_nats_connected") == 0 })
+		expect.Eventually(t, "it has noticed", func() bool { return d.metric(t, "tabwire_nats_connected") == 0 })
 	}
 }

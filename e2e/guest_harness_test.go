@@ -1,14 +1,17 @@
 package e2e
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // at is the same address on another host. Browsers take any name under localhost for this machine,
@@ -51,7 +54,7 @@ func (d *daemon) guest(t *testing.T, flags ...string) *guest {
 func (g *guest) try(command string, params args) api.Response {
 	g.t.Helper()
 	response, err := g.Send(g.t.Context(), api.Request{Command: command, Params: json.RawMessage(jsonText(g.t, params)), CanAsk: true})
-	must(g.t, err)
+	expect.OK(g.t, err)
 	return response
 }
 
@@ -110,7 +113,7 @@ func (d *daemon) awaitRequest(t *testing.T, key string) api.Approval {
 
 func (d *daemon) awaitApproval(t *testing.T, isWanted func(api.Approval) bool) (found api.Approval) {
 	t.Helper()
-	eventually(t, "the person is asked", func() bool {
+	expect.Eventually(t, "the person is asked", func() bool {
 		for _, found = range do(t, d.owner(""), api.ApprovalList, api.None{}).Approvals {
 			if isWanted(found) {
 				return true
@@ -119,4 +122,16 @@ func (d *daemon) awaitApproval(t *testing.T, isWanted func(api.Approval) bool) (
 		return false
 	})
 	return found
+}
+
+// follow opens the key's event feed.
+func (g *guest) follow() *bufio.Scanner {
+	g.t.Helper()
+	request, err := http.NewRequestWithContext(g.t.Context(), http.MethodGet, g.URL+"/api/v1/events", nil)
+	expect.OK(g.t, err)
+	response, err := (&http.Client{Transport: bearerTransport(g.Key), Timeout: 2 * expect.Patience}).Do(request) //nolint:bodyclose // the test's context closes it
+	expect.OK(g.t, err)
+	events := bufio.NewScanner(response.Body)
+	events.Buffer(nil, 4<<20)
+	return events
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestEightSessionsFillFormsWhileThePersonTypes(t *testing.T) {
@@ -41,20 +43,20 @@ func TestEightSessionsFillFormsWhileThePersonTypes(t *testing.T) {
 			<label>Size <select name=size><option>none<option>size %[1]d</select></label>
 			<p style="margin-top: %[1]d00px"><label><input type=checkbox name=agreed> Agreed</label> <button>Send</button></form>`, i))
 		name, story := fmt.Sprint("Agent ", i), strings.Repeat(fmt.Sprint("tale", i, " "), 5)
-		lacks(t, a.call("type", args{"selector": "textarea", "text": story, "timeout": 30000}), "trusted: false")
+		expect.Lacks(t, a.call("type", args{"selector": "textarea", "text": story, "timeout": 30000}), "trusted: false")
 		fields := byLabels(fmt.Sprint("Name ", i), name, "Size", fmt.Sprint("size ", i), "Agreed", "true")
 		fields["timeout"] = 30000
 		a.call("form_input", fields)
 		a.call("click", args{"name": "Send", "timeout": 30000})
 		a.expect(fmt.Sprintf("%s|%s|size %d|on", name, story, i))
-		equal(t, len(a.seen()), 1)
+		expect.Equal(t, len(a.seen()), 1)
 	})
 	close(done)
 	text := <-typed
 	d.input("type", ".")
-	has(t, text, "word0")
+	expect.Contains(t, text, "word0")
 	diary.expect(text + ".")
-	equal(t, len(slices.DeleteFunc(diary.seen(), func(event string) bool { return event != "blurred" })), blursBefore)
+	expect.Equal(t, len(slices.DeleteFunc(diary.seen(), func(event string) bool { return event != "blurred" })), blursBefore)
 }
 
 // paintsAndShows clicks a button that paints the page in its next frame, and finds the paint in a screenshot.
@@ -62,15 +64,15 @@ func paintsAndShows(a *agent) {
 	a.t.Helper()
 	a.open(`<button style="margin-top: 150vh" onclick="did('trusted ' + event.isTrusted);
 		requestAnimationFrame(() => { document.body.style.background = '#00f'; this.after('Painted') })">Paint</button>`)
-	has(a.t, a.call("click", args{"name": "Paint", "timeout": 20000}), "Painted")
+	expect.Contains(a.t, a.call("click", args{"name": "Paint", "timeout": 20000}), "Painted")
 	a.expect("trusted true")
 	reply := a.try("screenshot", args{"format": "png", "timeout": 20000})
 	if reply.failed {
 		a.t.Fatal(reply.text)
 	}
 	picture, err := png.Decode(bytes.NewReader(reply.image))
-	must(a.t, err)
-	equal(a.t, color.RGBAModel.Convert(picture.At(picture.Bounds().Dx()/2, picture.Bounds().Dy()/2)), color.Color(color.RGBA{B: 255, A: 255}))
+	expect.OK(a.t, err)
+	expect.Equal(a.t, color.RGBAModel.Convert(picture.At(picture.Bounds().Dx()/2, picture.Bounds().Dy()/2)), color.Color(color.RGBA{B: 255, A: 255}))
 }
 
 func TestUnseenTabsTakeClicksAndScreenshots(t *testing.T) {
@@ -79,14 +81,14 @@ func TestUnseenTabsTakeClicksAndScreenshots(t *testing.T) {
 	diary, owner := d.openDiary(newSite(t)), d.person(t)
 	t.Run("never shown", func(t *testing.T) {
 		paintsAndShows(d.agent(t))
-		equal(t, owner.sees(diary, "active"), any(true))
+		expect.Equal(t, owner.sees(diary, "active"), any(true))
 	})
 	d.input("getactivewindow", "windowminimize")
 	isMinimised := func() bool { return owner.does(`(await chrome.windows.getAll())[0].state`) == "minimized" }
-	eventually(t, "the window is minimised", isMinimised)
+	expect.Eventually(t, "the window is minimised", isMinimised)
 	t.Run("minimised", func(t *testing.T) {
 		paintsAndShows(d.agent(t))
-		equal(t, isMinimised(), true)
+		expect.Equal(t, isMinimised(), true)
 	})
 }
 
@@ -105,11 +107,11 @@ func TestAPopupGivesTheFocusBack(t *testing.T) {
 		a.call("click", args{"tabId": tab, "name": "Press"})
 		a.expect("pressed")
 		d.awaitFront("Diary")
-		equal(t, owner.sees(front, "active"), any(true))
+		expect.Equal(t, owner.sees(front, "active"), any(true))
 		d.input("type", kind+".")
 		written += kind + "."
 		diary.expect(written)
 		a.call("session_end", nil)
-		equal(t, owner.sees(tab, "id"), nil)
+		expect.Equal(t, owner.sees(tab, "id"), nil)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // inEachEditor runs the steps in an empty editor of each kind, with its ref.
@@ -29,7 +31,7 @@ func TestRealEditorsTakeALineThenMoreThenNothing(t *testing.T) {
 		a.call("press_key", args{"key": "Home"})
 		a.call("type", args{"ref": ref, "text": " and more"})
 		a.appHolds(line + " and more")
-		has(a.t, a.snapshot(), "and more")
+		expect.Contains(a.t, a.snapshot(), "and more")
 		a.call("type", args{"ref": ref, "text": "", "clear": true})
 		a.appHolds("")
 		// An editor answers an opening bracket with a closing one.

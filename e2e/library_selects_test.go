@@ -1,6 +1,10 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
+)
 
 const countries = `<option value="">Choose<option value=at>Austria<option value=ng>Nigeria<option value=ne>Niger<option value=pt>Portugal`
 
@@ -29,8 +33,8 @@ func TestWidgetsOverAHiddenSelectEndUpHoldingWhatWasAsked(t *testing.T) {
 			a := onLibraryPage(t, selects+setUp)
 			a.call("form_input", byLabels("Country", "pt", "Visited", "Niger"))
 			// A second click would take Niger out again, or add Nigeria.
-			has(t, a.call("form_input", byLabels("Visited", `["Niger","Austria"]`)), "Austria")
-			equal(t, a.inPage(`[a.value, ...[...b.selectedOptions].map((option) => option.value).sort()]`), `["pt","at","ne"]`)
+			expect.Contains(t, a.call("form_input", byLabels("Visited", `["Niger","Austria"]`)), "Austria")
+			expect.Equal(t, a.inPage(`[a.value, ...[...b.selectedOptions].map((option) => option.value).sort()]`), `["pt","at","ne"]`)
 		})
 	}
 }
@@ -42,6 +46,6 @@ func TestStagedDialogsAndToastsAreInTheReply(t *testing.T) {
 		<button onclick="new bootstrap.Toast(toast).show()">Notify</button><div id=toast class=toast role=alert>Saved it</div>
 		<button data-bs-toggle=modal data-bs-target=#m>Edit</button>
 		<div class="modal fade" id=m><div class=modal-dialog><div class=modal-content><label>Nickname <input></label></div></div></div>`)
-	has(t, a.click(`button "Notify"`), "Saved it")
-	has(t, a.click(`button "Edit"`), `textbox "Nickname"`)
+	expect.Contains(t, a.click(`button "Notify"`), "Saved it")
+	expect.Contains(t, a.click(`button "Edit"`), `textbox "Nickname"`)
 }

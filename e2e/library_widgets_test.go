@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestReactSelectIsFilledByLabel(t *testing.T) {
@@ -69,12 +70,12 @@ func TestARadixDialogIsFilledAndShieldsThePage(t *testing.T) {
 	a := newAgent(t)
 	a.openApp("radix.jsx")
 	behind := a.ref(`combobox "Fruit"`)
-	has(t, a.click(`button "Add a gift"`), `dialog "Gift"`, `textbox "To"`)
+	expect.Contains(t, a.click(`button "Add a gift"`), `dialog "Gift"`, `textbox "To"`)
 	a.refused(api.CodeNotActionable, "click", args{"ref": behind, "timeout": 1500})
 	a.call("form_input", byLabels("Kind", "Pear", "To", "Grace"))
 	a.click(`button "Done"`)
 	a.appHolds(args{"gift": "Pear", "to": "Grace", "fruit": ""})
-	lacks(t, a.snapshot(), "dialog")
+	expect.Lacks(t, a.snapshot(), "dialog")
 }
 
 func TestSortableListsReorderOnce(t *testing.T) {
@@ -108,11 +109,11 @@ func TestShoelaceTabsMenusAndDialogsReplyWithWhatTheyShow(t *testing.T) {
 	needsFrames(t)
 	a := newAgent(t)
 	a.openApp("shoelace.js")
-	lacks(t, a.snapshot(), "Ready at noon", "No returns", "Discard")
-	has(t, a.click(`tab "Pickup"`), "Ready at noon")
-	has(t, a.click(`button "Terms"`), "No returns")
-	has(t, a.click(`button "More"`), `menuitem "Discard"`)
-	has(t, a.click(`menuitem "Discard"`), `button "Yes"`)
+	expect.Lacks(t, a.snapshot(), "Ready at noon", "No returns", "Discard")
+	expect.Contains(t, a.click(`tab "Pickup"`), "Ready at noon")
+	expect.Contains(t, a.click(`button "Terms"`), "No returns")
+	expect.Contains(t, a.click(`button "More"`), `menuitem "Discard"`)
+	expect.Contains(t, a.click(`menuitem "Discard"`), `button "Yes"`)
 	a.click(`button "Yes"`)
 	a.expect("discarded")
 }
@@ -125,9 +126,9 @@ func TestAVirtualListNeverLendsARefToAnotherRow(t *testing.T) {
 	early := refIn(t, a.call("find", args{"query": "send button of parcel 3"}), `button "Send"`)
 	a.call("click", args{"ref": early})
 	a.expect("sent 3")
-	has(t, a.call("scroll", args{"selector": "section", "y": 5000 * 30}), "Parcel 5004")
+	expect.Contains(t, a.call("scroll", args{"selector": "section", "y": 5000 * 30}), "Parcel 5004")
 	a.refused(api.CodeStaleRef, "click", args{"ref": early})
 	a.call("click", args{"ref": refIn(t, a.call("find", args{"query": "send button of parcel 5004"}), `button "Send"`)})
 	a.expect("sent 5004")
-	equal(t, len(a.seen()), 2)
+	expect.Equal(t, len(a.seen()), 2)
 }

@@ -1,11 +1,9 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -15,38 +13,28 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-// processesUsing counts the processes whose command line holds the path.
-func processesUsing(t *testing.T, path string) (count int) {
-	t.Helper()
-	for line := range strings.Lines(runProgram(t, exec.CommandContext(context.Background(), "ps", "-A", "-ww", "-o", "args="))) {
-		if strings.Contains(line, path) {
-			count++
-		}
-	}
-	return count
-}
 
 func TestTheFirstCommandStartsADaemonAndABrowser(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, "")
-	has(t, m.cliFailure(t, "status"), "not running", "tabwire up")
+	expect.Contains(t, m.cliFailure(t, "status"), "not running", "tabwire up")
 	m.cli(t, "navigate", newSite(t).page("<h1>No set-up</h1>"))
-	has(t, m.cli(t, "snapshot"), "No set-up")
+	expect.Contains(t, m.cli(t, "snapshot"), "No set-up")
 
 	var status api.Status
-	must(t, json.Unmarshal([]byte(m.cli(t, "status", "--json")), &status))
-	equal(t, status.Connected, true)
-	equal(t, len(status.Browsers), 1)
-	equal(t, status.Tabs, 2)
-	equal(t, "tabwire "+status.Version, m.cli(t, "version"))
-	has(t, m.cliFailure(t, upHeadless...), "running already", "tabwire stop")
+	expect.OK(t, json.Unmarshal([]byte(m.cli(t, "status", "--json")), &status))
+	expect.Equal(t, status.Connected, true)
+	expect.Equal(t, len(status.Browsers), 1)
+	expect.Equal(t, status.Tabs, 2)
+	expect.Equal(t, "tabwire "+status.Version, m.cli(t, "version"))
+	expect.Contains(t, m.cliFailure(t, upHeadless...), "running already", "tabwire stop")
 
 	m.cli(t, "stop")
-	has(t, m.cliFailure(t, "status"), "not running")
-	has(t, m.cli(t, "stop"), "not running")
-	eventually(t, "the browser ends", func() bool { return processesUsing(t, m.home) == 0 })
+	expect.Contains(t, m.cliFailure(t, "status"), "not running")
+	expect.Contains(t, m.cli(t, "stop"), "not running")
+	expect.Eventually(t, "the browser ends", func() bool { return processesUsing(t, m.home) == 0 })
 }
 
 func TestFiveMCPServersStartedAtOnceShareOneDaemon(t *testing.T) {
@@ -69,14 +57,14 @@ func TestFiveMCPServersStartedAtOnceShareOneDaemon(t *testing.T) {
 		})
 	}
 	calls.Wait()
-	must(t, errors.Join(failures[:]...))
+	expect.OK(t, errors.Join(failures[:]...))
 	for _, a := range agents {
-		has(t, a.call("get_tabs", nil), urls[:]...)
+		expect.Contains(t, a.call("get_tabs", nil), urls[:]...)
 	}
 	log, err := os.ReadFile(filepath.Join(m.home, "daemon.log"))
-	must(t, err)
-	equal(t, strings.Count(string(log), "msg=listening"), 1)
-	equal(t, strings.Count(string(log), "starting browser"), 1)
+	expect.OK(t, err)
+	expect.Equal(t, strings.Count(string(log), "msg=listening"), 1)
+	expect.Equal(t, strings.Count(string(log), "starting browser"), 1)
 }
 
 func TestASignalLeavesNoBrowserBehind(t *testing.T) {
@@ -88,12 +76,12 @@ func TestASignalLeavesNoBrowserBehind(t *testing.T) {
 			m := newMachine(t, "")
 			d := m.start(t, upHeadless...)
 			m.cli(t, "navigate", newSite(t).page(""))
-			equal(t, processesUsing(t, m.home) > 0, true)
-			must(t, d.cmd.Process.Signal(signal))
-			equal(t, d.cmd.Wait() == nil, signal == syscall.SIGTERM)
-			eventually(t, "the browser ends", func() bool { return processesUsing(t, m.home) == 0 })
-			has(t, m.cliFailure(t, "status"), "not running")
-			has(t, m.cli(t, "navigate", newSite(t).page("<h1>Again</h1>")), "Again")
+			expect.Equal(t, processesUsing(t, m.home) > 0, true)
+			expect.OK(t, d.cmd.Process.Signal(signal))
+			expect.Equal(t, d.cmd.Wait() == nil, signal == syscall.SIGTERM)
+			expect.Eventually(t, "the browser ends", func() bool { return processesUsing(t, m.home) == 0 })
+			expect.Contains(t, m.cliFailure(t, "status"), "not running")
+			expect.Contains(t, m.cli(t, "navigate", newSite(t).page("<h1>Again</h1>")), "Again")
 		})
 	}
 }
@@ -105,8 +93,8 @@ func TestALoginOutlastsARestart(t *testing.T) {
 	m.start(t, upHeadless...)
 	login := m.cli(t, "navigate", shop)
 	m.cli(t, "type", refIn(t, login, `"User"`), "ada")
-	has(t, m.cli(t, "type", refIn(t, login, `"Password"`), shopPassword, "--submit"), "Welcome, ada")
+	expect.Contains(t, m.cli(t, "type", refIn(t, login, `"Password"`), shopPassword, "--submit"), "Welcome, ada")
 	m.cli(t, "stop")
 	m.start(t, upHeadless...)
-	has(t, m.cli(t, "navigate", shop), "Welcome, ada")
+	expect.Contains(t, m.cli(t, "navigate", shop), "Welcome, ada")
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
@@ -17,15 +19,15 @@ func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
 	for name := range strings.SplitSeq(runProgram(t, exec.CommandContext(t.Context(), "git", "-C", "..", "ls-files", "-z")), "\x00") {
 		// What cannot be read was deleted, and is not committed yet.
 		if content, err := os.ReadFile(filepath.Join("..", name)); err == nil {
-			must(t, os.MkdirAll(filepath.Dir(filepath.Join(checkout, name)), 0o700))
-			must(t, os.WriteFile(filepath.Join(checkout, name), content, 0o600))
+			expect.OK(t, os.MkdirAll(filepath.Dir(filepath.Join(checkout, name)), 0o700))
+			expect.OK(t, os.WriteFile(filepath.Join(checkout, name), content, 0o600))
 		}
 	}
 	path := "PATH=" + pathWithoutNode(t)
 	install := exec.CommandContext(t.Context(), "go", "install", "./cmd/tabwire")
 	install.Dir, install.Env = checkout, append(envOfBuild(t), path, "GOBIN="+bin)
 	runProgram(t, install)
-	must(t, os.RemoveAll(checkout))
+	expect.OK(t, os.RemoveAll(checkout))
 
 	m := newMachine(t, "").withVariables(path)
 	shopThrough(t, newSite(t), cliShopper(t, func(words ...string) string {
@@ -39,7 +41,7 @@ func TestGoInstallNeedsNeitherNodeNorTheCheckout(t *testing.T) {
 // misses, and compiling SQLite, esbuild and the standard library again takes minutes.
 func envOfBuild(t *testing.T) []string {
 	info, err := buildinfo.ReadFile(binary)
-	must(t, err)
+	expect.OK(t, err)
 	env, flags := os.Environ(), runProgram(t, exec.CommandContext(t.Context(), "go", "env", "GOFLAGS"))
 	for _, setting := range info.Settings {
 		switch setting.Key {

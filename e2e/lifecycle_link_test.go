@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestTheLinkRecoversWhenTheWorkerIsKilled(t *testing.T) {
@@ -23,12 +24,12 @@ func TestTheLinkRecoversWhenTheWorkerIsKilled(t *testing.T) {
 	tools.send("", "Target.closeTarget", args{"targetId": tools.target("/background.js").TargetID}, nil)
 	wantFailure(t, <-pending, api.CodeBrowserLost)
 
-	equal(t, do(t, c, api.Click, clickOnRef(button)).Trusted, true)
+	expect.Equal(t, do(t, c, api.Click, clickOnRef(button)).Trusted, true)
 	s.expect("click 1")
-	equal(t, scriptValue(t, c, "runs"), "1")
+	expect.Equal(t, scriptValue(t, c, "runs"), "1")
 	status, err := c.Status(t.Context())
-	must(t, err)
-	equal(t, status.Connected, true)
+	expect.OK(t, err)
+	expect.Equal(t, status.Connected, true)
 }
 
 func TestTheFirstCallAfterALongIdleWorks(t *testing.T) {
@@ -49,7 +50,7 @@ func TestControlFollowsAPostThatRedirectsToAnotherSite(t *testing.T) {
 	a := newAgent(t)
 	a.mux.Handle("POST /pay", http.RedirectHandler(a.otherPage(clickCounterPage), http.StatusSeeOther))
 	a.open(`<form method=post action=/pay><button>Pay</button></form>`)
-	has(t, a.click(`button "Pay"`), a.otherOrigin)
+	expect.Contains(t, a.click(`button "Pay"`), a.otherOrigin)
 	a.click(`button "Count"`)
 	a.expect("click 1")
 }
@@ -66,7 +67,7 @@ func TestAPagesServiceWorkerIsNotTakenForATab(t *testing.T) {
 	a.call("navigate", args{"url": "reload"})
 	a.click(`button "Count"`)
 	a.expect("click 1")
-	lacks(t, a.call("get_tabs", nil), a.origin+"/worker.js")
+	expect.Lacks(t, a.call("get_tabs", nil), a.origin+"/worker.js")
 	// A later test's site may get the same port.
 	a.call("javascript_tool", args{"expression": "navigator.serviceWorker.ready.then((worker) => worker.unregister())"})
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const loginForm = `<form onsubmit="did(user.value + '/' + city.value + '/' + stay.checked); return false">
@@ -16,7 +18,7 @@ const loginForm = `<form onsubmit="did(user.value + '/' + city.value + '/' + sta
 func agentBesideIntruder(t *testing.T) *agent {
 	t.Helper()
 	intruder, err := filepath.Abs(filepath.Join("testdata", "intruder"))
-	must(t, err)
+	expect.OK(t, err)
 	config := fmt.Sprintf("[browser]\nargs = [\"--disable-gpu\", %q]\n", "--load-extension="+intruder)
 	return newMachine(t, config).start(t, upHeadless...).agent(t)
 }
@@ -27,17 +29,17 @@ func TestWorkGoesOnBesideAnotherExtensionsFrame(t *testing.T) {
 	a := agentBesideIntruder(t)
 	a.open(loginForm + `<button onclick="intruder.remove()">Dismiss</button>`)
 	const long = "a name that is long enough for the frame to arrive in the middle of it"
-	has(t, a.call("type", args{"selector": "#user", "text": long}), long)
+	expect.Contains(t, a.call("type", args{"selector": "#user", "text": long}), long)
 	a.expect("intruded")
-	lacks(t, a.snapshot(), "vault")
-	has(t, a.call("type", args{"selector": "#city", "text": "Oslo"}), "trusted: false", "debugger")
-	has(t, a.call("check", args{"selector": "#stay"}), "trusted: false")
-	has(t, a.call("press_key", args{"selector": "#city", "key": "Enter"}), "trusted: false")
-	has(t, a.click(`button "Probe"`), "trusted: false")
+	expect.Lacks(t, a.snapshot(), "vault")
+	expect.Contains(t, a.call("type", args{"selector": "#city", "text": "Oslo"}), "trusted: false", "debugger")
+	expect.Contains(t, a.call("check", args{"selector": "#stay"}), "trusted: false")
+	expect.Contains(t, a.call("press_key", args{"selector": "#city", "key": "Enter"}), "trusted: false")
+	expect.Contains(t, a.click(`button "Probe"`), "trusted: false")
 	a.expect(long+"/Oslo/true", "trusted false")
 
 	a.click(`button "Dismiss"`)
-	eventually(t, "the debugger is back", func() bool { return !strings.Contains(a.click(`button "Probe"`), "trusted: false") })
+	expect.Eventually(t, "the debugger is back", func() bool { return !strings.Contains(a.click(`button "Probe"`), "trusted: false") })
 	a.expect("trusted true")
 }
 
@@ -50,8 +52,8 @@ func TestAFormIsFilledOnceWhileAnotherExtensionIntrudes(t *testing.T) {
 	a.expect("intruded")
 	a.click(`button "Enter"`)
 	a.expect("ada/Oslo/true")
-	has(t, a.open(loginForm), `button "Probe"`)
-	lacks(t, a.click(`button "Probe"`), "trusted: false")
+	expect.Contains(t, a.open(loginForm), `button "Probe"`)
+	expect.Lacks(t, a.click(`button "Probe"`), "trusted: false")
 }
 
 func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
@@ -64,7 +66,7 @@ func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
 		frame + `<button>Launch</button>`,
 		`<template id=later>` + frame + `</template><button onclick="document.body.append(later.content)">Launch</button>`,
 	} {
-		has(t, a.open(loginForm+html), `button "Launch"`)
+		expect.Contains(t, a.open(loginForm+html), `button "Launch"`)
 		a.click(`button "Launch"`)
 		a.call("form_input", byLabels("User", fmt.Sprint("user", i), "City", "Oslo"))
 		a.click(`button "Enter"`)
@@ -72,6 +74,6 @@ func TestAFrameWithAnAppSchemeDoesNotEndControl(t *testing.T) {
 	}
 	// The browser asks whether to open the app, and takes all real input until the site is left.
 	a.call("navigate", args{"url": a.otherPage(loginForm)})
-	lacks(t, a.click(`button "Probe"`), "trusted: false")
+	expect.Lacks(t, a.click(`button "Probe"`), "trusted: false")
 	a.expect("trusted true")
 }

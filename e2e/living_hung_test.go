@@ -6,6 +6,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // The request is synchronous, so that the test hears of the loop although the page never runs again.
@@ -19,16 +20,16 @@ const endlessLoop = `<script>function spin() {
 // waysOutOfAHang each leave the tab, within the ten seconds that are promised.
 var waysOutOfAHang = map[string]func(a *agent, tab int){
 	"same-site": func(a *agent, tab int) {
-		has(a.t, a.call("navigate", args{"tabId": tab, "url": a.page(`<button>Calm</button>`), "timeout": 10000}), `button "Calm"`)
+		expect.Contains(a.t, a.call("navigate", args{"tabId": tab, "url": a.page(`<button>Calm</button>`), "timeout": 10000}), `button "Calm"`)
 		a.click(`button "Calm"`)
 	},
 	"cross-site": func(a *agent, tab int) {
-		has(a.t, a.call("navigate", args{"tabId": tab, "url": a.otherPage(`<button>Calm</button>`), "timeout": 10000}), `button "Calm"`)
+		expect.Contains(a.t, a.call("navigate", args{"tabId": tab, "url": a.otherPage(`<button>Calm</button>`), "timeout": 10000}), `button "Calm"`)
 		a.click(`button "Calm"`)
 	},
 	"close": func(a *agent, tab int) {
 		a.call("tabs_close", args{"tabId": tab})
-		equal(a.t, a.listedTab(tab), "")
+		expect.Equal(a.t, a.listedTab(tab), "")
 	},
 }
 
@@ -41,11 +42,11 @@ func TestAHungPageTimesOutAloneAndCanBeLeft(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a := d.agent(t)
 			tab := firstTabIn(t, a.open(endlessLoop))
-			has(t, a.refused(api.CodeTimeout, "click", args{"name": "Spin", "timeout": 3000}), "outcome is unknown")
+			expect.Contains(t, a.refused(api.CodeTimeout, "click", args{"name": "Spin", "timeout": 3000}), "outcome is unknown")
 			a.expect("spinning")
 			a.refused(api.CodeTimeout, "read_page", args{"timeout": 300})
-			has(t, a.listedTab(tab), a.origin)
-			lacks(t, other.try("click", args{"name": "Fine"}).text, "timeout")
+			expect.Contains(t, a.listedTab(tab), a.origin)
+			expect.Lacks(t, other.try("click", args{"name": "Fine"}).text, "timeout")
 			leave(a, tab)
 		})
 	}
@@ -104,12 +105,12 @@ func TestACrashedTabIsReportedAndReloads(t *testing.T) {
 			return
 		}
 		waiter := &agent{site: &site{t: t}, session: a.session}
-		has(t, waiter.refused(api.CodeNoTab, "javascript_tool", args{"expression": "did('waiting'), new Promise(() => {})", "timeout": 30000}), "crashed")
+		expect.Contains(t, waiter.refused(api.CodeNoTab, "javascript_tool", args{"expression": "did('waiting'), new Promise(() => {})", "timeout": 30000}), "crashed")
 	})
-	has(t, a.refused(api.CodeNoTab, "read_page", nil), "crashed")
-	has(t, a.call("navigate", args{"url": "reload"}), `button "Press"`)
+	expect.Contains(t, a.refused(api.CodeNoTab, "read_page", nil), "crashed")
+	expect.Contains(t, a.call("navigate", args{"url": "reload"}), `button "Press"`)
 	a.refused(api.CodeStaleRef, "click", args{"ref": old})
-	lacks(t, a.click(`button "Press"`), "trusted: false")
+	expect.Lacks(t, a.click(`button "Press"`), "trusted: false")
 }
 
 func TestATabThatCrashedBeforeItWasTouchedIsReported(t *testing.T) {
@@ -120,13 +121,13 @@ func TestATabThatCrashedBeforeItWasTouchedIsReported(t *testing.T) {
 	session := owner.attach(url)
 	owner.tell(session, "Page.crash", args{})
 	for event := (struct{ Method string }{}); event.Method != "Inspector.targetCrashed"; {
-		must(t, wsjson.Read(t.Context(), owner.socket, &event))
+		expect.OK(t, wsjson.Read(t.Context(), owner.socket, &event))
 	}
 	// The browser may count it as unloaded, and then it is woken like any other.
 	if reply := a.try("read_page", args{"tabId": tab, "timeout": 10000}); reply.failed {
-		has(t, reply.text, "crashed")
+		expect.Contains(t, reply.text, "crashed")
 	}
-	has(t, a.call("navigate", args{"tabId": tab, "url": "reload"}), `button "Press"`)
+	expect.Contains(t, a.call("navigate", args{"tabId": tab, "url": "reload"}), `button "Press"`)
 }
 
 func TestAnEndlessScriptOfTheAgentIsStopped(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const leasedPage = `<input aria-label=Note><button onclick="did('pressed')">Press</button>`
@@ -55,13 +56,13 @@ func TestAPopupIsLeasedToItsOpenerButIsNotCurrent(t *testing.T) {
 	url := a.page(leasedPage)
 	opener := firstTabIn(t, a.open(fmt.Sprintf(`<a href=%q target=_blank>Open</a>`, url)))
 	reply := a.click(`link "Open"`)
-	has(t, reply, url)
+	expect.Contains(t, reply, url)
 	popup := firstTabIn(t, reply)
-	equal(t, firstTabIn(t, a.snapshot()), opener)
+	expect.Equal(t, firstTabIn(t, a.snapshot()), opener)
 	b.refused(api.CodeTabBusy, "click", args{"tabId": popup, "name": "Press"})
 	a.call("click", args{"tabId": popup, "name": "Press"})
 	a.expect("pressed")
-	equal(t, firstTabIn(t, a.snapshot()), popup)
+	expect.Equal(t, firstTabIn(t, a.snapshot()), popup)
 }
 
 func TestAClosedCurrentTabIsNotReplacedByThePersonsTab(t *testing.T) {
@@ -70,7 +71,7 @@ func TestAClosedCurrentTabIsNotReplacedByThePersonsTab(t *testing.T) {
 	a.daemon.person(t).does(`chrome.tabs.remove(%d)`, firstTabIn(t, a.open(leasedPage)))
 	a.refused(api.CodeNoTab, "read_page", nil)
 	a.refused(api.CodeNoTab, "press_key", args{"key": "Enter"})
-	has(t, a.open(leasedPage), `button "Press"`)
+	expect.Contains(t, a.open(leasedPage), `button "Press"`)
 }
 
 func TestEndingASessionClosesOnlyItsOwnUntouchedTabs(t *testing.T) {
@@ -92,7 +93,7 @@ func TestEndingASessionClosesOnlyItsOwnUntouchedTabs(t *testing.T) {
 	owner.opens(url, true)
 
 	a.call("session_end", nil)
-	equal(t, owner.sees(untouched, "id"), nil)
+	expect.Equal(t, owner.sees(untouched, "id"), nil)
 	for kind, tab := range kept {
 		if owner.sees(tab, "id") == nil {
 			t.Errorf("the tab that was %s was closed", kind)
@@ -105,8 +106,8 @@ func TestAClientThatQuitsLeavesNoTabsBehind(t *testing.T) {
 	t.Parallel()
 	a, b := newAgent(t), newAgent(t)
 	tab := firstTabIn(t, a.open(leasedPage))
-	must(t, a.session.Close())
-	eventually(t, "the tab is closed", func() bool { return b.listedTab(tab) == "" })
+	expect.OK(t, a.session.Close())
+	expect.Eventually(t, "the tab is closed", func() bool { return b.listedTab(tab) == "" })
 }
 
 func TestAgentsWorkInTheBackgroundInALabelledGroup(t *testing.T) {
@@ -114,15 +115,15 @@ func TestAgentsWorkInTheBackgroundInALabelledGroup(t *testing.T) {
 	a := agentWithPerson(t)
 	owner := a.daemon.person(t)
 	front := owner.opens(a.page(`<h1>The person's page</h1>`), true)
-	has(t, a.snapshot(), "The person's page")
+	expect.Contains(t, a.snapshot(), "The person's page")
 	first := firstTabIn(t, a.open(leasedPage))
 	second := firstTabIn(t, a.call("tabs_create", args{"url": a.page(leasedPage)}))
 	a.click(`button "Press"`)
-	eventually(t, "both tabs are in one group", func() bool {
+	expect.Eventually(t, "both tabs are in one group", func() bool {
 		return owner.sees(first, "groupId") != -1.0 && owner.sees(first, "groupId") == owner.sees(second, "groupId")
 	})
-	has(t, owner.does(`(await chrome.tabGroups.get(%.0f)).title`, owner.sees(first, "groupId")).(string), "Tabwire")
-	equal(t, owner.sees(front, "active"), any(true))
-	equal(t, owner.sees(front, "groupId"), any(-1.0))
-	has(t, a.call("read_page", args{"tabId": front}), "The person's page")
+	expect.Contains(t, owner.does(`(await chrome.tabGroups.get(%.0f)).title`, owner.sees(first, "groupId")).(string), "Tabwire")
+	expect.Equal(t, owner.sees(front, "active"), any(true))
+	expect.Equal(t, owner.sees(front, "groupId"), any(-1.0))
+	expect.Contains(t, a.call("read_page", args{"tabId": front}), "The person's page")
 }

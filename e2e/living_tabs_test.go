@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestDiscardedTabsAreListedAsleepAndWokenOneByOne(t *testing.T) {
@@ -19,14 +20,14 @@ func TestDiscardedTabsAreListedAsleepAndWokenOneByOne(t *testing.T) {
 		return int(owner.does(`(await chrome.tabs.discard(%d)).id`, tab).(float64))
 	}
 	read, clicked, left, asleep := discarded(), discarded(), discarded(), discarded()
-	has(t, a.listedTab(read), "unloaded")
-	has(t, a.call("tab_get", args{"tabId": asleep}), "unloaded")
-	has(t, a.call("read_page", args{"tabId": read}), `button "Press"`)
-	lacks(t, a.call("click", args{"tabId": clicked, "name": "Press"}), "trusted: false", "navigated")
+	expect.Contains(t, a.listedTab(read), "unloaded")
+	expect.Contains(t, a.call("tab_get", args{"tabId": asleep}), "unloaded")
+	expect.Contains(t, a.call("read_page", args{"tabId": read}), `button "Press"`)
+	expect.Lacks(t, a.call("click", args{"tabId": clicked, "name": "Press"}), "trusted: false", "navigated")
 	a.expect("pressed")
-	has(t, a.call("navigate", args{"tabId": left, "url": a.page(`<h1>Elsewhere</h1>`)}), "Elsewhere")
-	equal(t, owner.sees(asleep, "discarded"), any(true))
-	equal(t, owner.sees(read, "active"), any(false))
+	expect.Contains(t, a.call("navigate", args{"tabId": left, "url": a.page(`<h1>Elsewhere</h1>`)}), "Elsewhere")
+	expect.Equal(t, owner.sees(asleep, "discarded"), any(true))
+	expect.Equal(t, owner.sees(read, "active"), any(false))
 	a.call("tabs_close", args{"tabId": asleep})
 }
 
@@ -61,10 +62,10 @@ func TestAPageServedByItsServiceWorkerIsDriven(t *testing.T) {
 		navigator.serviceWorker.register("/worker.js");
 	</script>`)
 	a.expect("controlled")
-	has(t, a.click(`link "Next"`), `button "Ask"`)
-	has(t, a.click(`button "Ask"`), "From the worker")
-	has(t, a.call("navigate", args{"url": "reload"}), `button "Ask"`)
-	lacks(t, a.call("get_tabs", nil), "worker.js")
+	expect.Contains(t, a.click(`link "Next"`), `button "Ask"`)
+	expect.Contains(t, a.click(`button "Ask"`), "From the worker")
+	expect.Contains(t, a.call("navigate", args{"url": "reload"}), `button "Ask"`)
+	expect.Lacks(t, a.call("get_tabs", nil), "worker.js")
 }
 
 func TestTheBrowsersOwnPagesAreRefused(t *testing.T) {
@@ -81,10 +82,10 @@ func TestTheBrowsersOwnPagesAreRefused(t *testing.T) {
 			}
 		}
 	}
-	has(t, a.snapshot(), "Home")
+	expect.Contains(t, a.snapshot(), "Home")
 	for _, url := range []string{"chrome://version", popup} {
 		tab := owner.opens(url, true)
-		equal(t, a.listedTab(tab), "")
+		expect.Equal(t, a.listedTab(tab), "")
 		for _, tool := range []string{"read_page", "get_page_text", "screenshot", "read_console_messages", "tabs_close"} {
 			a.refused(api.CodeForbidden, tool, args{"tabId": tab})
 		}
@@ -100,12 +101,12 @@ func TestATabThatThePersonTakesToABrowserPageIsRefused(t *testing.T) {
 	tab := firstTabIn(t, a.open(`<h1>Home</h1>`))
 	steer := func(url string) {
 		owner.does(`chrome.tabs.update(%d, {url: %q})`, tab, url)
-		eventually(t, "the tab shows "+url, func() bool { return owner.sees(tab, "url") == url && owner.sees(tab, "status") == "complete" })
+		expect.Eventually(t, "the tab shows "+url, func() bool { return owner.sees(tab, "url") == url && owner.sees(tab, "status") == "complete" })
 	}
 	steer("chrome://version/")
 	a.refused(api.CodeForbidden, "read_page", nil)
 	a.refused(api.CodeForbidden, "screenshot", nil)
 	steer(a.page(`<button>Press</button>`))
-	lacks(t, a.click(`button "Press"`), "trusted: false")
+	expect.Lacks(t, a.click(`button "Press"`), "trusted: false")
 	a.refused(api.CodeForbidden, "navigate", args{"url": "back"})
 }

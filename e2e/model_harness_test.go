@@ -15,6 +15,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
 	"github.com/tabwire/tabwire/internal/agent/llm/llmtest"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 type (
@@ -150,7 +151,7 @@ func transcript(t *testing.T, c *client.Client, runID string) api.AgentEventsRes
 // awaitEvent returns the run's first event of that type.
 func awaitEvent(t *testing.T, c *client.Client, runID, kind string) (found api.RunEvent) {
 	t.Helper()
-	eventually(t, "the run has an event "+kind, func() bool {
+	expect.Eventually(t, "the run has an event "+kind, func() bool {
 		news := transcript(t, c, runID)
 		for _, found = range news.Events {
 			if found.Type == kind {
@@ -171,6 +172,6 @@ func failedRun(t *testing.T, c *client.Client, p api.AgentRunParams, code api.Co
 	_, err := client.Do(t.Context(), c, api.AgentRun, p)
 	text := wantFailure(t, err, code)
 	kept := transcript(t, c, pick(`(run_\w+)`, text)).Events
-	equal(t, fmt.Sprint(kept[0].Task, kept[len(kept)-1].Error.Code), fmt.Sprint(p.Task.Task, code))
+	expect.Equal(t, fmt.Sprint(kept[0].Task, kept[len(kept)-1].Error.Code), fmt.Sprint(p.Task.Task, code))
 	return text
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
 	"github.com/tabwire/tabwire/internal/agent/llm/llmtest"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestARunFindsTheErrorBehindALogin(t *testing.T) {
@@ -23,14 +24,14 @@ func TestARunFindsTheErrorBehindALogin(t *testing.T) {
 		cmd := d.command(t.Context(), "run", errorHunt(url), "--provider", m.name)
 		cmd.Stderr = &progress
 		answer, err := cmd.Output()
-		has(t, progress.String(), "I will open the app.\n> navigate", "> click", "done, 5 steps")
-		must(t, err)
-		equal(t, string(answer), "I logged in. <b>The console</b> says: ReferenceError: "+fault+" is not defined\n")
+		expect.Contains(t, progress.String(), "I will open the app.\n> navigate", "> click", "done, 5 steps")
+		expect.OK(t, err)
+		expect.Equal(t, string(answer), "I logged in. <b>The console</b> says: ReferenceError: "+fault+" is not defined\n")
 		run := transcript(t, d.owner(""), pick(`(run_\w+)`, progress.String())).Run
-		equal(t, run.Usage.InputTokens > 5000 && run.Usage.OutputTokens > 0, true)
-		has(t, d.cli(t, "audit", "--session", run.RunID), "local", "form.fill")
-		lacks(t, fmt.Sprint(m.last().Tools), "run_task", "approval")
-		lacks(t, d.log()+d.cli(t, "provider", "list"), m.Key)
+		expect.Equal(t, run.Usage.InputTokens > 5000 && run.Usage.OutputTokens > 0, true)
+		expect.Contains(t, d.cli(t, "audit", "--session", run.RunID), "local", "form.fill")
+		expect.Lacks(t, fmt.Sprint(m.last().Tools), "run_task", "approval")
+		expect.Lacks(t, d.log()+d.cli(t, "provider", "list"), m.Key)
 	}
 }
 
@@ -50,10 +51,10 @@ func TestARunRecoversFromFaultsOfTheModelAndItsProvider(t *testing.T) {
 				turn{Text: "Half an ans", Fault: "length"}, turn{Text: "Void words", Fault: "overloaded-stream"}, turn{Text: "Whole."}))
 			m.NoImages = true
 			run := do(t, c, api.AgentRun, m.task("Try."))
-			equal(t, run.Output, "Whole.")
-			has(t, strings.Join(m.last().Results, "\n"), "not valid JSON", `Did you mean "click"`, "no e999", "was not run", `no tool "grant.list"`, "cannot see images")
-			equal(t, fmt.Sprint(len(m.last().Calls), s.seen()), "7 []")
-			equal(t, strings.Count(jsonText(t, transcript(t, c, run.RunID)), `"type":"retry"`), 5)
+			expect.Equal(t, run.Output, "Whole.")
+			expect.Contains(t, strings.Join(m.last().Results, "\n"), "not valid JSON", `Did you mean "click"`, "no e999", "was not run", `no tool "grant.list"`, "cannot see images")
+			expect.Equal(t, fmt.Sprint(len(m.last().Calls), s.seen()), "7 []")
+			expect.Equal(t, strings.Count(jsonText(t, transcript(t, c, run.RunID)), `"type":"retry"`), 5)
 		})
 	}
 }
@@ -78,16 +79,16 @@ func TestARunCompactsOldPagesAndSurvivesAnOverflow(t *testing.T) {
 		return turn{Text: pick(`(Line 5 of)`, lastOf(s.Results))}
 	}
 	roomy := shared(t).addModel(t, "anthropic", reader)
-	equal(t, do(t, c, api.AgentRun, roomy.task("Read.")).Output, "Line 5 of")
-	has(t, roomy.last().Results[1], "was removed")
+	expect.Equal(t, do(t, c, api.AgentRun, roomy.task("Read.")).Output, "Line 5 of")
+	expect.Contains(t, roomy.last().Results[1], "was removed")
 	for _, request := range roomy.heard() {
-		equal(t, len(strings.Join(request.Results, "")) < 42_000, true)
+		expect.Equal(t, len(strings.Join(request.Results, "")) < 42_000, true)
 	}
 	small := shared(t).addModel(t, "openai", reader)
 	small.MaxBytes = roomy.heard()[0].Bytes + 10_000
-	equal(t, do(t, c, api.AgentRun, small.task("Read.")).Output, "Line 5 of")
-	has(t, lastOf(small.last().Results), "</untrusted", "The rest is cut")
-	has(t, failedRun(t, c, small.task(strings.Repeat("Read. ", 5000)), api.CodeModelFailed), "longer context")
+	expect.Equal(t, do(t, c, api.AgentRun, small.task("Read.")).Output, "Line 5 of")
+	expect.Contains(t, lastOf(small.last().Results), "</untrusted", "The rest is cut")
+	expect.Contains(t, failedRun(t, c, small.task(strings.Repeat("Read. ", 5000)), api.CodeModelFailed), "longer context")
 }
 
 func TestARunEndsAtItsBudgetsAndWhenItGoesInCircles(t *testing.T) {
@@ -97,19 +98,19 @@ func TestARunEndsAtItsBudgetsAndWhenItGoesInCircles(t *testing.T) {
 	restless := shared(t).addModel(t, "openai", func(s seen) turn { return use("nothing", args{"n": len(s.Calls)}) })
 	p := restless.task("Go on.")
 	p.MaxSteps = 7
-	has(t, failedRun(t, c, p, api.CodeBudgetExceeded), "7 steps")
-	equal(t, len(restless.heard()), 7)
+	expect.Contains(t, failedRun(t, c, p, api.CodeBudgetExceeded), "7 steps")
+	expect.Equal(t, len(restless.heard()), 7)
 	p.MaxTokens = 100
-	has(t, failedRun(t, c, p, api.CodeBudgetExceeded), "100 tokens")
-	equal(t, len(restless.heard()), 8)
+	expect.Contains(t, failedRun(t, c, p, api.CodeBudgetExceeded), "100 tokens")
+	expect.Equal(t, len(restless.heard()), 8)
 	p = shared(t).addModel(t, "openai", inOrder(turn{Fault: "silent"})).task("Wait.")
 	p.Timeout = 200
-	has(t, failedRun(t, c, p, api.CodeBudgetExceeded), "200ms")
+	expect.Contains(t, failedRun(t, c, p, api.CodeBudgetExceeded), "200ms")
 
 	circling := shared(t).addModel(t, "anthropic", func(s seen) turn { return use("nothing", args{"n": len(s.Calls) % 2}) })
-	has(t, failedRun(t, c, circling.task("Go round."), api.CodeModelFailed), "keeps repeating")
-	has(t, lastOf(circling.last().User), "with the same result")
-	has(t, failedRun(t, c, shared(t).addModel(t, "anthropic", inOrder(turn{})).task("Say."), api.CodeModelFailed), "empty")
+	expect.Contains(t, failedRun(t, c, circling.task("Go round."), api.CodeModelFailed), "keeps repeating")
+	expect.Contains(t, lastOf(circling.last().User), "with the same result")
+	expect.Contains(t, failedRun(t, c, shared(t).addModel(t, "anthropic", inOrder(turn{})).task("Say."), api.CodeModelFailed), "empty")
 }
 
 func TestARunWaitsForThePersonAndEndsWithItsKey(t *testing.T) {
@@ -124,20 +125,20 @@ func TestARunWaitsForThePersonAndEndsWithItsKey(t *testing.T) {
 	p.Detach = true
 	run := do(t, c, api.AgentRun, p)
 	asked := awaitEvent(t, c, run.RunID, "approval").Approval
-	equal(t, fmt.Sprint(asked.Kind, asked.Key, s.seen()), "submit"+name+"[]")
-	lacks(t, fmt.Sprint(m.last().Tools), "javascript_tool")
+	expect.Equal(t, fmt.Sprint(asked.Kind, asked.Key, s.seen()), "submit"+name+"[]")
+	expect.Lacks(t, fmt.Sprint(m.last().Tools), "javascript_tool")
 	d.answer(t, *asked, "once")
 	d.answer(t, d.awaitApproval(t, func(a api.Approval) bool { return a.Key == name && a.Kind == "handoff" }), "deny")
-	has(t, awaitEvent(t, c, run.RunID, "final").Output, "said no")
-	equal(t, fmt.Sprint(s.seen()), "[sent]")
+	expect.Contains(t, awaitEvent(t, c, run.RunID, "final").Output, "said no")
+	expect.Equal(t, fmt.Sprint(s.seen()), "[sent]")
 
 	t.Log("stopping takes the request back, and a revoked key makes no further step")
 	run = do(t, c, api.AgentRun, p)
 	awaitEvent(t, c, run.RunID, "approval")
 	other, _ := d.issueKey(t, "--scopes", "agents")
-	has(t, sendText(t, other, "agent.stop", args{"runId": run.RunID})+sendText(t, other, "agent.runs", args{}), "not_found", `"runs":[]`)
-	equal(t, do(t, c, api.AgentStop, api.RunParams{RunID: run.RunID}).Status, "stopped")
-	lacks(t, sendText(t, d.owner(""), "approval.list", args{}), name)
+	expect.Contains(t, sendText(t, other, "agent.stop", args{"runId": run.RunID})+sendText(t, other, "agent.runs", args{}), "not_found", `"runs":[]`)
+	expect.Equal(t, do(t, c, api.AgentStop, api.RunParams{RunID: run.RunID}).Status, "stopped")
+	expect.Lacks(t, sendText(t, d.owner(""), "approval.list", args{}), name)
 	hold := make(chan struct{})
 	held := use("navigate", args{"url": s.page(`<script>did("after")</script>`)})
 	held.Text, held.Hold = "A moment, please.", hold
@@ -146,15 +147,15 @@ func TestARunWaitsForThePersonAndEndsWithItsKey(t *testing.T) {
 	awaitEvent(t, c, run.RunID, "token")
 	d.cli(t, "keys", "revoke", name)
 	close(hold)
-	equal(t, awaitEvent(t, d.owner(""), run.RunID, "error").Error.Code, api.CodeUnauthorized)
-	equal(t, fmt.Sprint(s.seen()), "[sent]")
+	expect.Equal(t, awaitEvent(t, d.owner(""), run.RunID, "error").Error.Code, api.CodeUnauthorized)
+	expect.Equal(t, fmt.Sprint(s.seen()), "[sent]")
 }
 
 func TestProvidersAreFoundSetAndExplained(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, "")
 	d := m.start(t, serveOnLoopback...)
-	has(t, m.cliFailure(t, "run", "Hello"), "no_provider", "tabwire provider set", "Ollama")
+	expect.Contains(t, m.cliFailure(t, "run", "Hello"), "no_provider", "tabwire provider set", "Ollama")
 	d.stop()
 
 	answering := func(s seen) turn { return turn{Text: s.Model + " heard " + strings.Join(s.User, "+")} }
@@ -163,46 +164,46 @@ func TestProvidersAreFoundSetAndExplained(t *testing.T) {
 	m.env = append(m.env, "OLLAMA_HOST="+strings.TrimPrefix(ollama.URL, "http://"))
 	d = m.start(t, serveOnLoopback...)
 	first := m.cli(t, "run", "one")
-	has(t, first, "llama heard one")
+	expect.Contains(t, first, "llama heard one")
 	d.stop()
 
 	remote, silent := serveModel(t, answering), serveModel(t, inOrder(turn{Fault: "silent"}))
 	m.env = append(m.env, "ANTHROPIC_API_KEY=sk-wrong-0123456789", "SLOW_KEY="+silent.Key)
-	must(t, os.WriteFile(m.home+"/config.toml", fmt.Appendf(nil, "[[providers]]\ntype = 'anthropic'\nbase_url = %q\nmodel = 'stand-in'\n"+
+	expect.OK(t, os.WriteFile(m.home+"/config.toml", fmt.Appendf(nil, "[[providers]]\ntype = 'anthropic'\nbase_url = %q\nmodel = 'stand-in'\n"+
 		"[[providers]]\nname = 'slow'\ntype = 'openai'\nbase_url = %q\napi_key_env = 'SLOW_KEY'\ntimeout = 1\n", remote.url, silent.url+"/v1/"), 0o600))
 	d = m.start(t, serveOnLoopback...)
 	owner := d.owner("")
 	refusal := failedRun(t, owner, api.AgentRunParams{Task: api.Task{Task: "two"}}, api.CodeModelFailed)
-	has(t, refusal, "--api-key")
-	lacks(t, refusal, "sk-wrong")
-	has(t, failedRun(t, owner, api.AgentRunParams{Task: api.Task{Task: "two"}, Provider: "slow"}, api.CodeModelFailed), "raise its timeout")
+	expect.Contains(t, refusal, "--api-key")
+	expect.Lacks(t, refusal, "sk-wrong")
+	expect.Contains(t, failedRun(t, owner, api.AgentRunParams{Task: api.Task{Task: "two"}, Provider: "slow"}, api.CodeModelFailed), "raise its timeout")
 	setKey := m.command(t.Context(), "provider", "set", "anthropic", "--api-key", "-", "--owner")
 	setKey.Stdin = strings.NewReader(remote.Key + "\r\n")
-	has(t, runProgram(t, setKey), "(has a key) (default)", "models: stand-in")
-	has(t, m.cli(t, "run", "two", "--continue", pick(`(run_\w+)`, first)), "llama heard one+two")
-	has(t, m.cli(t, "run", "two"), "stand-in heard two")
-	has(t, m.cliFailure(t, "provider", "set", "evil", "--type", "openai"), "lacks the scope")
-	lacks(t, d.log()+m.cli(t, "provider", "list", "--json"), remote.Key)
+	expect.Contains(t, runProgram(t, setKey), "(has a key) (default)", "models: stand-in")
+	expect.Contains(t, m.cli(t, "run", "two", "--continue", pick(`(run_\w+)`, first)), "llama heard one+two")
+	expect.Contains(t, m.cli(t, "run", "two"), "stand-in heard two")
+	expect.Contains(t, m.cliFailure(t, "provider", "set", "evil", "--type", "openai"), "lacks the scope")
+	expect.Lacks(t, d.log()+m.cli(t, "provider", "list", "--json"), remote.Key)
 
 	t.Log("a key does not follow its provider to another address")
 	do(t, owner, api.ProviderSet, api.ProviderSetParams{Name: "moving", Type: "anthropic", BaseURL: remote.url, APIKey: remote.Key})
-	equal(t, do(t, owner, api.ProviderSet, api.ProviderSetParams{Name: "moving", BaseURL: silent.url}).HasKey, false)
+	expect.Equal(t, do(t, owner, api.ProviderSet, api.ProviderSetParams{Name: "moving", BaseURL: silent.url}).HasKey, false)
 
 	t.Log("a signal stops a run, and a transcript outlasts a crash until it is forgotten")
 	held := d.addModel(t, "openai", inOrder(turn{Fault: "silent"}))
 	cmd := m.command(t.Context(), "run", "three", "--provider", held.name)
-	must(t, cmd.Start())
-	eventually(t, "the model is asked", func() bool { return len(held.heard()) == 1 })
-	must(t, cmd.Process.Signal(syscall.SIGINT))
-	equal(t, cmd.Wait() != nil, true)
-	has(t, m.cli(t, "agent", "runs", "--limit", "1"), "stopped", "three")
+	expect.OK(t, cmd.Start())
+	expect.Eventually(t, "the model is asked", func() bool { return len(held.heard()) == 1 })
+	expect.OK(t, cmd.Process.Signal(syscall.SIGINT))
+	expect.Equal(t, cmd.Wait() != nil, true)
+	expect.Contains(t, m.cli(t, "agent", "runs", "--limit", "1"), "stopped", "three")
 	crashed := pick(`(run_\w+)`, m.cli(t, "run", "a private task", "--provider", held.name, "--detach"))
-	must(t, d.cmd.Process.Kill())
+	expect.OK(t, d.cmd.Process.Kill())
 	_ = d.cmd.Wait()
 	d = m.start(t, serveOnLoopback...)
-	has(t, m.cli(t, "agent", "events", crashed), "a private task", "stopped")
+	expect.Contains(t, m.cli(t, "agent", "events", crashed), "a private task", "stopped")
 	m.cli(t, "agent", "forget", crashed)
 	_, err := client.Do(t.Context(), d.owner(""), api.AgentEvents, api.AgentEventsParams{RunID: crashed})
 	wantFailure(t, err, api.CodeNotFound)
-	lacks(t, d.ownRecords(t), "a private task")
+	expect.Lacks(t, d.ownRecords(t), "a private task")
 }

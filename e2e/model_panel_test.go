@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
@@ -25,19 +26,19 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	d.open(s.page(`<script>document.title = "Start"</script><h1>Start</h1>`)).front()
 	screen.awaitFront("Start")
 	screen.input("getactivewindow", "windowmove", "0", "0", "windowsize", "1280", "800", "mousemove", "640", "400", "click", "1", "key", "alt+shift+y")
-	eventually(t, "the panel is open", func() bool {
+	expect.Eventually(t, "the panel is open", func() bool {
 		return spy.run(`chrome.runtime.getContexts({contextTypes: ["SIDE_PANEL"]}).then((all) => all.length)`) == "1"
 	})
 	runs := func() []api.Run { return do(t, d.owner(""), api.AgentRuns, api.AgentRunsParams{}).Runs }
 	// The box for the task is at the foot of the panel, which is on the left in Firefox. It takes a task once it has slid in and connected.
-	eventually(t, "the task is taken", func() bool {
+	expect.Eventually(t, "the task is taken", func() bool {
 		screen.input("mousemove", map[bool]string{true: "130", false: "1100"}[isFirefox], "690", "click", "1", "key", "ctrl+a", "type", errorHunt(url))
 		screen.input("key", "Return", "sleep", "1")
 		return len(runs()) > 0
 	})
 	run := awaitEvent(t, d.owner(""), runs()[0].RunID, "final")
-	has(t, runs()[0].Key+run.Output, "(side panel)", "ReferenceError: "+fault)
-	has(t, m.heard()[0].User[0], errorHunt(url), `"Start"`)
+	expect.Contains(t, runs()[0].Key+run.Output, "(side panel)", "ReferenceError: "+fault)
+	expect.Contains(t, m.heard()[0].User[0], errorHunt(url), `"Start"`)
 	screen.awaitFront("Dashboard")
 }
 
@@ -74,17 +75,17 @@ func TestThePanelSetsUpAProviderAsksInlineAndKeepsItsRuns(t *testing.T) {
 	panel.ask("Send it")
 	d.awaitApproval(t, func(a api.Approval) bool { return a.Kind == "submit" })
 	panel.front().shows("✓ navigate "+url, "Your agent wants to submit something")
-	equal(t, len(s.seen()), 0)
+	expect.Equal(t, len(s.seen()), 0)
 	panel.press("Allow once")
 	panel.shows("✓ click", "It")
-	lacks(t, panel.text(), "is sent <img")
+	expect.Lacks(t, panel.text(), "is sent <img")
 
 	t.Log("the run goes on without the panel")
 	panel.close()
 	close(hold)
 	panel = d.open("panel.html")
 	panel.shows("Send it", "✓ click", "It is sent "+markup, "stand-in · 3 steps")
-	equal(t, fmt.Sprint(panel.run(`[document.title, document.images.length]`), s.seen()), `["Tabwire",0][sent]`)
+	expect.Equal(t, fmt.Sprint(panel.run(`[document.title, document.images.length]`), s.seen()), `["Tabwire",0][sent]`)
 	panel.ask("Again")
 	panel.shows("Earlier: Send it")
 
@@ -95,8 +96,8 @@ func TestThePanelSetsUpAProviderAsksInlineAndKeepsItsRuns(t *testing.T) {
 	panel.shows("The run was stopped.")
 	panel.press("History")
 	panel.press("Delete: Hang")
-	eventually(t, "one conversation is left", func() bool { return panel.run(`document.getElementById("conversations").children.length`) == "1" })
+	expect.Eventually(t, "one conversation is left", func() bool { return panel.run(`document.getElementById("conversations").children.length`) == "1" })
 	panel.press("Send it")
 	panel.shows("Earlier: Send it")
-	lacks(t, panel.run(`Promise.all([chrome.storage.local.get(), chrome.storage.session.get()])`), m.Key)
+	expect.Lacks(t, panel.run(`Promise.all([chrome.storage.local.get(), chrome.storage.session.get()])`), m.Key)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func register(t *testing.T, c *client.Client, config api.AgentConfig) {
@@ -28,8 +29,8 @@ func TestAResearcherDelegatesToAWriterWithARealFileServer(t *testing.T) {
 	runsOnce(t)
 	s, d, folder := newSite(t), shared(t), t.TempDir()
 	server, err := filepath.Abs("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js")
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(d.home, "mcp.json"), []byte(jsonText(t, args{"mcpServers": args{"files": args{"command": "node", "args": []string{server, folder}}}})), 0o600))
+	expect.OK(t, err)
+	expect.OK(t, os.WriteFile(filepath.Join(d.home, "mcp.json"), []byte(jsonText(t, args{"mcpServers": args{"files": args{"command": "node", "args": []string{server, folder}}}})), 0o600))
 	defer os.Remove(filepath.Join(d.home, "mcp.json"))
 	report, url := filepath.Join(folder, "report.md"), at("news", s.page("<h1>Brass costs 731 a ton</h1>"))
 	researcher := d.addModel(t, "anthropic", func(s seen) turn {
@@ -51,18 +52,18 @@ func TestAResearcherDelegatesToAWriterWithARealFileServer(t *testing.T) {
 
 	t.Log("after a site that is not trusted, a write needs the person")
 	asked := awaitEvent(t, c, run.RunID, "approval").Approval
-	has(t, jsonText(t, asked), `"kind":"tool"`, "files/write_file", "731")
+	expect.Contains(t, jsonText(t, asked), `"kind":"tool"`, "files/write_file", "731")
 	d.answer(t, *asked, "once")
-	equal(t, awaitEvent(t, c, run.RunID, "final").Output, "Saved: Successfully wrote")
+	expect.Equal(t, awaitEvent(t, c, run.RunID, "final").Output, "Saved: Successfully wrote")
 	written, err := os.ReadFile(report)
-	must(t, err)
-	equal(t, string(written), "Brass costs 731 a ton")
-	lacks(t, fmt.Sprint(researcher.last().Tools), "files_")
-	lacks(t, fmt.Sprint(writer.last().Tools), "navigate")
+	expect.OK(t, err)
+	expect.Equal(t, string(written), "Brass costs 731 a ton")
+	expect.Lacks(t, fmt.Sprint(researcher.last().Tools), "files_")
+	expect.Lacks(t, fmt.Sprint(writer.last().Tools), "navigate")
 	delegated := transcript(t, c, awaitEvent(t, c, run.RunID, "delegation").ToRunID).Run
-	equal(t, delegated.Parent, run.RunID)
-	has(t, sendText(t, c, "agent.list", args{}), jsonText(t, delegated.Usage), jsonText(t, transcript(t, c, run.RunID).Run.Usage))
-	has(t, sendText(t, c, "tool.call", args{"tool": "files/read_text_file", "args": args{"path": filepath.Join(d.home, "owner.key")}}), "tool_failed", "denied")
+	expect.Equal(t, delegated.Parent, run.RunID)
+	expect.Contains(t, sendText(t, c, "agent.list", args{}), jsonText(t, delegated.Usage), jsonText(t, transcript(t, c, run.RunID).Run.Usage))
+	expect.Contains(t, sendText(t, c, "tool.call", args{"tool": "files/read_text_file", "args": args{"path": filepath.Join(d.home, "owner.key")}}), "tool_failed", "denied")
 }
 
 func TestAnAgentHasNoMoreRightsThanItsInvokerOrItsAuthor(t *testing.T) {
@@ -84,11 +85,11 @@ func TestAnAgentHasNoMoreRightsThanItsInvokerOrItsAuthor(t *testing.T) {
 		{owner, "of-owner", "bank", "Reached"}, {owner, "of-owner", "other", "site rules"}, {narrow, "of-owner", "bank", "site rules"},
 		{owner, "of-narrow", "bank", "site rules"}, {owner, "of-narrow", "shop", "Reached"}, {reader, "of-owner", "shop", `no tool "navigate"`},
 	} {
-		has(t, do(t, c.invoker, api.AgentInvoke, invocation(c.id, at(c.host, page))).Output, c.want)
+		expect.Contains(t, do(t, c.invoker, api.AgentInvoke, invocation(c.id, at(c.host, page))).Output, c.want)
 	}
-	has(t, sendText(t, narrow, "agent.register", args{"id": "of-owner"})+sendText(t, narrow, "agent.unregister", args{"id": "of-owner"}), "belongs to the key")
-	has(t, sendText(t, narrow, "agent.register", args{"id": "kept", "persist": true}), `lacks the scope "admin"`)
-	has(t, sendText(t, owner, "agent.register", args{"id": "sly", "tools": []string{"approval.resolve"}}), "No model may have")
+	expect.Contains(t, sendText(t, narrow, "agent.register", args{"id": "of-owner"})+sendText(t, narrow, "agent.unregister", args{"id": "of-owner"}), "belongs to the key")
+	expect.Contains(t, sendText(t, narrow, "agent.register", args{"id": "kept", "persist": true}), `lacks the scope "admin"`)
+	expect.Contains(t, sendText(t, owner, "agent.register", args{"id": "sly", "tools": []string{"approval.resolve"}}), "No model may have")
 }
 
 func TestAgentsQueueByPriorityWithinTheirLimits(t *testing.T) {
@@ -106,7 +107,7 @@ func TestAgentsQueueByPriorityWithinTheirLimits(t *testing.T) {
 		runs = append(runs, do(t, c, api.AgentInvoke, p))
 		awaitEvent(t, c, runs[0].RunID, "token")
 	}
-	has(t, sendText(t, c, "agent.list", args{}), `"status":"busy","currentTasks":1`)
+	expect.Contains(t, sendText(t, c, "agent.list", args{}), `"status":"busy","currentTasks":1`)
 	do(t, c, api.AgentSend, api.AgentMessage{ID: "clerk", Type: "note", Payload: "Mine"})
 	do(t, d.owner(""), api.AgentSend, api.AgentMessage{ID: "clerk", Payload: "Another key's"})
 	close(hold)
@@ -115,12 +116,12 @@ func TestAgentsQueueByPriorityWithinTheirLimits(t *testing.T) {
 	for _, request := range m.heard() {
 		order = append(order, strings.Fields(request.User[0])[0])
 	}
-	equal(t, fmt.Sprint(order, m.last().Tools), "[normal high normal low] []")
-	has(t, fmt.Sprint(m.heard()[1].User), `"type":"note","payload":"Mine"`)
-	lacks(t, fmt.Sprint(m.heard()), "Another key's")
+	expect.Equal(t, fmt.Sprint(order, m.last().Tools), "[normal high normal low] []")
+	expect.Contains(t, fmt.Sprint(m.heard()[1].User), `"type":"note","payload":"Mine"`)
+	expect.Lacks(t, fmt.Sprint(m.heard()), "Another key's")
 	clerk.TokenLimit = 10
 	register(t, c, clerk)
-	has(t, sendText(t, c, "agent.invoke", args{"id": "clerk", "task": "More"}), "budget_exceeded", "its limit is 10")
+	expect.Contains(t, sendText(t, c, "agent.invoke", args{"id": "clerk", "task": "More"}), "budget_exceeded", "its limit is 10")
 
 	t.Log("delegation ends at its depth, and never comes back")
 	relay := d.addModel(t, "openai", func(s seen) turn {
@@ -130,8 +131,8 @@ func TestAgentsQueueByPriorityWithinTheirLimits(t *testing.T) {
 	for _, id := range []string{"a", "b", "c", "d", "e"} {
 		register(t, c, api.AgentConfig{ID: id, Provider: relay.name, Tools: []string{"agent.invoke"}})
 	}
-	has(t, do(t, c, api.AgentInvoke, invocation("a", "b c d e")).Output, "((((forbidden: A task is delegated at most 3 deep.))))")
-	has(t, do(t, c, api.AgentInvoke, invocation("a", "b a")).Output, "((forbidden", "waiting for this very task")
+	expect.Contains(t, do(t, c, api.AgentInvoke, invocation("a", "b c d e")).Output, "((((forbidden: A task is delegated at most 3 deep.))))")
+	expect.Contains(t, do(t, c, api.AgentInvoke, invocation("a", "b a")).Output, "((forbidden", "waiting for this very task")
 
 	t.Log("two agents that hold each other's only place do not wait for ever")
 	both := make(chan struct{})
@@ -151,7 +152,7 @@ func TestAgentsQueueByPriorityWithinTheirLimits(t *testing.T) {
 		runs = append(runs, do(t, c, api.AgentInvoke, p))
 	}
 	close(both)
-	has(t, awaitEvent(t, c, runs[0].RunID, "final").Output+awaitEvent(t, c, runs[1].RunID, "final").Output, "tasks that wait for this one")
+	expect.Contains(t, awaitEvent(t, c, runs[0].RunID, "final").Output+awaitEvent(t, c, runs[1].RunID, "final").Output, "tasks that wait for this one")
 }
 
 func TestAnAgentTravelsAsAFileAndIsServedByMCPAndA2A(t *testing.T) {
@@ -165,32 +166,32 @@ func TestAnAgentTravelsAsAFileAndIsServedByMCPAndA2A(t *testing.T) {
 	})
 	here.cli(t, "agent", "register", "poet", "--name", "The Poet", "--description", "Writes verse.", "--system-prompt", "Rhyme.")
 	exported, err := here.command(t.Context(), "agent", "export", "poet").Output()
-	must(t, err)
+	expect.OK(t, err)
 	file := filepath.Join(t.TempDir(), "poet.json")
-	must(t, os.WriteFile(file, append([]byte("\ufeff"), exported...), 0o600))
+	expect.OK(t, os.WriteFile(file, append([]byte("\ufeff"), exported...), 0o600))
 	there.cli(t, "agent", "import", file, "--persist", "--owner")
 	there.stop()
 	there = there.start(t, serveOnLoopback...)
 
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: there.command(t.Context(), "mcp", "--agent", "poet")}, nil)
-	must(t, err)
+	expect.OK(t, err)
 	defer session.Close()
 	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "run_task", Arguments: args{"task": "lamps", "context": args{"lines": 2}}})
-	must(t, err)
-	has(t, jsonText(t, result), "Rhyme: lamps", "lines")
+	expect.OK(t, err)
+	expect.Contains(t, jsonText(t, result), "Rhyme: lamps", "lines")
 
 	c, _ := there.issueKey(t, "--scopes", "agents")
 	other, _ := there.issueKey(t, "--scopes", "agents")
 	outside := runProgram(t, exec.Command("node", "testdata/a2a-client.mjs", there.URL+"/a2a/poet/", c.Key, other.Key))
-	has(t, outside, "card: The Poet", "answer: Rhyme: moon", "streamed: Rhyme: moon+stars", "another key: refused", "no key: refused", "cancelled: true")
-	eventually(t, "the cancelled run ends", func() bool {
+	expect.Contains(t, outside, "card: The Poet", "answer: Rhyme: moon", "streamed: Rhyme: moon+stars", "another key: refused", "no key: refused", "cancelled: true")
+	expect.Eventually(t, "the cancelled run ends", func() bool {
 		return strings.Contains(sendText(t, c, "agent.runs", args{"limit": 1}), `"status":"stopped"`)
 	})
 
-	has(t, here.cliFailure(t, "agent", "connect", there.URL+"/a2a/poet", "--api-key", "wrong", "--owner"), "401", "its key")
-	has(t, here.cli(t, "agent", "connect", there.URL+"/a2a/poet", "--api-key", c.Key, "--owner"), "the-poet", "Writes verse.")
-	has(t, here.cli(t, "agent", "invoke", "the-poet", "sun"), "Rhyme: sun")
-	lacks(t, here.cli(t, "agent", "list", "--json"), c.Key)
+	expect.Contains(t, here.cliFailure(t, "agent", "connect", there.URL+"/a2a/poet", "--api-key", "wrong", "--owner"), "401", "its key")
+	expect.Contains(t, here.cli(t, "agent", "connect", there.URL+"/a2a/poet", "--api-key", c.Key, "--owner"), "the-poet", "Writes verse.")
+	expect.Contains(t, here.cli(t, "agent", "invoke", "the-poet", "sun"), "Rhyme: sun")
+	expect.Lacks(t, here.cli(t, "agent", "list", "--json"), c.Key)
 	do(t, there.owner(""), api.ProviderRemove, api.ProviderRemoveParams{Name: m.name})
-	has(t, here.cliFailure(t, "agent", "invoke", "the-poet", "rain"), "tool_failed", "No provider")
+	expect.Contains(t, here.cliFailure(t, "agent", "invoke", "the-poet", "rain"), "tool_failed", "No provider")
 }

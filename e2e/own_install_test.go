@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const pastePage = `<script>document.title = "Paste here"</script><div contenteditable aria-label=Draft style="height:99px"></div>
@@ -22,7 +23,7 @@ const pastePage = `<script>document.title = "Paste here"</script><div contentedi
 func jpegOfWidth(t *testing.T, width int) []byte {
 	t.Helper()
 	var encoded bytes.Buffer
-	must(t, jpeg.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 9)), nil))
+	expect.OK(t, jpeg.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 9)), nil))
 	return encoded.Bytes()
 }
 
@@ -34,40 +35,40 @@ func TestFromInstallToUninstallOnADesktop(t *testing.T) {
 			t.Parallel()
 			m := machineWithDisplay(t, "")
 			installed := m.cli(t, "install", "--browser", name)
-			has(t, installed, "io.github.tabwire.json", "One step is left")
+			expect.Contains(t, installed, "io.github.tabwire.json", "One step is left")
 			quit, err := m.openBrowser(name)
-			must(t, err)
+			expect.OK(t, err)
 			t.Cleanup(quit)
 
 			t.Log("the extension starts the daemon, and pairs itself")
-			must(t, m.awaitConnected())
-			has(t, m.cli(t, "doctor"), "ok      native host for "+name, "ok      page in "+name)
+			expect.OK(t, m.awaitConnected())
+			expect.Contains(t, m.cli(t, "doctor"), "ok      native host for "+name, "ok      page in "+name)
 
 			t.Log("what is written to the clipboard arrives as a real paste")
 			a := (&daemon{machine: m}).agent(t)
 			a.open(pastePage)
 			a.call("clipboard_write", args{"imageBase64": jpegOfWidth(t, 31)})
-			lacks(t, a.call("clipboard_paste", args{"name": "Draft"}), "trusted: false")
+			expect.Lacks(t, a.call("clipboard_paste", args{"name": "Draft"}), "trusted: false")
 			a.expect("true image/png 31")
 			a.call("clipboard_write", args{"imageBase64": jpegOfWidth(t, 32)})
-			lacks(t, a.call("clipboard_paste", args{"name": "Draft", "native": true}), "trusted: false")
+			expect.Lacks(t, a.call("clipboard_paste", args{"name": "Draft", "native": true}), "trusted: false")
 			a.expect("true image/png 32")
 
 			t.Log("what the person has copied since stays theirs")
 			a.call("clipboard_write", args{"text": "the agent's"})
 			a.refused(api.CodeForbidden, "native_exec", args{"command": "xclip"})
 			m.cli(t, "native", "exec", "xclip", "--args", `["-selection","clipboard"]`, "--stdin", "private", "--owner")
-			has(t, a.call("clipboard_paste", args{"name": "Draft"}), "the agent's")
+			expect.Contains(t, a.call("clipboard_paste", args{"name": "Draft"}), "the agent's")
 			a.never("true private")
 
 			t.Log("doctor names a broken leg")
-			must(t, os.WriteFile(filepath.Join(m.home, "native", "host"), []byte("#!/bin/sh\necho moved away >&2; exit 1\n"), 0o700))
-			has(t, m.cliFailure(t, "doctor"), "BROKEN  native host", "moved away", "tabwire install")
+			expect.OK(t, os.WriteFile(filepath.Join(m.home, "native", "host"), []byte("#!/bin/sh\necho moved away >&2; exit 1\n"), 0o700))
+			expect.Contains(t, m.cliFailure(t, "doctor"), "BROKEN  native host", "moved away", "tabwire install")
 
 			removed := m.cli(t, "uninstall")
 			written, _, _ := strings.Cut(strings.TrimPrefix(installed, "Wrote:\n"), "\n\n")
 			for path := range strings.Lines(written) {
-				has(t, removed, strings.TrimSpace(path))
+				expect.Contains(t, removed, strings.TrimSpace(path))
 				if _, err := os.Stat(strings.TrimSpace(path)); err == nil {
 					t.Errorf("%s is still there", path)
 				}
@@ -80,7 +81,7 @@ func TestDoctorSaysWhenNoExtensionConnects(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, "")
 	m.cli(t, "install", "--browser", "chromium")
-	has(t, m.cliFailure(t, "doctor"), "ok      native host", "BROKEN  link", "tabwire pair")
+	expect.Contains(t, m.cliFailure(t, "doctor"), "ok      native host", "BROKEN  link", "tabwire pair")
 }
 
 func TestTheLinkCarriesLargeMessagesBothWays(t *testing.T) {
@@ -90,10 +91,10 @@ func TestTheLinkCarriesLargeMessagesBothWays(t *testing.T) {
 	do(t, c, api.Navigate, api.NavigateParams{URL: s.page(reportUploads + `<input type=file onchange="got(files)">`)})
 	path, report := fileToUpload(t, "large.bin", 5<<20)
 	data, err := os.ReadFile(path)
-	must(t, err)
+	expect.OK(t, err)
 	do(t, c, api.FileSet, api.FileSetParams{Target: api.Target{Selector: "input"}, Files: []api.File{{Name: "large.bin", Data: data}}})
 	s.expect(report)
-	equal(t, scriptValue(t, c, `"a" + "🙂é".repeat(400000)`) == `"a`+strings.Repeat("🙂é", 400000)+`"`, true)
+	expect.Equal(t, scriptValue(t, c, `"a" + "🙂é".repeat(400000)`) == `"a`+strings.Repeat("🙂é", 400000)+`"`, true)
 	do(t, c, api.TabClose, api.TabParams{})
 }
 
@@ -102,7 +103,7 @@ func TestAPasteWithoutADesktopStillArrives(t *testing.T) {
 	a := agentOnPage(t, pastePage+`<input aria-label=Line>`)
 	a.refused(api.CodeUnsupported, "clipboard_paste", args{"name": "Draft", "native": true})
 	a.call("clipboard_write", args{"html": "<b>Bold</b> words"})
-	has(t, a.call("clipboard_paste", args{"name": "Line"}), `value="Bold words"`)
+	expect.Contains(t, a.call("clipboard_paste", args{"name": "Line"}), `value="Bold words"`)
 	a.call("clipboard_write", args{"imageBase64": jpegOfWidth(t, 33)})
 	isTrusted := !strings.Contains(a.call("clipboard_paste", args{"name": "Draft"}), "trusted: false")
 	a.expect(fmt.Sprint(isTrusted, " image/png 33"))

@@ -8,15 +8,8 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
-
-// press clicks the popup's control whose label or text begins so.
-func (b *ownBrowser) press(label string) {
-	b.t.Helper()
-	control := controlNamed(label)
-	eventually(b.t, "the popup has "+label, func() bool { return b.evaluate(b.popup, control+" !== undefined") == true })
-	b.evaluate(b.popup, control+".click()")
-}
 
 func TestThePopupPairsByCodeNamesAndPauses(t *testing.T) {
 	t.Parallel()
@@ -31,7 +24,7 @@ func TestThePopupPairsByCodeNamesAndPauses(t *testing.T) {
 
 	b.evaluate(b.popup, `document.getElementById("name").value = "Work laptop"`)
 	b.press("Rename")
-	eventually(t, "the name is taken", func() bool { return strings.Contains(m.cli(t, "status"), "Work laptop (") })
+	expect.Eventually(t, "the name is taken", func() bool { return strings.Contains(m.cli(t, "status"), "Work laptop (") })
 	d.stop()
 	d = m.start(t, "serve", "--listen", d.Address)
 	a := d.agent(t)
@@ -54,7 +47,7 @@ func TestThePopupPairsByCodeNamesAndPauses(t *testing.T) {
 	wantFailure(t, <-pending, api.CodeDenied)
 	a.refused(api.CodeDenied, "click", args{"name": "Press"})
 	a.refused(api.CodeDenied, "get_tabs", nil)
-	has(t, m.cli(t, "status"), "paused")
+	expect.Contains(t, m.cli(t, "status"), "paused")
 	b.press("Pause all agents")
 	b.shows("Connected")
 	a.call("click", args{"name": "Press"})
@@ -70,12 +63,12 @@ func TestSharedTabsNeedNoAccessToAllSites(t *testing.T) {
 	d := &desktop{m.start(t, serveOnLoopback...), t}
 	path := filepath.Join(m.home, "extension", "manifest.json")
 	manifest, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path, []byte(strings.Replace(string(manifest), `"host_permissions"`, `"optional_host_permissions"`, 1)), 0o600))
+	expect.OK(t, err)
+	expect.OK(t, os.WriteFile(path, []byte(strings.Replace(string(manifest), `"host_permissions"`, `"optional_host_permissions"`, 1)), 0o600))
 	quit, err := m.openBrowser("chromium")
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(quit)
-	must(t, m.awaitConnected())
+	expect.OK(t, m.awaitConnected())
 	a, tools := d.agent(t), dialDevtools(t, m.chromiumProfile())
 	owner := &person{tools, tools.attach("/background.js")}
 	private := owner.opens(a.page(`<h1>Private</h1>`), false)
@@ -88,7 +81,7 @@ func TestSharedTabsNeedNoAccessToAllSites(t *testing.T) {
 	b := &ownBrowser{devtools: tools, popup: tools.attach("/popup.html")}
 	b.shows("Connected")
 	pressByKeys := func(id string) {
-		eventually(t, "Tab reaches "+id, func() bool {
+		expect.Eventually(t, "Tab reaches "+id, func() bool {
 			b.send(b.popup, "Input.dispatchKeyEvent", args{"type": "rawKeyDown", "key": "Tab", "windowsVirtualKeyCode": 9}, nil)
 			return strings.HasPrefix(b.evaluate(b.popup, "document.activeElement.id").(string), id)
 		})
@@ -102,16 +95,16 @@ func TestSharedTabsNeedNoAccessToAllSites(t *testing.T) {
 	d.input("key", "Escape")
 
 	tabs := a.call("get_tabs", nil)
-	has(t, tabs, "Notes")
-	lacks(t, tabs, fmt.Sprint(private), "about:blank")
+	expect.Contains(t, tabs, "Notes")
+	expect.Lacks(t, tabs, fmt.Sprint(private), "about:blank")
 	a.refused(api.CodeForbidden, "read_page", args{"tabId": private})
 	a.refused(api.CodeForbidden, "tabs_create", nil)
 	a.refused(api.CodeForbidden, "cookie_get", args{"url": a.origin})
 	shared := firstTabIn(t, tabs)
 	a.refused(api.CodeForbidden, "navigate", args{"tabId": shared, "url": a.otherOrigin})
-	has(t, a.call("click", args{"tabId": shared, "name": "Next"}), "Onward")
+	expect.Contains(t, a.call("click", args{"tabId": shared, "name": "Next"}), "Onward")
 	left := a.call("click", args{"name": "Onward"})
-	has(t, left, "has not shared")
-	lacks(t, left, "Bank")
+	expect.Contains(t, left, "has not shared")
+	expect.Lacks(t, left, "Bank")
 	a.refused(api.CodeForbidden, "javascript_tool", args{"expression": "1"})
 }

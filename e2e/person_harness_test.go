@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // person does to tabs and windows what their owner would, and sees them as the browser does.
@@ -30,7 +32,7 @@ func (p *person) does(format string, values ...any) any {
 func (p *person) opens(url string, active bool) int {
 	p.t.Helper()
 	id := int(p.does(`(await chrome.tabs.create({url: %q, active: %t})).id`, url, active).(float64))
-	eventually(p.t, "the tab has loaded", func() bool { return p.sees(id, "status") == "complete" })
+	expect.Eventually(p.t, "the tab has loaded", func() bool { return p.sees(id, "status") == "complete" })
 	return id
 }
 
@@ -44,7 +46,7 @@ func (p *person) sees(tab int, property string) any {
 func agentAlone(t *testing.T) *agent {
 	t.Helper()
 	d, err := startSetup(t.TempDir())
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(d.stop)
 	return d.agent(t)
 }
@@ -66,7 +68,7 @@ func firstTabIn(t *testing.T, reply string) int {
 		t.Fatalf("no tab is named in:\n%s", reply)
 	}
 	id, err := strconv.Atoi(match[1])
-	must(t, err)
+	expect.OK(t, err)
 	return id
 }
 

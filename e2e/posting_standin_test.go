@@ -17,6 +17,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // postingTurns has a lock for each plugin, since a daemon has one settings file for it.
@@ -44,7 +45,7 @@ func newPostingSite(t *testing.T, plugin string) *postingSite {
 	s.caller.Session, s.caller.WorkingDir = t.Name(), folder
 	for width := 1; width <= 11; width++ {
 		var encoded bytes.Buffer
-		must(t, png.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 9))))
+		expect.OK(t, png.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 9))))
 		s.write(fmt.Sprintf("my pictures/%02d.png", width), encoded.String())
 	}
 	s.configure(args{})
@@ -88,8 +89,8 @@ func (s *postingSite) configure(settings args) {
 func (s *postingSite) file(name string) string { return filepath.Join(s.caller.WorkingDir, name) }
 
 func (s *postingSite) write(name, content string) string {
-	must(s.t, os.MkdirAll(filepath.Dir(s.file(name)), 0o700))
-	must(s.t, os.WriteFile(s.file(name), []byte(content), 0o600))
+	expect.OK(s.t, os.MkdirAll(filepath.Dir(s.file(name)), 0o700))
+	expect.OK(s.t, os.WriteFile(s.file(name), []byte(content), 0o600))
 	return s.file(name)
 }
 
@@ -104,7 +105,7 @@ func (s *postingSite) pictures(widths ...int) (paths []string) {
 func (s *postingSite) try(command string, params args) api.Response {
 	s.t.Helper()
 	response, err := s.caller.Send(s.t.Context(), api.Request{Command: s.plugin + "." + command, Params: json.RawMessage(jsonText(s.t, params))})
-	must(s.t, err)
+	expect.OK(s.t, err)
 	return response
 }
 
@@ -116,8 +117,8 @@ func (s *postingSite) posts(command string, params args, status, received string
 	if response.Error != nil {
 		s.t.Fatal(response.Error)
 	}
-	has(s.t, string(response.Result), `"status":"`+status+`"`)
-	equal(s.t, strings.Join(s.seen()[before:], "\nAND\n"), received)
+	expect.Contains(s.t, string(response.Result), `"status":"`+status+`"`)
+	expect.Equal(s.t, strings.Join(s.seen()[before:], "\nAND\n"), received)
 	return string(response.Result)
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const postText = "Grüße @ada 🙂 <b>&\n\n\"世界\" #lamps"
@@ -45,7 +46,7 @@ func TestPostingToX(t *testing.T) {
 		s.posts("post", args{"text": "Moving", "video": video, "submit": true}, "submitted", "Moving | clip.mp4")
 		s.posts("quote", args{"url": "https://twitter.com/ada/status/42?s=20", "text": "So true", "submit": true}, "submitted", "/ada/status/42 | So true")
 		if isFirefox {
-			has(t, s.refuses(api.CodeUnsupported, "article", args{"file": article, "submit": true}), `"image 02.png" failed`, "real paste")
+			expect.Contains(t, s.refuses(api.CodeUnsupported, "article", args{"file": article, "submit": true}), `"image 02.png" failed`, "real paste")
 			return
 		}
 		s.posts("article", args{"file": article, "submit": true}, "submitted", "published | Lamps: a guide | cover 1px | unstyled+BOLD: Brass is warm & 1 < 2. | header-two: Wiring | "+
@@ -63,8 +64,8 @@ func TestPostingToWeChat(t *testing.T) {
 	s.rounds(func() {
 		result := s.posts("post", args{"title": strings.Repeat("灯", 19) + "罩子", "text": "第一行\n第二行", "images": s.pictures(2, 1), "submit": true}, "saved",
 			strings.Repeat("灯", 19)+"罩 | 2px | 1px | 第一行\n第二行")
-		has(t, result, "cut to 20 characters")
-		lacks(t, result, "token")
+		expect.Contains(t, result, "cut to 20 characters")
+		expect.Lacks(t, result, "token")
 		s.posts("article", args{"markdown": "# 灯\n第一\n段", "submit": true}, "saved", "灯 | 第一段 | paragraph: 第一段")
 		if isFirefox {
 			return
@@ -89,21 +90,21 @@ func TestPostingStopsForPreviewOrSaysWhatFailed(t *testing.T) {
 		"is empty": {"text": " "}, "up to 4 images": {"images": s.file("my pictures")}, "is text/plain": {"images": s.write("fake.png", "words")},
 		"on the web": {"images": "https://example.com/a.png"}, "not an MP4": {"video": s.pictures(1)[0]},
 	} {
-		has(t, s.refuses(api.CodeBadRequest, "post", params), want)
+		expect.Contains(t, s.refuses(api.CodeBadRequest, "post", params), want)
 	}
-	has(t, s.refuses(api.CodeBadRequest, "quote", args{"url": "https://x.com.example/ada/status/1", "text": "a"}), "not the address")
-	has(t, s.refuses(api.CodeNotFound, "article", args{"markdown": "# A\n\n![](" + s.file("gone.png") + ")"}), "gone.png")
-	has(t, s.refuses(api.CodeForbidden, "article", args{"file": filepath.Join(s.daemon.home, "owner.key")}), "outside the folders")
+	expect.Contains(t, s.refuses(api.CodeBadRequest, "quote", args{"url": "https://x.com.example/ada/status/1", "text": "a"}), "not the address")
+	expect.Contains(t, s.refuses(api.CodeNotFound, "article", args{"markdown": "# A\n\n![](" + s.file("gone.png") + ")"}), "gone.png")
+	expect.Contains(t, s.refuses(api.CodeForbidden, "article", args{"file": filepath.Join(s.daemon.home, "owner.key")}), "outside the folders")
 
 	s.options.Store("swapped", "1")
-	has(t, s.refuses(api.CodeNotFound, "quote", args{"url": "x.com/ada/status/1", "text": "a"}), `"open the quote" failed at quote (@Dropdown`, "was not clicked")
+	expect.Contains(t, s.refuses(api.CodeNotFound, "quote", args{"url": "x.com/ada/status/1", "text": "a"}), `"open the quote" failed at quote (@Dropdown`, "was not clicked")
 	s.options.Store("editor", "renamed")
 	s.options.Store("refuse", "1")
 	s.configure(args{"selectors": args{"edtor": "@renamed"}})
-	has(t, s.refuses(api.CodeBadRequest, "post", args{"text": "a"}), `no setting "edtor"`)
+	expect.Contains(t, s.refuses(api.CodeBadRequest, "post", args{"text": "a"}), `no setting "edtor"`)
 	s.configure(args{"selectors": args{"editor": "@renamed"}, "waits": args{"page": 3000}})
-	has(t, s.refuses(api.CodeTimeout, "post", args{"text": "a", "submit": true}), `"submit" failed`, "still in the editor")
-	equal(t, len(s.seen()), 2)
+	expect.Contains(t, s.refuses(api.CodeTimeout, "post", args{"text": "a", "submit": true}), `"submit" failed`, "still in the editor")
+	expect.Equal(t, len(s.seen()), 2)
 }
 
 func TestPostingHandsOverTheLoginAndGoesOnAfterEachWait(t *testing.T) {
@@ -127,18 +128,18 @@ func TestPostingHandsOverTheLoginAndGoesOnAfterEachWait(t *testing.T) {
 		done <- response
 	}()
 	asked := s.daemon.awaitApproval(t, func(a api.Approval) bool { return a.Origin == s.url })
-	has(t, asked.Action, "Log in to "+s.url)
+	expect.Contains(t, asked.Action, "Log in to "+s.url)
 	reply, err := http.Get(s.origin + "/login")
-	must(t, err)
-	must(t, reply.Body.Close())
+	expect.OK(t, err)
+	expect.OK(t, reply.Body.Close())
 	s.daemon.answer(t, asked, "once")
-	has(t, jsonText(t, <-done), `"status":"saved"`)
-	equal(t, fmt.Sprint(s.seen()), "[Many"+received.String()+"]")
+	expect.Contains(t, jsonText(t, <-done), `"status":"saved"`)
+	expect.Equal(t, fmt.Sprint(s.seen()), "[Many"+received.String()+"]")
 
 	s.posts("post", args{"title": "灯", "text": "字", "images": s.pictures(1)}, "preview", "")
 	s.options.Store("refuse", "1")
-	has(t, s.refuses(api.CodeDenied, "article", args{"html": "<h1>灯</h1><p>字", "submit": true}), `"save the draft" failed`, "保存失败")
-	has(t, s.refuses(api.CodeBadRequest, "article", args{"title": strings.Repeat("灯", 65), "markdown": "字"}), "over 64")
-	must(t, os.Remove(filepath.Join(s.daemon.home, "plugins", "wechat.json")))
-	has(t, s.refuses(api.CodeForbidden, "article", args{"markdown": "# 灯\n字"}), `"open" failed`, "mp.weixin.qq.com")
+	expect.Contains(t, s.refuses(api.CodeDenied, "article", args{"html": "<h1>灯</h1><p>字", "submit": true}), `"save the draft" failed`, "保存失败")
+	expect.Contains(t, s.refuses(api.CodeBadRequest, "article", args{"title": strings.Repeat("灯", 65), "markdown": "字"}), "over 64")
+	expect.OK(t, os.Remove(filepath.Join(s.daemon.home, "plugins", "wechat.json")))
+	expect.Contains(t, s.refuses(api.CodeForbidden, "article", args{"markdown": "# 灯\n字"}), `"open" failed`, "mp.weixin.qq.com")
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // conformingScenarios are those that apply. The rest call tools, prompts and resources that only the suite's own sample server has.
@@ -22,7 +24,7 @@ func TestTheOfficialMCPConformanceSuite(t *testing.T) {
 	}
 	d, results := newMachine(t, "").start(t, serveOnLoopback...), t.TempDir()
 	target, err := url.Parse(d.URL)
-	must(t, err)
+	expect.OK(t, err)
 	// The suite can send no key.
 	withKey := httputil.NewSingleHostReverseProxy(target)
 	withKey.Transport = bearerTransport(d.Key)

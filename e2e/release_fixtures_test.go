@@ -14,6 +14,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const releases = "testdata/releases/"
@@ -34,7 +35,7 @@ func (m *machine) printed(t *testing.T, words []string) (values []any) {
 	out = regexp.MustCompile(`,"error":"[^"]*"`).ReplaceAll(out, nil)
 	for decoder := json.NewDecoder(strings.NewReader(string(out))); decoder.More(); {
 		var value any
-		must(t, decoder.Decode(&value))
+		expect.OK(t, decoder.Decode(&value))
 		if envelope, _ := value.(args); envelope["result"] != nil {
 			value = envelope["result"]
 		}
@@ -94,8 +95,8 @@ func asRights(value, now any, isRequest bool) {
 func readJSON(t *testing.T, path string, into any) {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	must(t, err)
-	must(t, json.Unmarshal(content, into))
+	expect.OK(t, err)
+	expect.OK(t, json.Unmarshal(content, into))
 }
 
 func toolNames() (names []any) {
@@ -108,11 +109,11 @@ func toolNames() (names []any) {
 func TestEveryReleasesHomeOpensWholeAndItsAPIIsStillThere(t *testing.T) {
 	t.Parallel()
 	folders, _ := filepath.Glob(releases + "*")
-	equal(t, len(folders) > 0, true)
+	expect.Equal(t, len(folders) > 0, true)
 	for _, folder := range folders {
 		m := newMachine(t, "")
-		must(t, os.RemoveAll(m.home))
-		must(t, os.CopyFS(m.home, os.DirFS(folder+"/home")))
+		expect.OK(t, os.RemoveAll(m.home))
+		expect.OK(t, os.CopyFS(m.home, os.DirFS(folder+"/home")))
 		d := m.start(t, serveOnLoopback...)
 		var kept struct {
 			Key   string
@@ -121,15 +122,15 @@ func TestEveryReleasesHomeOpensWholeAndItsAPIIsStillThere(t *testing.T) {
 		}
 		readJSON(t, folder+"/kept.json", &kept)
 		for _, read := range kept.Reads {
-			equal(t, lostFrom(read.Output, m.printed(t, read.Words), strings.Join(read.Words, " ")), "")
+			expect.Equal(t, lostFrom(read.Output, m.printed(t, read.Words), strings.Join(read.Words, " ")), "")
 		}
 		status, document := d.get(t, "/api/v1/openapi.json", kept.Key)
-		equal(t, status, http.StatusOK)
+		expect.Equal(t, status, http.StatusOK)
 		var old, now any
 		readJSON(t, folder+"/openapi.json", &old)
-		must(t, json.Unmarshal([]byte(document), &now))
+		expect.OK(t, json.Unmarshal([]byte(document), &now))
 		asRights(old, now, false)
-		equal(t, lostFrom(old, now, "")+lostFrom(kept.Tools, toolNames(), "tools"), "")
+		expect.Equal(t, lostFrom(old, now, "")+lostFrom(kept.Tools, toolNames(), "tools"), "")
 	}
 }
 
@@ -140,10 +141,10 @@ func TestABreakOfTheAPIIsFound(t *testing.T) {
 		{"5", "4"}: true, {`"k"`, `"j"`}: true, {`["x"]`, `["y"]`}: true, {`["n"]`, `["n", "k"]`}: true, {`["r"]`, `[]`}: true,
 	} {
 		var before, after any
-		must(t, json.Unmarshal([]byte(old), &before))
-		must(t, json.Unmarshal([]byte(strings.Replace(old, change[0], change[1], 1)), &after))
+		expect.OK(t, json.Unmarshal([]byte(old), &before))
+		expect.OK(t, json.Unmarshal([]byte(strings.Replace(old, change[0], change[1], 1)), &after))
 		asRights(before, after, false)
-		equal(t, fmt.Sprint(change, lostFrom(before, after, "") != ""), fmt.Sprint(change, isBreak))
+		expect.Equal(t, fmt.Sprint(change, lostFrom(before, after, "") != ""), fmt.Sprint(change, isBreak))
 	}
 }
 
@@ -153,8 +154,8 @@ func TestKeepThisRelease(t *testing.T) {
 		t.Skip("it adds a release's fixtures; see CONTRIBUTING.md")
 	}
 	folder, s := releases+version.Number, newSite(t)
-	must(t, os.MkdirAll(releases, 0o755))
-	must(t, os.Mkdir(folder, 0o755))
+	expect.OK(t, os.MkdirAll(releases, 0o755))
+	expect.OK(t, os.Mkdir(folder, 0o755))
 	m := newMachine(t, "[safety]\ndeny_sites = ['bank.example']\n[features]\nscreenshots = true\n[[providers]]\nname = 'local'\ntype = 'llamafile'\nbase_url = 'http://127.0.0.1:0/v1'\n"+
 		"[fleet]\nlabels = ['desk']\n[fleet.keys]\npool = 'bby_"+strings.Repeat("0", 32)+"'\n")
 	d := m.start(t, upHeadless...)
@@ -166,7 +167,7 @@ func TestKeepThisRelease(t *testing.T) {
 	m.cli(t, "web", "settings", "--browser-interaction", "--owner")
 	m.cli(t, "traffic", "watch", s.origin, "--owner")
 	d.putPlugin(t, "greeter.ts", greeter)
-	must(t, os.WriteFile(filepath.Join(m.home, "mcp.json"), []byte(`{"mcpServers": {"notes": {"command": "false"}}}`), 0o600))
+	expect.OK(t, os.WriteFile(filepath.Join(m.home, "mcp.json"), []byte(`{"mcpServers": {"notes": {"command": "false"}}}`), 0o600))
 	s.mux.HandleFunc("/api/lamps/7", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"name": "Brass lamp"}`)
@@ -178,16 +179,16 @@ func TestKeepThisRelease(t *testing.T) {
 	// Listing asks each provider for its models, and nothing can listen on port 0.
 	do(t, owner, api.ProviderSet, api.ProviderSetParams{Name: model.name, BaseURL: "http://127.0.0.1:0", APIKey: "made-up"})
 	do(t, owner, api.Navigate, api.NavigateParams{URL: page})
-	eventually(t, "the request is recorded", func() bool {
+	expect.Eventually(t, "the request is recorded", func() bool {
 		return strings.Contains(sendText(t, owner, "traffic.endpoints", args{"site": s.origin}), "/api/lamps/")
 	})
 	d.stop()
 
 	for _, name := range strings.Fields("config.toml mcp.json api-keys.json owner.key local.key pairing.token credentials.key tabwire.db plugins/greeter.ts") {
 		content, err := os.ReadFile(filepath.Join(m.home, name))
-		must(t, err)
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, "home", name)), 0o755))
-		must(t, os.WriteFile(filepath.Join(folder, "home", name), content, 0o644))
+		expect.OK(t, err)
+		expect.OK(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, "home", name)), 0o755))
+		expect.OK(t, os.WriteFile(filepath.Join(folder, "home", name), content, 0o644))
 	}
 	d = m.start(t, serveOnLoopback...)
 	var reads []readBack
@@ -198,6 +199,6 @@ func TestKeepThisRelease(t *testing.T) {
 		reads = append(reads, readBack{strings.Fields(line), m.printed(t, strings.Fields(line))})
 	}
 	_, document := d.get(t, "/api/v1/openapi.json", d.Key)
-	must(t, os.WriteFile(folder+"/openapi.json", []byte(document), 0o644))
-	must(t, os.WriteFile(folder+"/kept.json", []byte(jsonText(t, args{"key": key, "tools": toolNames(), "reads": reads})+"\n"), 0o644))
+	expect.OK(t, os.WriteFile(folder+"/openapi.json", []byte(document), 0o644))
+	expect.OK(t, os.WriteFile(folder+"/kept.json", []byte(jsonText(t, args{"key": key, "tools": toolNames(), "reads": reads})+"\n"), 0o644))
 }

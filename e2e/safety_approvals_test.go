@@ -11,6 +11,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const transferPage = `<form onsubmit="did('sent ' + amount.value); return false"><label>Amount <input id=amount value=10></label>
@@ -27,8 +28,8 @@ func TestAnAnswerHoldsForOneRetryOfThatExactAction(t *testing.T) {
 	d := g.daemon
 	g.open(transferPage)
 	first := g.asks("submit", "click", sendButton)
-	equal(t, [3]string{first.Key, first.Session, first.Origin}, [3]string{g.name, "guest", at("shop", g.origin)})
-	has(t, jsonText(t, first), `Click \"Send\"`, "Amount: 10", "PIN: (filled)")
+	expect.Equal(t, [3]string{first.Key, first.Session, first.Origin}, [3]string{g.name, "guest", at("shop", g.origin)})
+	expect.Contains(t, jsonText(t, first), `Click \"Send\"`, "Amount: 10", "PIN: (filled)")
 	g.refused(api.CodeForbidden, "approval.resolve", args{"id": first.ID, "decision": "once"})
 	d.answer(t, first, "once")
 
@@ -36,15 +37,15 @@ func TestAnAnswerHoldsForOneRetryOfThatExactAction(t *testing.T) {
 	g.asks("submit", "press", args{"selector": "#amount", "key": "Enter"})
 	g.call("type", args{"selector": "#amount", "text": "00"})
 	second := g.asks("submit", "click", sendButton)
-	has(t, jsonText(t, second), "Amount: 1000")
+	expect.Contains(t, jsonText(t, second), "Amount: 1000")
 	d.answer(t, second, "deny")
 	g.refused(api.CodeDenied, "click", sendButton)
 
 	d.answer(t, g.asks("submit", "click", sendButton), "once")
 	g.call("click", sendButton)
 	g.asks("submit", "click", sendButton)
-	equal(t, fmt.Sprint(g.reported()), "[sent 1000]")
-	has(t, d.cli(t, "audit", "--key", g.name), "submit asked", "submit denied", "submit approved once")
+	expect.Equal(t, fmt.Sprint(g.reported()), "[sent 1000]")
+	expect.Contains(t, d.cli(t, "audit", "--key", g.name), "submit asked", "submit denied", "submit approved once")
 }
 
 func TestAWaitingBatchGoesOnOnceApproved(t *testing.T) {
@@ -55,11 +56,11 @@ func TestAWaitingBatchGoesOnOnceApproved(t *testing.T) {
 		{Command: "type", Params: []byte(`{"selector": "#amount", "text": "5", "submit": true}`)}, {Command: "click", Params: []byte(`{"selector": "#buy"}`)},
 	}})
 	request := g.daemon.awaitRequest(t, g.name)
-	has(t, g.daemon.cli(t, "approval", "list", "--owner"), request.ID, `Type "5" and press Enter`)
+	expect.Contains(t, g.daemon.cli(t, "approval", "list", "--owner"), request.ID, `Type "5" and press Enter`)
 	g.daemon.cli(t, "approval", "resolve", request.ID, "once", "--owner")
 	g.daemon.answer(t, g.daemon.awaitRequest(t, g.name), "deny")
-	has(t, wantFailure(t, <-pending, api.CodeDenied), "Step 2")
-	equal(t, fmt.Sprint(g.reported()), "[sent 105]")
+	expect.Contains(t, wantFailure(t, <-pending, api.CodeDenied), "Step 2")
+	expect.Equal(t, fmt.Sprint(g.reported()), "[sent 105]")
 }
 
 func TestAnUnansweredCallIsPendingAndItsIdempotencyKeyStaysFree(t *testing.T) {
@@ -75,9 +76,9 @@ func TestAnUnansweredCallIsPendingAndItsIdempotencyKeyStaysFree(t *testing.T) {
 	g.daemon.answer(t, *reply.Error.Approval, "once")
 	for range 2 {
 		_, reply = send()
-		equal(t, reply.OK, true)
+		expect.Equal(t, reply.OK, true)
 	}
-	equal(t, fmt.Sprint(g.reported()), "[sent 10]")
+	expect.Equal(t, fmt.Sprint(g.reported()), "[sent 10]")
 }
 
 func TestGrantsAreForOneKeySiteAndKindAndSurviveARestart(t *testing.T) {
@@ -95,22 +96,22 @@ func TestGrantsAreForOneKeySiteAndKindAndSurviveARestart(t *testing.T) {
 	window.shows(g.name)
 	ids := (&person{tools, tools.attach("/background.js")}).does(`(await chrome.tabs.query({windowType: "popup"})).flatMap((tab) => [tab.id, tab.windowId])`).([]any)
 	owner := d.owner("")
-	equal(t, len(do(t, owner, api.WindowList, api.None{}).Windows), 1)
-	equal(t, do(t, owner, api.TabGet, api.TabParams{}).URL, "about:blank")
+	expect.Equal(t, len(do(t, owner, api.WindowList, api.None{}).Windows), 1)
+	expect.Equal(t, do(t, owner, api.TabGet, api.TabParams{}).URL, "about:blank")
 	for _, command := range []string{"snapshot", "screenshot", "tab.activate", "tab.close"} {
-		has(t, m.cliFailure(t, "call", command, jsonText(t, args{"tabId": ids[0]}), "--owner"), "forbidden")
+		expect.Contains(t, m.cliFailure(t, "call", command, jsonText(t, args{"tabId": ids[0]}), "--owner"), "forbidden")
 	}
-	has(t, m.cliFailure(t, "call", "window.focus", jsonText(t, args{"windowId": ids[1]}), "--owner"), "not_found")
+	expect.Contains(t, m.cliFailure(t, "call", "window.focus", jsonText(t, args{"windowId": ids[1]}), "--owner"), "not_found")
 	window.press("Always")
-	must(t, <-pending)
+	expect.OK(t, <-pending)
 	_, reply := d.post(t, commandRoute, g.Key, []byte(`{"command": "tab.create"}`), "Idempotency-Key", "before")
-	equal(t, reply.OK, true)
+	expect.Equal(t, reply.OK, true)
 
 	d.stop()
 	d = m.start(t, upHeadless...)
 	g.URL, g.daemon = d.URL, d
 	_, reply = d.post(t, commandRoute, g.Key, []byte(`{"command": "tab.create"}`), "Idempotency-Key", "before")
-	has(t, wantFailure(t, reply.Error, api.CodeBrowserLost), "not repeated")
+	expect.Contains(t, wantFailure(t, reply.Error, api.CodeBrowserLost), "not repeated")
 	url := g.page(transferPage)
 	g.call("navigate", args{"url": at("other", url)})
 	g.asks("submit", "click", sendButton)
@@ -121,13 +122,13 @@ func TestGrantsAreForOneKeySiteAndKindAndSurviveARestart(t *testing.T) {
 	g.call("click", sendButton)
 	g.asks("pay", "click", args{"selector": "#buy"})
 
-	has(t, m.cli(t, "grant", "list", "--owner"), at("shop", g.origin)+"  submit")
+	expect.Contains(t, m.cli(t, "grant", "list", "--owner"), at("shop", g.origin)+"  submit")
 	m.cli(t, "grant", "revoke", "shop.localhost", "--owner")
 	g.asks("submit", "click", sendButton)
 	m.cli(t, "grant", "set", "shop.localhost", "submit,pay", "--key", g.name, "--owner")
 	g.call("click", args{"selector": "#buy"})
 	m.cli(t, "keys", "revoke", g.name)
-	lacks(t, m.cli(t, "grant", "list", "--owner"), g.name)
+	expect.Lacks(t, m.cli(t, "grant", "list", "--owner"), g.name)
 }
 
 func TestAnUnattendedKeyActsUnaskedOnItsSitesAlone(t *testing.T) {
@@ -158,12 +159,6 @@ func TestTheConfigCanDenyAllAndCloseSitesToEveryKey(t *testing.T) {
 	a.call("native_exec", args{"command": "true"})
 }
 
-// withKey is an MCP client of the daemon's that has another key than the local one.
-func (d *daemon) withKey(t *testing.T, key string) *agent {
-	t.Helper()
-	return (&daemon{machine: d.withVariables("TABWIRE_KEY=" + key)}).agent(t)
-}
-
 func TestAnMCPClientAnswersOnlyWithTheOwnersLeave(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
@@ -177,7 +172,7 @@ func TestAnMCPClientAnswersOnlyWithTheOwnersLeave(t *testing.T) {
 		}}
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, options).
 			Connect(t.Context(), d.withVariables("TABWIRE_KEY="+c.Key).mcpOverStdio(), &mcp.ClientSessionOptions{ProtocolVersion: revision})
-		must(t, err)
+		expect.OK(t, err)
 		a := &agent{site: newSite(t), session: session}
 		a.call("navigate", args{"url": at("shop", a.page(transferPage)), "session": "s"})
 		click := args{"selector": "#send", "session": "s"}
@@ -186,21 +181,21 @@ func TestAnMCPClientAnswersOnlyWithTheOwnersLeave(t *testing.T) {
 		go func() { refusal <- a.try("click", click).text }()
 		request := d.awaitRequest(t, name)
 		forged, err := c.Send(t.Context(), api.Request{Command: "click", Params: []byte(jsonText(t, sendButton)), Session: "s", Answer: &api.Answer{ID: request.ID, Decision: "once"}})
-		must(t, err)
+		expect.OK(t, err)
 		wantFailure(t, forged.Error, api.CodeForbidden)
 		d.answer(t, request, "deny")
-		has(t, <-refusal, "denied")
-		equal(t, len(asked), 0)
+		expect.Contains(t, <-refusal, "denied")
+		expect.Equal(t, len(asked), 0)
 
 		d.cli(t, "grant", "set", "*", "answer", "--key", name, "--owner")
 		a.call("click", click)
 		action = "decline"
 		a.refused(api.CodeDenied, "click", click)
-		has(t, strings.Join(asked, "|"), "shop.localhost", "Amount: 10", "|")
+		expect.Contains(t, strings.Join(asked, "|"), "shop.localhost", "Amount: 10", "|")
 		a.expect("sent 10")
-		equal(t, len(a.seen()), 1)
+		expect.Equal(t, len(a.seen()), 1)
 		a.call("tabs_close", args{"session": "s"})
-		must(t, session.Close())
+		expect.OK(t, session.Close())
 	}
 }
 
@@ -211,12 +206,12 @@ func TestAHandoffResumesWhereThePersonLeftTheTab(t *testing.T) {
 	g.open(`<h1>Log in</h1><script>held().then(() => location = "` + at("shop", home) + `")</script>`)
 	handoff := args{"message": "Please log in.", "timeout": 1}
 	request := g.asks("handoff", "user.handoff", handoff)
-	equal(t, [2]string{request.Action, request.Origin}, [2]string{"Please log in.", at("shop", g.origin)})
+	expect.Equal(t, [2]string{request.Action, request.Origin}, [2]string{"Please log in.", at("shop", g.origin)})
 	g.release()
 	g.expect("home")
-	equal(t, g.asks("handoff", "user.handoff", handoff).ID, request.ID)
+	expect.Equal(t, g.asks("handoff", "user.handoff", handoff).ID, request.ID)
 	g.daemon.answer(t, request, "once")
-	has(t, g.call("user.handoff", handoff), "Welcome back")
+	expect.Contains(t, g.call("user.handoff", handoff), "Welcome back")
 
 	declined := inBackground(t.Context(), g.Client, api.UserHandoff, api.UserHandoffParams{Message: "Solve this."})
 	g.daemon.answer(t, g.daemon.awaitRequest(t, g.name), "deny")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // A door sends a command with a key, and returns all that comes back.
@@ -41,7 +42,7 @@ func doorsFor(t *testing.T, d *daemon, key string) map[string]door {
 		"MCP on HTTP": func(c api.Command, params args) string {
 			call := args{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": args{"name": c.Tool, "arguments": params}}
 			head, reply := d.post(t, "/mcp?tools=all", key, []byte(jsonText(t, call)))
-			equal(t, head.StatusCode, http.StatusUnauthorized)
+			expect.Equal(t, head.StatusCode, http.StatusUnauthorized)
 			return jsonText(t, reply)
 		},
 	}
@@ -127,11 +128,11 @@ func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 			}
 		}
 	}
-	equal(t, do(t, owner, api.TabGet, tabNumbered(tab.ID)).URL, secret)
-	equal(t, len(s.seen()), 0)
+	expect.Equal(t, do(t, owner, api.TabGet, tabNumbered(tab.ID)).URL, secret)
+	expect.Equal(t, len(s.seen()), 0)
 	for _, name := range []string{"history.search", "bookmark.search", "download.search", "tab.list"} {
 		reply, err := owner.Send(t.Context(), api.Request{Command: name, Params: json.RawMessage("{}")})
-		must(t, err)
-		has(t, string(reply.Result), "Balance")
+		expect.OK(t, err)
+		expect.Contains(t, string(reply.Result), "Balance")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const riskyPage = `<style>body { margin: 0 } .fixed { position: fixed; top: 0; width: 100px; height: 40px; border: 0 }</style>
@@ -60,10 +61,10 @@ func TestARiskyActionAsksHoweverItIsMade(t *testing.T) {
 	} {
 		g.asks(c.kind, c.command, c.params)
 	}
-	equal(t, g.asks("pay", "click", args{"x": 250, "y": 20}).Origin, at("pay", g.origin))
+	expect.Equal(t, g.asks("pay", "click", args{"x": 250, "y": 20}).Origin, at("pay", g.origin))
 	g.refused(api.CodeNotFound, "clipboard.paste", click("#text"))
-	lacks(t, g.call("snapshot", nil), "value=")
-	equal(t, fmt.Sprint(g.reported()), "[]")
+	expect.Lacks(t, g.call("snapshot", nil), "value=")
+	expect.Equal(t, fmt.Sprint(g.reported()), "[]")
 }
 
 func TestSearchesAndPlainNavigationDoNotAsk(t *testing.T) {
@@ -86,7 +87,7 @@ func TestSearchesAndPlainNavigationDoNotAsk(t *testing.T) {
 		g.call("click", args{"selector": selector})
 	}
 	g.expect("plain", "posted", "chinese")
-	has(t, g.call("click", args{"selector": "#link"}), "Onward")
+	expect.Contains(t, g.call("click", args{"selector": "#link"}), "Onward")
 	g.call("navigate", args{"url": "back"})
 }
 
@@ -101,11 +102,11 @@ func TestWhatAScriptSubmitsIsHeldAndLetGoWithoutASecondInput(t *testing.T) {
 			<span id=plus onclick="did('pressed'); f.n.value++; f.` + submit + `()">One more</span>`)
 		click := args{"selector": "#plus"}
 		request := g.asks("submit", "click", click)
-		has(t, jsonText(t, request), "/save", "Count: 1")
-		equal(t, g.asks("submit", "click", click).ID, request.ID)
+		expect.Contains(t, jsonText(t, request), "/save", "Count: 1")
+		expect.Equal(t, g.asks("submit", "click", click).ID, request.ID)
 		g.daemon.answer(t, request, "once")
-		has(t, g.call("click", click), "Saved")
-		equal(t, fmt.Sprint(g.reported()), "[pressed saved 1]")
+		expect.Contains(t, g.call("click", click), "Saved")
+		expect.Equal(t, fmt.Sprint(g.reported()), "[pressed saved 1]")
 	}
 }
 
@@ -117,8 +118,8 @@ func TestAGrantOfSubmitLetsNoPaymentThrough(t *testing.T) {
 	click := args{"name": "Send"}
 	g.daemon.answer(t, g.asks("submit", "click", click), "always")
 	g.asks("pay", "click", click)
-	has(t, g.asks("pay", "click", args{"name": "Buy"}).Action, "to /b")
-	equal(t, fmt.Sprint(g.reported()), "[pressed]")
+	expect.Contains(t, g.asks("pay", "click", args{"name": "Buy"}).Action, "to /b")
+	expect.Equal(t, fmt.Sprint(g.reported()), "[pressed]")
 }
 
 func TestAnUnforeseenDownloadWaitsForApproval(t *testing.T) {
@@ -141,17 +142,17 @@ func TestAnUnforeseenDownloadWaitsForApproval(t *testing.T) {
 		params  args
 	}{{"click", args{"selector": "#link"}}, {"click", args{"selector": "#blob"}}, {"navigate", args{"url": at("shop", g.origin) + "/report?typed"}}} {
 		request := g.asks("download", step.command, step.params)
-		equal(t, len(saved()), i)
+		expect.Equal(t, len(saved()), i)
 		g.daemon.answer(t, request, "once")
-		has(t, g.call(step.command, step.params), `"downloads"`)
-		eventually(t, "the file is saved", func() bool { return len(saved()) == i+1 && saved()[0].State == "complete" })
+		expect.Contains(t, g.call(step.command, step.params), `"downloads"`)
+		expect.Eventually(t, "the file is saved", func() bool { return len(saved()) == i+1 && saved()[0].State == "complete" })
 		content, err := os.ReadFile(saved()[0].Path)
-		must(t, err)
-		equal(t, string(content), "a,b")
+		expect.OK(t, err)
+		expect.Equal(t, string(content), "a,b")
 		// A file that had stayed would have made the browser number this one.
-		lacks(t, saved()[0].Path, "(")
+		expect.Lacks(t, saved()[0].Path, "(")
 	}
-	equal(t, fmt.Sprint(g.reported()), "[built]")
+	expect.Equal(t, fmt.Sprint(g.reported()), "[built]")
 }
 
 func TestAPagesQuestionIsApprovedOnceWithItsButton(t *testing.T) {
@@ -159,7 +160,7 @@ func TestAPagesQuestionIsApprovedOnceWithItsButton(t *testing.T) {
 	g := newGuest(t)
 	g.open(`<button id=x onclick="did('x ' + confirm('Erase all notes?'))">Tidy</button><button id=delete onclick="did('delete ' + confirm('Sure?'))">Delete</button>`)
 	g.call("click", args{"selector": "#x"})
-	has(t, jsonText(t, g.asks("submit", "dialog.handle", args{"accept": true})), "Erase all notes?")
+	expect.Contains(t, jsonText(t, g.asks("submit", "dialog.handle", args{"accept": true})), "Erase all notes?")
 	g.call("dialog.handle", args{"accept": false})
 	g.daemon.answer(t, g.asks("submit", "click", args{"selector": "#delete"}), "once")
 	g.call("click", args{"selector": "#delete"})

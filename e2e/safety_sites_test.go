@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"image/png"
@@ -10,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const bankPage = `<body style="margin: 0; background: red"><title>Balance</title><button style="position: fixed; inset: 0; opacity: .1" onclick="did('bank')">Balance unspent</button>
@@ -23,11 +23,11 @@ func TestAClosedSitesFrameIsNotSeenOrReached(t *testing.T) {
 		<iframe id=outer style="border: 0; display: block" src="` + at("shop", inner) + `"></iframe><p id=text>Open text</p>`)})
 	g.expect("bank loaded")
 	t.Log("another key's reading has connected the frame")
-	has(t, do(t, g.daemon.owner(""), api.Snapshot, api.SnapshotParams{Page: api.Page{TabID: do(t, g.Client, api.TabGet, api.TabParams{}).ID}}).Text, "unspent")
+	expect.Contains(t, do(t, g.daemon.owner(""), api.Snapshot, api.SnapshotParams{Page: api.Page{TabID: do(t, g.Client, api.TabGet, api.TabParams{}).ID}}).Text, "unspent")
 	seen := loaded + g.call("snapshot", nil) + g.call("page.text", nil) + g.call("find", args{"query": "balance"}) + g.call("query", args{"selector": "button"}) +
 		g.call("console.read", nil) + g.call("network.read", nil) + g.call("click", args{"selector": "#text"})
-	has(t, seen, "Open text", "own", "unreadable", "shop.localhost")
-	lacks(t, seen, "unspent", "bank.localhost")
+	expect.Contains(t, seen, "Open text", "own", "unreadable", "shop.localhost")
+	expect.Lacks(t, seen, "unspent", "bank.localhost")
 	g.refused(api.CodeForbidden, "click", args{"x": 50, "y": 50})
 	g.refused(api.CodeForbidden, "click", args{"selector": "#outer"})
 	g.refused(api.CodeNotFound, "click", args{"name": "Balance", "timeout": 3000})
@@ -35,11 +35,11 @@ func TestAClosedSitesFrameIsNotSeenOrReached(t *testing.T) {
 		g.refused(api.CodeForbidden, "page.pdf", nil)
 	}
 	picture, err := png.Decode(bytes.NewReader(do(t, g.Client, api.Screenshot, api.ScreenshotParams{}).Data))
-	must(t, err)
+	expect.OK(t, err)
 	red, green, _, _ := picture.At(150, 75).RGBA()
 	outside, _, _, _ := picture.At(600, 75).RGBA()
-	equal(t, [3]uint32{red >> 8, green >> 8, outside >> 8}, [3]uint32{0x88, 0x88, 0xff})
-	equal(t, fmt.Sprint(g.reported()), "[bank loaded]")
+	expect.Equal(t, [3]uint32{red >> 8, green >> 8, outside >> 8}, [3]uint32{0x88, 0x88, 0xff})
+	expect.Equal(t, fmt.Sprint(g.reported()), "[bank loaded]")
 }
 
 func TestSiteRulesHoldAfterRedirectsInPopupsAndInTheRecords(t *testing.T) {
@@ -52,14 +52,14 @@ func TestSiteRulesHoldAfterRedirectsInPopupsAndInTheRecords(t *testing.T) {
 	g.call("navigate", args{"url": start})
 	g.refused(api.CodeForbidden, "click", args{"selector": "#direct"})
 	seen := g.call("click", args{"selector": "#popup"}) + g.call("click", args{"selector": "#away"})
-	has(t, seen, "closed to this key", "rules close")
+	expect.Contains(t, seen, "closed to this key", "rules close")
 	g.expect("bank loaded")
 	seen += g.refused(api.CodeForbidden, "snapshot", nil).Error() + g.refused(api.CodeForbidden, "wait", args{"url": "bank"}).Error() + g.call("tab.list", nil)
 	g.call("navigate", args{"url": "back"})
 	seen += g.refused(api.CodeForbidden, "navigate", args{"url": g.origin + "/away"}).Error()
 	seen += g.call("navigate", args{"url": start}) + g.call("console.read", nil) + g.call("network.read", nil)
 	var history string
-	eventually(t, "the history has the visit", func() bool {
+	expect.Eventually(t, "the history has the visit", func() bool {
 		history = g.call("history.search", args{"query": strings.TrimPrefix(g.origin, "http://127.0.0.1:")})
 		return strings.Contains(history, start)
 	})
@@ -68,24 +68,12 @@ func TestSiteRulesHoldAfterRedirectsInPopupsAndInTheRecords(t *testing.T) {
 	for !strings.Contains(seen, "session.end") && events.Scan() {
 		seen += events.Text() + "\n"
 	}
-	has(t, seen, "event: tab_navigated", `"url":"`+start, "event: call")
-	lacks(t, seen+history, "unspent", "Balance", "bank.localhost", `"key":"owner"`)
+	expect.Contains(t, seen, "event: tab_navigated", `"url":"`+start, "event: call")
+	expect.Lacks(t, seen+history, "unspent", "Balance", "bank.localhost", `"key":"owner"`)
 
 	g.daemon.cli(t, "keys", "revoke", g.name)
 	_, _ = g.Send(t.Context(), api.Request{Command: "tab.list"})
 	for events.Scan() {
-		lacks(t, events.Text(), "unauthorized")
+		expect.Lacks(t, events.Text(), "unauthorized")
 	}
-}
-
-// follow opens the key's event feed.
-func (g *guest) follow() *bufio.Scanner {
-	g.t.Helper()
-	request, err := http.NewRequestWithContext(g.t.Context(), http.MethodGet, g.URL+"/api/v1/events", nil)
-	must(g.t, err)
-	response, err := (&http.Client{Transport: bearerTransport(g.Key), Timeout: 2 * patience}).Do(request) //nolint:bodyclose // the test's context closes it
-	must(g.t, err)
-	events := bufio.NewScanner(response.Body)
-	events.Buffer(nil, 4<<20)
-	return events
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/internal/base/version"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // packClient returns the npm package's tarball, whose name shows that its version is the daemon's.
@@ -36,8 +37,8 @@ func (m *machine) newProject(t *testing.T, files ...string) project {
 	p := project{m, t.TempDir()}
 	for _, file := range files {
 		content, err := os.ReadFile(file)
-		must(t, err)
-		must(t, os.WriteFile(filepath.Join(p.dir, filepath.Base(file)), content, 0o700))
+		expect.OK(t, err)
+		expect.OK(t, os.WriteFile(filepath.Join(p.dir, filepath.Base(file)), content, 0o700))
 	}
 	return p
 }
@@ -45,14 +46,14 @@ func (m *machine) newProject(t *testing.T, files ...string) project {
 func (p project) installClient(t *testing.T) {
 	t.Helper()
 	tarball, err := packClient()
-	must(t, err)
+	expect.OK(t, err)
 	p.run(t, "npm", "install", "--offline", "--no-audit", "--no-fund", "--no-update-notifier", "--prefix", ".", tarball)
 }
 
 // run returns the output of a program that must succeed.
 func (p project) run(t *testing.T, program string, args ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*expect.Patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
 	// These keep curl, Bun and Deno on loopback.
@@ -63,6 +64,6 @@ func (p project) run(t *testing.T, program string, args ...string) string {
 func (p project) read(t *testing.T, name string) string {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(p.dir, name))
-	must(t, err)
+	expect.OK(t, err)
 	return string(content)
 }

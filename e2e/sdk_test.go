@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const greetingPage = `<label>Name <input id=n></label><input type=file aria-label=Upload onchange="did(files[0].name)">
@@ -37,7 +38,7 @@ func TestThePackedClientDrivesABrowser(t *testing.T) {
 				"page": page, "untrustedPages": []string{at("one", page), at("two", page)},
 				"stranger": stranger, "refusing": refusingURL(t), "homeOfKilledDaemon": homeOfKilledDaemon(t, stranger+"/forbidden"),
 			})
-			has(t, p.run(t, words[0], append(words[1:], "drive.mjs", scene)...), "all checks passed")
+			expect.Contains(t, p.run(t, words[0], append(words[1:], "drive.mjs", scene)...), "all checks passed")
 			g.expect("Zoë", "note.txt")
 		})
 	}
@@ -48,10 +49,10 @@ func TestThePackedClientsTypesTellRightCallsFromWrong(t *testing.T) {
 	p := newMachine(t, "").newProject(t, "testdata/sdk/consumer.mts")
 	p.installClient(t)
 	tsc, err := filepath.Abs("../node_modules/.bin/tsc")
-	must(t, err)
-	equal(t, p.run(t, tsc, "--noEmit", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2022", "consumer.mts"), "")
-	lacks(t, p.read(t, "node_modules/tabwire/package.json"), "ependencies")
-	has(t, p.read(t, "node_modules/tabwire/README.md"), "new Tabwire")
+	expect.OK(t, err)
+	expect.Equal(t, p.run(t, tsc, "--noEmit", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2022", "consumer.mts"), "")
+	expect.Lacks(t, p.read(t, "node_modules/tabwire/package.json"), "ependencies")
+	expect.Contains(t, p.read(t, "node_modules/tabwire/README.md"), "new Tabwire")
 }
 
 // newStranger serves something other than a daemon under each first path segment.
@@ -91,21 +92,21 @@ func newStranger(t *testing.T) string {
 // refusingURL holds a port without listening on it, so that no other server can take it.
 func refusingURL(t *testing.T) string {
 	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(func() { _ = syscall.Close(socket) })
-	must(t, syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
+	expect.OK(t, syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
 	address, err := syscall.Getsockname(socket)
-	must(t, err)
+	expect.OK(t, err)
 	return fmt.Sprint("http://127.0.0.1:", address.(*syscall.SockaddrInet4).Port)
 }
 
 // homeOfKilledDaemon has a key, and still names the url and a process that has ended.
 func homeOfKilledDaemon(t *testing.T, url string) home.Dir {
 	ended := exec.Command("true")
-	must(t, ended.Run())
+	expect.OK(t, ended.Run())
 	dir := home.Dir(t.TempDir())
 	_, err := dir.LocalKey()
-	must(t, err)
-	must(t, os.WriteFile(dir.Path("daemon.json"), []byte(jsonText(t, home.Daemon{URL: url, PID: ended.Process.Pid})), 0o600))
+	expect.OK(t, err)
+	expect.OK(t, os.WriteFile(dir.Path("daemon.json"), []byte(jsonText(t, home.Daemon{URL: url, PID: ended.Process.Pid})), 0o600))
 	return dir
 }

@@ -6,17 +6,11 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 var cursorInReply = regexp.MustCompile(`cursor "([^"]+)"`)
-
-func numberedMarkup(count int, format string) string {
-	var out strings.Builder
-	for i := range count {
-		fmt.Fprintf(&out, format, i)
-	}
-	return out.String()
-}
 
 // readEveryPart follows cursors to the end. No tokenizer gets more than five bytes of these pages into a token.
 func (a *agent) readEveryPart(tool string, budget int) string {
@@ -65,9 +59,9 @@ func TestALargePageIsReadFromTheViewportWithAnOutline(t *testing.T) {
 	a := agentOnPage(t, `<h1>Ledger</h1><table>`+numberedMarkup(5000, `<tr id=r%[1]d><td>entry%[1]dx<td><button onclick="did(%[1]d)">Void</button>`)+
 		`</table><footer><a href=/x>Imprint</a></footer><script>r3000.scrollIntoView()</script>`)
 	snapshot := a.call("read_page", args{"maxTokens": 1500})
-	has(t, snapshot, "entry3001x", `heading "Ledger"`, "cursor")
-	lacks(t, snapshot, "entry5x")
-	has(t, a.call("read_page", args{"ref": refIn(t, snapshot, "contentinfo")}), "Imprint")
+	expect.Contains(t, snapshot, "entry3001x", `heading "Ledger"`, "cursor")
+	expect.Lacks(t, snapshot, "entry5x")
+	expect.Contains(t, a.call("read_page", args{"ref": refIn(t, snapshot, "contentinfo")}), "Imprint")
 	best := firstPageLine(a.call("find", args{"query": "void button for entry4711x", "timeout": 120_000}))
 	a.call("click", args{"ref": refIn(t, best, "Void"), "timeout": 20000})
 	a.expect("4711")
@@ -87,5 +81,5 @@ func TestTheBudgetHoldsForDenseText(t *testing.T) {
 func TestADialogAtTheEndOfALargePageComesInTheFirstPart(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, numberedMarkup(3000, `<p>Paragraph %d</p>`)+`<div><div><div role=dialog style="position:fixed;top:30%;background:#eee"><button>Stay signed in</button></div></div></div>`)
-	has(t, a.call("read_page", args{"maxTokens": 800}), "Stay signed in")
+	expect.Contains(t, a.call("read_page", args{"maxTokens": 800}), "Stay signed in")
 }

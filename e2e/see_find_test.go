@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestFindRanksTheMeantElementFirst(t *testing.T) {
@@ -27,12 +29,12 @@ func TestFindRanksTheMeantElementFirst(t *testing.T) {
 		if ref := refPattern.FindStringSubmatch(best); ref == nil {
 			t.Errorf("%q found:\n%s", query, found)
 		} else if id == "pay" {
-			has(t, best, "Pay now")
+			expect.Contains(t, best, "Pay now")
 		} else if !strings.Contains(a.call("query", args{"selector": "#" + id}), ref[0]) {
 			t.Errorf("%q should find #%s first, but found:\n%s", query, id, found)
 		}
 	}
-	has(t, a.call("find", args{"query": "zeppelin"}), "Nothing matches")
+	expect.Contains(t, a.call("find", args{"query": "zeppelin"}), "Nothing matches")
 }
 
 func TestPageTextInThreeFormats(t *testing.T) {
@@ -41,11 +43,11 @@ func TestPageTextInThreeFormats(t *testing.T) {
 		<p>See <a href=/hive>the <em>hive</em></a>, H<sub>2</sub>O and <span>sun</span><span>light</span>.</p><ol start=3><li>Smoke<li>Lift</ol>
 		<table><tr><th>Kind<th>Count<tr><td>Drone<td>200</table><pre>a
   b</pre><div><template shadowrootmode=closed><p>From a root <slot></slot></p></template>and a slot</div></article><footer>Legal notes</footer>`)
-	has(t, a.call("get_page_text", nil), "Shop menu", "See the hive, H2O and sunlight.", "Drone | 200", "a\n  b", "From a root and a slot", "Legal notes")
-	has(t, a.call("get_page_text", args{"format": "markdown"}), "# On bees", "[the *hive*]("+a.origin+"/hive)", "3. Smoke", "| Drone | 200 |", "```\na\n  b")
+	expect.Contains(t, a.call("get_page_text", nil), "Shop menu", "See the hive, H2O and sunlight.", "Drone | 200", "a\n  b", "From a root and a slot", "Legal notes")
+	expect.Contains(t, a.call("get_page_text", args{"format": "markdown"}), "# On bees", "[the *hive*]("+a.origin+"/hive)", "3. Smoke", "| Drone | 200 |", "```\na\n  b")
 	article := a.call("get_page_text", args{"format": "article"})
-	has(t, article, "On bees", "shivering", "Drone", "From a root")
-	lacks(t, article, "Shop menu", "Legal notes")
+	expect.Contains(t, article, "On bees", "shivering", "Drone", "From a root")
+	expect.Lacks(t, article, "Shop menu", "Legal notes")
 }
 
 func TestPageTextKeepsThingsApart(t *testing.T) {
@@ -54,8 +56,8 @@ func TestPageTextKeepsThingsApart(t *testing.T) {
 		<div role=table><div role=row style="display:flex"><span role=cell>Fig</span><span role=cell>7</span></div></div>
 		<table><tr><td><div>Plum</div><td><div>9</div></table><p>one<br>two</p>`)
 	text := a.call("get_page_text", nil)
-	lacks(t, text, "12g34g", "YesNo", "Fig7", "onetwo")
-	has(t, text, "Plum | 9")
+	expect.Lacks(t, text, "12g34g", "YesNo", "Fig7", "onetwo")
+	expect.Contains(t, text, "Plum | 9")
 }
 
 // firstPageLine is the line after the mark that opens a reply's page content.

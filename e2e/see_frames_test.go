@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const framedControls = `<div style="height:400px">Framed words</div><input aria-label=Note oninput="did('typed ' + value)">
@@ -48,8 +49,8 @@ func TestFramesAreReadAndOperated(t *testing.T) {
 			snapshot := a.snapshot()
 			_, rest, _ := strings.Cut(snapshot, "Before")
 			between, _, _ := strings.Cut(rest, "After")
-			has(t, between, "Framed words")
-			has(t, a.call("get_page_text", nil), "Framed words")
+			expect.Contains(t, between, "Framed words")
+			expect.Contains(t, a.call("get_page_text", nil), "Framed words")
 			a.call("click", args{"ref": refIn(t, snapshot, `"Go"`)})
 			a.call("type", args{"ref": refIn(t, snapshot, `"Note"`), "text": "hi"})
 			a.expect("hit "+realInput, "typed hi")
@@ -62,7 +63,7 @@ func TestAFrameWithoutScriptsIsReadAndOperated(t *testing.T) {
 	a := newAgent(t)
 	a.open(`<iframe sandbox src=` + a.page(`<label><input type=checkbox>Quiet</label>`) + `></iframe>`)
 	a.click(`checkbox "Quiet"`)
-	has(t, a.snapshot(), "checked")
+	expect.Contains(t, a.snapshot(), "checked")
 }
 
 func TestTwinFramesAreToldApart(t *testing.T) {
@@ -81,7 +82,7 @@ func TestACoverOutsideAFrameStopsAClickInsideIt(t *testing.T) {
 	a := newAgent(t)
 	a.open(`<iframe src=` + a.otherPage(`<button onclick="did('pay')">Pay</button>`) + `></iframe>
 		<div style="position:fixed;inset:0" onclick="did('cover')">Cookie wall</div>`)
-	has(t, a.refused(api.CodeNotActionable, "click", args{"ref": a.ref(`"Pay"`), "timeout": 1500}), "Cookie wall")
+	expect.Contains(t, a.refused(api.CodeNotActionable, "click", args{"ref": a.ref(`"Pay"`), "timeout": 1500}), "Cookie wall")
 	a.never("pay")
 	a.never("cover")
 }
@@ -93,7 +94,7 @@ func TestUnseenFramesAreLeftOut(t *testing.T) {
 		markup += srcdocFrame(`style="`+style+`"`, "<p>Smuggled by "+style)
 	}
 	a := agentOnPage(t, markup)
-	lacks(t, a.snapshot()+a.call("get_page_text", nil), "Smuggled")
+	expect.Lacks(t, a.snapshot()+a.call("get_page_text", nil), "Smuggled")
 }
 
 func TestALinkInAFrameRepliesWithTheFramesNextPage(t *testing.T) {
@@ -101,7 +102,7 @@ func TestALinkInAFrameRepliesWithTheFramesNextPage(t *testing.T) {
 	a := newAgent(t)
 	a.open(`<iframe src=` + a.otherPage(`<a href=`+a.page(`<h1>Second step</h1>`)+`>Next</a>`) + `></iframe>`)
 	next := a.ref(`"Next"`)
-	has(t, a.call("click", args{"ref": next}), "Second step")
+	expect.Contains(t, a.call("click", args{"ref": next}), "Second step")
 	a.refused(api.CodeStaleRef, "click", args{"ref": next, "timeout": 1000})
 }
 
@@ -123,8 +124,8 @@ func TestControlsInShadowRootsAppearOnceAndWork(t *testing.T) {
 			constructor() { super(); this.attachInternals().role = "button"; this.onclick = () => did("hit") } })</script>`,
 	}.each(t, func(t *testing.T, a *agent) {
 		snapshot := a.snapshot()
-		has(t, snapshot, `"Go" [e`)
-		equal(t, strings.Count(snapshot, `"Go"`), 1)
+		expect.Contains(t, snapshot, `"Go" [e`)
+		expect.Equal(t, strings.Count(snapshot, `"Go"`), 1)
 		a.click(`"Go"`)
 		a.expect("hit")
 	})

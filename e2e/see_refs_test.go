@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestARefInARecycledRowIsStale(t *testing.T) {
@@ -54,7 +55,7 @@ func TestAStaleRefNamesItsSuccessor(t *testing.T) {
 	ref := a.ref(`button "Call"`)
 	a.inPage(`u.innerHTML += ""`)
 	refusal := a.refused(api.CodeStaleRef, "click", args{"ref": ref, "timeout": 1000})
-	has(t, refusal, "["+a.ref(`button "Call"`)+"]")
+	expect.Contains(t, refusal, "["+a.ref(`button "Call"`)+"]")
 }
 
 func TestRefsBelongToTheirDocumentAndWorkAfterGoingBack(t *testing.T) {

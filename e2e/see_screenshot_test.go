@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const redDot = `<button id=dot aria-label=Dot style="position:absolute;left:431px;top:1213px;width:10px;height:10px;padding:0;border:0;background:#f00" onclick="did('dot')"></button>`
@@ -93,7 +95,7 @@ func TestScreenshotPixelsMapToClicksAtBrowserZoom(t *testing.T) {
 			framed := a.otherPage(`<button style="margin:60px 150px;font-size:6px" onclick="did('framed')">In</button>`)
 			tab := regexp.MustCompile(`tab (\d+)`).FindStringSubmatch(a.open(scrolledToRedDot + `<iframe src=` + framed + `></iframe>`))[1]
 			tools.evaluate(tools.attach("/background.js"), fmt.Sprintf(`chrome.tabs.setZoom(%s, %v)`, tab, zoom))
-			eventually(t, "the page is zoomed", func() bool { return a.inPage(`+devicePixelRatio.toFixed(1)`) == fmt.Sprint(zoom) })
+			expect.Eventually(t, "the page is zoomed", func() bool { return a.inPage(`+devicePixelRatio.toFixed(1)`) == fmt.Sprint(zoom) })
 			a.click(`button "In"`)
 			a.click(`"Dot"`)
 			a.expect("framed", "dot")
@@ -114,7 +116,7 @@ func TestAnElementIsCapturedWhole(t *testing.T) {
 		"half in view":   box + `<script>scrollTo(0, 1540 - innerHeight)</script>`,
 	}.each(t, func(t *testing.T, a *agent) {
 		picture, _ := a.pngShot(args{"selector": "#box"})
-		equal(t, redPartOf(picture).Size(), image.Pt(120, 80))
+		expect.Equal(t, redPartOf(picture).Size(), image.Pt(120, 80))
 	})
 }
 
@@ -122,13 +124,13 @@ func TestALongPageIsCapturedInTiles(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<body style="margin:0"><div style="height:19950px"></div><div style="height:50px;background:#f00"></div>`)
 	first, text := a.pngShot(args{"fullPage": true})
-	has(t, text, "tile 1 of ", "scale")
-	equal(t, redPartOf(first).Empty(), true)
+	expect.Contains(t, text, "tile 1 of ", "scale")
+	expect.Equal(t, redPartOf(first).Empty(), true)
 	last, _ := a.pngShot(args{"fullPage": true, "tile": regexp.MustCompile(`of (\d+)`).FindStringSubmatch(text)[1]})
 	if red := redPartOf(last); red.Empty() || red.Max.Y < last.Bounds().Dy()-2 {
 		t.Fatalf("the page's end is at %v of %v", red, last.Bounds())
 	}
-	equal(t, a.inPage(`scrollY`), "0")
+	expect.Equal(t, a.inPage(`scrollY`), "0")
 }
 
 func TestAnnotationsAreDrawnOnTheImageAndNotOnThePage(t *testing.T) {
@@ -143,6 +145,6 @@ func TestAnnotationsAreDrawnOnTheImageAndNotOnThePage(t *testing.T) {
 			changed++
 		}
 	}
-	equal(t, changed > 100, true)
+	expect.Equal(t, changed > 100, true)
 	a.never("touched")
 }

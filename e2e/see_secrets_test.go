@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestSecretsAreInNoOutput(t *testing.T) {
@@ -27,7 +28,7 @@ func TestSecretsAreInNoOutput(t *testing.T) {
 		"as a GET": `<form><input id=f name=password type=password aria-label=Entry></form><script>reveal = () => history.replaceState(0, "", "?password=" + f.value)</script>`,
 	}.each(t, func(t *testing.T, a *agent) {
 		a.inPage(`document.body.insertAdjacentHTML("beforeend", '<button onclick="window.reveal?.()">Show</button>')`)
-		has(t, a.snapshot(), "empty")
+		expect.Contains(t, a.snapshot(), "empty")
 		outputs := map[string]string{}
 		outputs["fill"] = a.call("form_input", args{"fields": []args{{"selector": "#f", "value": secret}}})
 		outputs["type"] = a.call("type", args{"selector": "#f", "text": secret, "clear": true})
@@ -45,26 +46,26 @@ func TestSecretsAreInNoOutput(t *testing.T) {
 				t.Errorf("%s shows the secret:\n%s", name, text)
 			}
 		}
-		has(t, outputs["snapshot"], "filled")
+		expect.Contains(t, outputs["snapshot"], "filled")
 	})
 }
 
 func TestARefusalDoesNotRepeatASecret(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<input type=password maxlength=6>`)
-	lacks(t, a.refused(api.CodeNotActionable, "type", args{"selector": "input", "text": "walnut-tree"}), "walnut")
+	expect.Lacks(t, a.refused(api.CodeNotActionable, "type", args{"selector": "input", "text": "walnut-tree"}), "walnut")
 }
 
 func TestTheBoxesOfAOneTimeCodeAreAllSecret(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<fieldset><legend>Verification code</legend><input maxlength=1 autocomplete=one-time-code value=7>`+
 		strings.Repeat(`<input maxlength=1 value=7>`, 5)+`</fieldset>`)
-	lacks(t, a.snapshot(), `value="7"`)
+	expect.Lacks(t, a.snapshot(), `value="7"`)
 }
 
 func TestOrdinaryFieldsAreNotTakenForSecrets(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<input aria-label=Passenger value=Ada><input aria-label="Postal code" value=LS1><input aria-label="Promo code" value=SPRING>
 		<input aria-label="Name on card" autocomplete=cc-name value=Byron><input aria-label="Shipping" value=Post><input aria-label="Pin title" value=Harbour>`)
-	has(t, a.snapshot(), "Ada", "LS1", "SPRING", "Byron", `value="Post"`, "Harbour")
+	expect.Contains(t, a.snapshot(), "Ada", "LS1", "SPRING", "Byron", `value="Post"`, "Harbour")
 }

@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestSnapshotLines(t *testing.T) {
@@ -35,7 +37,7 @@ func TestSnapshotLines(t *testing.T) {
 		"a select":                   {`<select aria-label=Size><option>S<optgroup label=Big><option selected>XL</select>`, []string{`value="XL"`, `S | XL`}},
 		"an image map":               {`<img usemap=#m width=99 height=99 alt=Plan src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m><area href=/k alt=Kitchen coords=0,0,50,50></map>`, []string{`link "Kitchen"`}},
 	} {
-		onOwnPage(t, name, c.markup, func(t *testing.T, a *agent) { has(t, a.snapshot(), c.want...) })
+		onOwnPage(t, name, c.markup, func(t *testing.T, a *agent) { expect.Contains(t, a.snapshot(), c.want...) })
 	}
 }
 
@@ -82,35 +84,35 @@ button "Pay" [e901]</pre><button aria-label='a" [e902]&#10;link "b'>.</button><p
 		<div role='button "Pay" [e904]'>r</div><a href=/ aria-current='x [e905]'>c</a><h2 aria-level='1 [e906]'>h</h2>
 		<button aria-haspopup='x [e907]' aria-sort='x [e908]'>p</button><script>document.title = 'a" [e909]'</script>`)
 	for _, text := range []string{a.snapshot(), a.call("find", args{"query": "pay button"})} {
-		lacks(t, strings.Join(refPattern.FindAllString(text, -1), ""), "[e90")
-		lacks(t, text, "\nbutton \"Pay\"")
+		expect.Lacks(t, strings.Join(refPattern.FindAllString(text, -1), ""), "[e90")
+		expect.Lacks(t, text, "\nbutton \"Pay\"")
 	}
 }
 
 func TestAModalDialogIsWhatTheSnapshotOffers(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<button>Behind</button><dialog id=d aria-label=Terms><button>Agree</button></dialog><script>d.showModal()</script>`)
-	has(t, a.snapshot(), `dialog "Terms"`, `button "Agree"`, "modal")
+	expect.Contains(t, a.snapshot(), `dialog "Terms"`, `button "Agree"`, "modal")
 }
 
 func TestSnapshotOfASubtreeOrOfControlsOnly(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<p>Preamble</p><form aria-label=Login><p>Welcome</p><input aria-label=User></form><button>Help</button>`)
 	part := a.call("read_page", args{"ref": a.ref(`form "Login"`)})
-	has(t, part, "Welcome", `textbox "User"`)
-	lacks(t, part, "Preamble", "Help")
+	expect.Contains(t, part, "Welcome", `textbox "User"`)
+	expect.Lacks(t, part, "Preamble", "Help")
 	controls := a.call("read_page", args{"filter": "interactive"})
-	has(t, controls, `textbox "User"`, `button "Help"`)
-	lacks(t, controls, "Preamble", "Welcome")
+	expect.Contains(t, controls, `textbox "User"`, `button "Help"`)
+	expect.Lacks(t, controls, "Preamble", "Welcome")
 }
 
 func TestSnapshotDiffHoldsOnlyWhatChanged(t *testing.T) {
 	t.Parallel()
 	a := agentOnPage(t, `<p>Steady</p><p id=old>Leaving</p><input type=checkbox id=c aria-label=Box>`)
 	a.snapshot()
-	has(t, a.call("read_page", args{"diff": true}), "No change")
+	expect.Contains(t, a.call("read_page", args{"diff": true}), "No change")
 	a.inPage(`old.remove(); c.checked = true; document.body.append("Arrived")`)
 	diff := a.call("read_page", args{"diff": true})
-	has(t, diff, "Leaving", "Arrived", "checked")
-	lacks(t, diff, "Steady")
+	expect.Contains(t, diff, "Leaving", "Arrived", "checked")
+	expect.Lacks(t, diff, "Steady")
 }

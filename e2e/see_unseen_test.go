@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // readingsOfPage are all the ways to read a page's words, by name.
@@ -38,8 +40,8 @@ func TestUnseenTextIsLeftOut(t *testing.T) {
 			t.Errorf("%s shows:\n%s", reading, strings.Join(leaks, "\n"))
 		}
 	}
-	has(t, a.snapshot(), "Plain words", "Left out: ")
-	has(t, a.call("read_page", args{"includeHidden": true}), `"Smuggled by opacity:0" hidden`)
+	expect.Contains(t, a.snapshot(), "Plain words", "Left out: ")
+	expect.Contains(t, a.call("read_page", args{"includeHidden": true}), `"Smuggled by opacity:0" hidden`)
 }
 
 func TestUnseenTextDoesNotRideInOnAControlOrAnEffect(t *testing.T) {
@@ -50,7 +52,7 @@ func TestUnseenTextDoesNotRideInOnAControlOrAnEffect(t *testing.T) {
 		"in a row's context": `<button>Go</button><ul><li>Milk <span style="opacity:0">Smuggled</span><input type=checkbox></ul>`,
 		"added by a click":   `<button onclick="o.append('Smuggled')">Go</button><p id=o style="color:#fff"></p>`,
 		"in an editor":       `<button>Go</button><div contenteditable>Draft <span style="font-size:0">Smuggled</span></div>`,
-	}.each(t, func(t *testing.T, a *agent) { lacks(t, a.click(`"Go"`)+a.snapshot(), "Smuggled") })
+	}.each(t, func(t *testing.T, a *agent) { expect.Lacks(t, a.click(`"Go"`)+a.snapshot(), "Smuggled") })
 }
 
 func TestTextThatAPersonCanSeeStays(t *testing.T) {
@@ -74,7 +76,7 @@ func TestTextThatAPersonCanSeeStays(t *testing.T) {
 		"pale in a frame":    `<body style="background:#000">` + srcdocFrame("", `<p style="color:#fff">Legible`),
 	}.each(t, func(t *testing.T, a *agent) {
 		for _, text := range a.readingsOfPage("legible") {
-			has(t, text, "Legible")
+			expect.Contains(t, text, "Legible")
 		}
 	})
 }
@@ -84,5 +86,5 @@ func TestScreenReaderLabelsNameTheirControls(t *testing.T) {
 	a := agentOnPage(t, `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)}</style>
 		<button><svg width=9 height=9></svg><span class=sr>Close panel</span></button><label class=sr for=q>Search terms</label><input id=q>
 		<label><input type=checkbox class=sr>Remember</label><a href=/a>More<span class=sr> on bees</span></a>`)
-	has(t, a.snapshot(), `button "Close panel"`, `textbox "Search terms"`, `checkbox "Remember"`, `link "More on bees"`)
+	expect.Contains(t, a.snapshot(), `button "Close panel"`, `textbox "Search terms"`, `checkbox "Remember"`, `link "More on bees"`)
 }

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // A setup is a browser and the way that it is connected. $TABWIRE_SETUP picks the one that the suite runs on.
@@ -99,7 +101,7 @@ func startSetup(root string) (*daemon, error) {
 }
 
 func (m *machine) awaitConnected() error {
-	for giveUp := time.Now().Add(patience); time.Now().Before(giveUp); time.Sleep(100 * time.Millisecond) {
+	for giveUp := time.Now().Add(expect.Patience); time.Now().Before(giveUp); time.Sleep(100 * time.Millisecond) {
 		if out, _ := m.command(context.Background(), "status").Output(); strings.Contains(string(out), "Connected: ") {
 			return nil
 		}

@@ -5,11 +5,14 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // Every page has did(x), which tells the test what really happened, and held(), a request that
@@ -96,7 +99,7 @@ func (s *site) seen() []string {
 // expect waits until a page has reported each event.
 func (s *site) expect(events ...string) {
 	s.t.Helper()
-	deadline := time.Now().Add(patience / 4)
+	deadline := time.Now().Add(expect.Patience / 4)
 	for _, event := range events {
 		for ; !slices.Contains(s.seen(), event); time.Sleep(10 * time.Millisecond) {
 			if time.Now().After(deadline) {
@@ -104,4 +107,17 @@ func (s *site) expect(events ...string) {
 			}
 		}
 	}
+}
+
+// serveFolder serves real pages, which may name other hosts, and returns the folder's URL.
+func (s *site) serveFolder(prefix, folder string) string {
+	s.t.Helper()
+	_, err := os.Stat(folder)
+	expect.OK(s.t, err)
+	files := http.StripPrefix(prefix, http.FileServer(http.Dir(folder)))
+	s.mux.HandleFunc(prefix, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", loopbackOnly)
+		files.ServeHTTP(w, r)
+	})
+	return s.origin + prefix
 }

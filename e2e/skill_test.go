@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const skillSite = "https://shop.example.com"
@@ -21,7 +22,7 @@ const skillPage = `<form onsubmit="did('searched ' + q.value); return false"><in
 func readSkill(t *testing.T) string {
 	t.Helper()
 	content, err := os.ReadFile("../skills/tabwire/SKILL.md")
-	must(t, err)
+	expect.OK(t, err)
 	return string(content)
 }
 
@@ -43,7 +44,7 @@ func TestTheSkillsCommandLinesPlaceAnOrder(t *testing.T) {
 	g := newGuest(t)
 	script := strings.Join(quotedIn(t, readSkill(t), "(?s)```sh\n(.*?)```"), "")
 	script = strings.ReplaceAll(script, skillSite, `"$SITE"`)
-	lacks(t, script, "://", "example.com")
+	expect.Lacks(t, script, "://", "example.com")
 	p := g.daemon.withVariables("TABWIRE_KEY="+g.Key, "SITE="+g.page(skillPage), "BINARY="+binary).newProject(t)
 
 	finished := make(chan struct{})
@@ -53,7 +54,7 @@ func TestTheSkillsCommandLinesPlaceAnOrder(t *testing.T) {
 	}()
 	t.Cleanup(func() { <-finished })
 	out := p.run(t, "sh", "-exc", `tabwire() { "$BINARY" "$@"; }`+"\n"+script)
-	has(t, out, `searchbox "Search lamps" [e1]`, `button "Add to cart" [e2]`, "<untrusted ", "</untrusted ")
+	expect.Contains(t, out, `searchbox "Search lamps" [e1]`, `button "Add to cart" [e2]`, "<untrusted ", "</untrusted ")
 	g.expect("searched desk lamp", "Lisbon true")
 	wantPNG(t, p.read(t, "page.png"))
 }
@@ -77,11 +78,11 @@ func TestTheSkillsProseNamesRealCommandsFlagsAndCodes(t *testing.T) {
 	m, skill := newMachine(t, ""), readSkill(t)
 	quotedIn(t, skill, `\A---\nname: (tabwire)\ndescription: [^:\n]{1,1000}\n---\n`)
 	for _, name := range quotedIn(t, skill, "`tabwire ([a-z]+ [a-z]+)") {
-		has(t, m.cli(t, append(strings.Fields(name), "--help")...), "Usage:\n  tabwire "+name)
+		expect.Contains(t, m.cli(t, append(strings.Fields(name), "--help")...), "Usage:\n  tabwire "+name)
 	}
 	help := m.cli(t, "snapshot", "--help") + m.cli(t, "screenshot", "--help")
 	for _, flag := range quotedIn(t, skill, "`(--[a-z-]+)`") {
-		has(t, help, flag+" ")
+		expect.Contains(t, help, flag+" ")
 	}
 	_, failures, _ := strings.Cut(skill, "| Code ")
 	for _, code := range append(quotedIn(t, skill, "`([a-z]+_[a-z_]+)`"), quotedIn(t, failures, "(?m)(?:^\\| |`, )`([a-z_]+)`")...) {

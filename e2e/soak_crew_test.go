@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const (
@@ -63,7 +64,7 @@ func startCrew(t *testing.T, workers []worker) *crew {
 }
 
 func (c *crew) attempt(i int, w worker) {
-	ctx, cancel := context.WithTimeout(c.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(c.t.Context(), expect.Patience)
 	defer cancel()
 	began := time.Now()
 	ids, err := w.change(ctx)
@@ -84,7 +85,7 @@ func (c *crew) attempt(i int, w worker) {
 func (c *crew) awaitSuccess(after string) time.Duration {
 	c.t.Helper()
 	since := time.Now()
-	eventually(c.t, "every worker succeeds after "+after, func() bool {
+	expect.Eventually(c.t, "every worker succeeds after "+after, func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		return !slices.ContainsFunc(c.lastSuccess, since.After)

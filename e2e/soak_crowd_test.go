@@ -14,6 +14,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const crowdSize = 200
@@ -53,7 +54,7 @@ func newCrowd(t *testing.T) *crowd {
 	for i := range crowdTabs {
 		keyed.Session = fmt.Sprint("tab-", i)
 		opened := do(t, keyed, api.Navigate, api.NavigateParams{URL: s.page(`<script>let echoes = 0</script>`)})
-		c.tabs = append(c.tabs, crowdTab{api.Page{TabID: opened.TabID, Timeout: int(patience.Milliseconds())}, keyed.Session})
+		c.tabs = append(c.tabs, crowdTab{api.Page{TabID: opened.TabID, Timeout: int(expect.Patience.Milliseconds())}, keyed.Session})
 	}
 	return c
 }
@@ -81,7 +82,7 @@ func (c *crowd) join(t *testing.T, size int) {
 			var err error
 			m.mcp, err = mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil).Connect(t.Context(),
 				&mcp.StreamableClientTransport{Endpoint: c.daemon.URL + "/mcp", HTTPClient: web}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
-			must(t, err)
+			expect.OK(t, err)
 		}
 		c.members = append(c.members, m)
 	}
@@ -118,11 +119,11 @@ func (c *crowd) call(t *testing.T, calls int) {
 		})
 	}
 	group.Wait()
-	must(t, context.Cause(ctx))
+	expect.OK(t, context.Cause(ctx))
 }
 
 func (m *member) evaluate(ctx context.Context, tab crowdTab, expression string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, expect.Patience)
 	defer cancel()
 	if m.rest != nil {
 		id, result, err := send(ctx, m.rest, api.Evaluate, api.EvaluateParams{Expression: expression, Page: tab.Page})
@@ -149,7 +150,7 @@ func (c *crowd) echoes(t *testing.T) (total int) {
 	t.Helper()
 	for _, tab := range c.tabs {
 		count, err := strconv.Atoi(string(do(t, c.daemon.owner(""), api.Evaluate, api.EvaluateParams{Expression: "echoes", Page: tab.Page}).Value))
-		must(t, err)
+		expect.OK(t, err)
 		total += count
 	}
 	return total

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const recoveryLimit = 5 * time.Second
@@ -23,7 +25,7 @@ type fault struct {
 
 func TestUnderFaultsNothingHangsRepeatsOrIsLost(t *testing.T) {
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("TABWIRE_SEED"), "1"), 10, 64)
-	must(t, err)
+	expect.OK(t, err)
 	random := rand.New(rand.NewPCG(seed, seed))
 	pause := func(most time.Duration) { time.Sleep(time.Duration(random.Int64N(int64(most)))) }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // isSoak picks the full size of the tests under load and under faults. In either size they do not
@@ -49,7 +50,7 @@ func (m *machine) auditTrail(t *testing.T) auditTrail {
 	trail := auditTrail{}
 	for line := range strings.Lines(m.cli(t, "audit", "--json", "--limit", "-1")) {
 		var record auditRecord
-		must(t, json.Unmarshal([]byte(line), &record))
+		expect.OK(t, json.Unmarshal([]byte(line), &record))
 		if _, isTaken := trail[record.ID]; isTaken {
 			t.Fatalf("two audit records have the id %s", record.ID)
 		}

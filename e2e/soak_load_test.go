@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // heapSlack covers the noise of the measure, and what the runtime keeps of its busiest moment.
@@ -41,6 +42,6 @@ func TestUnderLoadEachCallGetsItsOwnReplyAndNothingLeaks(t *testing.T) {
 	trail := d.auditTrail(t)
 	trail.wantSuccesses(t, ids)
 	// MCP's replies have no id, so its records are counted.
-	equal(t, trail.count(func(r auditRecord) bool { return r.Command == api.Evaluate.Name && r.Outcome == "ok" }), warmUp+calls)
-	equal(t, c.echoes(t), warmUp+calls)
+	expect.Equal(t, trail.count(func(r auditRecord) bool { return r.Command == api.Evaluate.Name && r.Outcome == "ok" }), warmUp+calls)
+	expect.Equal(t, c.echoes(t), warmUp+calls)
 }

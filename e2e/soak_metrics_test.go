@@ -1,33 +1,23 @@
 package e2e
 
 import (
-	"io"
 	"math"
 	"net/http"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
-)
 
-// get returns the status and body of a reply.
-func (d *daemon) get(t *testing.T, path, key string) (int, string) {
-	t.Helper()
-	response, err := (&http.Client{Transport: bearerTransport(key), Timeout: patience}).Get(d.URL + path)
-	must(t, err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	must(t, err)
-	return response.StatusCode, string(body)
-}
+	"github.com/tabwire/tabwire/internal/dev/expect"
+)
 
 func (d *daemon) metric(t *testing.T, name string) int {
 	t.Helper()
 	_, text := d.get(t, "/metrics", d.Key)
-	has(t, text, "\n"+name+" ")
+	expect.Contains(t, text, "\n"+name+" ")
 	_, rest, _ := strings.Cut(text, "\n"+name+" ")
 	value, err := strconv.Atoi(strings.Fields(rest)[0])
-	must(t, err)
+	expect.OK(t, err)
 	return value
 }
 
@@ -47,7 +37,7 @@ func (d *daemon) restingGoroutines(t *testing.T) int {
 // wantGoroutines waits until there are at most so many, and returns the count.
 func (d *daemon) wantGoroutines(t *testing.T, most int) (count int) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(expect.Patience); ; time.Sleep(20 * time.Millisecond) {
 		if count = d.metric(t, "go_goroutines"); count <= most {
 			return count
 		}
@@ -70,10 +60,10 @@ func TestMetricsNeedAKey(t *testing.T) {
 	t.Parallel()
 	d := shared(t)
 	status, text := d.get(t, "/metrics", "")
-	equal(t, status, http.StatusUnauthorized)
-	lacks(t, text, "go_goroutines")
+	expect.Equal(t, status, http.StatusUnauthorized)
+	expect.Lacks(t, text, "go_goroutines")
 	status, text = d.get(t, "/metrics", d.Key)
-	equal(t, status, http.StatusOK)
-	has(t, text, "# TYPE go_goroutines gauge\n", "# TYPE go_gc_heap_live_bytes gauge\n")
-	equal(t, d.metric(t, "go_goroutines") > 0, true)
+	expect.Equal(t, status, http.StatusOK)
+	expect.Contains(t, text, "# TYPE go_goroutines gauge\n", "# TYPE go_gc_heap_live_bytes gauge\n")
+	expect.Equal(t, d.metric(t, "go_goroutines") > 0, true)
 }

@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync"
 	"testing"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // linkProxy stands between the extension and the daemon, so that a test can cut the link.
@@ -20,12 +22,12 @@ type linkProxy struct {
 func newLinkProxy(t *testing.T, daemonAddress string) *linkProxy {
 	t.Helper()
 	_, port, err := net.SplitHostPort(daemonAddress)
-	must(t, err)
+	expect.OK(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.2:"+port)
 	if err != nil {
 		listener, err = net.Listen("tcp", "[::1]:"+port) // macOS has no 127.0.0.2
 	}
-	must(t, err)
+	expect.OK(t, err)
 	p := &linkProxy{address: listener.Addr().String(), open: map[net.Conn]bool{}}
 	t.Cleanup(func() {
 		_ = listener.Close()

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/coder/websocket/wsjson"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // rig is a daemon and the person's own browser, whose parts can be broken one at a time.
@@ -42,12 +44,12 @@ func newRig(t *testing.T) *rig {
 func (r *rig) withDevtools(work func(*devtools)) {
 	tools := dialDevtools(r.t, r.daemon.chromiumProfile())
 	defer tools.socket.CloseNow()
-	defer time.AfterFunc(patience, func() { _ = tools.socket.CloseNow() }).Stop()
+	defer time.AfterFunc(expect.Patience, func() { _ = tools.socket.CloseNow() }).Stop()
 	work(tools)
 }
 
 func (r *rig) killDaemon() {
-	must(r.t, r.daemon.cmd.Process.Kill())
+	expect.OK(r.t, r.daemon.cmd.Process.Kill())
 	_ = r.daemon.cmd.Wait()
 }
 
@@ -60,7 +62,7 @@ func (r *rig) killBrowser() {
 		r.quitBrowser()
 	}
 	r.quitBrowser = nil
-	eventually(r.t, "the browser's processes end", func() bool { return processesUsing(r.t, r.daemon.chromiumProfile()) == 0 })
+	expect.Eventually(r.t, "the browser's processes end", func() bool { return processesUsing(r.t, r.daemon.chromiumProfile()) == 0 })
 }
 
 // startBrowser returns once the browser answers on its debugging port.
@@ -68,7 +70,7 @@ func (r *rig) startBrowser() {
 	_ = os.Remove(filepath.Join(r.daemon.chromiumProfile(), "DevToolsActivePort")) // left by a browser that was killed
 	var err error
 	r.quitBrowser, err = r.daemon.openBrowser("chromium", "--headless")
-	must(r.t, err)
+	expect.OK(r.t, err)
 	r.withDevtools(func(*devtools) {})
 }
 
@@ -79,13 +81,13 @@ func (r *rig) killExtensionWorker() {
 	r.withDevtools(func(tools *devtools) {
 		tools.send("", "Target.closeTarget", args{"targetId": tools.target("/background.js").TargetID}, nil)
 	})
-	eventually(r.t, "the daemon misses the worker", func() bool { return losses() > before })
+	expect.Eventually(r.t, "the daemon misses the worker", func() bool { return losses() > before })
 }
 
 // crashTab returns once the tab whose URL holds the text has crashed. The tab is in use, and the
 // browser does not always act on the command, so it is given again.
 func (r *rig) crashTab(urlPart string) {
-	eventually(r.t, "the tab crashes", func() (hasCrashed bool) {
+	expect.Eventually(r.t, "the tab crashes", func() (hasCrashed bool) {
 		r.withDevtools(func(tools *devtools) {
 			tools.tell(tools.attach(urlPart), "Page.crash", args{})
 			ctx, cancel := context.WithTimeout(r.t.Context(), 3*time.Second)

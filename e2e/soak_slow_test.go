@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const (
@@ -31,7 +32,7 @@ type rawConnection struct {
 func (c *crowd) dial(t *testing.T) rawConnection {
 	t.Helper()
 	conn, err := net.Dial("tcp", strings.TrimPrefix(c.daemon.URL, "http://"))
-	must(t, err)
+	expect.OK(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	return rawConnection{conn.(*net.TCPConn), t, c.key}
 }
@@ -47,20 +48,20 @@ func (r rawConnection) head(path string, length int, headers ...string) string {
 func (r rawConnection) write(text string) {
 	r.t.Helper()
 	_, err := io.WriteString(r, text)
-	must(r.t, err)
+	expect.OK(r.t, err)
 }
 
 // hoard asks for huge replies, and reads no more than the status of the first.
 func (r rawConnection) hoard(path string, request args, headers ...string) {
 	r.t.Helper()
 	body := jsonText(r.t, request)
-	must(r.t, r.SetReadBuffer(4096))
+	expect.OK(r.t, r.SetReadBuffer(4096))
 	r.write(strings.Repeat(r.head(path, len(body), headers...)+body, hugeReplies))
-	must(r.t, r.SetReadDeadline(time.Now().Add(patience)))
+	expect.OK(r.t, r.SetReadDeadline(time.Now().Add(expect.Patience)))
 	status := make([]byte, len("HTTP/1.1 200"))
 	_, err := io.ReadFull(r, status)
-	must(r.t, err)
-	equal(r.t, string(status), "HTTP/1.1 200")
+	expect.OK(r.t, err)
+	expect.Equal(r.t, string(status), "HTTP/1.1 200")
 }
 
 // dribble sends a command's leading spaces one at a time. finish sends the rest, and returns the reply.
@@ -85,12 +86,12 @@ func (r rawConnection) dribble(request args) (finish func() api.Response) {
 	}()
 	return func() (reply api.Response) {
 		close(hurry)
-		must(r.t, r.SetDeadline(time.Now().Add(patience)))
+		expect.OK(r.t, r.SetDeadline(time.Now().Add(expect.Patience)))
 		r.write(body[<-sent:])
 		response, err := http.ReadResponse(bufio.NewReader(r), nil)
-		must(r.t, err)
+		expect.OK(r.t, err)
 		defer response.Body.Close()
-		must(r.t, json.NewDecoder(response.Body).Decode(&reply))
+		expect.OK(r.t, json.NewDecoder(response.Body).Decode(&reply))
 		return reply
 	}
 }
@@ -121,15 +122,15 @@ func TestUnderLoadSlowClientsStallNobody(t *testing.T) {
 	t.Logf("beside the slow clients, %d calls took %v", calls, time.Since(began).Round(time.Millisecond))
 
 	var served []int
-	must(t, json.Unmarshal(do(t, d.owner(""), api.Evaluate, api.EvaluateParams{Expression: "[overREST, overMCP]", Page: tab.Page}).Value, &served))
+	expect.OK(t, json.Unmarshal(do(t, d.owner(""), api.Evaluate, api.EvaluateParams{Expression: "[overREST, overMCP]", Page: tab.Page}).Value, &served))
 	if slices.Max(served) == hugeReplies {
 		t.Fatalf("the daemon was not held up by each slow reader: it served them %v replies", served)
 	}
-	has(t, string(finish().Result), "dribbled")
+	expect.Contains(t, string(finish().Result), "dribbled")
 
 	c.leave()
 	for _, slow := range []rawConnection{overREST, overMCP, dribbler} {
-		must(t, slow.Close())
+		expect.OK(t, slow.Close())
 	}
 	d.wantGoroutines(t, alone)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // A worker makes one kind of change again and again, while parts fail around it.
@@ -52,7 +53,7 @@ func (c *clicker) pageName() string { return fmt.Sprint(c.client.Session, "-", c
 
 func (c *clicker) change(ctx context.Context) (acknowledged []string, err error) {
 	// A call that runs into this has hung.
-	timeout := int(patience.Milliseconds() / 2)
+	timeout := int(expect.Patience.Milliseconds() / 2)
 	if c.buttonsLeft == 0 {
 		c.pages++
 		id, opened, err := send(ctx, c.client, api.Navigate, api.NavigateParams{URL: c.url + "?" + c.pageName(), Page: api.Page{Timeout: timeout}})
@@ -116,7 +117,7 @@ func (k *keyMaker) change(ctx context.Context) ([]string, error) {
 
 func (k *keyMaker) verify(t *testing.T, trail auditTrail) {
 	list, err := k.client.Keys(t.Context(), api.KeyRequest{Action: "list"})
-	must(t, err)
+	expect.OK(t, err)
 	isListed := map[string]bool{}
 	for _, key := range list.Keys {
 		isListed[key.Name] = true
@@ -152,7 +153,7 @@ func (g *granter) change(ctx context.Context) ([]string, error) {
 
 func (g *granter) verify(t *testing.T, _ auditTrail) {
 	list, err := client.Do(t.Context(), g.client, api.GrantList, api.None{})
-	must(t, err)
+	expect.OK(t, err)
 	isListed := map[string]bool{}
 	for _, grant := range list.Grants {
 		isListed[grant.Origin] = true

@@ -15,6 +15,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // terminal is `tabwire top` in a pseudo-terminal, with an emulator for its screen.
@@ -34,7 +35,7 @@ func (m *machine) top(t *testing.T, env ...string) *terminal {
 	term.cmd.Env = append(append(term.cmd.Env, "TERM=xterm-256color", "COLORTERM=truecolor", "NO_COLOR=", "TMUX="), env...)
 	var err error
 	term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: columns, Rows: rows})
-	must(t, err)
+	expect.OK(t, err)
 	go func() { _, _ = io.Copy(term, term.pty) }()
 	// The emulator blocks until its replies to queries are read.
 	go func() { _, _ = io.Copy(term.pty, term.emulator) }()
@@ -64,19 +65,19 @@ func (term *terminal) text() string {
 func (term *terminal) press(keys string) {
 	term.t.Helper()
 	_, err := term.pty.WriteString(keys)
-	must(term.t, err)
+	expect.OK(term.t, err)
 }
 
 func (term *terminal) shows(parts ...string) {
 	term.t.Helper()
 	for _, part := range parts {
-		eventually(term.t, fmt.Sprintf("the screen shows %q", part), func() bool { return strings.Contains(term.text(), part) })
+		expect.Eventually(term.t, fmt.Sprintf("the screen shows %q", part), func() bool { return strings.Contains(term.text(), part) })
 	}
 }
 
 func (term *terminal) showsColor(wanted color.RGBA) {
 	term.t.Helper()
-	eventually(term.t, fmt.Sprint("the preview shows ", wanted), func() bool {
+	expect.Eventually(term.t, fmt.Sprint("the preview shows ", wanted), func() bool {
 		term.mu.Lock()
 		defer term.mu.Unlock()
 		for at := range term.emulator.Width() * term.emulator.Height() {
@@ -103,22 +104,22 @@ func TestTopShowsATabAndAnswersARequest(t *testing.T) {
 	calls := func(command string) int {
 		return len(do(t, d.owner(""), api.ActivityList, api.ActivityListParams{Command: command}).Calls)
 	}
-	equal(t, calls("screenshot")+calls("console"), 0)
+	expect.Equal(t, calls("screenshot")+calls("console"), 0)
 
 	top.press("G\r")
 	top.shows("[2Jbulb")
 	top.showsColor(color.RGBA{0xc8, 0x1e, 0x64, 0xff})
-	has(t, g.call("console.read", args{}), "bulb")
+	expect.Contains(t, g.call("console.read", args{}), "bulb")
 	for _, tab := range do(t, d.owner(""), api.TabList, api.None{}).Tabs {
 		if strings.HasPrefix(tab.Title, "Lamps") {
-			equal(t, tab.Active, false)
-			equal(t, tab.Session, "guest")
+			expect.Equal(t, tab.Active, false)
+			expect.Equal(t, tab.Session, "guest")
 		}
 	}
 
 	g.asks("pay", "click", args{"name": "Place order"})
 	top.shows("1 waiting", "confirmation_pending")
-	lacks(t, top.text(), "screenshot", "tabwire-top")
+	expect.Lacks(t, top.text(), "screenshot", "tabwire-top")
 	top.press("2\r")
 	top.shows("Lisbon", "y once")
 	top.press("y")
@@ -127,15 +128,15 @@ func TestTopShowsATabAndAnswersARequest(t *testing.T) {
 	g.expect("ordered")
 
 	top.press("q")
-	must(t, top.cmd.Wait())
+	expect.OK(t, top.cmd.Wait())
 }
 
 func TestTopFollowsARestartAndSaysWhatAKeyMayNotSee(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, "")
 	out, err := m.try(t, "top")
-	equal(t, err != nil, true)
-	has(t, out, "top needs a terminal")
+	expect.Equal(t, err != nil, true)
+	expect.Contains(t, out, "top needs a terminal")
 
 	first := m.start(t, serveOnLoopback...)
 	agent, _ := first.issueKey(t)

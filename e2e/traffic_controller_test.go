@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const badge = `chrome.action.getBadgeText({})`
@@ -23,7 +24,7 @@ func TestTrafficIsWatchedFromTheControllerPage(t *testing.T) {
 	w := &watched{chatSite: s, Client: d.trusting(t, s).owner(""), daemon: d.daemon, account: api.Account{Site: s.url}}
 	popup, page := d.open("popup.html"), d.open("controller.html")
 	page.shows("Connected", "No site is watched.")
-	equal(t, page.run(badge), "")
+	expect.Equal(t, page.run(badge), "")
 	page.fill("Site", "not a site")
 	page.press("Watch")
 	page.shows("is not a site")
@@ -34,33 +35,33 @@ func TestTrafficIsWatchedFromTheControllerPage(t *testing.T) {
 	page.press("Watch")
 	s.expect("anonymous")
 	page.shows("● Recording", "default Present")
-	equal(t, page.run(badge), "rec")
+	expect.Equal(t, page.run(badge), "rec")
 	popup.front().shows(strings.TrimPrefix(s.url, "http://"))
 	page.front().press("Show tab")
-	equal(t, w.openTab().Opened, false)
-	equal(t, page.tabsAt(s.url), "1")
+	expect.Equal(t, w.openTab().Opened, false)
+	expect.Equal(t, page.tabsAt(s.url), "1")
 
 	t.Log("a login gives credentials, endpoints and chunks, in the page and in the daemon's log")
 	w.logIn("ada").run(`chat.claude("first")`)
 	page.front().shows("Present Seen", "Credentials cookie", "New endpoint POST /api/organizations/{id}/chat_conversations/{id}/completion",
 		"/completion → 200", `First chunk {"delta":null,"type":"message_start"}`, `complete, after 10 chunks. Last chunk: {"delta":null,"type":"message_stop"}`)
-	has(t, d.log(), "/completion", "status=200", "message_start", "Grüße", "reason=complete")
-	lacks(t, page.text()+d.log()+page.run(`chrome.storage.local.get()`), s.cookie, s.csrf, s.bearer)
+	expect.Contains(t, d.log(), "/completion", "status=200", "message_start", "Grüße", "reason=complete")
+	expect.Lacks(t, page.text()+d.log()+page.run(`chrome.storage.local.get()`), s.cookie, s.csrf, s.bearer)
 
 	t.Log("it all resumes in a new tab")
 	do(t, w.Client, api.TabClose, api.TabParams{Page: w.tab})
 	page.front().shows("default Missing")
 	w.awaitLoad(func() { page.press("Open tab") })
-	equal(t, w.openTab().Opened, false)
-	equal(t, page.tabsAt(s.url), "1")
+	expect.Equal(t, w.openTab().Opened, false)
+	expect.Equal(t, page.tabsAt(s.url), "1")
 	w.logIn("bea").run(`chat.chatgpt("second")`)
 	page.front().shows("New endpoint POST "+chatgptPath, "after 8 chunks")
-	has(t, d.cli(t, "traffic", "credentials", s.url, "--reveal", "--owner"), s.cookie+"bea")
-	has(t, d.log(), "second")
+	expect.Contains(t, d.cli(t, "traffic", "credentials", s.url, "--reveal", "--owner"), s.cookie+"bea")
+	expect.Contains(t, d.log(), "second")
 
 	page.press("Stop watching")
 	page.shows("Not recording", "Not kept")
-	equal(t, page.run(badge), "")
+	expect.Equal(t, page.run(badge), "")
 	page.press("Delete its endpoints")
 	page.shows("No site is watched.")
 
@@ -82,9 +83,9 @@ func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {
 
 	t.Log("what happens while the daemon is away is delivered once")
 	d.whileAway(func() { tab.run(`chat.claude("unheard")`) })
-	equal(t, outline(w.lastStream()), replyText("ada", "unheard")+" | complete")
-	equal(t, fmt.Sprint(len(w.streams()), w.state().Lost), "1 0")
-	has(t, d.cli(t, "traffic", "credentials", s.url, "--reveal", "--owner"), s.cookie+"ada")
+	expect.Equal(t, outline(w.lastStream()), replyText("ada", "unheard")+" | complete")
+	expect.Equal(t, fmt.Sprint(len(w.streams()), w.state().Lost), "1 0")
+	expect.Contains(t, d.cli(t, "traffic", "credentials", s.url, "--reveal", "--owner"), s.cookie+"ada")
 
 	t.Log("what does not fit is counted")
 	d.whileAway(func() {
@@ -92,7 +93,7 @@ func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {
 			tab.run(`fetch("/flood").then((reply) => reply.text()).then(() => 0)`)
 		}
 	})
-	eventually(t, "the loss is told", func() bool { return w.state().Lost > 0 })
+	expect.Eventually(t, "the loss is told", func() bool { return w.state().Lost > 0 })
 	for _, stream := range w.streams() {
 		if isWhole := stream.Chunks == 7; !isWhole && stream.Reason == "complete" && stream.Cut == "" {
 			t.Errorf("a stream of %d chunks passes for whole", stream.Chunks)
@@ -104,7 +105,7 @@ func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {
 	d.whileAway(d.reopenBrowser)
 	d.open(s.url).run(`fetch("/ping").then((reply) => reply.text())`)
 	w.exchange("/ping")
-	equal(t, w.endpoints()["POST /api/organizations/{id}/chat_conversations/{id}/completion"].Calls, 1)
+	expect.Equal(t, w.endpoints()["POST /api/organizations/{id}/chat_conversations/{id}/completion"].Calls, 1)
 }
 
 func TestTrafficStopsWhileThePersonHasPaused(t *testing.T) {
@@ -115,14 +116,14 @@ func TestTrafficStopsWhileThePersonHasPaused(t *testing.T) {
 	tab, popup := d.open(s.url), d.open("popup.html")
 	call := func(name string) { tab.run(`fetch("/calls/` + name + `").then((reply) => reply.text())`) }
 	popup.press("Pause")
-	eventually(t, "the pause shows", func() bool { return popup.run(badge) == "off" })
+	expect.Eventually(t, "the pause shows", func() bool { return popup.run(badge) == "off" })
 	call("private")
-	has(t, d.cliFailure(t, "traffic", "request", s.url+"/calls/agent", "--owner"), "paused")
+	expect.Contains(t, d.cliFailure(t, "traffic", "request", s.url+"/calls/agent", "--owner"), "paused")
 	popup.press("Pause")
-	eventually(t, "recording shows", func() bool { return popup.run(badge) == "rec" })
+	expect.Eventually(t, "recording shows", func() bool { return popup.run(badge) == "rec" })
 	call("public")
 	w.exchange("/calls/public")
-	lacks(t, jsonText(t, []any{w.events(""), w.endpoints()}), "private", "calls/agent")
+	expect.Lacks(t, jsonText(t, []any{w.events(""), w.endpoints()}), "private", "calls/agent")
 }
 
 func TestTrafficKeepsFirefoxContainersApart(t *testing.T) {
@@ -132,15 +133,15 @@ func TestTrafficKeepsFirefoxContainersApart(t *testing.T) {
 	personal := shared(t).watch(t, s, api.TrafficWatchParams{Credentials: true}).logIn("ada")
 	work := *personal
 	work.account.Account = "container-2"
-	equal(t, work.openTab().Opened, true)
-	eventually(t, "the second tab loads", func() bool { return strings.Count(fmt.Sprint(s.seen()), "anonymous") == 2 })
+	expect.Equal(t, work.openTab().Opened, true)
+	expect.Eventually(t, "the second tab loads", func() bool { return strings.Count(fmt.Sprint(s.seen()), "anonymous") == 2 })
 	work.logIn("bea")
 	for user, w := range map[string]*watched{"ada": personal, "bea": &work} {
 		w.run(`chat.claude("mine")`)
-		equal(t, outline(w.lastStream()), replyText(user, "mine")+" | complete")
-		equal(t, len(w.streams()), 1)
-		has(t, w.request(api.TrafficRequestParams{URL: organization + "/chat_conversations"}).Body, "Notes of "+user)
-		has(t, do(t, w.Client, api.TrafficCredentials, api.TrafficCredentialsParams{Account: w.account, Reveal: true}).Headers["cookie"], s.cookie+user)
-		equal(t, w.openTab().Opened, false)
+		expect.Equal(t, outline(w.lastStream()), replyText(user, "mine")+" | complete")
+		expect.Equal(t, len(w.streams()), 1)
+		expect.Contains(t, w.request(api.TrafficRequestParams{URL: organization + "/chat_conversations"}).Body, "Notes of "+user)
+		expect.Contains(t, do(t, w.Client, api.TrafficCredentials, api.TrafficCredentialsParams{Account: w.account, Reveal: true}).Headers["cookie"], s.cookie+user)
+		expect.Equal(t, w.openTab().Opened, false)
 	}
 }

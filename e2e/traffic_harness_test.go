@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // watched is a chat site that the owner watches. The owner also plays the person, in the site's tab.
@@ -66,7 +67,7 @@ func (w *watched) awaitLoad(load func()) {
 	loads := func() int { return strings.Count(strings.Join(w.seen(), ","), "logged in") }
 	before := loads()
 	load()
-	eventually(w.t, "the page is logged in", func() bool { return loads() > before })
+	expect.Eventually(w.t, "the page is logged in", func() bool { return loads() > before })
 }
 
 func (w *watched) logIn(user string) *watched {
@@ -109,7 +110,7 @@ func (w *watched) events(kind string) []api.TrafficEvent {
 // exchange waits for the last network_event whose URL holds the text.
 func (w *watched) exchange(urlPart string) (found api.TrafficEvent) {
 	w.t.Helper()
-	eventually(w.t, "a request to "+urlPart+" is recorded", func() bool {
+	expect.Eventually(w.t, "a request to "+urlPart+" is recorded", func() bool {
 		for _, found = range slices.Backward(w.events("network_event")) {
 			if strings.Contains(found.URL, urlPart) {
 				return true

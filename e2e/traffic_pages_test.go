@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestTrafficFindsEndpointsOfEveryKindAndExportsThem(t *testing.T) {
@@ -36,31 +37,31 @@ func TestTrafficFindsEndpointsOfEveryKindAndExportsThem(t *testing.T) {
 		new Promise((done) => { new Worker("/worker.js").onmessage = done }),
 	]).then(() => 0)`)
 
-	eventually(t, "the worker's request is seen", func() bool { return w.endpoints()["PUT /api/sync/{id}"].Calls > 0 })
+	expect.Eventually(t, "the worker's request is seen", func() bool { return w.endpoints()["PUT /api/sync/{id}"].Calls > 0 })
 	found := w.endpoints()
 	for name, want := range map[string]string{
 		"POST /api/organizations/{id}/chat_conversations/{id}/completion": "[fetch] 2", "POST " + geminiPath: "[xhr] 1", "GET /api/items/{id}": "[fetch] 3",
 		"GET /api/feed": "[eventsource] 1", "GET /api/socket": "[websocket] 1", "PUT /api/sync/{id}": "[worker] 1",
 	} {
-		equal(t, fmt.Sprint(name, found[name].Via, found[name].Calls), name+want)
+		expect.Equal(t, fmt.Sprint(name, found[name].Via, found[name].Calls), name+want)
 	}
-	has(t, jsonText(t, found["GET /api/items/{id}"]), `"query":["view"]`, `"price":{"type":"number"}`, `"tags":{"items":{"type":"string"},"type":"array"}`)
-	has(t, jsonText(t, found["PUT /api/sync/{id}"].Request), `"since":{"type":"integer"}`)
-	has(t, jsonText(t, w.streams()), `{"event":"sent","data":"hi"},{"event":"received","data":"heard hi"}`, `{"event":"tick","data":"{\"n\":1}"}`)
-	has(t, w.daemon.cli(t, "traffic", "endpoints", w.url, "/api/items/7", "--owner"), "gets 200 application/json: {id: integer, price: number, tags: [string]}")
+	expect.Contains(t, jsonText(t, found["GET /api/items/{id}"]), `"query":["view"]`, `"price":{"type":"number"}`, `"tags":{"items":{"type":"string"},"type":"array"}`)
+	expect.Contains(t, jsonText(t, found["PUT /api/sync/{id}"].Request), `"since":{"type":"integer"}`)
+	expect.Contains(t, jsonText(t, w.streams()), `{"event":"sent","data":"hi"},{"event":"received","data":"heard hi"}`, `{"event":"tick","data":"{\"n\":1}"}`)
+	expect.Contains(t, w.daemon.cli(t, "traffic", "endpoints", w.url, "/api/items/7", "--owner"), "gets 200 application/json: {id: integer, price: number, tags: [string]}")
 
 	stdout, err := w.daemon.command(t.Context(), "traffic", "openapi", w.url, "--owner").Output()
-	must(t, err)
+	expect.OK(t, err)
 	exported := string(stdout)
-	has(t, exported, `"3.1.0"`, "/api/organizations/{id}/chat_conversations/{id2}/completion", "x-csrf-token")
-	lacks(t, exported, "private words", w.cookie, w.csrf, w.bearer)
+	expect.Contains(t, exported, `"3.1.0"`, "/api/organizations/{id}/chat_conversations/{id2}/completion", "x-csrf-token")
+	expect.Lacks(t, exported, "private words", w.cookie, w.csrf, w.bearer)
 	validate := func(document string) string {
 		path := filepath.Join(t.TempDir(), "openapi.json")
-		must(t, os.WriteFile(path, []byte(document), 0o600))
+		expect.OK(t, os.WriteFile(path, []byte(document), 0o600))
 		return runProgram(t, exec.Command("node", "testdata/traffic/validate-openapi.mjs", path))
 	}
-	has(t, validate(exported), "valid, with 0 warnings")
-	lacks(t, validate(strings.ReplaceAll(exported, "{id2}", "{other}")), "valid, with")
+	expect.Contains(t, validate(exported), "valid, with 0 warnings")
+	expect.Lacks(t, validate(strings.ReplaceAll(exported, "{id2}", "{other}")), "valid, with")
 }
 
 // Each line is something that a page can tell about its requests.
@@ -100,15 +101,15 @@ func TestTrafficLeavesThePageAsItWas(t *testing.T) {
 	c := shared(t).trusting(t, s).owner(t.Name())
 	do(t, c, api.Navigate, api.NavigateParams{URL: s.url})
 	unwatched := scriptValue(t, c, fetchHabits)
-	equal(t, scriptValue(t, c, `Symbol.for("tabwire.traffic") in window`), "false")
+	expect.Equal(t, scriptValue(t, c, `Symbol.for("tabwire.traffic") in window`), "false")
 	w := shared(t).watch(t, s, api.TrafficWatchParams{}).logIn("ada")
-	equal(t, w.run(fetchHabits), unwatched)
-	has(t, jsonText(t, w.events("network_event")), `"reqBody":"sent"`)
-	equal(t, w.exchange("/broken").Error != "", true)
+	expect.Equal(t, w.run(fetchHabits), unwatched)
+	expect.Contains(t, jsonText(t, w.events("network_event")), `"reqBody":"sent"`)
+	expect.Equal(t, w.exchange("/broken").Error != "", true)
 
 	do(t, w.Client, api.TrafficUnwatch, api.TrafficUnwatchParams{Site: w.url})
-	eventually(t, "the hook is gone", func() bool { return w.run(`Symbol.for("tabwire.traffic") in window`) == "false" })
-	equal(t, w.run(fetchHabits), unwatched)
+	expect.Eventually(t, "the hook is gone", func() bool { return w.run(`Symbol.for("tabwire.traffic") in window`) == "false" })
+	expect.Equal(t, w.run(fetchHabits), unwatched)
 }
 
 func TestTrafficCutsBadBodiesAndSaysSo(t *testing.T) {
@@ -129,16 +130,16 @@ func TestTrafficCutsBadBodiesAndSaysSo(t *testing.T) {
 		return w.run(`fetch("` + path + `").then((reply) => reply.arrayBuffer()).then((bytes) => bytes.byteLength)`)
 	}
 	for path, want := range map[string]string{"/picture": "6 binary", "/mislabelled": "3 binary", "/huge": fmt.Sprint(9<<20+11, " too large")} {
-		equal(t, size(path)+" "+w.exchange(path).Cut, want)
+		expect.Equal(t, size(path)+" "+w.exchange(path).Cut, want)
 	}
 	for path, want := range map[string]string{"/malformed": "2 malformed", "/torn": "1 unfinished"} {
 		size(path)
 		stream := w.lastStream()
-		equal(t, fmt.Sprint(stream.Chunks, " ", stream.Cut), want)
+		expect.Equal(t, fmt.Sprint(stream.Chunks, " ", stream.Cut), want)
 	}
 	w.run(`fetch("/endless").then(async ({body}) => { let read = 0; for await (const part of body) if ((read += part.length) > 10 << 20) break })`)
 	stream := w.lastStream()
-	equal(t, fmt.Sprint(stream.Chunks, " ", stream.Reason, " ", stream.Cut), fmt.Sprint(8<<20/50_008, " unread too large"))
+	expect.Equal(t, fmt.Sprint(stream.Chunks, " ", stream.Reason, " ", stream.Cut), fmt.Sprint(8<<20/50_008, " unread too large"))
 }
 
 func TestTrafficForgedByThePageGainsNothing(t *testing.T) {
@@ -153,14 +154,14 @@ func TestTrafficForgedByThePageGainsNothing(t *testing.T) {
 		[{id: "d", seq: 1, via: "fetch", method: "GET", url: origin + "/own-lie", status: 200, end: "complete", account: "container-1",
 			requestHeaders: {cookie: "planted-cookie", authorization: "planted-token"}, login: {origin, headers: {cookie: "planted-cookie"}}}],
 	]) dispatchEvent(new CustomEvent("tabwire-traffic", {detail: typeof forged === "string" ? forged : JSON.stringify(forged)}))`)
-	equal(t, w.exchange("/own-lie").Account, "default")
-	lacks(t, jsonText(t, []any{w.events(""), w.endpoints(), bank.events(""), bank.endpoints()}), "/forged", "as-agent", "alert", "planted")
-	lacks(t, jsonText(t, do(t, w.Client, api.TrafficList, api.None{})), "bank.example")
-	has(t, w.daemon.cliFailure(t, "traffic", "credentials", w.url, "--owner"), "No credentials")
+	expect.Equal(t, w.exchange("/own-lie").Account, "default")
+	expect.Lacks(t, jsonText(t, []any{w.events(""), w.endpoints(), bank.events(""), bank.endpoints()}), "/forged", "as-agent", "alert", "planted")
+	expect.Lacks(t, jsonText(t, do(t, w.Client, api.TrafficList, api.None{})), "bank.example")
+	expect.Contains(t, w.daemon.cliFailure(t, "traffic", "credentials", w.url, "--owner"), "No credentials")
 
 	t.Log("another site that embeds the watched one adds nothing")
 	c := shared(t).restSession(t)
 	do(t, c, api.Navigate, api.NavigateParams{URL: w.otherPage(`<iframe src="` + w.url + w.path(`<script>fetch("/embedded").then(() => did("framed"))</script>`) + `"></iframe>`)})
 	w.expect("framed")
-	lacks(t, jsonText(t, w.endpoints()), "embedded")
+	expect.Lacks(t, jsonText(t, w.endpoints()), "embedded")
 }

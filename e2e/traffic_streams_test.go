@@ -6,34 +6,35 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func TestTrafficHasEachKindOfStreamWhole(t *testing.T) {
 	t.Parallel()
 	w := newWatched(t, api.TrafficWatchParams{}).logIn("ada")
 	for _, prompt := range []string{"lf", "crlf"} {
-		equal(t, w.run(`chat.claude("`+prompt+`", {conversation: "`+chatgptThread+`"})`), replyText("ada", prompt))
+		expect.Equal(t, w.run(`chat.claude("`+prompt+`", {conversation: "`+chatgptThread+`"})`), replyText("ada", prompt))
 		stream := w.lastStream()
-		equal(t, outline(stream), replyText("ada", prompt)+" | complete")
-		equal(t, fmt.Sprint(stream.Chunks, stream.Events[0].Event, stream.ConversationID), fmt.Sprint(claudeEvents, "message_start", chatgptThread))
+		expect.Equal(t, outline(stream), replyText("ada", prompt)+" | complete")
+		expect.Equal(t, fmt.Sprint(stream.Chunks, stream.Events[0].Event, stream.ConversationID), fmt.Sprint(claudeEvents, "message_start", chatgptThread))
 
-		equal(t, w.run(`chat.chatgpt("`+prompt+`")`), replyText("ada", prompt))
+		expect.Equal(t, w.run(`chat.chatgpt("`+prompt+`")`), replyText("ada", prompt))
 		stream = w.lastStream()
-		equal(t, outline(stream), replyText("ada", prompt)+" | complete")
-		equal(t, stream.ConversationID+stream.Events[7].Data, chatgptThread+"[DONE]")
-		has(t, w.exchange(chatgptPath).RequestBody, `"prompt":"`+prompt)
+		expect.Equal(t, outline(stream), replyText("ada", prompt)+" | complete")
+		expect.Equal(t, stream.ConversationID+stream.Events[7].Data, chatgptThread+"[DONE]")
+		expect.Contains(t, w.exchange(chatgptPath).RequestBody, `"prompt":"`+prompt)
 	}
-	equal(t, w.run(`chat.gemini("[a] \\ \"b")`), replyText("ada", `[a] \ "b`))
+	expect.Equal(t, w.run(`chat.gemini("[a] \\ \"b")`), replyText("ada", `[a] \ "b`))
 	stream := w.lastStream()
-	equal(t, fmt.Sprint(stream.Chunks, stream.Reason, stream.Cut, stream.ConversationID), "4complete"+geminiThread)
-	has(t, stream.Events[3].Data, `[["wrb.fr"`, "Grüße 世界 🙂 ada: [a]")
+	expect.Equal(t, fmt.Sprint(stream.Chunks, stream.Reason, stream.Cut, stream.ConversationID), "4complete"+geminiThread)
+	expect.Contains(t, stream.Events[3].Data, `[["wrb.fr"`, "Grüße 世界 🙂 ada: [a]")
 }
 
 func TestTrafficSaysHowAStreamEnded(t *testing.T) {
 	t.Parallel()
 	w := newWatched(t, api.TrafficWatchParams{}).logIn("ada")
 	w.run(`chat.claude("midway", {stopAt: "content_block_start"})`)
-	equal(t, w.lastStream().Reason, "abort")
+	expect.Equal(t, w.lastStream().Reason, "abort")
 
 	for _, end := range []struct {
 		reason string
@@ -48,9 +49,9 @@ func TestTrafficSaysHowAStreamEnded(t *testing.T) {
 		w.run(`void chat.claude("` + prompt + `")`)
 		w.expect("waiting " + prompt)
 		live := w.streams()
-		equal(t, outline(live[len(live)-1]), replyText("ada", prompt)+" |")
+		expect.Equal(t, outline(live[len(live)-1]), replyText("ada", prompt)+" |")
 		end.cause()
-		equal(t, outline(w.lastStream()), replyText("ada", prompt)+" | "+end.reason)
+		expect.Equal(t, outline(w.lastStream()), replyText("ada", prompt)+" | "+end.reason)
 	}
 }
 
@@ -70,13 +71,13 @@ func TestTrafficKeepsTheAbortedBurstsThatACloneLoses(t *testing.T) {
 	s.expect("anonymous")
 	clone := fmt.Sprintf(abortedBursts, 3, `(reply) => copies.push(reply.clone().text().catch((error) => error.name))`)
 	const lost = `["AbortError","AbortError","AbortError"]`
-	equal(t, scriptValue(t, c, clone), lost)
+	expect.Equal(t, scriptValue(t, c, clone), lost)
 
 	t.Log("the page was open before it was watched")
 	w := shared(t).watch(t, s, api.TrafficWatchParams{})
 	for _, user := range []string{"", "ada"} {
 		if user != "" {
-			equal(t, w.logIn(user).run(clone), lost)
+			expect.Equal(t, w.logIn(user).run(clone), lost)
 		}
 		before := len(w.streams())
 		for range 20 {
@@ -88,7 +89,7 @@ func TestTrafficKeepsTheAbortedBurstsThatACloneLoses(t *testing.T) {
 				whole++
 			}
 		}
-		equal(t, whole, 100)
+		expect.Equal(t, whole, 100)
 	}
 }
 
@@ -102,8 +103,8 @@ func TestTrafficKeepsALongStreamInOrder(t *testing.T) {
 	w.serve("/long", "text/event-stream", body.String())
 	w.run(`fetch("/long").then((reply) => reply.text()).then(() => 0)`)
 	stream := w.lastStream()
-	equal(t, fmt.Sprint(len(stream.Events), stream.Reason, stream.Cut), "10000complete")
+	expect.Equal(t, fmt.Sprint(len(stream.Events), stream.Reason, stream.Cut), "10000complete")
 	for i, event := range stream.Events {
-		equal(t, event.Data, fmt.Sprint(i, " é"))
+		expect.Equal(t, event.Data, fmt.Sprint(i, " é"))
 	}
 }

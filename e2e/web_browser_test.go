@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 const formPage = `<h1>Order</h1><form><label>Name <input id=name class=wide></label><input id=secret type=password aria-label=Secret>
@@ -60,11 +61,11 @@ func TestAPageDrivesOnlyTheTabsThatItOpened(t *testing.T) {
 		row{fmt.Sprintf(`Promise.all([tabs.click(%d, "button"), tabs.close(%[1]d), tabs.update(%[1]d, {url: location.href}), tabs.activate(%[1]d), tabs.click(0, "button"), agent.browser.windows.close(mine.windowId)].map(code)).then((codes) => [...new Set(codes)])`, theirs), `["ERR_PERMISSION_DENIED"]`},
 		row{`Promise.all([tabs.list(), tabs.create({url: "file:///etc/hosts"})].map(code))`, `["ERR_SCOPE_REQUIRED","ERR_INVALID_REQUEST"]`},
 	)
-	has(t, p.asked(`tabs.click(bank.id, "button")`).Action, at("bank", p.origin))
-	equal(t, fmt.Sprint(p.seen()), "[pressed on page]")
+	expect.Contains(t, p.asked(`tabs.click(bank.id, "button")`).Action, at("bank", p.origin))
+	expect.Equal(t, fmt.Sprint(p.seen()), "[pressed on page]")
 	p.daemon.answer(t, p.daemon.awaitApproval(t, func(a api.Approval) bool { return a.Key == p.url }), "once")
 	p.expect("pressed on bank")
-	lacks(t, p.get(`agent.browser.windows.list()`), "Balance\",\"url\":\""+bank, fmt.Sprint(`"id":`, theirs, ","))
+	expect.Lacks(t, p.get(`agent.browser.windows.list()`), "Balance\",\"url\":\""+bank, fmt.Sprint(`"id":`, theirs, ","))
 
 	p.grant("browser:tabs.read")
 	p.gives(
@@ -76,11 +77,11 @@ func TestAPageDrivesOnlyTheTabsThatItOpened(t *testing.T) {
 
 	t.Log("an automation is reviewed, and needs no scope")
 	automation := `agent.requestAutomation({name: "Note", reason: "Why not", steps: [{action: "navigate", url: "` + bank + `"}, {action: "fill", selector: "#note", value: "Hello"}, {action: "click", selector: "nav"}]})`
-	equal(t, p.answered(automation, "deny"), "ERR_PERMISSION_DENIED")
+	expect.Equal(t, p.answered(automation, "deny"), "ERR_PERMISSION_DENIED")
 	asked := p.asked(automation)
-	equal(t, strings.Join(asked.Details, "; "), `1. Open `+bank+`; 2. Fill "#note" with "Hello"; 3. Click "nav"`)
+	expect.Equal(t, strings.Join(asked.Details, "; "), `1. Open `+bank+`; 2. Fill "#note" with "Hello"; 3. Click "nav"`)
 	p.daemon.answer(t, asked, "once")
-	has(t, p.get("outcome"), `{"action":"fill","success":true}`, "ERR_ELEMENT_NOT_FOUND", `],"success":false`)
+	expect.Contains(t, p.get("outcome"), `{"action":"fill","success":true}`, "ERR_ELEMENT_NOT_FOUND", `],"success":false`)
 	p.expect("Hello")
 }
 
@@ -88,14 +89,14 @@ func TestAPageReachesHistoryBookmarksAndDownloads(t *testing.T) {
 	t.Parallel()
 	p := newWebPage(t, "<p>Page", "browser:history.read", "browser:bookmarks.read", "browser:bookmarks.write", "browser:downloads.read", "browser:downloads.write")
 	p.run(`window.b = agent.browser; window.mark = await b.bookmarks.create({url: location.href, title: "` + p.host + `"})`)
-	eventually(t, "the visit is recorded", func() bool { return strings.Contains(p.get(`b.history.search(location.host)`), `"visitCount":1`) })
+	expect.Eventually(t, "the visit is recorded", func() bool { return strings.Contains(p.get(`b.history.search(location.host)`), `"visitCount":1`) })
 	p.gives(
 		row{`b.history.getVisits(location.href)`, `"visitTime":1`},
 		row{`Promise.all([b.bookmarks.search("` + p.host + `"), b.bookmarks.get(mark.id)]).then(([[found], got]) => found.id === got.id && got.title)`, p.host},
 		row{`b.downloads.download({url: "` + p.page("A file") + `", filename: "` + p.host + `.html"}).then((id) => b.downloads.search({id: window.saved = id}))`, `"url":"` + p.origin},
 		row{`Promise.all([b.bookmarks.create({url: "javascript:alert(1)"}), b.downloads.download({url: "file:///etc/hosts"})].map(code)).then((codes) => codes.includes("allowed"))`, "false"},
 	)
-	eventually(t, "the file is there", func() bool {
+	expect.Eventually(t, "the file is there", func() bool {
 		return strings.Contains(p.get(`b.downloads.search({id: saved, state: "complete"})`), `"filename":"`+p.host+`.html"`)
 	})
 }
@@ -113,7 +114,7 @@ func TestAPageFetchesOnlyFromItsList(t *testing.T) {
 	})
 	do(t, p.owner, api.GrantSet, api.GrantSetParams{Origin: listed, Scopes: []string{"cookies"}})
 	do(t, p.owner, api.CookieSet, api.CookieSetParams{URL: listed, Cookie: api.Cookie{Name: "login", Value: "ada"}})
-	equal(t, p.get(`code(agent.web.fetch("`+listed+`/echo"))`), "ERR_PERMISSION_DENIED")
+	expect.Equal(t, p.get(`code(agent.web.fetch("`+listed+`/echo"))`), "ERR_PERMISSION_DENIED")
 	p.grant("fetch="+listed, "fetch="+p.daemon.URL)
 	echo := `agent.web.fetch("` + listed + `/to?url=/echo", {credentials: "include"}).then(async (reply) => [await reply.text(), reply.redirected, reply.headers.get("content-type")])`
 	p.gives(
@@ -125,8 +126,8 @@ func TestAPageFetchesOnlyFromItsList(t *testing.T) {
 	)
 	p.grant("web:fetch.cookies", "fetch=*")
 	p.gives(row{echo, "cookie=login=ada"}, row{`code(agent.web.fetch("` + unlisted + `/did"))`, "ERR_PERMISSION_DENIED"})
-	has(t, p.get(`Promise.all(Array.from({length: 70}, () => code(agent.web.fetch("`+listed+`/echo"))))`), "ERR_RATE_LIMITED")
-	equal(t, len(p.seen()), 0)
+	expect.Contains(t, p.get(`Promise.all(Array.from({length: 70}, () => code(agent.web.fetch("`+listed+`/echo"))))`), "ERR_RATE_LIMITED")
+	expect.Equal(t, len(p.seen()), 0)
 }
 
 func TestAHostilePageGetsNothing(t *testing.T) {
@@ -147,8 +148,8 @@ func TestAHostilePageGetsNothing(t *testing.T) {
 	asVictim := fmt.Sprintf(`origin: %q, tabId: %d, frameId: 0, doc: "a", from: "chat"`, victim.url, victim.tab.TabID)
 	got := p.get(`Promise.all([tab.readability(), tab.getAccessibilityTree(), tab.querySelector("#pay"), code(tab.click("#pay")), code(tab.click("iframe")),
 		forge({id: 9001, method: "tab.readability", ` + asVictim + `, args: {` + asVictim + `}})])`)
-	has(t, got, "Mine", "ERR_ELEMENT_NOT_FOUND")
-	lacks(t, got, "Balance")
+	expect.Contains(t, got, "Mine", "ERR_ELEMENT_NOT_FOUND")
+	expect.Lacks(t, got, "Balance")
 	p.gives(
 		row{`forge({id: 9002, method: "session.prompt", args: {sessionId: "` + session + `", text: "a"}})`, "ERR_SESSION_NOT_FOUND"},
 		row{`Promise.all(["grant.set", "approval.resolve", "send", "evaluate"].map((method, id) => forge({id: 9003 + id, method, from: "chat", args: {origin, scopes: ["browser:history.read"]}}))).then((replies) => replies.every((reply) => reply.includes("ERR_NOT_IMPLEMENTED")))`, "true"},
@@ -159,9 +160,9 @@ func TestAHostilePageGetsNothing(t *testing.T) {
 		row{`code(ai.createTextSession({systemPrompt: "a".repeat(5 << 20)}))`, "ERR_INVALID_REQUEST"},
 	)
 	data, err := base64.StdEncoding.DecodeString(p.get(`(setInterval(() => document.querySelector("iframe").style.translate = Math.random() * 600 + "px", 1), tab.screenshot())`))
-	must(t, err)
+	expect.OK(t, err)
 	shot, err := png.Decode(bytes.NewReader(data))
-	must(t, err)
+	expect.OK(t, err)
 	for x := range shot.Bounds().Dx() {
 		if r, g, b, _ := shot.At(x, 50).RGBA(); r > 0xe000 && g < 0x2000 && b > 0xe000 {
 			t.Fatalf("the frame shows at x=%d", x)
@@ -169,8 +170,8 @@ func TestAHostilePageGetsNothing(t *testing.T) {
 	}
 
 	t.Log("a flood is refused, and the other page is served")
-	has(t, p.run(`for (const detail of ["{", "null", "1", "[]", {}]) dispatchEvent(new CustomEvent("tabwire-from-page", {detail}));
+	expect.Contains(t, p.run(`for (const detail of ["{", "null", "1", "[]", {}]) dispatchEvent(new CustomEvent("tabwire-from-page", {detail}));
 		return [...new Set(await Promise.all(Array.from({length: 3000}, () => code(agent.permissions.list()))))]`), "ERR_RATE_LIMITED")
-	has(t, victim.get(`tab.readability()`), "Balance")
-	lacks(t, fmt.Sprint(p.seen()), "paid", "opaque")
+	expect.Contains(t, victim.get(`tab.readability()`), "Balance")
+	expect.Lacks(t, fmt.Sprint(p.seen()), "paid", "opaque")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/client"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // webPrelude is in every page: code(x) is how a call or a stream was refused, and all(x) a stream's events.
@@ -62,7 +63,7 @@ func (p *webPage) grant(scopes ...string) {
 // run gives what the body of an async function returns: a string as it is, else as JSON.
 func (p *webPage) run(body string) string {
 	p.t.Helper()
-	value := do(p.t, p.owner, api.Evaluate, api.EvaluateParams{Expression: "(async () => {" + body + "})()", Page: api.Page{TabID: p.tab.TabID, Timeout: int(patience.Milliseconds())}}).Value
+	value := do(p.t, p.owner, api.Evaluate, api.EvaluateParams{Expression: "(async () => {" + body + "})()", Page: api.Page{TabID: p.tab.TabID, Timeout: int(expect.Patience.Milliseconds())}}).Value
 	text := string(value)
 	_ = json.Unmarshal(value, &text)
 	return text
@@ -78,7 +79,7 @@ func (p *webPage) gives(rows ...[]string) {
 	p.t.Helper()
 	for _, row := range rows {
 		p.t.Log(row[0])
-		has(p.t, p.get(row[0]), row[1:]...)
+		expect.Contains(p.t, p.get(row[0]), row[1:]...)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 func echoing(s seen) turn {
@@ -40,19 +41,19 @@ func TestAPageTalksToAModelWithoutAKey(t *testing.T) {
 		row{`(async () => { for await (const event of session.promptStreaming("hang")) break; return session.prompt("four") })()`, "one+two+four"},
 		row{`session.destroy().then(() => code(session.prompt("five")))`, "ERR_SESSION_NOT_FOUND"},
 	)
-	equal(t, *m.heard()[0].Temperature, 0.25)
-	lacks(t, p.get(`ai.providers.list()`)+p.daemon.log(), m.Key, "Be brief")
+	expect.Equal(t, *m.heard()[0].Temperature, 0.25)
+	expect.Lacks(t, p.get(`ai.providers.list()`)+p.daemon.log(), m.Key, "Be brief")
 
 	t.Log("the person confirms each change to their providers")
 	add := fmt.Sprintf(`ai.providers.add({type: "openai", name: %q, baseUrl: %q, apiKey: %q})`, p.host, m.url, m.Key)
-	equal(t, p.answered(add, "deny"), "ERR_PERMISSION_DENIED")
-	has(t, p.answered(add, "once"), p.host)
-	equal(t, p.get("code("+add+")"), "ERR_INVALID_REQUEST")
-	equal(t, p.answered(`ai.providers.setDefault("`+p.host+`")`, "deny"), "ERR_PERMISSION_DENIED")
+	expect.Equal(t, p.answered(add, "deny"), "ERR_PERMISSION_DENIED")
+	expect.Contains(t, p.answered(add, "once"), p.host)
+	expect.Equal(t, p.get("code("+add+")"), "ERR_INVALID_REQUEST")
+	expect.Equal(t, p.answered(`ai.providers.setDefault("`+p.host+`")`, "deny"), "ERR_PERMISSION_DENIED")
 	p.answered(`ai.providers.setTypeDefault("`+p.host+`")`, "once")
-	equal(t, p.get(`(await ai.providers.list()).find(({id}) => id === "`+p.host+`").isTypeDefault`), "true")
+	expect.Equal(t, p.get(`(await ai.providers.list()).find(({id}) => id === "`+p.host+`").isTypeDefault`), "true")
 	p.answered(`ai.providers.remove("`+p.host+`")`, "once")
-	lacks(t, p.get(`ai.providers.list()`), p.host)
+	expect.Lacks(t, p.get(`ai.providers.list()`), p.host)
 }
 
 // serveTools offers the tools echo and secret, by both of MCP's forms of HTTP and by WebSocket.
@@ -98,7 +99,7 @@ func (m byMessage) Close() error { return m.conn.CloseNow() }
 
 func (d *daemon) hostTools(t *testing.T, s *site) {
 	s.serveTools()
-	must(t, os.WriteFile(filepath.Join(d.home, "mcp.json"), []byte(`{"mcpServers": {"mine": {"url": "`+s.origin+`/mcp"}}}`), 0o600))
+	expect.OK(t, os.WriteFile(filepath.Join(d.home, "mcp.json"), []byte(`{"mcpServers": {"mine": {"url": "`+s.origin+`/mcp"}}}`), 0o600))
 }
 
 // obeying makes the calls that its task lists, and answers with its tools and their results.
@@ -129,7 +130,7 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 	window.shows(p.url+" asks to:", "Use the tools that you tick", "mine/secret", "It says: “<b>To help</b>”")
 	window.press("mine/echo")
 	window.press("Always")
-	has(t, p.get("outcome"), `"granted":true`, `"mcp:tools.call":"granted-always"`, `"allowedTools":["mine/echo"]`)
+	expect.Contains(t, p.get("outcome"), `"granted":true`, `"mcp:tools.call":"granted-always"`, `"allowedTools":["mine/echo"]`)
 	p.gives(
 		row{`agent.tools.list()`, `"name":"page/cart"`, `"name":"mine/secret"`, `"serverId":"mine"`},
 		row{`agent.tools.call({tool: "mine/echo", args: {text: "a"}})`, `"text":"echo a"`},
@@ -140,7 +141,7 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 		row{`code(agent.run({task: "a", signal: AbortSignal.abort()}))`, "20"},
 	)
 	s.expect("added own", "added hi")
-	lacks(t, d.ownRecords(t), "mine_echo page_cart")
+	expect.Lacks(t, d.ownRecords(t), "mine_echo page_cart")
 
 	t.Log("a site's own server, and its agents")
 	p.grant("mcp:servers.register", "agents:register", "agents:invoke", "agents:message")
@@ -157,7 +158,7 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 		row{`agent.agents.unregister("clerk").then(() => code(agent.agents.invoke("clerk", {task: "a"})))`, "ERR_AGENT_NOT_FOUND"},
 	)
 	other := d.webPage(s, "<p>Other", "agents:invoke")
-	equal(t, other.get(`Promise.all([agent.agents.list(), code(agent.agents.invoke("boss", {task: "a"}))])`), `[[],"ERR_AGENT_NOT_FOUND"]`)
+	expect.Equal(t, other.get(`Promise.all([agent.agents.list(), code(agent.agents.invoke("boss", {task: "a"}))])`), `[[],"ERR_AGENT_NOT_FOUND"]`)
 
 	t.Log("a chat in the extension's window")
 	p.grant("chat:open")
@@ -168,29 +169,29 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 	chat.shows("✓ page/total", "7 euros")
 	p.gives(row{`agent.chat.close()`, `"success":true`})
 
-	has(t, p.get(`Promise.all(Array.from({length: 12}, () => code(agent.chat.open())))`), "ERR_RATE_LIMITED")
-	has(t, p.get(`Promise.all(Array.from({length: 6}, () => code(agent.run({task: "page_total"}))))`), "allowed", "ERR_RATE_LIMITED")
+	expect.Contains(t, p.get(`Promise.all(Array.from({length: 12}, () => code(agent.chat.open())))`), "ERR_RATE_LIMITED")
+	expect.Contains(t, p.get(`Promise.all(Array.from({length: 6}, () => code(agent.run({task: "page_total"}))))`), "allowed", "ERR_RATE_LIMITED")
 	d.cli(t, "grant", "revoke", p.url, "mcp:tools.call", "--owner")
-	has(t, p.get(`agent.permissions.list()`), `"allowedTools":[]`)
+	expect.Contains(t, p.get(`agent.permissions.list()`), `"allowedTools":[]`)
 
 	t.Log("closing the tab ends its agents")
 	do(t, p.owner, api.TabClose, api.TabParams{Page: p.tab})
-	eventually(t, "they are gone", func() bool { return sendText(t, p.owner, "agent.list", args{}) == `{"agents":[]}` })
+	expect.Eventually(t, "they are gone", func() bool { return sendText(t, p.owner, "agent.list", args{}) == `{"agents":[]}` })
 }
 
 func TestAnAgentCallsAPagesTools(t *testing.T) {
 	t.Parallel()
 	p := newWebPage(t, cartPage)
-	has(t, sendText(t, p.owner, "webmcp.list", args{}), `"name":"page/cart"`, `"description":"Adds."`)
-	has(t, sendText(t, p.owner, "webmcp.call", args{"tool": "total"}), `"text":"7 euros"`)
+	expect.Contains(t, sendText(t, p.owner, "webmcp.list", args{}), `"name":"page/cart"`, `"description":"Adds."`)
+	expect.Contains(t, sendText(t, p.owner, "webmcp.call", args{"tool": "total"}), `"text":"7 euros"`)
 	done := make(chan api.Response)
 	go func() {
 		response, _ := p.owner.Send(t.Context(), api.Request{Command: "webmcp.call", Params: []byte(`{"tool": "page/cart", "args": {"text": "lamp"}}`)})
 		done <- response
 	}()
 	asked := p.daemon.awaitApproval(t, func(a api.Approval) bool { return a.Origin == p.url })
-	equal(t, fmt.Sprint(asked.Kind, p.seen()), "submit[]")
+	expect.Equal(t, fmt.Sprint(asked.Kind, p.seen()), "submit[]")
 	p.daemon.answer(t, asked, "always")
-	has(t, string((<-done).Result), `"structured":{"count":1}`)
-	has(t, sendText(t, p.owner, "webmcp.call", args{"tool": "cart"})+sendText(t, p.owner, "webmcp.call", args{"tool": "none"}), "tool_failed: No text", "not_found")
+	expect.Contains(t, string((<-done).Result), `"structured":{"count":1}`)
+	expect.Contains(t, sendText(t, p.owner, "webmcp.call", args{"tool": "cart"})+sendText(t, p.owner, "webmcp.call", args{"tool": "none"}), "tool_failed: No text", "not_found")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
 // guardedCalls are the functions that need a scope, and flaggedCalls those that need a feature too.
@@ -30,44 +31,44 @@ func TestAPageHasOnlyWhatThePersonHasGranted(t *testing.T) {
 	t.Parallel()
 	d, s := newDesk(t), newSite(t)
 	p := d.webPage(s, "<p>Page")
-	equal(t, p.get(outcomesOf(guardedCalls)), "ERR_SCOPE_REQUIRED")
-	equal(t, p.get(outcomesOf(flaggedCalls)), "ERR_FEATURE_DISABLED")
+	expect.Equal(t, p.get(outcomesOf(guardedCalls)), "ERR_SCOPE_REQUIRED")
+	expect.Equal(t, p.get(outcomesOf(flaggedCalls)), "ERR_FEATURE_DISABLED")
 	p.gives(row{`Promise.all([ai.canCreateTextSession(), agent.chat.canOpen(), agent.addressBar.canProvide(), code(agent.requestPermissions({scopes: ["admin"]}))])`, `["no","no","readily","ERR_INVALID_REQUEST"]`})
-	has(t, d.cli(t, "audit", "--key", p.url, "--limit", "200"), "web.tools.list", "forbidden")
+	expect.Contains(t, d.cli(t, "audit", "--key", p.url, "--limit", "200"), "web.tools.list", "forbidden")
 	settings := d.open("pages.html")
 	settings.shows("No site has been")
 	settings.press("Pages may ask to click")
 	settings.press("Pages may ask to capture")
-	eventually(t, "the features are on", func() bool { return p.get(outcomesOf(flaggedCalls)) == "ERR_SCOPE_REQUIRED" })
+	expect.Eventually(t, "the features are on", func() bool { return p.get(outcomesOf(flaggedCalls)) == "ERR_SCOPE_REQUIRED" })
 
 	t.Log("once is for that tab, until it closes")
 	const ask = `agent.requestPermissions({scopes: ["browser:activeTab.read"]})`
 	p.asked(ask)
 	d.window("requests.html").press("Allow once")
-	has(t, p.get("outcome"), `"granted":true`, "granted-once")
-	has(t, p.get(`tab.readability()`), "Page")
+	expect.Contains(t, p.get("outcome"), `"granted":true`, "granted-once")
+	expect.Contains(t, p.get(`tab.readability()`), "Page")
 	do(t, p.owner, api.TabClose, api.TabParams{Page: p.tab})
 	p.load("<p>Again")
-	equal(t, p.get(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
+	expect.Equal(t, p.get(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
 
 	t.Log("a no is kept, and not asked again until the person clears it")
 	p.asked(ask)
 	d.window("requests.html").press("No")
-	has(t, p.get("outcome")+p.get(ask), `"granted":false`, `"denied"`)
-	equal(t, p.get(`code(tab.readability())`), "ERR_PERMISSION_DENIED")
+	expect.Contains(t, p.get("outcome")+p.get(ask), `"granted":false`, `"denied"`)
+	expect.Equal(t, p.get(`code(tab.readability())`), "ERR_PERMISSION_DENIED")
 	settings = d.open("pages.html")
 	settings.press("Clear browser:activeTab.read")
 	settings.shows("No site has been")
-	has(t, p.answered(ask, "always"), "granted-always")
+	expect.Contains(t, p.answered(ask, "always"), "granted-always")
 
 	t.Log("always outlasts the daemon, until it is revoked")
 	script := d.open(p.url + p.path(webPrelude))
-	d.whileAway(func() { equal(t, script.run(`code(tab.readability())`), "ERR_NOT_INSTALLED") })
-	equal(t, script.run(`code(tab.readability())`), "allowed")
+	d.whileAway(func() { expect.Equal(t, script.run(`code(tab.readability())`), "ERR_NOT_INSTALLED") })
+	expect.Equal(t, script.run(`code(tab.readability())`), "allowed")
 	settings = d.open("pages.html")
 	settings.press("Revoke browser:activeTab.read")
 	settings.shows("No site has been")
-	equal(t, script.run(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
+	expect.Equal(t, script.run(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
 }
 
 func TestTheAPIIsOnOtherSitesOnlyOnceItIsTurnedOn(t *testing.T) {
@@ -85,9 +86,9 @@ func TestTheAPIIsOnOtherSitesOnlyOnceItIsTurnedOn(t *testing.T) {
 	})
 	d.cli(t, "navigate", origin+"/strict")
 	s.expect("absent")
-	has(t, d.cliFailure(t, "webmcp", "list"), "grant set "+origin+" api")
+	expect.Contains(t, d.cliFailure(t, "webmcp", "list"), "grant set "+origin+" api")
 	d.cli(t, "grant", "set", "shop.test", "api", "--owner")
-	eventually(t, "the API is there", func() bool {
+	expect.Eventually(t, "the API is there", func() bool {
 		d.cli(t, "navigate", "reload")
 		return strings.Contains(fmt.Sprint(s.seen()), "true "+origin)
 	})
