@@ -10,9 +10,12 @@ linters:
         - (*github.com/coder/websocket.Conn).CloseNow
         - (*github.com/tabwire/tabwire/internal/base/home.Claim).Release
         # It has checked the failure that it returns.
-        - (*github.com/tabwire/tabwire/e2e.guest).refused
+        - (*github.com/tabwire/tabwire/e2e/harness.Guest).Refused
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # The harness exports only to the suites beside it.
+      - { path: ^e2e/harness/, linters: [revive], text: "^exported:" }
 formatters:
   enable: [gofmt]

@@ -4,7 +4,7 @@ GOLANGCI_VERSION := 2.12.2
 LINUX_TOOLS := $(if $(filter Linux,$(shell uname)),Xvfb openbox xdotool xclip ip)
 RUNTIMES := .tools/runtimes
 UNITS = $$(go list ./... | grep -v /e2e)
-E2E := go test ./e2e -count=1 -timeout 40m -parallel 4
+E2E := go test ./e2e/... -count=1 -timeout 40m -p 2 -parallel 2
 # Without cgo, the tests share what "make build" has compiled.
 WITH_BINARY := CGO_ENABLED=0 TABWIRE_BIN=$(CURDIR)/bin/tabwire
 TARGETS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
@@ -64,7 +64,7 @@ fuzz:
 # The load and fault tests at full size, where "make test" runs a small share of each.
 soak: build fuzz
 	scripts/need browser
-	TABWIRE_SOAK=1 $(WITH_BINARY) go test -count=1 -timeout 40m -v -run '^Test(Under|PostingTo)' ./e2e
+	TABWIRE_SOAK=1 $(WITH_BINARY) go test -count=1 -timeout 40m -p 1 -v -run '^Test(Under|PostingTo)' ./e2e/...
 
 bench: build bench/node_modules
 	scripts/need browser firefox Xvfb openbox python-docs

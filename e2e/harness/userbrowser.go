@@ -1,0 +1,225 @@
+package harness
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/coder/websocket"
+
+	"github.com/tabwire/tabwire/internal/dev/expect"
+)
+
+// firefoxUUID is the host of the extension's pages in a test's Firefox, which would else be random.
+const firefoxUUID = "5f0c7d0e-3b1a-4c52-9e64-7a8b9c0d1e2f"
+
+// userBrowser is a person's own Chromium or Firefox with Tabwire installed, in which a test can use the extension's pages.
+type userBrowser struct {
+	*Daemon
+	t     *testing.T
+	tools *Devtools
+	Quit  func()
+	flags []string
+}
+
+func NewUserBrowser(t *testing.T) *userBrowser {
+	t.Helper()
+	return UserMachine(t).UserBrowser(t, "--headless")
+}
+
+func UserMachine(t *testing.T) *Machine {
+	t.Helper()
+	NotIn(t, "it sets up its own browser", managedFirefox, NativeChromium)
+	m, err := machineAt(t.TempDir(), "")
+	expect.OK(t, err)
+	return m
+}
+
+func (m *Machine) UserBrowser(t *testing.T, flags ...string) *userBrowser {
+	t.Helper()
+	m.CLI(t, "install", "--browser", map[bool]string{true: "firefox", false: "chromium"}[IsFirefox])
+	d := &userBrowser{t: t, flags: flags, Daemon: m.Start(t, ServeOnLoopback...)}
+	d.ReopenBrowser()
+	expect.OK(t, d.AwaitConnected())
+	t.Cleanup(func() { d.Quit() })
+	return d
+}
+
+func (d *userBrowser) ReopenBrowser() {
+	d.t.Helper()
+	var err error
+	if IsFirefox {
+		server := filepath.Join(d.root, "firefox", "WebDriverBiDiServer.json")
+		_ = os.Remove(server)
+		d.Quit, err = d.OpenBrowser("firefox", append([]string{"--remote-debugging-port", "0", "--remote-allow-system-access"}, d.flags...)...)
+		expect.OK(d.t, err)
+		d.tools = dialBiDi(d.t, server)
+	} else {
+		_ = os.Remove(filepath.Join(d.ChromiumProfile(), "DevToolsActivePort"))
+		d.Quit, err = d.OpenBrowser("chromium", d.flags...)
+		expect.OK(d.t, err)
+		d.tools = DialDevtools(d.t, d.ChromiumProfile())
+	}
+}
+
+// WhileAway does the work between the daemon's end and the next one's start.
+func (d *userBrowser) WhileAway(work func()) {
+	d.t.Helper()
+	d.Stop()
+	work()
+	d.Daemon = d.Start(d.t, "serve", "--listen", d.Address)
+	expect.OK(d.t, d.AwaitConnected())
+}
+
+// dialBiDi connects to Firefox, whose messages have the form of Chromium's.
+func dialBiDi(t *testing.T, serverFile string) *Devtools {
+	t.Helper()
+	var socket *websocket.Conn
+	expect.Eventually(t, "the debugging port opens", func() bool {
+		var server struct {
+			Port int `json:"ws_port"`
+		}
+		if content, _ := os.ReadFile(serverFile); json.Unmarshal(content, &server) == nil {
+			socket, _, _ = websocket.Dial(t.Context(), fmt.Sprintf("ws://127.0.0.1:%d/session", server.Port), nil) //nolint:bodyclose // Dial closes it
+		}
+		return socket != nil
+	})
+	socket.SetReadLimit(-1)
+	t.Cleanup(func() { _ = socket.CloseNow() })
+	tools := &Devtools{T: t, Socket: socket}
+	tools.Send("", "session.new", Args{"capabilities": Args{}}, nil)
+	return tools
+}
+
+// UserTab is a tab that the person has opened and uses by hand.
+type UserTab struct {
+	T     *testing.T
+	tools *Devtools
+	id    string
+	// session is Chromium's.
+	session string
+}
+
+// Open takes a URL, or the name of one of the extension's pages.
+func (d *userBrowser) Open(url string) *UserTab {
+	d.t.Helper()
+	tab := &UserTab{T: d.t, tools: d.tools}
+	var opened struct{ Context, TargetID, SessionID string }
+	switch isOwn := !strings.Contains(url, "://"); {
+	case isOwn && IsFirefox:
+		url = "moz-extension://" + firefoxUUID + "/" + url
+	case isOwn:
+		url = strings.Replace(d.tools.Target("/background.js").URL, "background.js", url, 1)
+	}
+	if IsFirefox {
+		d.tools.Send("", "browsingContext.create", Args{"type": "tab"}, &opened)
+		d.tools.Send("", "browsingContext.navigate", Args{"context": opened.Context, "url": url, "wait": "complete"}, nil)
+	} else {
+		d.tools.Send("", "Target.createTarget", Args{"url": url}, &opened)
+		d.tools.Send("", "Target.attachToTarget", Args{"targetId": opened.TargetID, "flatten": true}, &opened)
+	}
+	tab.id, tab.session = opened.Context+opened.TargetID, opened.SessionID
+	expect.Eventually(d.t, url+" loads", func() bool { return tab.Run(`location.href !== "about:blank" && document.readyState`) == "complete" })
+	return tab
+}
+
+// Window waits for one that the extension has opened with that page.
+func (d *userBrowser) Window(page string) *UserTab {
+	d.t.Helper()
+	tab := &UserTab{T: d.t, tools: d.tools}
+	if !IsFirefox {
+		tab.session = d.tools.Attach(page)
+	}
+	expect.Eventually(d.t, page+" opens", func() bool {
+		var tree struct {
+			Contexts []struct{ Context, URL string }
+		}
+		if IsFirefox {
+			d.tools.Send("", "browsingContext.getTree", Args{"maxDepth": 0}, &tree)
+		}
+		for _, context := range tree.Contexts {
+			if strings.Contains(context.URL, page) {
+				tab.id = context.Context
+			}
+		}
+		return tab.id+tab.session != "" && tab.Run(`location.href !== "about:blank" && document.readyState`) == "complete"
+	})
+	return tab
+}
+
+// Run returns what an expression resolves to: a string as it is, else as JSON.
+func (p *UserTab) Run(expression string) string {
+	p.T.Helper()
+	expression = `Promise.resolve(` + expression + `).then((value) => typeof value === "string" ? value : JSON.stringify(value ?? null))`
+	if !IsFirefox {
+		return fmt.Sprint(p.tools.Evaluate(p.session, expression))
+	}
+	var reply struct {
+		Result           struct{ Value string }
+		ExceptionDetails struct{ Text string }
+	}
+	p.tools.Send("", "script.evaluate", Args{"expression": expression, "target": Args{"context": p.id}, "awaitPromise": true, "userActivation": true}, &reply)
+	if reply.ExceptionDetails.Text != "" {
+		p.T.Fatalf("%s threw %s", expression, reply.ExceptionDetails.Text)
+	}
+	return reply.Result.Value
+}
+
+func (p *UserTab) Front() *UserTab {
+	p.T.Helper()
+	if IsFirefox {
+		p.tools.Send("", "browsingContext.activate", Args{"context": p.id}, nil)
+	} else {
+		p.tools.Send("", "Target.activateTarget", Args{"targetId": p.id}, nil)
+	}
+	return p
+}
+
+func (p *UserTab) Close() {
+	p.T.Helper()
+	if IsFirefox {
+		p.tools.Send("", "browsingContext.close", Args{"context": p.id}, nil)
+	} else {
+		p.tools.Send("", "Target.closeTarget", Args{"targetId": p.id}, nil)
+	}
+}
+
+// Text has a single space wherever the page has white space.
+func (p *UserTab) Text() string {
+	p.T.Helper()
+	return strings.Join(strings.Fields(p.Run("document.body.innerText")), " ")
+}
+
+func (p *UserTab) Shows(texts ...string) {
+	p.T.Helper()
+	shown := ""
+	defer func() {
+		if p.T.Failed() {
+			p.T.Log("the page shows: ", shown)
+		}
+	}()
+	for _, text := range texts {
+		expect.Eventually(p.T, "the page shows "+text, func() bool {
+			shown = p.Text()
+			return strings.Contains(shown, text)
+		})
+	}
+}
+
+func controlNamed(label string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll("label,button")].find((at) => at.checkVisibility() && !at.disabled && (at.ariaLabel ?? at.innerText).trim().startsWith(%q))`, label)
+}
+
+// Press clicks the control whose label or text begins so.
+func (p *UserTab) Press(label string) {
+	p.T.Helper()
+	expect.Eventually(p.T, "the page has "+label, func() bool { return p.Run(`[`+controlNamed(label)+`].some((at) => at && !at.click())`) == "true" })
+}
+
+func (p *UserTab) Fill(label, text string) {
+	p.T.Helper()
+	p.Run(fmt.Sprintf(`Object.assign(%s.control, {value: %s}).dispatchEvent(new Event("input", {bubbles: true}))`, controlNamed(label), JSONText(p.T, text)))
+}
