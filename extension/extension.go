@@ -6,5 +6,5 @@ import "embed"
 
 // Source is the extension's TypeScript, markup and styles.
 //
-//go:embed *.ts background page platform traffic ui webagent
+//go:embed *.ts actions base link ops page platform policy tab traffic ui webagent
 var Source embed.FS

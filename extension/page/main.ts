@@ -1,14 +1,14 @@
 // The page runtime. The background injects it into a frame when an agent first needs that frame.
 
-import { failureOf } from "../failure";
-import type { Failure } from "../wire.gen";
-import { steadyClock } from "./agenda";
-import { hearListeners } from "./clickable";
-import { followFocus } from "./focus";
+import { failureOf } from "../base/failure";
+import type { Failure } from "../base/wire.gen";
+import { mutations, watchRootOf } from "./dom/mutations";
+import { takeSecrets } from "./dom/secrets";
+import { followFocus } from "./input/focus";
+import { steadyClock } from "./input/pending";
 import { type Methods, methods } from "./methods";
-import { mutations, watchRootOf } from "./mutations";
-import { counter } from "./refs";
-import { takeSecrets } from "./secrets";
+import { hearListeners } from "./snapshot/clickable";
+import { counter } from "./snapshot/refs";
 
 export interface Question {
   id: number;

@@ -1,18 +1,13 @@
 // What the background can ask of a frame. An action aims at an element, which then is the subject
 // of the calls that follow; a tab runs one operation at a time.
 
-import { refusal } from "../failure";
-import type { ClickParams, FileData, Point, ScrollParams, Target, WalkParams } from "../wire.gen";
-import { forgetAgenda, watchAgenda } from "./agenda";
-import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
+import { refusal } from "../base/failure";
+import type { ClickParams, FileData, Point, ScrollParams, Target, WalkParams } from "../base/wire.gen";
 import { nameOf } from "./aria/name";
 import { isControl, roleOf } from "./aria/role";
 import { isDisabled } from "./aria/states";
-import { backingOf } from "./backing";
-import { boxesOf } from "./boxes";
-import { hasNewWords, rememberAround, takeChanges } from "./changes";
-import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./choices";
-import { mention } from "./describe";
+import { boxesOf } from "./dom/boxes";
+import { backdropBehind, embedder } from "./dom/contrast";
 import {
   allElements,
   closest,
@@ -23,30 +18,35 @@ import {
   IS_FIREFOX,
   isFrame,
   isSmall,
-} from "./dom";
-import { type Caret, focus, setValue } from "./fields";
-import { announceFocus } from "./focus";
-import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./frames";
-import { arm, disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./guard";
-import { dropHeld, heldBack, holdBack, releaseHeld } from "./hold";
-import { backdropBehind, embedder } from "./ink";
-import { press } from "./keys";
-import { markup } from "./markup";
-import { pasteInMonaco } from "./monaco";
-import { mutations } from "./mutations";
-import { commandPaste, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./paste";
-import { present, query } from "./query";
-import { identityOf, refOf } from "./refs";
-import { foresee, type Gesture } from "./risk";
-import { Rows } from "./rows";
-import { scroll } from "./scroll";
-import { codeBoxesOf } from "./secrets";
-import { loaded, nextFrame, nextMutation, rendered, settled } from "./settle";
-import * as synthetic from "./synthetic";
-import { resolve } from "./target";
-import { dropFiles, fileInputOf, setFiles } from "./upload";
-import { type FieldKind, fieldOf, fieldValue, kindOf, shownValue } from "./values";
-import { view, whereabouts } from "./view";
+} from "./dom/dom";
+import { mutations } from "./dom/mutations";
+import { codeBoxesOf } from "./dom/secrets";
+import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./input/aim";
+import { announceFocus } from "./input/focus";
+import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
+import { arm, disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./input/guard";
+import { press } from "./input/keys";
+import { forgetAgenda, watchAgenda } from "./input/pending";
+import { scroll } from "./input/scroll";
+import { loaded, nextFrame, nextMutation, rendered, settled } from "./input/settle";
+import * as synthetic from "./input/synthetic";
+import { dropHeld, heldBack, holdBack, releaseHeld } from "./risk/hold";
+import { foresee, type Gesture } from "./risk/risk";
+import { backingOf } from "./snapshot/backing";
+import { hasNewWords, rememberAround, takeChanges } from "./snapshot/changes";
+import { mention } from "./snapshot/describe";
+import { markup } from "./snapshot/markup";
+import { pasteInMonaco } from "./snapshot/monaco";
+import { present, query } from "./snapshot/query";
+import { identityOf, refOf } from "./snapshot/refs";
+import { Rows } from "./snapshot/rows";
+import { resolve } from "./snapshot/target";
+import { type FieldKind, fieldOf, fieldValue, kindOf, shownValue } from "./snapshot/values";
+import { view, whereabouts } from "./snapshot/view";
+import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./widgets/choices";
+import { type Caret, focus, setValue } from "./widgets/fields";
+import { commandPaste, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./widgets/paste";
+import { dropFiles, fileInputOf, setFiles } from "./widgets/upload";
 
 /** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
 export type Need = "exist" | "show" | "point" | "press" | "edit";

@@ -1,6 +1,5 @@
 // What differs between browsers. The bundler points "#platform" at one browser's folder.
 
-import type { Permission } from "../ui/messages";
 import type {
   ConsoleMessage,
   Dialog,
@@ -10,7 +9,8 @@ import type {
   PagePDFParams,
   Point,
   ViewportSetParams,
-} from "../wire.gen";
+} from "../base/wire.gen";
+import type { Permission } from "../ui/messages";
 
 export interface Platform {
   /** Such as "Chromium 156". */

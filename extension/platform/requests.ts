@@ -1,6 +1,6 @@
 // Reads what webRequest says of a request.
 
-import { clip } from "../text";
+import { clip } from "../base/text";
 
 const MAX_POST = 64 << 10;
 

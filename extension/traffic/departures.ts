@@ -1,7 +1,7 @@
 // Finds out why a page's requests have ended. To the page, leaving looks like a network error.
 
-import { Signal, within } from "../background/time";
-import type { Piece } from "../wire.gen";
+import { Signal, within } from "../base/time";
+import type { Piece } from "../base/wire.gen";
 import { allWatches } from "./watches";
 
 /** The browser's event can follow the page's report. */

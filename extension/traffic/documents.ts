@@ -1,8 +1,8 @@
 // The background's end of the relays in watched pages.
 
-import { allowedSince } from "../background/controls";
-import { Signal, within } from "../background/time";
-import type { Piece } from "../wire.gen";
+import { Signal, within } from "../base/time";
+import type { Piece } from "../base/wire.gen";
+import { allowedSince } from "../policy/controls";
 import { departure } from "./departures";
 import { wasBrokenOff } from "./endings";
 import { addressOf, piecesIn } from "./forged";

@@ -1,7 +1,7 @@
 // Tells a reply that the server ended from one that the browser broke off. When a page is left or
 // stopped, Firefox closes the bodies that it is reading as if they were whole.
 
-import { Signal } from "../background/time";
+import { Signal } from "../base/time";
 
 /** The browser's event can follow the page's report, or come this long before it. */
 const LAG_MS = 250;

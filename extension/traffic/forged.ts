@@ -1,6 +1,6 @@
 // Cuts what a page's hook says down to its shape, since the page may have said it.
 
-import type { Piece, StreamEvent } from "../wire.gen";
+import type { Piece, StreamEvent } from "../base/wire.gen";
 
 const MAX_BATCH = 24 << 20;
 const MAX_PIECES = 5000;

@@ -1,7 +1,7 @@
 // What each account's pages send to prove who they are. It stays in the browser's memory, and goes
 // to the daemon only where the person has opted in.
 
-import { SECRET_NAME, type Watch } from "../wire.gen";
+import { SECRET_NAME, type Watch } from "../base/wire.gen";
 import { type Place, post } from "./outbox";
 import { onWatches, watchAt } from "./watches";
 

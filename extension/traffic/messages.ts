@@ -1,7 +1,7 @@
 // What the hook in a page's own world, the relay beside it and the background say to each other.
 // A page can forge all that the hook says, and so can only tell lies about its own traffic.
 
-import type { Piece, SiteRequest } from "../wire.gen";
+import type { Piece, SiteRequest } from "../base/wire.gen";
 
 /** Events on the window. The first has pieces as JSON, and the second a Command. */
 export const FROM_HOOK = "tabwire-traffic";

@@ -1,10 +1,7 @@
 // What the daemon can ask of the observer.
 
-import { controls, notShared } from "../background/controls";
-import type { Deadline } from "../background/job";
-import { browserTab } from "../background/tabs";
-import { sleep } from "../background/time";
-import { refusal } from "../failure";
+import { refusal } from "../base/failure";
+import { sleep } from "../base/time";
 import type {
   Done,
   SiteRequest,
@@ -14,7 +11,10 @@ import type {
   TrafficOpenParams,
   Watch,
   WatchList,
-} from "../wire.gen";
+} from "../base/wire.gen";
+import { controls, notShared } from "../policy/controls";
+import type { Deadline } from "../tab/operation";
+import { browserTab } from "../tab/tabs";
 import { abortRequest, awaited, flushDocuments } from "./documents";
 import { addressOf } from "./forged";
 import { additionsFor } from "./logins";

@@ -1,7 +1,7 @@
 // Reports wait here until the daemon says that it has them.
 
-import { Signal } from "../background/time";
-import type { TrafficBatch, TrafficCursor, TrafficReport } from "../wire.gen";
+import { Signal } from "../base/time";
+import type { TrafficBatch, TrafficCursor, TrafficReport } from "../base/wire.gen";
 import { DEFAULT_ACCOUNT, onWatches, watchAt, watchesLoaded } from "./watches";
 
 /** For each site. Sizes are in characters. */

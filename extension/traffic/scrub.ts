@@ -1,6 +1,6 @@
 // Takes credentials out of what is reported, wherever a site repeats them.
 
-import { MASKED, type Piece } from "../wire.gen";
+import { MASKED, type Piece } from "../base/wire.gen";
 import { isSecretHeader, secretsOf } from "./logins";
 import type { Place } from "./outbox";
 import { watchAt } from "./watches";

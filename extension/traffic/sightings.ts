@@ -1,7 +1,7 @@
 // Requests as the browser sees them. No page can forge these, and they include those of workers.
 
+import type { Piece, Watch } from "../base/wire.gen";
 import { headersOf, postedText } from "../platform/requests";
-import type { Piece, Watch } from "../wire.gen";
 import { noteEnd, noteStart } from "./endings";
 import { addressOf } from "./forged";
 import { forgetAuthorization, learnFields, learnHeaders } from "./logins";

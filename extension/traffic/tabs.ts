@@ -1,9 +1,9 @@
 // The tabs of watched sites, of which each account has one as its own.
 
-import { need } from "../background/permissions";
-import { Signal, takingTurns } from "../background/time";
-import { messageOf, refusal } from "../failure";
-import type { SiteTab, Watch } from "../wire.gen";
+import { messageOf, refusal } from "../base/failure";
+import { Signal, takingTurns } from "../base/time";
+import type { SiteTab, Watch } from "../base/wire.gen";
+import { need } from "../policy/permissions";
 import { type Place, post } from "./outbox";
 import { accountOf, allWatches, DEFAULT_ACCOUNT, mayRecord, onWatches, watchAt } from "./watches";
 

@@ -1,9 +1,9 @@
 // The sites that the person has chosen to watch. They are stored, so that watching goes on while the daemon is away.
 
-import { controls, controlsLoaded, mayUse, showRecording } from "../background/controls";
-import { remembered } from "../background/memory";
-import { within } from "../background/time";
-import type { Watch } from "../wire.gen";
+import { within } from "../base/time";
+import type { Watch } from "../base/wire.gen";
+import { controls, controlsLoaded, mayUse, showRecording } from "../policy/controls";
+import { remembered } from "../policy/memory";
 
 export const DEFAULT_ACCOUNT = "default";
 

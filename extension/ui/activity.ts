@@ -1,6 +1,6 @@
 // The page that lists what agents have done, and what they may do unasked.
 
-import type { Activity, ActivityListParams, ActivityListResult, Grant, GrantsResult } from "../wire.gen";
+import type { Activity, ActivityListParams, ActivityListResult, Grant, GrantsResult } from "../base/wire.gen";
 import { call, cells, element, make, reporting } from "./dom";
 
 const PAGE_SIZE = 200;

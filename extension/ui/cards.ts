@@ -1,6 +1,6 @@
 // An agent's requests as cards that the person answers, in the element #requests.
 
-import type { Answer, Approval } from "../wire.gen";
+import type { Answer, Approval } from "../base/wire.gen";
 import { call, element, make, reporting, setRows } from "./dom";
 import { PANEL_KEY, type Waiting } from "./messages";
 

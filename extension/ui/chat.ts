@@ -1,7 +1,7 @@
 // The window in which the person talks to their model about a site.
 
+import type { RunEvent } from "../base/wire.gen";
 import { CHAT_PORT, type Reply } from "../webagent/messages";
-import type { RunEvent } from "../wire.gen";
 import { element, onEnter, setText } from "./dom";
 import { RunView } from "./panel/transcript";
 

@@ -9,7 +9,7 @@ import type {
   TrafficListResult,
   TrafficWatchParams,
   WatchedSite,
-} from "../wire.gen";
+} from "../base/wire.gen";
 import { call, cells, element, make, reporting, setRows, setText, showLink } from "./dom";
 import type { PopupRequest, PopupState } from "./messages";
 

@@ -1,4 +1,4 @@
-import type { Approval } from "../wire.gen";
+import type { Approval } from "../base/wire.gen";
 
 /** The name under which the side panel's agent calls. */
 export const PANEL_KEY = "(side panel)";

@@ -1,6 +1,6 @@
 // The settings of the API that web pages get: its features, and what each site has been granted or denied.
 
-import type { GrantsResult, WebSettingsResult } from "../wire.gen";
+import type { GrantsResult, WebSettingsResult } from "../base/wire.gen";
 import { call, cells, element, make, reporting } from "./dom";
 
 const PAGE_KEY = "(page)";

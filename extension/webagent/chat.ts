@@ -1,7 +1,7 @@
 // The chat windows that pages open. Their calls have negative ids, so that the replies do not reach the page.
 
-import type { Link } from "../background/link";
-import type { Chat, PageCall } from "../wire.gen";
+import type { Chat, PageCall } from "../base/wire.gen";
+import type { Link } from "../link/link";
 import type { Caller } from "./documents";
 import type { Reply } from "./messages";
 

@@ -1,11 +1,11 @@
 // The background's end of pages' calls. Who is calling is taken from the browser alone.
 
-import { controls, controlsLoaded } from "../background/controls";
-import type { Deadline } from "../background/job";
-import type { Link } from "../background/link";
-import type { Rights } from "../background/rights";
-import { browserTab } from "../background/tabs";
-import type { PageAnswer, PageCall, PageQuestion, PageReply } from "../wire.gen";
+import type { PageAnswer, PageCall, PageQuestion, PageReply } from "../base/wire.gen";
+import type { Link } from "../link/link";
+import { controls, controlsLoaded } from "../policy/controls";
+import type { Rights } from "../policy/rights";
+import type { Deadline } from "../tab/operation";
+import { browserTab } from "../tab/tabs";
 import { closeChat, connectChat, showChat, tellChat } from "./chat";
 import type { Inspector } from "./inspector";
 import { type Call, CHAT_PORT, PORT, type Relay, type Reply } from "./messages";

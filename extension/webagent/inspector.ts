@@ -3,8 +3,8 @@
 import type { AccessibilityNode, BoundingBox, VisionElement } from "../../sdk/web/web-agent";
 import { nameOf } from "../page/aria/name";
 import { isControl, roleOf } from "../page/aria/role";
-import { eachChild, keepToOpenRoots, squeeze } from "../page/dom";
-import { isSecret } from "../page/secrets";
+import { eachChild, keepToOpenRoots, squeeze } from "../page/dom/dom";
+import { isSecret } from "../page/dom/secrets";
 
 const MAX_NODES = 10_000;
 const MAX_CONTROLS = 500;

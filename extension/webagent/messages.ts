@@ -1,6 +1,6 @@
 // What a page's API, its relay and the background say to each other. Between the page's two worlds it is JSON in an event.
 
-import type { PageAnswer, PageQuestion, PageReply } from "../wire.gen";
+import type { PageAnswer, PageQuestion, PageReply } from "../base/wire.gen";
 
 export const FROM_PAGE = "tabwire-from-page";
 export const TO_PAGE = "tabwire-to-page";

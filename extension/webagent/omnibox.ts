@@ -1,10 +1,10 @@
 // The address bar, after the extension's keyword.
 
 import type { Action } from "../../sdk/web/web-agent";
-import { controls } from "../background/controls";
-import type { Link } from "../background/link";
-import { sleep } from "../background/time";
-import type { PageReply } from "../wire.gen";
+import { sleep } from "../base/time";
+import type { PageReply } from "../base/wire.gen";
+import type { Link } from "../link/link";
+import { controls } from "../policy/controls";
 import type { Shown } from "./messages";
 
 export const ADDRESS_BAR = "address bar";

@@ -1,8 +1,8 @@
 // Puts the API into the sites that the person has turned it on for. The manifest does so for loopback.
 
-import type { Link } from "../background/link";
-import { takingTurns } from "../background/time";
-import type { WebSettingsResult } from "../wire.gen";
+import { takingTurns } from "../base/time";
+import type { WebSettingsResult } from "../base/wire.gen";
+import type { Link } from "../link/link";
 
 const SCRIPTS = [
   { id: "web-relay", world: "ISOLATED" },

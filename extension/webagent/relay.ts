@@ -1,6 +1,6 @@
 // Carries a page's calls to the background. It holds back a flood here, in the page's own process.
 
-import type { PageAnswer } from "../wire.gen";
+import type { PageAnswer } from "../base/wire.gen";
 import { FROM_PAGE, type FromPage, MAX_MESSAGE, PORT, type Relay, type Reply, TO_PAGE, type ToPage } from "./messages";
 
 /** A call costs one, and one more for each so many characters. */

@@ -1,7 +1,7 @@
 // What CSS does to text: ::before, ::after and text-transform.
 // Asking for a pseudo-element's style resolves it afresh, so long runs first ask the style sheets who can have one.
 
-import { untilYield } from "./memo";
+import { untilYield } from "../dom/memo";
 
 /** Selectors of elements that may have generated text, by a class or tag that they require, or else by "*". */
 type Candidates = Map<string, string>;

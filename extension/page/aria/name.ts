@@ -1,10 +1,10 @@
 // Accessible names, by accname 1.2 and HTML-AAM. Where those leave room, this follows Chromium.
 
-import { childElements, eachChild, squeeze } from "../dom";
-import { isSecret } from "../secrets";
-import { ariaLabelOf, labelledBy, words } from "./attributes";
+import { ariaLabelOf, labelledBy, words } from "../dom/attributes";
+import { childElements, eachChild, squeeze } from "../dom/dom";
+import { untilYield } from "../dom/memo";
+import { isSecret } from "../dom/secrets";
 import { generatedText, inRenderedCase, mayHaveGeneratedText } from "./generated";
-import { untilYield } from "./memo";
 import { isControl, roleOf } from "./role";
 
 const NAMED_BY_CONTENT = words(`button cell checkbox clickable columnheader gridcell heading link menuitem

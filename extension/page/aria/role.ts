@@ -1,7 +1,7 @@
 // Roles, by WAI-ARIA 1.2 and HTML-AAM.
 
-import { closest, parentOf } from "../dom";
-import { ariaLabelOf, labelledBy, words } from "./attributes";
+import { ariaLabelOf, labelledBy, words } from "../dom/attributes";
+import { closest, parentOf } from "../dom/dom";
 
 const CONTROLS = words(`button link textbox searchbox checkbox radio switch combobox listbox option slider spinbutton
   menuitem menuitemcheckbox menuitemradio tab treeitem`);

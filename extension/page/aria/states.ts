@@ -1,8 +1,8 @@
 // States, from native properties where the element has them and from ARIA otherwise.
 
-import { parentOf } from "../dom";
-import { words } from "./attributes";
-import { untilYield } from "./memo";
+import { words } from "../dom/attributes";
+import { parentOf } from "../dom/dom";
+import { untilYield } from "../dom/memo";
 
 const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio option treeitem");
 const SELECTABLE = words("option tab treeitem row gridcell columnheader rowheader");

@@ -1,6 +1,6 @@
 // The DevTools protocol over chrome.debugger, typed as far as it is used.
 
-import { messageOf } from "../../failure";
+import { messageOf } from "../../base/failure";
 import { DriverLost } from "../platform";
 
 export interface RemoteObject {

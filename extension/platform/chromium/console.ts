@@ -1,5 +1,5 @@
-import { clip, formatConsole } from "../../text";
-import type { ConsoleMessage } from "../../wire.gen";
+import { clip, formatConsole } from "../../base/text";
+import type { ConsoleMessage } from "../../base/wire.gen";
 import type { TabEvents } from "../platform";
 import type { CallFrame, Connection, RemoteObject } from "./cdp";
 

@@ -1,5 +1,5 @@
-import { messageOf, refusal } from "../../failure";
-import type { FileData } from "../../wire.gen";
+import { messageOf, refusal } from "../../base/failure";
+import type { FileData } from "../../base/wire.gen";
 import type { Driver, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
 import { watchConsole } from "./console";

@@ -1,7 +1,7 @@
 // Real mouse and keyboard input. Commands are sent without waiting for each other: they keep their
 // order, and a lone mouse move is not acknowledged until the next frame.
 
-import type { Key, Point } from "../../wire.gen";
+import type { Key, Point } from "../../base/wire.gen";
 import type { Hands, MouseStep } from "../platform";
 import type { Connection } from "./cdp";
 

@@ -1,4 +1,4 @@
-import { clip, fromBase64 } from "../../text";
+import { clip, fromBase64 } from "../../base/text";
 import type { Driver, TabEvents } from "../platform";
 import type { Connection } from "./cdp";
 

@@ -1,4 +1,4 @@
-import { within } from "../../background/time";
+import { within } from "../../base/time";
 import type { ShotOptions } from "../platform";
 import type { Connection } from "./cdp";
 

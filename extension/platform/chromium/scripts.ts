@@ -1,7 +1,7 @@
 // Scripts in the page's own world.
 
-import { messageOf, refusal } from "../../failure";
-import { clip } from "../../text";
+import { messageOf, refusal } from "../../base/failure";
+import { clip } from "../../base/text";
 import { asExpression, serialize } from "../serialize";
 import type { Connection, Context, Evaluated } from "./cdp";
 

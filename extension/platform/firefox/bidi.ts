@@ -1,6 +1,6 @@
 // WebDriver BiDi, which the daemon relays for a Firefox that it started. The person's own has none.
 
-import { refusal } from "../../failure";
+import { refusal } from "../../base/failure";
 import { DriverLost } from "../platform";
 
 interface Incoming {

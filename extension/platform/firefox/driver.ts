@@ -1,4 +1,4 @@
-import { messageOf, refusal } from "../../failure";
+import { messageOf, refusal } from "../../base/failure";
 import type { Driver, ShotOptions, TabEvents } from "../platform";
 import { firefox } from "./api";
 import { bidi } from "./bidi";

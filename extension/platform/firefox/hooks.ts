@@ -1,8 +1,8 @@
 // Runs in the page's own world, from its first byte. Firefox tells an extension nothing of a page's
 // console, dialogs, listeners or file choosers, so the functions behind those are wrapped.
 
-import { clip, formatConsole, fromBase64 } from "../../text";
-import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
+import { clip, formatConsole, fromBase64 } from "../../base/text";
+import type { ConsoleMessage, Dialog, FileData } from "../../base/wire.gen";
 import { LISTENS, POINTER_EVENTS, WHO_LISTENS } from "../listens";
 import { serialize } from "../serialize";
 import { listenForTimers, TIMER_EVENTS } from "../timers";

@@ -1,8 +1,8 @@
 // Real mouse and keyboard input, as WebDriver actions.
 
-import { within } from "../../background/time";
-import { messageOf } from "../../failure";
-import type { Key, Point } from "../../wire.gen";
+import { messageOf } from "../../base/failure";
+import { within } from "../../base/time";
+import type { Key, Point } from "../../base/wire.gen";
 import type { Hands, MouseStep } from "../platform";
 import { bidi } from "./bidi";
 

@@ -1,7 +1,7 @@
 // What the hooks in the page's world, the relay beside them and the background say to each other.
 // A page can forge a Notice, and so can only tell lies about itself.
 
-import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
+import type { ConsoleMessage, Dialog, FileData } from "../../base/wire.gen";
 
 export const NOTICE = "tabwire-notice";
 export const ORDER = "tabwire-order";

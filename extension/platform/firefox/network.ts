@@ -1,5 +1,5 @@
-import { Signal } from "../../background/time";
-import { clip } from "../../text";
+import { clip } from "../../base/text";
+import { Signal } from "../../base/time";
 import type { TabEvents } from "../platform";
 import { headersOf, postedText } from "../requests";
 import { firefox } from "./api";

@@ -1,8 +1,8 @@
 // The background's end of the hooks in a tab's frames.
 
-import { Signal } from "../../background/time";
-import { clip } from "../../text";
-import type { ConsoleMessage, Dialog, FileData } from "../../wire.gen";
+import { clip } from "../../base/text";
+import { Signal } from "../../base/time";
+import type { ConsoleMessage, Dialog, FileData } from "../../base/wire.gen";
 import type { TabEvents } from "../platform";
 import { bidi } from "./bidi";
 import { type Notice, type Order, RELAY_PORT } from "./messages";

@@ -1,8 +1,8 @@
 // Scripts in the page's own world. Firefox has no console-like evaluation, so the script is wrapped
 // in a function, in one form after another until one parses. Nothing runs until then.
 
-import { refusal } from "../../failure";
-import { clip } from "../../text";
+import { refusal } from "../../base/failure";
+import { clip } from "../../base/text";
 import { NeedsPermission } from "../platform";
 import { asExpression, serialize } from "../serialize";
 import { firefox } from "./api";

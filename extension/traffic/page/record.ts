@@ -1,6 +1,6 @@
 // Starts the recordings of the page's own requests.
 
-import type { Piece } from "../../wire.gen";
+import type { Piece } from "../../base/wire.gen";
 import { FROM_HOOK } from "../messages";
 import { Recording, Sender } from "./recording";
 

@@ -1,6 +1,6 @@
 // Collects what happens to requests, and sends it on in batches.
 
-import type { Piece, StreamEvent } from "../../wire.gen";
+import type { Piece, StreamEvent } from "../../base/wire.gen";
 
 /** In characters. An event that is masked or wrapped must still fit the daemon's limit for a stream. */
 const MAX_REPLY = 8 << 20;

@@ -1,6 +1,6 @@
 // Carries the hook's pieces to the background, and makes agents' requests where the page cannot see them.
 
-import type { SiteRequest } from "../../wire.gen";
+import type { SiteRequest } from "../../base/wire.gen";
 import {
   type Command,
   FROM_HOOK,

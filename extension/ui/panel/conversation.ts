@@ -1,7 +1,7 @@
 // The conversation that the panel shows, and its run.
 
-import { sleep } from "../../background/time";
-import type { AgentEventsResult, AgentRunParams, AgentRunsResult, Run } from "../../wire.gen";
+import { sleep } from "../../base/time";
+import type { AgentEventsResult, AgentRunParams, AgentRunsResult, Run } from "../../base/wire.gen";
 import { call, element } from "../dom";
 import { RunView } from "./transcript";
 

@@ -1,6 +1,6 @@
 // The panel's earlier conversations.
 
-import type { AgentRunsResult, Run } from "../../wire.gen";
+import type { AgentRunsResult, Run } from "../../base/wire.gen";
 import { call, element, make, reporting } from "../dom";
 import { isGoing, resume } from "./conversation";
 

@@ -1,6 +1,6 @@
 // The choice of model or agent, and the settings of providers.
 
-import type { AgentListResult, AgentRunParams, Provider, ProviderListResult } from "../../wire.gen";
+import type { AgentListResult, AgentRunParams, Provider, ProviderListResult } from "../../base/wire.gen";
 import { call, element, make, reporting } from "../dom";
 
 export function chosenModel(): Partial<AgentRunParams> {

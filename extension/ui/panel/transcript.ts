@@ -1,6 +1,6 @@
 // One run's part of the transcript. What a model or a page has written goes in as text.
 
-import type { Run, RunEvent } from "../../wire.gen";
+import type { Run, RunEvent } from "../../base/wire.gen";
 import { showTab } from "../cards";
 import { make, reporting } from "../dom";
 

@@ -1,7 +1,7 @@
 // The page's end of the way to the daemon. Nothing here is trusted: the page can do all of it itself.
 
 import type { WebAgentError } from "../../../sdk/web/web-agent";
-import type { PageQuestion } from "../../wire.gen";
+import type { PageQuestion } from "../../base/wire.gen";
 import { FROM_PAGE, type FromPage, type Reply, TO_PAGE, type ToPage } from "../messages";
 
 const listeners = new Map<number, (reply: Reply) => void>();

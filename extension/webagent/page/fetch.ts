@@ -1,7 +1,7 @@
 // agent.web.fetch.
 
 import type { Agent } from "../../../sdk/web/web-agent";
-import { fromBase64, toBase64 } from "../../text";
+import { fromBase64, toBase64 } from "../../base/text";
 import { call, invalid, messageOf } from "./channel";
 
 interface Fetched {

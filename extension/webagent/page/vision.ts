@@ -1,7 +1,7 @@
 // Draws the numbers of a page's controls onto its screenshot.
 
 import type { BoundingBox, VisionElement } from "../../../sdk/web/web-agent";
-import { fromBase64, toBase64 } from "../../text";
+import { fromBase64, toBase64 } from "../../base/text";
 
 const COLOR = "#d0006f";
 const LABEL = 14;

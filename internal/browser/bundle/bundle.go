@@ -38,14 +38,14 @@ type Flavor struct {
 
 func (f Flavor) sources() (scripts map[string]string, assets []string) {
 	scripts = map[string]string{
-		"background": "background/main.ts", "page": "page/main.ts", "traffic-hook": "traffic/page/hook.ts", "traffic-relay": "traffic/page/relay.ts",
+		"background": "background.ts", "page": "page/main.ts", "traffic-hook": "traffic/page/hook.ts", "traffic-relay": "traffic/page/relay.ts",
 		"web-api": "webagent/page/main.ts", "web-relay": "webagent/relay.ts", "web-inspector": "webagent/inspector.ts",
 	}
 	for _, name := range []string{"base", "sheet", "cards", "popup", "activity", "controller", "panel"} {
-		assets = append(assets, "ui/"+name+".css")
+		assets = append(assets, "ui/styles/"+name+".css")
 	}
-	for _, name := range []string{"popup", "requests", "activity", "controller", "panel", "pages", "chat", "result"} {
-		scripts[name], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html")
+	for _, name := range []string{"popup", "requests", "activity", "controller", "panel/panel", "pages", "chat", "result"} {
+		scripts[path.Base(name)], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html")
 	}
 	if f.Family == Firefox {
 		scripts["hooks"], scripts["relay"] = "platform/firefox/hooks.ts", "platform/firefox/relay.ts"

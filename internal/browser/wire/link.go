@@ -1,5 +1,5 @@
 // Package wire defines what the daemon and the extension say to each other.
-// extension/wire.gen.ts is generated from it.
+// extension/base/wire.gen.ts is generated from it.
 package wire
 
 import (

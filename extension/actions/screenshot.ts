@@ -1,0 +1,151 @@
+// Screenshots whose pixels map to click positions: one image pixel for each CSS pixel, where that fits.
+
+import { refusal } from "../base/failure";
+import type { Point, ScreenshotParams, ScreenshotResult, Target } from "../base/wire.gen";
+import type { Area, ShotOptions } from "../platform/platform";
+import type { Frame } from "../tab/frame";
+import type { Job } from "../tab/operation";
+import { locate } from "./locate";
+import { type Label, redraw } from "./picture";
+
+/** Below this scale text cannot be read, so a taller capture is cut into tiles. */
+const MIN_SCALE = 0.6;
+const BLANK_VIEWPORT = {
+  width: 0,
+  height: 0,
+  scale: 1,
+  fit: 1,
+  scrollX: 0,
+  scrollY: 0,
+  scrollWidth: 0,
+  scrollHeight: 0,
+};
+
+export async function screenshot(job: Job, params: ScreenshotParams): Promise<ScreenshotResult> {
+  const { format = "png", quality = 0, maxSide = 0, tile = 1, ref, selector, role, name, x, y } = params;
+  const target: Target = { ref, selector, role, name, x, y };
+  const hasTarget = Object.values(target).some((part) => part !== undefined);
+  const mimeType = `image/${format}`;
+  const box = hasTarget ? await boxOf(job, target) : undefined;
+  const capture = (options: Partial<ShotOptions>): Promise<string> =>
+    job.mustDrive("A screenshot", (driver) => driver.screenshot({ format, quality, ...options }));
+  const measure = async (): Promise<typeof BLANK_VIEWPORT> =>
+    job.tab.url === "about:blank"
+      ? BLANK_VIEWPORT
+      : job.acrossNavigations(async () => job.ask(await job.top(), "viewport"));
+  // A capture takes whole frames, so the plain one starts before the viewport is known.
+  const mustCover = await job.embedsClosedSite();
+  const isPlain = !hasTarget && !params.fullPage && !params.annotate && !mustCover;
+  const [plain, view] = await Promise.all([isPlain ? capture({}) : undefined, measure()]);
+  if (view.width === 0) {
+    const data = plain ?? (await capture({}));
+    return {
+      ...(await redraw(data, { mimeType, quality, maxSide, labels: [] })),
+      mimeType,
+      scale: 1,
+      x: 0,
+      y: 0,
+      tile: 1,
+      tiles: 1,
+    };
+  }
+
+  const page = { x: -view.scrollX, y: -view.scrollY, width: view.scrollWidth, height: view.scrollHeight };
+  const whole: Area = box ?? (params.fullPage ? page : { x: 0, y: 0, width: view.width, height: view.height });
+  const scale = Math.min(
+    1,
+    maxSide / whole.width,
+    Math.max(maxSide / whole.height, box || params.fullPage ? MIN_SCALE : 0),
+  );
+  const tileHeight = Math.floor(maxSide / scale);
+  const tiles = Math.ceil((whole.height - 1) / tileHeight) || 1;
+  if (tile > tiles) throw refusal("bad_request", `There is no tile ${tile}: this capture has ${tiles}.`);
+  const top = (tile - 1) * tileHeight;
+  const area = { ...whole, y: whole.y + top, height: Math.min(tileHeight, whole.height - top) };
+  const size = {
+    width: Math.max(1, Math.round(area.width * scale)),
+    height: Math.max(1, Math.round(area.height * scale)),
+  };
+  const labels = params.annotate ? await labelsOf(job, await job.top(), params.fullPage ?? false) : [];
+  if (mustCover) labels.unshift(...(await coversOf(job, await job.top())));
+
+  const isOnScreen =
+    area.x >= 0 && area.y >= 0 && area.x + area.width <= view.width && area.y + area.height <= view.height;
+  const density = view.scale * view.fit;
+  const isFinal =
+    isOnScreen && density === 1 && size.width === view.width && size.height === view.height && labels.length === 0;
+  const beyond = isOnScreen
+    ? {}
+    : { area: { ...area, x: area.x + view.scrollX, y: area.y + view.scrollY }, shrink: scale / view.scale };
+  const data = plain ?? (await capture({ format: isFinal ? format : "png", ...beyond }));
+  if (!mustCover && (await job.embedsClosedSite())) return screenshot(job, params);
+  // A frame may have moved during the capture.
+  if (mustCover) labels.unshift(...(await coversOf(job, await job.top())));
+  const result = { mimeType, scale, x: area.x, y: area.y, tile, tiles };
+  if (isFinal) return { ...result, ...size, data };
+  const crop = isOnScreen
+    ? {
+        x: area.x * density,
+        y: area.y * density,
+        width: area.width * density,
+        height: area.height * density,
+      }
+    : undefined;
+  const placed = labels.map((label) => ({
+    ...label,
+    x: (label.x - area.x) * scale,
+    y: (label.y - area.y) * scale,
+    width: label.width * scale,
+    height: label.height * scale,
+  }));
+  return { ...result, ...(await redraw(data, { mimeType, quality, maxSide, crop, size, labels: placed })) };
+}
+
+async function boxOf(job: Job, target: Target): Promise<Area> {
+  const { frame } = await locate(job, target, "show");
+  const [box] = await boxesInTop(job, frame, await job.ask(frame, "corners"));
+  if (!box || box.width < 1 || box.height < 1) throw refusal("not_actionable", "The element has no size.");
+  return box;
+}
+
+async function boxesInTop(job: Job, frame: Frame, corners: Point[][]): Promise<Area[]> {
+  let points = corners.flat();
+  for (let child = frame; child.parent; child = child.parent)
+    points = await job.ask(child.parent, "pointsOut", child.id, points);
+  return corners.map((_, at) => {
+    const own = points.slice(at * 4, at * 4 + 4);
+    const [xs, ys] = [own.map(({ x }) => x), own.map(({ y }) => y)];
+    const [x, y] = [Math.floor(Math.min(...xs)), Math.floor(Math.min(...ys))];
+    return { x, y, width: Math.ceil(Math.max(...xs)) - x, height: Math.ceil(Math.max(...ys)) - y };
+  });
+}
+
+/** Blanks for the frames that cannot be entered, which those of closed sites are among. */
+async function coversOf(job: Job, frame: Frame): Promise<Label[]> {
+  const children = await job.childrenOf(frame);
+  const corners = await job.ask(
+    frame,
+    "framesBesides",
+    children.map(({ id }) => id),
+  );
+  const boxes = (await boxesInTop(job, frame, corners)).filter(({ width }) => width > 0);
+  const covers = boxes.map((box) => ({ ...box, text: "closed", isOpaque: true }));
+  return [...covers, ...(await Promise.all(children.map((child) => coversOf(job, child)))).flat()];
+}
+
+async function labelsOf(job: Job, frame: Frame, fullPage: boolean): Promise<Label[]> {
+  const { lines } = await job.ask(
+    frame,
+    "walk",
+    { limit: 50_000, interactive: true, screens: 1, windowed: !fullPage },
+    null,
+  );
+  const refs = lines
+    .filter((line, at) => (lines[at + 1]?.depth ?? 0) <= line.depth && line.role !== "iframe")
+    .flatMap(({ ref }) => ref ?? []);
+  const boxes = await boxesInTop(job, frame, await job.ask(frame, "corners", refs));
+  const labels = boxes.map((box, at) => ({ ...box, text: `e${refs[at]}` })).filter(({ width }) => width > 0);
+  const children = lines.some(({ role }) => role === "iframe") ? await job.childrenOf(frame) : [];
+  for (const child of children) labels.push(...(await labelsOf(job, child, false)));
+  return labels;
+}

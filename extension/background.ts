@@ -1,0 +1,66 @@
+// The background worker. Listeners attach at once, since an event may be what started it.
+
+import { platform } from "#platform";
+import { messageOf } from "./base/failure";
+import { Link } from "./link/link";
+import { clearPrompts, refreshPrompts } from "./ops/approvals";
+import { cancelAll, handle } from "./ops/ops";
+import { answerPopup } from "./ops/popup";
+import { watchPopups } from "./tab/popups";
+import { watchTabs } from "./tab/tabs";
+import type { CallOutcome, PersonCall, PopupRequest, PopupState } from "./ui/messages";
+import { openPanel } from "./ui/open-panel";
+import { dropPages, servePages, tellPage } from "./webagent/documents";
+import { ADDRESS_BAR, serveAddressBar, tellAddressBar } from "./webagent/omnibox";
+import { refreshPresence } from "./webagent/presence";
+
+let browserName = "";
+
+const link: Link = new Link({
+  request(request, reply) {
+    if (request.page?.doc === ADDRESS_BAR) tellAddressBar(request.page);
+    else if (request.page) tellPage(link, request.page);
+    else if (request.changed === "pages") refreshPresence(link);
+    else if (request.changed) refreshPrompts(link, browserName);
+    else void handle(request, reply);
+  },
+  joined(name) {
+    browserName = name;
+    refreshPrompts(link, name);
+    refreshPresence(link);
+  },
+  dropped() {
+    cancelAll();
+    clearPrompts();
+    dropPages(link);
+  },
+});
+
+watchTabs((message) => link.send(message));
+watchPopups((message) => link.send(message));
+servePages(link);
+serveAddressBar(link);
+
+chrome.runtime.onMessage.addListener(
+  (request: PopupRequest | PersonCall, sender, respond: (answer: PopupState | CallOutcome) => void) => {
+    // Content scripts can send messages too, and a page may have taken one over.
+    if (!sender.url?.startsWith(chrome.runtime.getURL(""))) return false;
+    if (request.type !== "call") void answerPopup(link, request).then(respond);
+    else
+      link.call(request.command, request.params).then(
+        (result) => respond({ result }),
+        (error) => respond({ error: messageOf(error) }),
+      );
+    return true;
+  },
+);
+
+// Only Chromium has this command. Firefox opens its sidebar itself.
+chrome.commands.onCommand.addListener((_, tab) => void (tab && openPanel(tab.windowId)));
+
+// Each of these starts the worker, which then connects. The alarm is for when all else has failed.
+chrome.runtime.onStartup.addListener(() => {});
+chrome.alarms.onAlarm.addListener(() => {});
+void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
+void platform.keepRunning();
+void link.connect();

@@ -1,0 +1,71 @@
+// Keeps the window in which the person answers requests in step with the daemon's queue.
+
+import { takingTurns } from "../base/time";
+import type { Approval, ApprovalListResult } from "../base/wire.gen";
+import type { Link } from "../link/link";
+import { showWaiting } from "../policy/controls";
+import { PANEL_KEY, type Waiting } from "../ui/messages";
+
+const PAGE = "requests.html";
+
+/** A failure is passed over: a link that has dropped is heard of again when it is back. */
+const inTurn = takingTurns();
+let isQueued = false;
+
+export function refreshPrompts(link: Link, browser: string): void {
+  if (isQueued) return;
+  isQueued = true;
+  void inTurn(async () => {
+    isQueued = false;
+    const { approvals } = await link.call<ApprovalListResult>("approval.list");
+    await show(approvals.filter((approval) => (approval.browser ?? browser) === browser));
+  });
+}
+
+export function clearPrompts(): void {
+  void inTurn(() => show([]));
+}
+
+export function reopenPrompts(): void {
+  void inTurn(() => openWindow(true));
+}
+
+export async function waitingApprovals(): Promise<Approval[]> {
+  return (await chrome.storage.session.get<Partial<Waiting>>("approvals")).approvals ?? [];
+}
+
+async function show(approvals: Approval[]): Promise<void> {
+  const before = await waitingApprovals();
+  if (before.length + approvals.length === 0) return;
+  await chrome.storage.session.set({ approvals });
+  showWaiting(approvals.length);
+  const windowId = await findWindow();
+  if (approvals.length === 0 && windowId) await chrome.windows.remove(windowId);
+  // A window that the person has closed stays so until there is something new.
+  const news = approvals.filter(({ id }) => !before.some((known) => known.id === id));
+  if (news.some(({ key }) => key !== PANEL_KEY) || (news.length > 0 && !(await isPanelInSight())))
+    await openWindow(false);
+}
+
+/** A side panel shows its agent's requests itself. */
+function isPanelInSight(): Promise<boolean> {
+  return chrome.runtime.sendMessage<string, boolean>(PANEL_KEY).catch(() => false);
+}
+
+async function findWindow(): Promise<number | undefined> {
+  const { promptWindow } = await chrome.storage.session.get<{ promptWindow?: number }>("promptWindow");
+  return promptWindow && (await chrome.windows.get(promptWindow).catch(() => undefined))?.id;
+}
+
+/** A new window takes the focus, or it would open out of sight. An open one does so only when the person asks. */
+async function openWindow(focused: boolean): Promise<void> {
+  const open = await findWindow();
+  if (open) return void (await chrome.windows.update(open, focused ? { focused } : { drawAttention: true }));
+  const opened = await chrome.windows.create({
+    url: chrome.runtime.getURL(PAGE),
+    type: "popup",
+    width: 460,
+    height: 480,
+  });
+  await chrome.storage.session.set({ promptWindow: opened?.id });
+}

@@ -1,0 +1,174 @@
+// What a person can see of an element. Sight is handed down the tree, so each element is judged once.
+
+import { imageOf } from "./boxes";
+import { Ink } from "./contrast";
+import { eachChild, editContextOf, parentOf } from "./dom";
+import { untilYield } from "./memo";
+
+export interface Sight {
+  /** Not rendered, and neither is anything in it. */
+  gone: boolean;
+  /** visibility: hidden, which a child can undo. */
+  invisible: boolean;
+  opacity: number;
+  /** "tiny" is how pages keep things for screen readers only. "shut" is a collapsed panel. */
+  clip: "" | "tiny" | "shut";
+  /** Whether an absolutely positioned child would escape the clip. */
+  escapable: boolean;
+  /** The box of an ancestor with overflow: clip, beyond which nobody can scroll. */
+  bounds?: DOMRect;
+}
+
+const PLAIN_SIGHT: Sight = { gone: false, invisible: false, opacity: 1, clip: "", escapable: false };
+const GONE: Sight = { ...PLAIN_SIGHT, gone: true };
+const MIN_OPACITY = 0.06;
+const FAR_OFF = 500;
+const MIN_LINE_PIXELS = 4;
+
+/** Elements whose content is not page text. */
+export const SILENT_TAGS = new Set(
+  "script style template head noscript meta link title defs desc symbol datalist metadata".split(" "),
+);
+
+export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Sight {
+  if (outer.gone) return GONE;
+  if (display === "none") {
+    const image = element.localName === "area" ? imageOf(element) : null;
+    return image ? sightOf(image) : GONE;
+  }
+  let { opacity, clip, escapable, bounds } = outer;
+  let invisible = false;
+  if (!element.checkVisibility({ visibilityProperty: true })) {
+    if (display !== "contents" && !element.checkVisibility()) return GONE;
+    invisible = style.visibility !== "visible";
+  }
+  const ownOpacity = style.opacity;
+  // Something that is fading in will be there by the time anyone acts on it.
+  if (ownOpacity !== "1" && !isFadingIn(element)) opacity *= Number(ownOpacity);
+  const position = style.position;
+  if (position === "fixed" || (position === "absolute" && escapable)) clip = "";
+  else if (position !== "static") escapable = false;
+  if (position === "fixed" || position === "absolute") bounds = undefined;
+  if (!clip && display !== "contents" && (display !== "inline" || position !== "static")) {
+    const box = element.getBoundingClientRect();
+    clip =
+      element === document.body || element === document.documentElement ? "" : clipOf(element, style, position, box);
+    if (bounds && !overlap(box, bounds)) clip ||= "tiny";
+    if (style.overflow === "clip") bounds = box;
+    escapable = clip !== "" && position === "static";
+    const filter = style.filter;
+    if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
+  }
+  const same = invisible === outer.invisible && opacity === outer.opacity && clip === outer.clip;
+  return same && escapable === outer.escapable && bounds === outer.bounds
+    ? outer
+    : { gone: false, invisible, opacity, clip, escapable, bounds };
+}
+
+function overlap(a: DOMRect, b: DOMRect): boolean {
+  return a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
+}
+
+function clipOf(element: Element, style: CSSStyleDeclaration, position: string, box: DOMRect): Sight["clip"] {
+  if (style.contentVisibility === "hidden") return "shut";
+  const { width, height, right, bottom, left, top } = box;
+  if ((width <= 1 || height <= 1) && style.overflow !== "visible")
+    return width > 0 === height > 0 || editContextOf(element) ? "tiny" : "shut";
+  if (height < MIN_LINE_PIXELS && (style.transform !== "none" || style.scale !== "none")) {
+    const isShrunk = width + height === 0 || (element as HTMLElement).offsetHeight > 2 * MIN_LINE_PIXELS;
+    if (isShrunk) return isAnimated(element) ? "" : "shut";
+  }
+  if (position === "absolute" && /^rect\([01]px, [01]px, [01]px/.test(style.clip)) return "tiny";
+  if (hasNoArea(style.clipPath) || Number.parseFloat(style.textIndent) < -FAR_OFF) return "tiny";
+  if (position === "fixed" && innerWidth > 0 && width * height > 0 && (element as HTMLElement).offsetParent === null) {
+    const isParked = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
+    return isParked && !isAnimated(element) ? "tiny" : "";
+  }
+  // Asking for the scroll position is slow, and most boxes do not need it.
+  const isBefore = (right < 0 && right + scrollX < 0) || (bottom < 0 && bottom + scrollY < 0);
+  return isBefore && !canScrollBack(element) ? "tiny" : "";
+}
+
+function hasNoArea(clipPath: string): boolean {
+  if (clipPath === "none") return false;
+  const corners = /^polygon\((.*)\)$/.exec(clipPath)?.[1]?.split(", ");
+  return corners ? new Set(corners).size < 3 : /^(inset\((50|100)%|circle\(0)/.test(clipPath);
+}
+
+function canScrollBack(element: Element): boolean {
+  for (let at = parentOf(element); at && at !== document.scrollingElement; at = parentOf(at)) {
+    if (at.scrollTop !== 0 || at.scrollLeft !== 0 || getComputedStyle(at).flexDirection.endsWith("reverse"))
+      return true;
+  }
+  return document.dir === "rtl" && document.documentElement.scrollWidth > innerWidth;
+}
+
+function isAnimated(element: Element): boolean {
+  return element.getAnimations().some((animation) => animation.playState === "running");
+}
+
+function isFadingIn(element: Element): boolean {
+  return element.getAnimations().some(({ effect, playState }) => {
+    const last = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1)?.opacity : undefined;
+    return playState === "running" && Number(last ?? 0) > MIN_OPACITY;
+  });
+}
+
+export function showsText(sight: Sight): boolean {
+  return !sight.gone && !sight.invisible && !sight.clip && sight.opacity >= MIN_OPACITY;
+}
+
+/** Pages hide real controls under their own drawings, so a control may be faded or tiny. */
+export function showsControl(sight: Sight, element: Element, style: CSSStyleDeclaration): boolean {
+  if (sight.gone || sight.invisible || sight.clip === "shut") return false;
+  return (
+    showsText(sight) ||
+    element instanceof HTMLInputElement ||
+    editContextOf(element) !== undefined ||
+    style.pointerEvents !== "none"
+  );
+}
+
+export const sightOf: (element: Element | null) => Sight = untilYield((element: Element | null): Sight => {
+  if (!element) return PLAIN_SIGHT;
+  const style = getComputedStyle(element);
+  return look(element, style, style.display, sightOf(parentOf(element)));
+});
+
+export function isShown(element: Element): boolean {
+  return showsControl(sightOf(element), element, getComputedStyle(element));
+}
+
+export function isReadable(node: Text, ink: Ink): boolean {
+  const parent = parentOf(node);
+  if (parent instanceof HTMLDetailsElement && !parent.open) return false;
+  return parent !== null && showsText(sightOf(parent)) && ink.isLegible(parent, getComputedStyle(parent));
+}
+
+/** Like eachChild, without what an element holds only as a fallback or keeps folded away. */
+export function eachShownChild(element: Element, visit: (child: Node) => void): void {
+  if (element instanceof HTMLDetailsElement && !element.open) {
+    const summary = element.querySelector(":scope > summary");
+    if (summary) visit(summary);
+  } else if (!/^(textarea|select|iframe|video|audio|object)$/.test(element.localName)) eachChild(element, visit);
+}
+
+/** The text that a person can read in an element, up to about limit characters. */
+export function readableText(root: Element, limit: number, ink = new Ink()): string {
+  let text = "";
+  const visit = (element: Element, outer: Sight): void => {
+    if (text.length > limit || SILENT_TAGS.has(element.localName)) return;
+    const style = getComputedStyle(element);
+    const sight = look(element, style, style.display, outer);
+    if (sight.gone) return;
+    const gap = style.display === "inline" && element.localName !== "br" ? "" : " ";
+    text += gap;
+    eachShownChild(element, (child) => {
+      if (child instanceof Element) visit(child, sight);
+      else if (child instanceof Text && showsText(sight) && ink.isLegible(element, style)) text += child.data;
+    });
+    text += gap;
+  };
+  visit(root, sightOf(parentOf(root)));
+  return text.replace(/\s+/g, " ").trim();
+}

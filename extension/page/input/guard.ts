@@ -1,0 +1,100 @@
+// The page can change between aiming and pressing. The guard watches the press arrive, and keeps
+// it from whatever else it would hit.
+
+import type { Point } from "../../base/wire.gen";
+import { elementAt } from "../dom/dom";
+import { coveredBy, reaches } from "./aim";
+import { announceFocus } from "./focus";
+
+export interface Verdict {
+  /** Whether the frame got any of the input. */
+  arrived: boolean;
+  /** Whether it got the press. */
+  pressed?: boolean;
+  /** Why the input did not operate the element. Nothing else was operated either. */
+  miss?: string;
+}
+
+const EVENTS = [
+  "pointermove",
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+/** The person's own clicks must never be caught by a guard that was left behind. */
+const LIFETIME_MS = 3000;
+
+let verdict: Verdict = { arrived: false };
+let armed: AbortController | undefined;
+
+/** Without an element, any press in this frame is a miss: it was meant for a frame inside it. */
+export function arm(element: Element | undefined, point: Point): void {
+  disarm();
+  armed = new AbortController();
+  const own = verdict;
+  const expires = performance.now() + LIFETIME_MS;
+  const watch = (event: Event): void => {
+    if (!(event instanceof MouseEvent) || !event.isTrusted || event.timeStamp > expires) return;
+    if (Math.abs(event.clientX - point.x) > 3 || Math.abs(event.clientY - point.y) > 3) return;
+    own.arrived = true;
+    if (event.type === "pointermove") return;
+    // The press has moved the focus, and a field must have committed before the click is handled.
+    if (event.type === "pointerup") announceFocus();
+    if (!own.pressed) own.miss = missAt(element, point);
+    else if (event.type === "pointerup" && element && hasSlippedAway(element, point))
+      own.miss ??= "moved while it was pressed";
+    own.pressed = true;
+    if (!own.miss) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of EVENTS) addEventListener(type, watch, { capture: true, signal: armed.signal });
+}
+
+function missAt(element: Element | undefined, point: Point): string | undefined {
+  const hit = elementAt(point.x, point.y);
+  if (!element || !hit) return "moved before the click arrived";
+  return reaches(element, hit) ? undefined : coveredBy(element, hit);
+}
+
+// Pressing a button blurs a field, whose error message then pushes the button from under the pointer.
+function hasSlippedAway(element: Element, { x, y }: Point): boolean {
+  if (!element.matches(":is(button,a[href],input):not([aria-haspopup],[aria-expanded])") || !element.checkVisibility())
+    return false;
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return (x < left || x > right || y < top || y > bottom) && !reaches(element, elementAt(x, y));
+}
+
+export function hasArrived(): boolean {
+  return verdict.arrived;
+}
+
+export function disarm(): Verdict {
+  armed?.abort();
+  const last = verdict;
+  verdict = { arrived: false };
+  return last;
+}
+
+let isDragHeldBack = false;
+
+/** Some elements become draggable only once pressed. Stops such a drag, and the click that its release would be. */
+export function holdBackDrag(): void {
+  isDragHeldBack = false;
+  const stop = (event: Event): void => {
+    isDragHeldBack ||= event.isTrusted && event.type === "dragstart";
+    if (!isDragHeldBack || !event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["dragstart", "click"]) addEventListener(type, stop, { capture: true, signal: armed?.signal });
+}
+
+export function wasDragHeldBack(): boolean {
+  return isDragHeldBack;
+}

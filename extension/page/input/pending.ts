@@ -1,0 +1,67 @@
+// Whether the page has work waiting for the next frame. Waiting for one takes up to 17 ms, which is
+// more than all the rest of a click. The ids of frame callbacks and timers count up in each document,
+// across the page's world and this one, so a gap between two of ours means that the page took one.
+
+import { TIMER_EVENTS } from "../../platform/timers";
+import { mutations } from "../dom/mutations";
+import { noteFocus } from "./focus";
+
+const own = { frames: 0, timers: 0 };
+let last: string | undefined;
+let isWatching = false;
+
+export function onFrame(callback: () => void): number {
+  own.frames++;
+  return window.requestAnimationFrame(callback);
+}
+
+/** The background's timers. A hidden tab runs its own only once a second. */
+export const steadyClock = { after: (_ms: number, _callback: () => void): void => {} };
+
+function setTimer(ms: number, callback: () => void): number {
+  own.timers++;
+  return window.setTimeout(callback, ms);
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    setTimer(ms, resolve);
+    if (document.hidden) steadyClock.after(ms, resolve);
+  });
+}
+
+function stamp(): string {
+  const [frame, timer] = [onFrame(() => {}), setTimer(0, () => {})];
+  cancelAnimationFrame(frame);
+  clearTimeout(timer);
+  // Resize and intersection observers hear of a new layout only in the next frame.
+  return `${frame - own.frames} ${timer - own.timers} ${mutations.layouts} ${scrollY} ${location.href}`;
+}
+
+/** To be called before an action's first input. */
+export function watchAgenda(): void {
+  if (!isWatching) {
+    noteFocus();
+    dispatchEvent(new Event(TIMER_EVENTS.watch));
+  }
+  isWatching = true;
+  last ??= stamp();
+}
+
+export function forgetAgenda(): void {
+  last = undefined;
+  isWatching = false;
+  dispatchEvent(new Event(TIMER_EVENTS.stop));
+}
+
+/** Whether a short timer that the page has set during the action has yet to fire. */
+export function hasTimerDue(): boolean {
+  return !dispatchEvent(new Event(TIMER_EVENTS.ask, { cancelable: true }));
+}
+
+/** Whether work has been added since this was last asked. */
+export function hasNewWork(): boolean {
+  const before = last;
+  last = stamp();
+  return last !== before;
+}

@@ -1,0 +1,39 @@
+// Lookups by selector and by text that act on nothing.
+
+import { clip } from "../../base/text";
+import type { Line, QueryParams, QueryResult, WaitParams } from "../../base/wire.gen";
+import { isSecret } from "../dom/secrets";
+import { isShown, readableText } from "../dom/visibility";
+import { Describer } from "./describe";
+import { refOf } from "./refs";
+import { matchesOf, resolve, showingText } from "./target";
+import { shownValue } from "./values";
+
+const MAX_TEXT = 500;
+const MAX_ATTRIBUTE = 2000;
+
+export function query({ selector, attrs, limit = 0 }: QueryParams): QueryResult {
+  const matches = matchesOf(selector);
+  const { rows, ink } = new Describer();
+  const elements = matches.slice(0, limit).map((element) => ({
+    ref: `e${refOf(element, rows)}`,
+    tag: element.localName,
+    text: clip(readableText(element, MAX_TEXT, ink), MAX_TEXT),
+    visible: isShown(element),
+    attrs: Object.fromEntries((attrs ?? element.getAttributeNames()).flatMap((name) => attributeOf(element, name))),
+  }));
+  return { elements, total: matches.length };
+}
+
+function attributeOf(element: Element, name: string): [string, string][] {
+  const isLive = name.toLowerCase() === "value" && (isSecret(element) || element.matches("input:read-write,textarea"));
+  const value = isLive ? shownValue(element) : element.getAttribute(name);
+  return value === null ? [] : [[name, clip(value, MAX_ATTRIBUTE)]];
+}
+
+/** The element that a wait is about, if this frame has it. */
+export function present({ selector, text = "", state }: WaitParams): Line | null {
+  const mustShow = state !== "attached" && state !== "detached";
+  const element = selector ? resolve({ selector }) : showingText(text, mustShow)[0];
+  return element && (!mustShow || isShown(element)) ? new Describer().line(element) : null;
+}

@@ -1,0 +1,170 @@
+// Decides which containers earn a line, so that a snapshot is short and still reads like the page.
+
+import { clip, hasWords } from "../../base/text";
+import type { Line, WalkParams } from "../../base/wire.gen";
+import { authorNameOf } from "../aria/name";
+import { isControl } from "../aria/role";
+import { headingLevel, statesOf } from "../aria/states";
+import { type Describer, hintsOf, iconOf } from "./describe";
+import { refOf } from "./refs";
+import { fieldValue } from "./values";
+import type { Traits } from "./walk";
+
+export interface Item {
+  line: Line;
+  element: Element;
+  children: Item[];
+  wantsRef?: boolean;
+}
+
+export const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
+/** Parts of a page that are worth reading on their own. */
+const REGION =
+  /^(main|navigation|banner|contentinfo|complementary|search|form|region|dialog|alertdialog|tabpanel|table|grid|treegrid|radiogroup)$/;
+const WIDGET = /^(menu|menubar|tablist|tree|toolbar|log|feed|progressbar|meter)$/;
+/** Roles whose first text is their name. */
+const SPEAKING = /^(heading|listitem|clickable|alert|status|tooltip|timer)$/;
+const MAX_CELL_ITEMS = 8;
+
+/** What stands in a snapshot for a container: its own line with children, or the children alone. */
+export function arrange(item: Item, children: Item[], traits: Traits, describer: Describer): Item[] {
+  const { element, line } = item;
+  const takesClicks = traits.click === "styled" || (traits.click === "listening" && isOneThing(children, traits.role));
+  item.children = children;
+  item.wantsRef = takesClicks || traits.scrolls;
+  // A row puts its cells together.
+  if (CELL.test(traits.role)) return [item];
+  if (
+    !traits.role ||
+    (takesClicks && !SPEAKING.test(traits.role) && !REGION.test(traits.role) && traits.role !== "row")
+  ) {
+    if (!item.wantsRef || (takesClicks && children.length === 1 && isOperable(children[0]))) return children;
+    line.role = takesClicks ? "clickable" : "group";
+  }
+  const role = line.role ?? "";
+  line.name = authorNameOf(element);
+  const states = statesOf(element, traits.role);
+  if (traits.scrolls) states.push("scrollable");
+  if (role === "heading") states.push(`level=${headingLevel(element)}`);
+  if (states.length > 0) line.states = states;
+  if (role === "progressbar" || role === "meter") line.value = fieldValue(element);
+
+  if (role === "row") return arrangeRow(item);
+  if (role === "listitem" && !item.wantsRef && !(holdsControls(children) && children.some(isText)))
+    return nestSublists(children);
+  if (SPEAKING.test(role)) adoptText(item);
+  // A caption or legend is its container's name already.
+  else if (children[0] && isText(children[0]) && children[0].line.name === line.name)
+    children.splice(0, 1, ...children[0].children);
+  if (role === "clickable" && !hasWords(line.name ?? "")) {
+    line.context = describer.context(element);
+    line.states = [...states, ...iconOf(element)];
+  }
+  if (role === "table" && !children.some((child) => child.line.role === "row")) return children;
+  item.wantsRef ||= role === "listitem" || (REGION.test(role) && children.length > 0);
+  const isKnown = SPEAKING.test(role) || WIDGET.test(role) || role === "article";
+  const hasContent = item.children.length > 0 || Boolean(line.value) || (isKnown && Boolean(line.name));
+  return item.wantsRef || (hasContent && (isKnown || line.name)) ? [item] : children;
+}
+
+function isText(item: Item): boolean {
+  return !item.line.role;
+}
+
+function isOperable(item: Item | undefined): boolean {
+  return item !== undefined && (isControl(item.line.role ?? "") || item.line.role === "clickable");
+}
+
+function holdsControls(items: Item[]): boolean {
+  return items.some(
+    (item) => (isOperable(item) && item.line.role !== "link") || (isText(item) && holdsControls(item.children)),
+  );
+}
+
+/** A listener on something with many parts serves those parts. */
+function isOneThing(children: Item[], role: string): boolean {
+  if (role === "listitem" || role === "row" || CELL.test(role)) return true;
+  if (role === "list" || role === "rowgroup" || role === "table") return false;
+  return (
+    children.length <= 4 && children.every((child) => !child.line.ref && !child.wantsRef && child.children.length === 0)
+  );
+}
+
+function adoptText(item: Item): void {
+  const at = item.children.findIndex((child) => !isOperable(child) && child.line.role !== "img");
+  const text = item.children[at];
+  const isSame = text?.line.name === item.line.name;
+  if (text && isText(text) && (!item.line.name || isSame)) {
+    item.line.name = text.line.name;
+    item.children.splice(at, 1, ...text.children);
+  } else if (item.line.role === "heading") item.line.name ||= item.children[0]?.line.name;
+}
+
+function nestSublists(children: Item[]): Item[] {
+  const [first, ...rest] = children;
+  const sublist = first?.element.closest("li")?.querySelector(":scope > ul, :scope > ol");
+  if (!first || !sublist || sublist.contains(first.element)) return children;
+  const inside = rest.findIndex((child) => sublist.contains(child.element));
+  if (inside < 0) return children;
+  (children[inside] as Item).children.push(...rest.slice(inside));
+  return children.slice(0, inside + 1);
+}
+
+/** A row of data is one line, with its controls under it. A row that only lays things out is none. */
+function arrangeRow(row: Item): Item[] {
+  const cells = row.children;
+  const partsOf = (cell: Item): Item[] => (CELL.test(cell.line.role ?? "") ? cell.children : [cell]);
+  const isFlat = (part: Item): boolean =>
+    part.children.every((child) => child.children.length === 0) && part.line.role !== "table";
+  if (!cells.every((cell) => partsOf(cell).length <= MAX_CELL_ITEMS && partsOf(cell).every(isFlat)))
+    return cells.flatMap(partsOf);
+  const texts = cells.map((cell) => {
+    const parts = partsOf(cell).filter(
+      (part) => isText(part) || part.line.role === "link" || part.line.role === "clickable",
+    );
+    const order = /^(a|de)scending$/.exec(cell.element.ariaSort ?? "");
+    return parts.map((part) => part.line.name).join(" ") + (order ? ` (sorted ${order[0]})` : "");
+  });
+  row.children = cells.flatMap((cell, at) => {
+    const parts = partsOf(cell).flatMap((part) => (isText(part) ? part.children : [part]));
+    if (!cell.wantsRef || parts.length > 0) return parts;
+    return [{ ...cell, line: { ...cell.line, name: texts[at] }, children: [] }];
+  });
+  while (texts.at(-1) === "") texts.pop();
+  const isSorted = texts.some((text) => text.includes(" (sorted "));
+  if (!row.wantsRef && !isSorted && !cells.some((cell) => partsOf(cell).some(isText))) return row.children;
+  row.line.name = texts.join(" | ");
+  row.wantsRef ||= holdsControls(row.children);
+  return [row];
+}
+
+/** The items as lines, in reading order. */
+export function flatten(items: Item[], describer: Describer, params: Partial<WalkParams> = {}): Line[] {
+  const lines: Line[] = [];
+  const add = ({ line, element, children, wantsRef }: Item, depth: number): void => {
+    if (wantsRef || params.search) line.ref ??= refOf(element, describer.rows);
+    const isBareCell = CELL.test(line.role ?? "") && !line.name;
+    const shown = !isBareCell && (!params.interactive || line.ref !== undefined);
+    if (shown) {
+      line.depth = depth;
+      line.screen ||= undefined;
+      if (params.urls && element instanceof HTMLAnchorElement) line.url = shortURL(element);
+      if (
+        params.search &&
+        (line.role !== "link" || !hasWords(line.name ?? "")) &&
+        (wantsRef || isControl(line.role ?? ""))
+      ) {
+        line.hints = hintsOf(element);
+        line.context ??= describer.context(element);
+      }
+      lines.push(line);
+    }
+    for (const child of children) add(child, shown ? depth + 1 : depth);
+  };
+  for (const item of items) add(item, 0);
+  return lines;
+}
+
+function shortURL(link: HTMLAnchorElement): string {
+  return clip(link.origin === location.origin ? link.href.slice(link.origin.length) : link.href, 300);
+}

@@ -1,0 +1,118 @@
+// What a field is, and what it holds.
+
+import { roleOf } from "../aria/role";
+import { isMicroscopic } from "../dom/contrast";
+import { allElements, closest, editContextOf, shadowOf } from "../dom/dom";
+import { isSecret } from "../dom/secrets";
+import { isShown, readableText } from "../dom/visibility";
+import { backingOf, frontOf } from "./backing";
+import { isMonaco, monacoText } from "./monaco";
+
+/**
+ * "direct" fields (dates, colours, ranges) are set as a whole. "choice" and "slider" are widgets
+ * that a page built itself, and "radios" is a group of radio buttons.
+ */
+export type FieldKind =
+  "text" | "editor" | "toggle" | "radio" | "radios" | "select" | "direct" | "choice" | "slider" | "file" | "";
+
+export function kindOf(element: Element): FieldKind {
+  if (element instanceof HTMLSelectElement) return "select";
+  if (element instanceof HTMLInputElement) {
+    if (/^(date|time|datetime-local|month|week|color|range)$/.test(element.type)) return "direct";
+    if (/^(button|submit|reset|image|hidden)$/.test(element.type)) return "";
+    if (element.type === "checkbox") return "toggle";
+    if (element.type === "radio" || element.type === "file") return element.type;
+    return (element.readOnly || element.ariaReadOnly === "true") && element.role === "combobox" ? "choice" : "text";
+  }
+  if (element instanceof HTMLTextAreaElement) return isMonaco(element) ? "editor" : "text";
+  if (isEditor(element)) return "editor";
+  const role = roleOf(element);
+  if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || element.ariaPressed !== null) return "toggle";
+  if (role === "radio" || role === "menuitemradio") return "radio";
+  if (role === "combobox" || role === "listbox" || element.ariaHasPopup === "listbox") return "choice";
+  if (role === "slider" || role === "spinbutton") return "slider";
+  if (role === "radiogroup" || (role === "group" && element.querySelector("[type=radio],[role=radio]")))
+    return "radios";
+  return "";
+}
+
+function isEditor(element: Element): boolean {
+  if (!(element instanceof HTMLElement)) return false;
+  return element.isContentEditable || editContextOf(element) !== undefined;
+}
+
+/** The field that an element is, labels, is a part of or wraps. */
+export function fieldOf(element: Element): Element {
+  if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
+  if (element instanceof HTMLSelectElement) return frontOf(element) ?? element;
+  const kind = kindOf(element);
+  if (kind === "editor") return closest(element, (at) => !at.parentElement?.isContentEditable) ?? element;
+  if (kind) return element;
+  const shadow = shadowOf(element);
+  const inner = [...allElements(element), ...(shadow ? allElements(shadow) : [])];
+  const fields = inner.filter(
+    (at) => kindOf(at) && !at.parentElement?.isContentEditable && !at.ariaHidden && isShown(at),
+  );
+  return fields.length === 1 && fields[0] ? fields[0] : element;
+}
+
+export function isOn(element: Element): boolean {
+  if (element instanceof HTMLInputElement) return element.checked;
+  return element.ariaChecked === "true" || element.ariaPressed === "true";
+}
+
+export function fieldValue(element: Element): string {
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
+  const kind = kindOf(element);
+  if (kind === "toggle" || kind === "radio") return String(isOn(element));
+  if (element instanceof HTMLInputElement) {
+    if (kind === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+    return kind ? element.value : "";
+  }
+  if (kind === "editor") return isMonaco(element) ? monacoText(element) : editorText(element);
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  if (element.role === "combobox") {
+    const backing = backingOf(element);
+    return backing ? fieldValue(backing) : readableText(element, 200);
+  }
+  return element.ariaValueText ?? element.ariaValueNow ?? "";
+}
+
+/** The value as a reply may show it. */
+export function shownValue(element: Element): string {
+  const value = fieldValue(element);
+  return isSecret(element) ? (value ? "(filled)" : "(empty)") : value;
+}
+
+/** An editor's text with one line for each block. innerText doubles the breaks between paragraphs. */
+function editorText(editor: Element): string {
+  const context = editContextOf(editor);
+  if (context && !editor.hasChildNodes()) return context.text;
+  const lines: string[] = [];
+  let line: string | undefined;
+  const endLine = (): void => {
+    if (line !== undefined) lines.push(line);
+    line = undefined;
+  };
+  const visit = (node: Node): void => {
+    if (node instanceof Text) {
+      const text = node.data.replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ");
+      if (line !== undefined || !/^\s*\n\s*$/.test(text)) line = (line ?? "") + text;
+    } else if (node instanceof HTMLBRElement) {
+      line ??= "";
+      endLine();
+    } else if (node instanceof Element && node.ariaHidden !== "true" && node.checkVisibility()) {
+      const style = getComputedStyle(node);
+      if (!node.firstElementChild && isMicroscopic(style)) return;
+      const isBlock = !style.display.startsWith("inline");
+      if (isBlock) endLine();
+      node.childNodes.forEach(visit);
+      if (isBlock) endLine();
+    }
+  };
+  visit(editor);
+  endLine();
+  return lines.join("\n");
+}

@@ -1,0 +1,273 @@
+// Reads the rendered DOM into a tree of items: text in runs, controls, and the containers worth a line.
+
+import { hasWords } from "../../base/text";
+import type { Line } from "../../base/wire.gen";
+import { generatedText, mayHaveGeneratedText } from "../aria/generated";
+import { authorNameOf, nameOf } from "../aria/name";
+import { isControl, roleOf } from "../aria/role";
+import { labelledBy } from "../dom/attributes";
+import { eachChild, isFrame, parentOf } from "../dom/dom";
+import { watchRootOf } from "../dom/mutations";
+import { eachShownChild, look, SILENT_TAGS, type Sight, showsControl, showsText, sightOf } from "../dom/visibility";
+import { frontOf } from "./backing";
+import type { Band } from "./band";
+import { askForListeners, type Clickability, clickabilityOf } from "./clickable";
+import { Describer } from "./describe";
+import { Flow } from "./flow";
+import { arrange, CELL, type Item } from "./shape";
+
+interface WalkOptions {
+  /** Characters after which the walk stops. */
+  limit: number;
+  band?: Band;
+  interactive?: boolean;
+  includeHidden?: boolean;
+  /** The element that was asked for, whose value is given whole. */
+  subject?: Element;
+}
+
+/** What an element hands down to its children. */
+interface Context {
+  sight: Sight;
+  cursor: string;
+  screen: number;
+  /** Text here is already in a control's name. */
+  named: boolean;
+  preformatted: boolean;
+  /** A list's listener serves its rows. */
+  delegated: boolean;
+}
+
+const NESTED_CONTROLS = "a[href],button,input,select,textarea,[role],[tabindex],[contenteditable]";
+const MEDIA_TAGS = /^(canvas|video|audio|embed|object)$/;
+const LINE_COST = 12;
+/** A link that nobody can read may have a label, but not a message. */
+const MAX_UNSEEN_NAME = 24;
+
+/** Elements that were hidden when last walked, so that showing them is news. */
+export const lastHidden = new WeakSet<Element>();
+
+export class Walker {
+  readonly describer = new Describer();
+  partial = false;
+  unseen = 0;
+  /** Roughly the characters that the lines so far will take. */
+  size = 0;
+
+  constructor(private readonly options: WalkOptions) {}
+
+  walk(roots: Element[]): Item[] {
+    askForListeners();
+    const flow = new Flow();
+    for (const root of roots) {
+      const parent = parentOf(root);
+      const cursor = parent ? getComputedStyle(parent).cursor : "auto";
+      const sight = sightOf(parent);
+      this.element(root, flow, { sight, cursor, screen: 0, named: false, preformatted: false, delegated: false });
+    }
+    flow.end();
+    return flow.items;
+  }
+
+  private element(element: Element, flow: Flow, outer: Context): void {
+    if (this.size > this.options.limit) {
+      this.partial = true;
+      return;
+    }
+    const tag = element.localName;
+    if (SILENT_TAGS.has(tag)) return;
+    if (tag === "br") {
+      if (outer.preformatted) flow.text += "\n";
+      else flow.end();
+      return;
+    }
+    const style = getComputedStyle(element);
+    const display = style.display;
+    const isBlock = !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby");
+    const screen = isBlock && this.options.band ? this.options.band.screenOf(element, outer.screen) : outer.screen;
+    if (screen === undefined) {
+      this.partial = true;
+      return;
+    }
+    const sight = look(element, style, display, outer.sight);
+    if (!showsText(sight)) lastHidden.add(element);
+    if ((sight.gone || element.hasAttribute("inert")) && !this.options.includeHidden) return;
+
+    const context = {
+      ...outer,
+      sight,
+      screen,
+      cursor: style.cursor,
+      preformatted: outer.preformatted || tag === "pre",
+    };
+    const role = roleOf(element);
+    // A message inside a label is no part of the name.
+    if (role === "alert" || role === "status") context.named = false;
+    if (isControl(role)) {
+      this.control(element, role, style, isBlock, flow, context);
+      return;
+    }
+    if (element instanceof HTMLLabelElement && this.label(element, style, isBlock, flow, context)) return;
+    let click = showsText(sight) && !outer.named ? clickabilityOf(element, context.cursor, outer.cursor) : "";
+    if (outer.delegated && (role === "listitem" || role === "row")) click ||= "listening";
+    context.delegated = /^(ul|ol|table|tbody)$/.test(tag) && (outer.delegated || click === "listening");
+    if (isFrame(element) || role === "img" || MEDIA_TAGS.test(tag)) {
+      this.picture(element, role || tag, click, flow, context);
+      if (tag !== "canvas") return;
+    }
+    const scrolls = isBlock && isScrollable(element, style);
+    if (isBlock) flow.end();
+    else if (display !== "inline" && display !== "contents") flow.text += " ";
+    if (role || click || scrolls) this.container(element, { role, click, scrolls, isBlock }, style, flow, context);
+    else this.children(element, style, flow, context);
+    if (isBlock) flow.end();
+    else if (display !== "inline" && display !== "contents") flow.text += " ";
+  }
+
+  private children(element: Element, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
+    let legible: boolean | undefined;
+    const write = (text: string): void => {
+      if (!/\S/.test(text)) {
+        flow.text += text;
+        return;
+      }
+      legible ??= showsText(context.sight) && this.describer.ink.isLegible(element, style);
+      if (!legible && !this.options.includeHidden) {
+        if (hasWords(text)) this.unseen++;
+        return;
+      }
+      const keepsBreaks = context.preformatted || (text.includes("\n") && style.whiteSpace.startsWith("pre"));
+      flow.write(text, element, { screen: context.screen, keepsBreaks, hidden: !legible });
+      if (!this.options.interactive) this.size += text.length;
+    };
+    // Badges and marks are often drawn by CSS. Asking for that is slow, so only leaves are asked.
+    const hasBadges = !context.named && !element.firstElementChild && mayHaveGeneratedText(element);
+    if (hasBadges) write(badgeOf(element, "::before"));
+    let first = true;
+    (this.options.includeHidden ? eachChild : eachShownChild)(element, (child) => {
+      if (first && child.parentNode !== element) watchRootOf(child);
+      first = false;
+      const type = child.nodeType;
+      if (type === Node.ELEMENT_NODE) this.element(child as Element, flow, context);
+      else if (type === Node.TEXT_NODE && !context.named) write((child as Text).data);
+    });
+    if (hasBadges) write(badgeOf(element, "::after"));
+  }
+
+  private control(
+    element: Element,
+    role: string,
+    style: CSSStyleDeclaration,
+    isBlock: boolean,
+    flow: Flow,
+    context: Context,
+  ): void {
+    const shown = showsControl(context.sight, element, style);
+    // Widgets keep a native twin for forms, out of everyone's reach.
+    const isTwin =
+      element.ariaHidden === "true" && element.getAttribute("tabindex") === "-1" && !hasWords(element.textContent);
+    if ((!shown || isTwin || frontOf(element)) && !this.options.includeHidden) return;
+    const item = this.item(element, this.describer.control(element, role, element === this.options.subject), context);
+    const isWordy = (item.line.name?.length ?? 0) > MAX_UNSEEN_NAME && role === "link" && !element.firstElementChild;
+    if (isWordy && !this.options.includeHidden && this.describer.ink.isCamouflaged(element, style)) {
+      this.unseen++;
+      return;
+    }
+    if (!shown) item.line.states = [...(item.line.states ?? []), "hidden"];
+    const isEditor = role === "textbox" || element instanceof HTMLSelectElement;
+    if (!isEditor && element.firstElementChild && (role === "listbox" || element.querySelector(NESTED_CONTROLS))) {
+      item.children = this.inside(element, style, { ...context, named: role !== "listbox" });
+    }
+    if (isBlock) flow.end();
+    else
+      flow.text += role === "link" && showsText(context.sight) && hasWords(element.textContent) ? item.line.name : " ";
+    flow.controls.push(item);
+    if (isBlock) flow.end();
+  }
+
+  /** A label's text is its control's name. It stands in for a control that is not rendered. */
+  private label(
+    label: HTMLLabelElement,
+    style: CSSStyleDeclaration,
+    isBlock: boolean,
+    flow: Flow,
+    context: Context,
+  ): boolean {
+    const control = label.control;
+    if (!control || !showsText(context.sight) || frontOf(control)) return false;
+    if (!control.checkVisibility({ visibilityProperty: true })) {
+      if (!control.matches("[type=checkbox],[type=radio],[type=file]") || this.options.includeHidden) return false;
+      flow.controls.push(this.item(control, this.describer.control(control, roleOf(control)), context));
+    }
+    const namers = labelledBy(control);
+    if (namers.length > 0 ? !namers.includes(label) : control.hasAttribute("aria-label")) return false;
+    this.children(label, style, flow, { ...context, named: true });
+    if (isBlock) flow.end();
+    return true;
+  }
+
+  private picture(element: Element, role: string, click: Clickability, flow: Flow, context: Context): void {
+    if (!showsText(context.sight) && !this.options.includeHidden) return;
+    const name = role === "img" ? nameOf(element, role) : authorNameOf(element);
+    if (role === "img" && !click && (!name || context.named || element.ariaHidden === "true")) return;
+    if (role !== "img" && element.clientWidth * element.clientHeight <= 4) return;
+    const item = this.item(element, { depth: 0, role, name }, context);
+    item.wantsRef = role !== "img" || click !== "";
+    flow.controls.push(item);
+    if (role !== "img") flow.end();
+  }
+
+  private container(element: Element, traits: Traits, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
+    const children = this.inside(element, style, context, CELL.test(traits.role));
+    if (children.length === 0 && !showsText(context.sight)) return;
+    const items = arrange(
+      this.item(element, { depth: 0, role: traits.role }, context),
+      children,
+      traits,
+      this.describer,
+    );
+    if (traits.isBlock) {
+      for (const item of items) flow.items.push(item);
+      return;
+    }
+    // An inline container is a part of its sentence.
+    for (const item of items) {
+      const isText = !item.line.role;
+      if (isText) flow.write(item.line.name ?? "", element, context);
+      else if (item.line.role === "clickable") flow.text += item.line.name ?? "";
+      flow.controls.push(...(isText ? item.children : [item]));
+    }
+  }
+
+  private inside(element: Element, style: CSSStyleDeclaration, context: Context, isCell = false): Item[] {
+    const inner = new Flow(isCell);
+    this.children(element, style, inner, context);
+    inner.end();
+    return inner.items;
+  }
+
+  private item(element: Element, line: Line, context: Context): Item {
+    if (line.ref) this.size += LINE_COST + (line.name?.length ?? 0) + (line.value?.length ?? 0);
+    line.screen = context.screen;
+    return { line, element, children: [] };
+  }
+}
+
+export interface Traits {
+  role: string;
+  click: Clickability;
+  scrolls: boolean;
+  isBlock: boolean;
+}
+
+function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
+  if (!/auto|scroll/.test(style.overflowY) || element === document.documentElement || element === document.body)
+    return false;
+  return element.scrollHeight > element.clientHeight + 8;
+}
+
+function badgeOf(element: Element, pseudo: "::before" | "::after"): string {
+  const text = generatedText(element, pseudo);
+  // A single letter is an icon font's.
+  return /[\p{L}\p{N}]{2}|[$€£¥✓✔✗✘]/u.test(text) ? text : "";
+}

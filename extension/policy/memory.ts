@@ -1,0 +1,29 @@
+// What must survive the worker's end. storage.session lasts as long as tab ids do.
+
+import type { ViewportSetParams } from "../base/wire.gen";
+
+export interface TabMemory {
+  /** No ref from here on has been handed out. */
+  refsFrom: number;
+  /** The person has looked at the tab, or it holds typed input, so it is not closed as litter. */
+  keep?: boolean;
+  viewport?: ViewportSetParams;
+}
+
+interface Memory {
+  tabs: Record<number, TabMemory>;
+  /** The new ids of tabs that the browser has unloaded. */
+  replaced: Record<number, number>;
+  /** The tabs that the person has shared, each with the origin that it showed then. */
+  shared: Record<number, string>;
+}
+
+export const memory: Memory = { tabs: {}, replaced: {}, shared: {} };
+
+export const remembered = chrome.storage.session
+  .get<{ memory?: Memory }>("memory")
+  .then((stored) => void Object.assign(memory, stored.memory));
+
+export function remember(): void {
+  void chrome.storage.session.set({ memory });
+}

@@ -1,0 +1,105 @@
+import { messageOf, refusal } from "../base/failure";
+import { clip, quote } from "../base/text";
+import { Signal } from "../base/time";
+import type { Download, DownloadStartParams, DownloadsResult, SearchParams } from "../base/wire.gen";
+import { offLimits, type Rights } from "../policy/rights";
+
+const ACTION_WAIT_MS = 1000;
+
+const changed = new Signal();
+let changes = 0;
+
+function onChange(): void {
+  changes++;
+  changed.notify();
+}
+
+function describe({ id, url, filename, bytesReceived, state, error }: chrome.downloads.DownloadItem): Download {
+  return { id, url: clip(url, 300), path: filename, size: bytesReceived, state, error: error ?? undefined };
+}
+
+/** The newest download that matches, once it has ended or the time is up. */
+async function awaitDownload(
+  query: chrome.downloads.DownloadQuery,
+  ms: number,
+  url?: string,
+  untilEnded = true,
+): Promise<Download | undefined> {
+  // The API is there only once the person has allowed it. A second add of a listener does nothing.
+  for (const event of [chrome.downloads.onCreated, chrome.downloads.onChanged]) event.addListener(onChange);
+  for (const giveUpAt = performance.now() + ms; ; ) {
+    const seen = changes;
+    const found = await chrome.downloads.search({ ...query, orderBy: ["-startTime"] });
+    const item = found.find((one) => !url || one.url === url || one.finalUrl === url);
+    const hasEnded = item && (item.state !== "in_progress" || !untilEnded);
+    if (hasEnded || !(await changed.until(() => changes !== seen, giveUpAt - performance.now())))
+      return item && describe(item);
+  }
+}
+
+/** The downloads that a tab has just begun. */
+export async function downloadsFrom(urls: string[], since: number, untilEnded: boolean): Promise<Download[]> {
+  const found = await Promise.all([...new Set(urls)].map((url) => downloadFrom(url, since, untilEnded)));
+  return found.filter((download) => download !== undefined);
+}
+
+/** The download that a link to this address has just begun. */
+export function downloadFrom(url: string, since: number, untilEnded = true): Promise<Download | undefined> {
+  return awaitDownload({ startedAfter: new Date(since).toISOString() }, ACTION_WAIT_MS, url, untilEnded);
+}
+
+/** Stops the downloads and deletes their files, if they can be fetched again. Returns how. */
+export async function withdraw(ids: number[]): Promise<DownloadStartParams[]> {
+  const items = (await Promise.all(ids.map((id) => chrome.downloads.search({ id })))).flat();
+  const repeatable = items.filter(({ url }) => url.startsWith("http"));
+  for (const { id } of repeatable) {
+    // The first fails for one that is complete, and the second for one that is not.
+    await chrome.downloads.cancel(id).catch(() => undefined);
+    await chrome.downloads.removeFile(id).catch(() => undefined);
+    await chrome.downloads.erase({ id });
+  }
+  // Firefox would name the second download after its address, and not as the server says.
+  return repeatable.map(({ url, filename }) => ({ url, filename: filename.split(/[\\/]/).pop() || undefined }));
+}
+
+export function fetchAgain(withdrawn: DownloadStartParams[]): Promise<Download[]> {
+  return Promise.all(withdrawn.map((one) => download({ ...one, timeout: ACTION_WAIT_MS })));
+}
+
+export async function searchDownloads({ query, limit }: SearchParams, rights: Rights): Promise<DownloadsResult> {
+  const items = await chrome.downloads.search({
+    query: query ? [query] : [],
+    orderBy: ["-startTime"],
+    limit: rights.hasSiteRules ? 0 : limit,
+  });
+  const visible = items.filter(({ url, finalUrl, referrer }) => [url, finalUrl, referrer].every(rights.reaches));
+  return { downloads: visible.slice(0, limit).map(describe) };
+}
+
+export async function startDownload(params: DownloadStartParams, rights: Rights): Promise<Download> {
+  const { url, filename } = params;
+  rights.checkSite(url);
+  await rights.need(url, {
+    kind: "download",
+    action: `Download a file${filename ? ` as ${quote(filename)}` : ""}.`,
+    details: [url],
+  });
+  const made = await download(params);
+  const [item] = await chrome.downloads.search({ id: made.id });
+  if (rights.reaches(item?.finalUrl)) return made;
+  await withdraw([made.id]);
+  throw offLimits("The site that it redirects to");
+}
+
+async function download({ url, filename, timeout = 0 }: DownloadStartParams): Promise<Download> {
+  const id = await chrome.downloads.download({ url, filename, saveAs: false }).catch((error) => {
+    throw refusal(
+      "bad_request",
+      `The browser refused the download: ${messageOf(error)}`,
+      "filename must be a relative path without “..”.",
+    );
+  });
+  const made = await awaitDownload({ id }, timeout);
+  if (made && made.state !== "interrupted") return made;
+  throw refusal("navigation_failed", `The download failed: ${made?.error ?? "it was removed"}.`, "Check the address.");
+}
