@@ -15,18 +15,28 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/tabwire/tabwire/bench/arena"
+	"github.com/tabwire/tabwire/bench/driver"
+	"github.com/tabwire/tabwire/bench/report"
+	"github.com/tabwire/tabwire/bench/section"
+	"github.com/tabwire/tabwire/bench/site"
 )
 
 type options struct {
-	tabwire  string
-	chromium string
-	modules  string
+	arena.Config
 	docs     string
 	sections []string
 	tools    []string
-	effort   float64
 	limit    time.Duration
-	verbose  bool
+}
+
+// sectionsFor is empty for a contestant that the flags leave out.
+func (o options) sectionsFor(c arena.Contestant) []section.Section {
+	wanted := slices.ContainsFunc(o.tools, func(prefix string) bool { return strings.HasPrefix(c.Name, prefix) })
+	return slices.DeleteFunc(section.All(), func(s section.Section) bool {
+		return !wanted || !c.TakesPart(s.Name) || !slices.Contains(o.sections, s.Name)
+	})
 }
 
 func main() {
@@ -46,24 +56,24 @@ func run() error {
 	ctx, cancel := context.WithTimeout(ctx, opts.limit)
 	defer cancel()
 
-	site := startSite(opts)
-	defer site.Close()
+	server := site.Start(opts.docs, opts.Modules)
+	defer server.Close()
 
-	b := &bench{options: opts, site: site.URL}
+	b := &arena.Bench{Config: opts.Config, Site: server.URL}
 	started := time.Now()
-	for _, c := range contestants() {
-		if ctx.Err() == nil {
-			b.enter(ctx, c)
+	for _, c := range driver.Contestants() {
+		if chosen := opts.sectionsFor(c); ctx.Err() == nil && len(chosen) > 0 {
+			section.Run(ctx, b, c, chosen)
 		}
 	}
-	if len(b.results) == 0 {
+	if len(b.Results) == 0 {
 		return errors.New("no contestant in -tools takes part in a section in -only")
 	}
-	fmt.Print(b.report(time.Since(started)))
+	fmt.Print(report.Render(b, time.Since(started)))
 	if ctx.Err() != nil {
 		return fmt.Errorf("the run was cut short: %w", context.Cause(ctx))
 	}
-	if slices.ContainsFunc(b.results, func(r *result) bool { return r.contestant.isTabwire() && len(r.failures) > 0 }) {
+	if slices.ContainsFunc(b.Results, func(r *arena.Result) bool { return r.Contestant.IsTabwire() && len(r.Failures) > 0 }) {
 		return errors.New("some of Tabwire's calls failed: see the table of failures")
 	}
 	return nil
@@ -71,21 +81,21 @@ func run() error {
 
 func parseOptions() (options, error) {
 	var sectionNames, toolNames []string
-	for _, s := range sections() {
-		sectionNames = append(sectionNames, s.name)
+	for _, s := range section.All() {
+		sectionNames = append(sectionNames, s.Name)
 	}
-	for _, c := range contestants() {
-		toolNames = append(toolNames, c.name)
+	for _, c := range driver.Contestants() {
+		toolNames = append(toolNames, c.Name)
 	}
 
 	var o options
-	flag.StringVar(&o.tabwire, "bin", "../bin/tabwire", "the Tabwire binary")
-	flag.StringVar(&o.chromium, "chromium", "chromium", "the browser that the peers attach to")
-	flag.StringVar(&o.modules, "modules", "node_modules", "where npm ci put the peers")
+	flag.StringVar(&o.Tabwire, "bin", "../bin/tabwire", "the Tabwire binary")
+	flag.StringVar(&o.Chromium, "chromium", "chromium", "the browser that the peers attach to")
+	flag.StringVar(&o.Modules, "modules", "node_modules", "where npm ci put the peers")
 	flag.StringVar(&o.docs, "docs", "/usr/share/doc/python3.11/html", "the HTML of python3.11-doc")
-	flag.Float64Var(&o.effort, "effort", 1, "multiplies each row's number of calls and its time budget")
+	flag.Float64Var(&o.Effort, "effort", 1, "multiplies each row's number of calls and its time budget")
 	flag.DurationVar(&o.limit, "limit", 25*time.Minute, "stop and report after this long")
-	flag.BoolVar(&o.verbose, "v", false, "log each call and the start of its reply")
+	flag.BoolVar(&o.Verbose, "v", false, "log each call and the start of its reply")
 	only := flag.String("only", strings.Join(sectionNames, ","), "sections to run")
 	tools := flag.String("tools", strings.Join(toolNames, ","), "contestants to run; a prefix picks a family")
 	flag.Parse()
@@ -101,13 +111,13 @@ func parseOptions() (options, error) {
 			return o, fmt.Errorf("no contestant %q; there are %s", prefix, strings.Join(toolNames, ", "))
 		}
 	}
-	if o.effort <= 0 {
+	if o.Effort <= 0 {
 		return o, errors.New("-effort must be above 0")
 	}
 
 	// The contestants run in scratch folders, where a relative path would not hold.
 	var binErr, modulesErr error
-	o.tabwire, binErr = filepath.Abs(o.tabwire)
-	o.modules, modulesErr = filepath.Abs(o.modules)
+	o.Tabwire, binErr = filepath.Abs(o.Tabwire)
+	o.Modules, modulesErr = filepath.Abs(o.Modules)
 	return o, errors.Join(binErr, modulesErr)
 }

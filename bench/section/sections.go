@@ -1,0 +1,59 @@
+// Package section has the workloads. Each times a contestant's calls, checks their effects and records rows,
+// whose names are exported for the targets to find them by.
+package section
+
+import (
+	"context"
+	"log"
+	"time"
+
+	"github.com/tabwire/tabwire/bench/arena"
+)
+
+// RowIdleMemory is recorded before a contestant's first section.
+const RowIdleMemory = "RSS, idle on the small page"
+
+// A Section is one workload, under the name that -only takes.
+type Section struct {
+	Name string
+	run  func(context.Context, *arena.Arena) error
+}
+
+// All is in running order: large pages come late, since they leave a tool's memory high.
+func All() []Section {
+	return []Section{
+		{"tools", runToolList},
+		{"cli", runCLIOverhead},
+		{"small", runSmallPage},
+		{"headed", runSmallPage},
+		{"firefox", runInFirefox},
+		{"todo", runTodo},
+		{"stream", runStream},
+		{"plugin", runPlugin},
+		{"agents", runAgents},
+		{"web", runWeb},
+		{"fleet", runFleet},
+		{"large", runLargePages},
+		{"scale", runScale},
+		{"soak", runSoak},
+	}
+}
+
+// Run takes a contestant through the chosen sections. What goes wrong becomes part of the results.
+func Run(ctx context.Context, b *arena.Bench, c arena.Contestant, chosen []Section) {
+	a := &arena.Arena{Bench: b, Contestant: c}
+	defer a.Close()
+	if err := a.Open(ctx); err != nil {
+		a.Record("start").Fail(err)
+		return
+	}
+	a.RecordRSS(RowIdleMemory)
+	for _, s := range chosen {
+		a.Section = s.Name
+		started := time.Now()
+		if err := s.run(ctx, a); err != nil {
+			a.Record(s.Name).Fail(err)
+		}
+		log.Printf("%s: %s took %.1f s", c.Name, s.Name, time.Since(started).Seconds())
+	}
+}
