@@ -1,20 +1,21 @@
 package client
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"net/http"
 	"strings"
 
+	"github.com/tmaxmax/go-sse"
+
 	"github.com/tabwire/tabwire/api"
 )
+
+const maxEventSize = 64 << 20
 
 // Events opens the daemon's feed, which has all that the key may see from the moment that Events returns.
 // Range over it once. Its last pair has the error that ended it, which is io.EOF if the daemon closed it.
@@ -39,27 +40,15 @@ func (c *Client) Events(ctx context.Context) (iter.Seq2[api.Event, error], error
 	}
 	return func(yield func(api.Event, error) bool) {
 		defer response.Body.Close()
-		for lines := bufio.NewReader(response.Body); ; {
-			if event, err := nextEvent(lines); !yield(event, err) || err != nil {
+		for message, err := range sse.Read(response.Body, &sse.ReadConfig{MaxEventSize: maxEventSize}) {
+			var event api.Event
+			if err == nil {
+				err = json.Unmarshal([]byte(message.Data), &event)
+			}
+			if !yield(event, err) || err != nil {
 				return
 			}
 		}
+		yield(api.Event{}, io.EOF)
 	}, nil
-}
-
-// nextEvent relies on the daemon's writing each event's JSON on one line.
-func nextEvent(lines *bufio.Reader) (event api.Event, err error) {
-	for {
-		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) && len(line) > 0 {
-			err = io.ErrUnexpectedEOF
-		}
-		if err != nil {
-			return event, err
-		}
-		if data, isData := bytes.CutPrefix(line, []byte("data:")); isData {
-			err = json.Unmarshal(data, &event)
-			return event, err
-		}
-	}
 }

@@ -33,6 +33,8 @@ export interface Context {
   settings: Record<string, unknown>;
   /** Turns Markdown into HTML. Raw HTML in it is passed on. */
   markdown(text: string): string;
+  /** Splits Markdown into the plain values of its YAML front matter, and the rest. It throws on invalid YAML. */
+  frontMatter(text: string): { fields: Record<string, string | undefined>; rest: string };
   parseHtml(html: string): HtmlNode[];
 }
 

@@ -52,7 +52,8 @@ func TestFiveMCPServersStartedAtOnceShareOneDaemon(t *testing.T) {
 	for i, a := range agents {
 		calls.Go(func() {
 			result, err := a.Session.CallTool(t.Context(), &mcp.CallToolParams{Name: "navigate", Arguments: args{"url": urls[i]}})
-			if failures[i] = err; err == nil && result.IsError {
+			failures[i] = err
+			if err == nil && result.IsError {
 				failures[i] = errors.New(result.Content[0].(*mcp.TextContent).Text)
 			}
 		})

@@ -141,7 +141,8 @@ func (s *chatSite) claude(w http.ResponseWriter, r *http.Request, user string) {
 			add(name, nil)
 		}
 	}
-	if trickle(w, "text/event-stream", prompt, body); prompt == "burst" || strings.HasPrefix(prompt, "hold") {
+	trickle(w, "text/event-stream", prompt, body)
+	if prompt == "burst" || strings.HasPrefix(prompt, "hold") {
 		<-r.Context().Done()
 	}
 }

@@ -41,7 +41,8 @@ func webPageOn(d *harness.Daemon, s *harness.Site, html string, scopes ...string
 	p := &webPage{Site: s, daemon: d, host: "page" + strings.ToLower(rand.Text()[:6])}
 	p.url, p.owner = harness.OnHost(p.host, s.Origin), d.Owner(p.host)
 	harness.Do(s.T, p.owner, api.GrantSet, api.GrantSetParams{Origin: p.url, Scopes: []string{"evaluate"}, Key: "owner"})
-	if p.grant(scopes...); html != "" {
+	p.grant(scopes...)
+	if html != "" {
 		p.load(html)
 	}
 	return p

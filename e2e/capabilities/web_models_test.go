@@ -89,7 +89,8 @@ type byMessage struct {
 func (m byMessage) Read(into []byte) (int, error) {
 	if m.rest.Len() == 0 {
 		_, message, err := m.conn.Read(m.ctx)
-		if m.rest.Write(append(message, '\n')); err != nil {
+		m.rest.Write(append(message, '\n'))
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -118,7 +118,8 @@ func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 				case c.Scope == api.ScopeAdmin:
 					want = "lacks the scope"
 				case !isAimed:
-					if want = ""; !slices.Contains(unaimed, c.Name) {
+					want = ""
+					if !slices.Contains(unaimed, c.Name) {
 						t.Fatalf("%s needs a way to be aimed at a site, or a place in unaimed", c.Name)
 					}
 				}

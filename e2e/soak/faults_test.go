@@ -58,7 +58,8 @@ func TestUnderFaultsNothingHangsRepeatsOrIsLost(t *testing.T) {
 		}
 		what := fmt.Sprintf("fault %d of seed %d (%s)", i+1, seed, f.name)
 		took := c.awaitSuccess(what)
-		if f.recoveries = append(f.recoveries, took); isSoak && took > recoveryLimit {
+		f.recoveries = append(f.recoveries, took)
+		if isSoak && took > recoveryLimit {
 			t.Errorf("recovery from %s took %v", what, took)
 		}
 	}

@@ -77,7 +77,8 @@ func (trail auditTrail) wantSuccesses(t *testing.T, ids []string) {
 		if seen[id] {
 			t.Fatalf("two replies have the id %s", id)
 		}
-		if seen[id] = true; trail[id].Outcome != "ok" {
+		seen[id] = true
+		if trail[id].Outcome != "ok" {
 			t.Fatalf("the call %s was acknowledged, but its audit record is %+v", id, trail[id])
 		}
 	}

@@ -51,7 +51,8 @@ func (r *run) pauseClocks() (resume func()) {
 		resumeAbove()
 		r.clock.mu.Lock()
 		defer r.clock.mu.Unlock()
-		if r.clock.due = time.Now().Add(left); wasGoing {
+		r.clock.due = time.Now().Add(left)
+		if wasGoing {
 			r.clock.timer.Reset(left)
 		}
 	}
@@ -103,7 +104,8 @@ func (r *run) charge(ctx context.Context, used llm.Usage) error {
 			continue
 		}
 		add(&a.Usage, used)
-		if a.LastActiveAt = time.Now().UTC().Truncate(time.Millisecond); a.Persist {
+		a.LastActiveAt = time.Now().UTC().Truncate(time.Millisecond)
+		if a.Persist {
 			if err := r.service.Store.Define(context.WithoutCancel(ctx), store.KindAgent, a.ID, a); err != nil {
 				return err
 			}

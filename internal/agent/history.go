@@ -50,7 +50,8 @@ func (h *history) addResults(results []llm.Result) {
 	for i := range results {
 		results[i].Text = cutShort(results[i].Text, h.limit)
 	}
-	if h.turns = append(h.turns, llm.Message{Results: results}); h.isBlind {
+	h.turns = append(h.turns, llm.Message{Results: results})
+	if h.isBlind {
 		h.dropImages()
 	}
 }

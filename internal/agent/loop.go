@@ -12,8 +12,8 @@ import (
 	"github.com/tabwire/tabwire/internal/agent/llm"
 )
 
-// maxStumbles is how many replies in a row may be empty or cut off.
-const maxStumbles = 2
+// maxEmptyReplies is how many replies in a row may be empty or cut off.
+const maxEmptyReplies = 2
 
 func (r *run) work(ctx context.Context) (output string, err error) {
 	defer func() {
@@ -45,7 +45,7 @@ func (r *run) work(ctx context.Context) (output string, err error) {
 }
 
 func (r *run) loop(ctx context.Context, system string) (string, error) {
-	for stumbles := 0; ; {
+	for emptyReplies := 0; ; {
 		if err := errors.Join(r.principal.Recheck(ctx), r.checkBudgets()); err != nil {
 			return "", err
 		}
@@ -59,16 +59,16 @@ func (r *run) loop(ctx context.Context, system string) (string, error) {
 		}
 		r.history.turns = append(r.history.turns, reply.Message)
 		text := strings.TrimSpace(reply.Text)
-		switch stumbles++; {
+		switch emptyReplies++; {
 		case reply.Stop == llm.Refused:
 			return "", api.Errorf(api.CodeModelFailed, "The model has refused the task. %s", text).WithHint("Word it differently, or try another model.")
 		case len(reply.Calls) > 0:
-			if stumbles, err = 0, r.useTools(ctx, reply.Calls); err != nil {
+			if emptyReplies, err = 0, r.useTools(ctx, reply.Calls); err != nil {
 				return "", err
 			}
 		case text != "" && reply.Stop != llm.CutOff:
 			return text, nil
-		case stumbles > maxStumbles:
+		case emptyReplies > maxEmptyReplies:
 			return "", api.Errorf(api.CodeModelFailed, "The model's replies are empty or cut off.").WithHint("Try another model, or ask for less at once.")
 		default:
 			r.tell("Your reply was empty or cut off. Go on with the task, or give your whole answer, more briefly.")

@@ -38,7 +38,7 @@ func (r *run) systemPrompt() string {
 	}
 	if r.tools.has(api.AgentInvoke.Name) || r.tools.has(api.AgentSend.Name) {
 		roster := "The other agents, by id:"
-		for _, a := range r.colleagues() {
+		for _, a := range r.peers() {
 			roster += fmt.Sprintf("\n%s: %q", a.ID, words.Clip(a.Description, 300))
 		}
 		parts = append(parts, roster)
@@ -47,8 +47,8 @@ func (r *run) systemPrompt() string {
 	return strings.TrimSpace(strings.Join(parts, "\n\n"))
 }
 
-// colleagues leaves out other keys' agents, whose descriptions would else steer this key's model.
-func (r *run) colleagues() (others []api.Agent) {
+// peers leaves out other keys' agents, whose descriptions would else steer this key's model.
+func (r *run) peers() (others []api.Agent) {
 	for _, a := range r.service.all() {
 		isTrusted := a.RegisteredBy == r.principal.Name || a.RegisteredBy == access.OwnerName || a.RegisteredBy == r.config.RegisteredBy
 		if isTrusted = isTrusted && (!r.principal.IsPage() || a.RegisteredBy == r.principal.Name); isTrusted && a.ID != r.config.ID {
@@ -67,20 +67,22 @@ func (r *run) opening(ctx context.Context) (string, error) {
 		return text, nil
 	}
 	response := r.dispatch(ctx, api.TabGet.Name, json.RawMessage(fmt.Sprintf(`{"tabId":%d}`, r.task.TabID)), time.Now())
-	if r.hasBrowsed = true; response.Error != nil {
+	r.hasBrowsed = true
+	if response.Error != nil {
 		return "", response.Error
 	}
 	return text + "\n\nYour current tab is the one that the person is looking at:\n" + reply.Of(api.TabGet.Name, response).Text, nil
 }
 
-// takeUp makes the run a part of an earlier one's conversation. The model is told the tasks and their ends, not their steps.
-func (r *run) takeUp(ctx context.Context, runID string) error {
+// continueFrom makes the run a part of an earlier one's conversation. The model is told the tasks and their ends, not their steps.
+func (r *run) continueFrom(ctx context.Context, runID string) error {
 	last, err := r.service.findRun(ctx, r.principal, runID)
 	if err != nil {
 		return err
 	}
 	// A conversation stays with its model and its tools, unless others are named.
-	if r.summary.Conversation = last.Conversation; r.task.Agent == "" && r.task.Provider == "" {
+	r.summary.Conversation = last.Conversation
+	if r.task.Agent == "" && r.task.Provider == "" {
 		r.task.Agent, r.task.Provider, r.task.Model = last.Agent, last.Provider, cmp.Or(r.task.Model, last.Model)
 	}
 	if r.task.Tools == nil {
@@ -106,7 +108,11 @@ func unfinished(log []api.RunEvent) string {
 		if event.Type == "tool_call" {
 			calls = append(calls, event.Tool+" "+words.Clip(string(event.Args), 200)+": outcome unknown")
 		} else if event.Type == "tool_result" && len(calls) > 0 {
-			calls[len(calls)-1] = strings.TrimSuffix(calls[len(calls)-1], "outcome unknown") + map[bool]string{true: "done", false: "failed"}[event.Error == nil]
+			outcome := "done"
+			if event.Error != nil {
+				outcome = "failed"
+			}
+			calls[len(calls)-1] = strings.TrimSuffix(calls[len(calls)-1], "outcome unknown") + outcome
 		}
 	}
 	return "(This was broken off. My last calls:\n" + strings.Join(calls[max(0, len(calls)-25):], "\n") + ")"

@@ -37,7 +37,8 @@ func (p peer) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Scheme != p.origin.Scheme || request.URL.Host != p.origin.Host {
 		return nil, fmt.Errorf("it points to another address, %s", request.URL.Host)
 	}
-	if request = request.Clone(request.Context()); p.key != "" {
+	request = request.Clone(request.Context())
+	if p.key != "" {
 		request.Header.Set("Authorization", "Bearer "+p.key)
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
@@ -112,7 +113,8 @@ func (r *run) workRemotely(ctx context.Context) (string, error) {
 		return "", remoteFailure(r.config.URL, err)
 	}
 	message := a2a.NewMessage(a2a.MessageRoleUser, a2a.NewTextPart(r.task.Task.Task))
-	if message.Metadata = map[string]any{gate.DelegatedField: r.depth + 1}; r.task.Context != "" {
+	message.Metadata = map[string]any{gate.DelegatedField: r.depth + 1}
+	if r.task.Context != "" {
 		message.Parts = append(message.Parts, a2a.NewTextPart(r.task.Context))
 	}
 	var task remoteTask
@@ -167,7 +169,8 @@ func (t *remoteTask) take(event a2a.Event) (progress string) {
 		}
 		return ""
 	}
-	if t.state, t.said = status.State, ""; status.Message != nil {
+	t.state, t.said = status.State, ""
+	if status.Message != nil {
 		t.said = textOf(status.Message.Parts)
 	}
 	if t.state == a2a.TaskStateWorking {
@@ -186,7 +189,8 @@ func (t *remoteTask) output() string {
 
 func textOf(parts a2a.ContentParts) (text string) {
 	for _, part := range parts {
-		if text += part.Text() + string(part.URL()); part.Data() != nil {
+		text += part.Text() + string(part.URL())
+		if part.Data() != nil {
 			encoded, _ := json.Marshal(part.Data()) // it came from JSON
 			text += string(encoded)
 		}

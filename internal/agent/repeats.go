@@ -49,7 +49,8 @@ func (r *repeats) count() (times int) {
 
 func (r *repeats) verdict() (remark string, err error) {
 	times, wasWarned := r.count(), r.isWarned
-	switch r.isWarned = times >= warnAt; {
+	r.isWarned = times >= warnAt
+	switch {
 	case times >= stopAt && wasWarned:
 		return "", api.Errorf(api.CodeModelFailed, "The model keeps repeating %s with the same result, and was stopped.", r.tool).WithHint("Say more about how to do it, or try another model.")
 	case times >= warnAt:

@@ -13,8 +13,8 @@ import (
 	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
-// afterglow is how long an ended run's events stay in memory, for those who follow it word by word.
-const afterglow = 30 * time.Second
+// endedRunRetention is how long an ended run's events stay in memory, for those who follow it word by word.
+const endedRunRetention = 30 * time.Second
 
 type runKey struct{}
 
@@ -89,7 +89,8 @@ func (r *run) record(event api.RunEvent) {
 	event.RunID, event.Seq = r.id, len(r.log)+1
 	r.log = append(r.log, event)
 	close(r.changed)
-	if r.changed = make(chan struct{}); r.principal.IsPage() {
+	r.changed = make(chan struct{})
+	if r.principal.IsPage() {
 		return
 	}
 	if event.Type != "token" {
@@ -105,7 +106,8 @@ func (r *run) record(event api.RunEvent) {
 func joinTokens(log []api.RunEvent) (joined []api.RunEvent) {
 	var text strings.Builder
 	for i, event := range log {
-		if text.WriteString(event.Token); event.Type == "token" && i+1 < len(log) && log[i+1].Type == "token" {
+		text.WriteString(event.Token)
+		if event.Type == "token" && i+1 < len(log) && log[i+1].Type == "token" {
 			continue
 		}
 		event.Token = text.String()
@@ -126,13 +128,16 @@ func (r *run) end(output string, err error) {
 		r.summary.Status, r.summary.Output = "done", output
 		r.record(api.RunEvent{Type: "final", Output: output})
 	} else {
-		r.summary.Status, r.summary.Error = map[bool]string{true: "stopped", false: "failed"}[failure.Code == api.CodeStopped], failure
+		r.summary.Status, r.summary.Error = "failed", failure
+		if failure.Code == api.CodeStopped {
+			r.summary.Status = "stopped"
+		}
 		r.record(api.RunEvent{Type: "error", Error: failure})
 	}
 	r.mu.Unlock()
 	r.history, r.tools = history{}, nil
 	close(r.done)
-	time.AfterFunc(afterglow, func() {
+	time.AfterFunc(endedRunRetention, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.live, r.id)

@@ -33,7 +33,8 @@ func (s *Service) start(ctx context.Context, call *gate.Call, p api.AgentRunPara
 	if err != nil {
 		return api.Run{}, err
 	}
-	if r.summary.Parent = parentID; r.parent != nil {
+	r.summary.Parent = parentID
+	if r.parent != nil {
 		r.summary.Parent = r.parent.id
 	}
 	runCtx, cancel := context.WithCancelCause(gate.WithDelegated(context.WithValue(context.Background(), runKey{}, r), r.depth+1))
@@ -42,7 +43,8 @@ func (s *Service) start(ctx context.Context, call *gate.Call, p api.AgentRunPara
 		cancel(err)
 		return api.Run{}, err
 	}
-	if r.emit(api.RunEvent{Type: "task", Task: p.Task.Task, Message: p.Context}); r.parent != nil {
+	r.emit(api.RunEvent{Type: "task", Task: p.Task.Task, Message: p.Context})
+	if r.parent != nil {
 		r.parent.emit(api.RunEvent{Type: "delegation", ToAgent: r.name(), ToRunID: r.id, Task: p.Task.Task})
 	}
 	s.running.Go(func() {
@@ -77,10 +79,10 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 	r.summary = api.Run{RunID: r.id, Conversation: r.id, Status: "queued", Task: words.Clip(p.Task.Task, 200), Key: call.Principal.Name, Started: time.Now().UTC().Truncate(time.Millisecond)}
 	r.depth = gate.Delegated(ctx)
 	if p.Continue != "" {
-		err = r.takeUp(ctx, p.Continue)
+		err = r.continueFrom(ctx, p.Continue)
 	}
 	if err == nil && r.task.Agent != "" {
-		err = r.become(r.task.Agent)
+		err = r.runAsAgent(r.task.Agent)
 	}
 	if err = cmp.Or(err, checkPatterns(p.Tools), r.checkDelegation()); err != nil {
 		return r, err
@@ -97,8 +99,8 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 	return r, err
 }
 
-// become narrows the run's rights to those of the agent, and of the key that registered it.
-func (r *run) become(id string) (err error) {
+// runAsAgent narrows the run's rights to those of the agent, and of the key that registered it.
+func (r *run) runAsAgent(id string) (err error) {
 	r.service.mu.Lock()
 	defer r.service.mu.Unlock()
 	if r.agent, err = r.service.find(r.principal, id); err != nil {

@@ -49,7 +49,8 @@ func (box toolbox) offered() []llm.Tool {
 func (box toolbox) find(name string) (tool, error) {
 	var names []string
 	for _, t := range box {
-		if names = append(names, t.Name); t.Name == name || t.name == name {
+		names = append(names, t.Name)
+		if t.Name == name || t.name == name {
 			return t, nil
 		}
 	}
@@ -76,7 +77,7 @@ func checkPatterns(patterns []string) error {
 }
 
 func (r *run) builtInTools() (box toolbox) {
-	hasColleagues := len(r.colleagues()) > 0 && r.depth < maxDelegation
+	hasPeers := len(r.peers()) > 0 && r.depth < maxDelegation
 	for _, c := range api.Commands() {
 		if !isForModels(c) {
 			continue
@@ -86,7 +87,7 @@ func (r *run) builtInTools() (box toolbox) {
 		if t.isDefault = c.Group == api.GroupDefault; t.isDefault {
 			t.aliases = append(t.aliases, browserTools)
 		}
-		t.isDefault = t.isDefault || hasColleagues && (c.Name == api.AgentInvoke.Name || c.Name == api.AgentSend.Name)
+		t.isDefault = t.isDefault || hasPeers && (c.Name == api.AgentInvoke.Name || c.Name == api.AgentSend.Name)
 		box = append(box, t)
 	}
 	return box

@@ -123,22 +123,22 @@ func (r *run) checkSteps(request api.Request) error {
 
 // dispatch sends a command through the gate. A request to the person is waited for from began.
 func (r *run) dispatch(ctx context.Context, name string, params json.RawMessage, began time.Time) api.Response {
-	call := &gate.Call{Principal: r.principal, Depth: 1, Whole: &gate.Whole{Began: began}, Request: api.Request{
+	call := &gate.Call{Principal: r.principal, Depth: 1, Tree: &gate.CallTree{Began: began}, Request: api.Request{
 		Command: name, Params: params, Session: r.snapshot().Conversation, Browser: r.origin.Browser, WorkingDir: r.origin.WorkingDir,
 	}}
 	response := r.service.Gate.Dispatch(ctx, call)
-	response.Warnings = call.Whole.Warnings
+	response.Warnings = call.Tree.Warnings
 	return response
 }
 
 // patiently repeats a call until the person has answered. The first try does not wait, so that the request shows at once.
 func (r *run) patiently(ctx context.Context, request api.Request) (api.Response, error) {
 	response := r.dispatch(ctx, request.Command, request.Params, time.Now().Add(-approval.Patience))
-	if failure := response.Error; failure != nil && failure.Approval != nil && !gate.WasPutOff(failure) {
+	if failure := response.Error; failure != nil && failure.Approval != nil && !gate.IsRetryable(failure) {
 		return r.resumeBatch(ctx, request, response)
 	}
 	isPending := func() bool {
-		return response.Error != nil && response.Error.Approval != nil && gate.WasPutOff(response.Error)
+		return response.Error != nil && response.Error.Approval != nil && gate.IsRetryable(response.Error)
 	}
 	if !isPending() {
 		return response, nil
@@ -176,7 +176,8 @@ func (r *run) resumeBatch(ctx context.Context, request api.Request, stopped api.
 	request.Params, _ = json.Marshal(api.BatchParams{Steps: batch.Steps[len(done):]}) // it came from JSON
 	rest, err := r.patiently(ctx, request)
 	var result api.BatchResult
-	if rest.Warnings = append(stopped.Warnings, rest.Warnings...); rest.Error != nil && rest.Error.Result != nil {
+	rest.Warnings = append(stopped.Warnings, rest.Warnings...)
+	if rest.Error != nil && rest.Error.Result != nil {
 		rest.Error.Result.Steps = append(done, rest.Error.Result.Steps...)
 		rest.Error.Message = fmt.Sprintf("The first %d steps are done. Of the rest: %s", len(done), rest.Error.Message)
 	} else if json.Unmarshal(rest.Result, &result) == nil {

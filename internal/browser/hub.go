@@ -141,7 +141,7 @@ func (h *Hub) pair(ctx context.Context, hello wire.Hello) (string, error) {
 		h.paired[at].Name = chosen
 		return chosen, h.store.RenameBrowser(ctx, hello.Profile, chosen)
 	}
-	base, _, _ := strings.Cut(strings.ToLower(hello.Product), " ")
+	base := familyOf(hello)
 	if hello.Managed {
 		base += "-managed"
 	}
@@ -155,6 +155,12 @@ func (h *Hub) pair(ctx context.Context, hello wire.Hello) (string, error) {
 	}
 	h.paired = append(h.paired, browser)
 	return browser.Name, nil
+}
+
+// familyOf is the product without its version, such as "chromium".
+func familyOf(hello wire.Hello) string {
+	family, _, _ := strings.Cut(strings.ToLower(hello.Product), " ")
+	return family
 }
 
 func printable(r rune) rune {
@@ -244,7 +250,8 @@ func (h *Hub) choose(profile, name string) (store.Browser, error) {
 		if strings.EqualFold(browser.Name, name) || name == "" && browser.Profile == profile && !browser.Managed {
 			return browser, nil
 		}
-		if names = append(names, browser.Name); !browser.Managed {
+		names = append(names, browser.Name)
+		if !browser.Managed {
 			newestOwn = browser
 		}
 	}

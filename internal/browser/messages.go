@@ -25,7 +25,8 @@ func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message) {
 	case event.Moved != nil:
 		h.emit(link, api.Event{Type: "tab_navigated", TabID: event.Moved.TabID, URL: event.Moved.URL})
 	default:
-		if h.apply(link, event); event.ClosedTab != 0 && event.URL != "" {
+		h.apply(link, event)
+		if event.ClosedTab != 0 && event.URL != "" {
 			h.emit(link, api.Event{Type: "tab_closed", TabID: event.ClosedTab, URL: event.URL})
 		}
 	}

@@ -21,10 +21,13 @@ func (h *Hub) SetLabels(labels []string) {
 
 // Labels are the daemon's, and the browser's product and whether it is managed.
 func (h *Hub) Labels(link *Link) []string {
-	product, _, _ := strings.Cut(strings.ToLower(link.Product), " ")
+	owner := "own"
+	if link.Managed {
+		owner = "managed"
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return append(slices.Clone(h.labels), product, map[bool]string{true: "managed", false: "own"}[link.Managed])
+	return append(slices.Clone(h.labels), familyOf(link.Hello), owner)
 }
 
 // HasLabels reports whether all that are wanted are there.

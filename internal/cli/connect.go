@@ -58,7 +58,8 @@ func (c connection) client() (*client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if local.Key = cmp.Or(key, local.Key); c.asOwner {
+	local.Key = cmp.Or(key, local.Key)
+	if c.asOwner {
 		dir, err := home.Find()
 		if err != nil {
 			return nil, err

@@ -45,7 +45,8 @@ func doctorCommand() *cobra.Command {
 		Use: "doctor", Short: "Try each leg from this binary to a page, and say how to mend a broken one.", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var d doctor
-			if d.examine(cmd.Context()); d.isBroken {
+			d.examine(cmd.Context())
+			if d.isBroken {
 				return errReported
 			}
 			return nil
@@ -188,7 +189,10 @@ func tryPage(ctx context.Context, session client.Client) (string, error) {
 	if err == nil && !strings.Contains(clicked.Changes, "It works") {
 		err = errors.New("a click had no effect")
 	}
-	return "loaded, read and clicked, with " + map[bool]string{true: "real", false: "scripted"}[clicked.Trusted] + " input", err
+	if !clicked.Trusted {
+		return "loaded, read and clicked, with scripted input", err
+	}
+	return "loaded, read and clicked, with real input", err
 }
 
 // Only the clipboard commands need these, so a missing one breaks no leg.

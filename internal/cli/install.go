@@ -104,7 +104,8 @@ func uninstallCommand() *cobra.Command {
 				return err
 			}
 			removed, err := install.Host.Uninstall(dir)
-			if printList("Removed:", removed); len(removed) > 0 {
+			printList("Removed:", removed)
+			if len(removed) > 0 {
 				fmt.Printf("\nRemove the extension on each browser's extensions page. Your data is still in %s.\n", dir)
 			} else if err == nil {
 				fmt.Println("Nothing is installed.")

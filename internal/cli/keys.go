@@ -60,7 +60,8 @@ func keygenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if fmt.Println(response.Key); request.Unattended && request.Sites == nil {
+			fmt.Println(response.Key)
+			if request.Unattended && request.Sites == nil {
 				fmt.Fprintln(os.Stderr, "Warning: without --sites, this key may submit and pay on every site unasked.")
 			}
 			return nil

@@ -72,7 +72,7 @@ func orStdin(text string) (string, error) {
 		return text, nil
 	}
 	content, err := io.ReadAll(os.Stdin)
-	return strings.TrimPrefix(string(content), "\ufeff"), err
+	return string(words.AsUTF8(content)), err
 }
 
 func addParams(cmd *cobra.Command, c api.Command, fields *schema.Schema) *params {

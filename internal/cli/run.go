@@ -93,7 +93,8 @@ func (o *callOptions) follow(ctx context.Context, daemon *client.Client, run api
 	for next := (api.AgentEventsParams{RunID: run.RunID, Wait: followWait}); ; {
 		news, err := client.Do(calm, daemon, api.AgentEvents, next)
 		for _, event := range news.Events {
-			if next.After = event.Seq; !o.asJSON {
+			next.After = event.Seq
+			if !o.asJSON {
 				shown.print(event)
 			} else if err := printJSON(event); err != nil {
 				stop()
@@ -110,7 +111,8 @@ func (o *callOptions) follow(ctx context.Context, daemon *client.Client, run api
 type progress struct{ words strings.Builder }
 
 func (p *progress) print(event api.RunEvent) {
-	if p.words.WriteString(event.Token); event.Type == "token" || event.Type == "task" {
+	p.words.WriteString(event.Token)
+	if event.Type == "token" || event.Type == "task" {
 		return
 	}
 	if text := strings.TrimSpace(words.Visible(p.words.String())); text != "" && event.Type != "final" && event.Type != "retry" {

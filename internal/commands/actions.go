@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser/wire"
@@ -40,7 +42,7 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 	}
 	h.record(ctx, report)
 	if view := report.View; view != nil && !view.Partial {
-		h.tools.baselines.put(baselineOf(h, api.SnapshotParams{}), view.Lines)
+		h.tools.baselines.Set(baselineOf(h, api.SnapshotParams{}), view.Lines, ttlcache.DefaultTTL)
 	}
 	return report, api.ActionResult{Success: true, Trusted: report.Trusted, TabID: h.tabID, Effects: effectsOf(report)}, nil
 }

@@ -25,12 +25,12 @@ const (
 var neverAsk = []string{wire.Walk.Name, wire.ReadMarkup.Name, wire.Query.Name, wire.Screenshot.Name, wire.GetTab.Name, wire.ListWindows.Name, wire.Status.Name}
 
 func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err error) {
-	principal, desk := h.call.Principal, h.tools.desk
-	rules = &wire.Rules{Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: desk.Unasked(principal), Approved: h.approved}
+	principal, approvals := h.call.Principal, h.tools.approvals
+	rules = &wire.Rules{Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: approvals.Unasked(principal), Approved: h.approved}
 	rules.IsForPage = principal.IsPage()
 	rules.OwnsTab = h.tools.hub.HasOpened(h.call.SessionID(), h.link, h.tabID)
 	if principal.Name != "" && !slices.Contains(neverAsk, op) {
-		rules.Granted, err = desk.Granted(ctx, principal.Name)
+		rules.Granted, err = approvals.Granted(ctx, principal.Name)
 	}
 	return rules, err
 }
@@ -45,7 +45,7 @@ func (h *handle) visit(address string) {
 // approve asks the person about what the extension has stopped at.
 func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask) error {
 	h.call.URL = ask.Origin
-	err := h.tools.desk.Ask(ctx, h.call, approval.Question{
+	err := h.tools.approvals.Ask(ctx, h.call, approval.Question{
 		Approval: api.Approval{Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin, Action: words.Visible(ask.Action), Details: approval.Shown(ask.Details)},
 		Subject:  approval.Subject(h.call.SessionID(), h.key(), request.Op, request.Params), Digest: ask.Digest,
 	})
@@ -68,7 +68,7 @@ func (t *Tools) approveProgram(ctx context.Context, call *gate.Call, p api.Nativ
 		details = append(details, "Its input: "+p.Stdin)
 	}
 	subject := approval.Subject(call.SessionID(), api.NativeExec.Name, p)
-	return t.desk.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
+	return t.approvals.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
 		Approval: api.Approval{Kind: "native", Action: "Run a program on this computer, after reading this site.", Details: approval.Shown(details)},
 		Subject:  subject,
 	})
@@ -83,17 +83,17 @@ func (t *Tools) handoff(ctx context.Context, call *gate.Call, p api.UserHandoffP
 	}
 	question := approval.Question{
 		Approval: api.Approval{Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Action: words.Clip(words.Visible(p.Message), maxMessage)},
-		Subject:  approval.Subject(call.SessionID(), h.key(), api.UserHandoff.Name), Until: call.Whole.Began.Add(wait),
+		Subject:  approval.Subject(call.SessionID(), h.key(), api.UserHandoff.Name), Until: call.Tree.Began.Add(wait),
 	}
 	// A retry must not pull the person back from wherever the login has taken them.
-	if !t.desk.Knows(call.Principal.Name, question.Subject) {
+	if !t.approvals.Knows(call.Principal.Name, question.Subject) {
 		tab, err := run(ctx, h, wire.HandOver, api.None{})
 		if err != nil {
 			return result, err
 		}
 		question.Origin = cmp.Or(sites.Origin(tab.URL), tab.URL)
 	}
-	if err := t.desk.Ask(ctx, call, question); err != nil {
+	if err := t.approvals.Ask(ctx, call, question); err != nil {
 		return result, err
 	}
 	return h.arrival(perform(ctx, h, wire.Resume, api.None{}))

@@ -3,6 +3,8 @@ package commands
 import (
 	"context"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/commands/desktop"
@@ -28,7 +30,7 @@ func (t *Tools) writeClipboard(ctx context.Context, call *gate.Call, p api.Clipb
 		}
 		result.System, result.Notes = false, append(result.Notes, "There is no desktop, so this is kept only for clipboard.paste.")
 	}
-	t.clipboards.put(call.SessionID(), content)
+	t.clipboards.Set(call.SessionID(), content, ttlcache.DefaultTTL)
 	return result, nil
 }
 
@@ -37,7 +39,7 @@ func (t *Tools) paste(ctx context.Context, call *gate.Call, p api.ClipboardPaste
 	if params.Target, err = optionalTarget(p.Target); err != nil {
 		return result, err
 	}
-	content, hasWritten := t.clipboards.get(call.SessionID())
+	content, hasWritten := cached(t.clipboards, call.SessionID())
 	if hasWritten {
 		params.Content = &wire.Clipboard{Text: content.Text, HTML: content.HTML, PNG: content.PNG}
 	}

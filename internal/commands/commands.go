@@ -2,6 +2,10 @@
 package commands
 
 import (
+	"time"
+
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/browser"
@@ -18,20 +22,32 @@ type Tools struct {
 	AllowedPrograms []string
 	Exposure        *access.Exposure
 
-	clipboards *cache[browser.SessionID, desktop.Content]
+	clipboards *ttlcache.Cache[browser.SessionID, desktop.Content]
 	hub        *browser.Hub
-	desk       *approval.Desk
+	approvals  *approval.Approvals
 	home       home.Dir
 	gate       gate.Dispatcher
-	readings   *cache[string, *reading]
-	baselines  *cache[baselineKey, []wire.Line]
-	recordings *cache[browser.TabKey, *recording]
+	readings   *ttlcache.Cache[string, *reading]
+	baselines  *ttlcache.Cache[baselineKey, []wire.Line]
+	recordings *ttlcache.Cache[browser.TabKey, *recording]
+}
+
+// newCache keeps the values that were last used, for half an hour.
+func newCache[K comparable, V any](capacity uint64) *ttlcache.Cache[K, V] {
+	return ttlcache.New(ttlcache.WithCapacity[K, V](capacity), ttlcache.WithTTL[K, V](30*time.Minute))
+}
+
+func cached[K comparable, V any](cache *ttlcache.Cache[K, V], key K) (value V, isFound bool) {
+	if item := cache.Get(key); item != nil {
+		return item.Value(), true
+	}
+	return value, false
 }
 
 // Register adds the browser commands to the catalog.
-func Register(catalog gate.Catalog, hub *browser.Hub, desk *approval.Desk, dir home.Dir, dispatcher gate.Dispatcher) *Tools {
+func Register(catalog gate.Catalog, hub *browser.Hub, approvals *approval.Approvals, dir home.Dir, dispatcher gate.Dispatcher) *Tools {
 	t := &Tools{
-		hub: hub, desk: desk, home: dir, gate: dispatcher,
+		hub: hub, approvals: approvals, home: dir, gate: dispatcher,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
 		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, desktop.Content](maxClipboards),
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/words"
@@ -51,7 +53,7 @@ func cursorNote(cursor string) string { return fmt.Sprintf("(There is more: curs
 func (t *Tools) cursorAt(r *reading, offset int) string {
 	if r.id == "" {
 		r.id = home.RandomHex()[:6]
-		t.readings.put(r.id, r)
+		t.readings.Set(r.id, r, ttlcache.DefaultTTL)
 	}
 	return fmt.Sprintf("%s-%d", r.id, offset)
 }
@@ -71,13 +73,14 @@ func (t *Tools) readOn(ctx context.Context, call *gate.Call, cursor string, budg
 	expired := api.Errorf(api.CodeNotFound, "The cursor %s is unknown, or its page is gone.", words.Quote(cursor)).WithHint("Read the page again without a cursor.")
 	id, number, _ := strings.Cut(strings.Trim(cursor, `" `), "-")
 	offset, err := strconv.Atoi(number)
-	r, found := t.readings.get(id)
+	r, found := cached(t.readings, id)
 	if err != nil || !found || r.key != call.Principal.Identity() {
 		return api.TextResult{}, expired
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if call.URL = r.URL; r.walk != nil {
+	call.URL = r.URL
+	if r.walk != nil {
 		p.TabID = r.tab.ID
 		h, err := t.tab(ctx, call, p, toRead, longTimeout)
 		if err != nil {

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/dev/expect"
 	"github.com/tabwire/tabwire/internal/gate"
@@ -58,7 +60,7 @@ func FuzzCursor(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, cursor string) {
 		tools := toolsWithCursors()
-		tools.readings.put("abc123", &reading{id: "abc123", key: "ada", text: text})
+		tools.readings.Set("abc123", &reading{id: "abc123", key: "ada", text: text}, ttlcache.DefaultTTL)
 		_, err := readOnAs(t, tools, "bob", cursor, 1000)
 		expect.Failure(t, err, api.CodeNotFound)
 		result, err := readOnAs(t, tools, "ada", cursor, 1000)

@@ -5,6 +5,8 @@ import (
 	"image"
 	"sync"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/commands/gif"
@@ -31,7 +33,7 @@ func (t *Tools) gif(ctx context.Context, call *gate.Call, p api.GIFParams) (api.
 	if err != nil {
 		return api.GIFResult{}, err
 	}
-	r, isRecording := t.recordings.get(h.key())
+	r, isRecording := cached(t.recordings, h.key())
 	if isRecording && r.key != call.Principal.Identity() {
 		return api.GIFResult{}, api.Errorf(api.CodeTabBusy, "Another key is recording this tab.").WithHint("Record a tab of your own.")
 	}
@@ -40,13 +42,13 @@ func (t *Tools) gif(ctx context.Context, call *gate.Call, p api.GIFParams) (api.
 		if err := r.capture(ctx, h); err != nil {
 			return api.GIFResult{}, err
 		}
-		t.recordings.put(h.key(), r)
+		t.recordings.Set(h.key(), r, ttlcache.DefaultTTL)
 		return api.GIFResult{Recording: true, Frames: 1}, nil
 	}
 	if !isRecording {
 		return api.GIFResult{}, api.Errorf(api.CodeNotFound, "This tab is not being recorded.").WithHint("Start a recording with the action start.")
 	}
-	t.recordings.take(h.key())
+	t.recordings.Delete(h.key())
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	data, err := gif.Encode(r.frames)
@@ -55,7 +57,7 @@ func (t *Tools) gif(ctx context.Context, call *gate.Call, p api.GIFParams) (api.
 
 // record adds an action to the tab's recording, if there is one.
 func (h *handle) record(ctx context.Context, report wire.Report) {
-	r, isRecording := h.tools.recordings.get(h.key())
+	r, isRecording := cached(h.tools.recordings, h.key())
 	if !isRecording {
 		return
 	}

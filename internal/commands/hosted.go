@@ -22,7 +22,8 @@ func (t *Tools) RegisterHosted(catalog gate.Catalog, servers *mcphost.Host) {
 	})
 	gate.Handle(catalog, api.ToolCall, func(ctx context.Context, call *gate.Call, p api.ToolCallParams) (api.ToolCallResult, error) {
 		// The person has ticked a page's tools one by one.
-		if call.Note = p.Tool; call.Principal.IsPage() {
+		call.Note = p.Tool
+		if call.Principal.IsPage() {
 			return call.Principal.Tools.Call(ctx, p)
 		}
 		if err := t.approveTool(ctx, call, servers, p); err != nil {
@@ -47,7 +48,7 @@ func (t *Tools) approveTool(ctx context.Context, call *gate.Call, servers *mcpho
 
 // AfterReading asks about an action outside the browser, if the key has read a site that may have misled it.
 func (t *Tools) AfterReading(ctx context.Context, call *gate.Call, action, details string) error {
-	return t.desk.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
+	return t.approvals.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
 		Approval: api.Approval{Kind: "tool", Action: action + ", after reading this site.", Details: approval.Shown([]string{details})},
 		Subject:  approval.Subject(call.SessionID(), action, details),
 	})

@@ -78,10 +78,10 @@ func (t *Tools) Tidy(ctx context.Context, now time.Time) {
 	for _, session := range t.hub.Idle(now) {
 		_, _ = t.end(ctx, session) // a tab that cannot be closed is left to the person
 	}
-	t.readings.expire(now)
-	t.baselines.expire(now)
-	t.recordings.expire(now)
-	t.clipboards.expire(now)
+	t.readings.DeleteExpired()
+	t.baselines.DeleteExpired()
+	t.recordings.DeleteExpired()
+	t.clipboards.DeleteExpired()
 }
 
 // Status asks each browser for its tabs, so it lists only those that answer now.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/browser/wire"
@@ -57,9 +59,9 @@ func (t *Tools) snapshot(ctx context.Context, call *gate.Call, p api.SnapshotPar
 	r := &reading{key: call.Principal.Identity(), tab: h.key(), Navigation: view.Navigation}
 	notes := unseenNote(view.Unseen)
 	key := baselineOf(h, p)
-	before, hasBaseline := t.baselines.get(key)
+	before, hasBaseline := cached(t.baselines, key)
 	if len(view.Lines) <= maxBaseline {
-		t.baselines.put(key, view.Lines)
+		t.baselines.Set(key, view.Lines, ttlcache.DefaultTTL)
 	}
 	if p.Diff && hasBaseline {
 		r.text = cmp.Or(strings.Join(snapshot.RenderDiff(snapshot.Diff(before, view.Lines)), "\n"), "(No change.)")

@@ -55,7 +55,8 @@ func (t *Tools) browserFor(ctx context.Context, call *gate.Call, typed string) (
 
 // load shows a URL in a tab that was just opened.
 func (h *handle) load(ctx context.Context, opened api.Tab, address *url.URL, timeout int) (result api.TabCreateResult, err error) {
-	if h.timeout = cmp.Or(timeout, longTimeout); address.String() != blankURL {
+	h.timeout = cmp.Or(timeout, longTimeout)
+	if address.String() != blankURL {
 		loaded, err := h.open(ctx, address, "")
 		if failure := api.AsError(err); failure != nil {
 			failure.Hint = strings.TrimSpace(fmt.Sprintf("%s Tab %d was opened for it.", failure.Hint, opened.ID))

@@ -43,7 +43,7 @@ func (t *Tools) callPageTool(ctx context.Context, call *gate.Call, p api.WebMCPC
 	}
 	origin, asked := sites.Origin(call.URL), api.ToolCallParams{Tool: tools[at].Name, Args: p.Args}
 	if !tools[at].ReadOnly {
-		err = t.desk.Need(ctx, call, approval.Question{
+		err = t.approvals.Need(ctx, call, approval.Question{
 			Approval: api.Approval{
 				Kind: "submit", Browser: h.link.Name, TabID: h.tabID, Origin: origin,
 				Action: "Call the page's tool " + words.Quote(asked.Tool) + ".", Details: approval.Shown([]string{string(p.Args)}),

@@ -20,10 +20,10 @@ func (d *daemon) wireAgents(ctx context.Context, theGate *gate.Gate, host *plugi
 	d.tools.RegisterHosted(theGate.Catalog, d.servers)
 	d.agents = &agent.Service{
 		Gate: theGate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
-		AfterReading: d.tools.AfterReading, Withdraw: d.desk.Withdraw, Events: d.hub.Events, Log: d.Log,
+		AfterReading: d.tools.AfterReading, Withdraw: d.approvals.Withdraw, Events: d.hub.Events, Log: d.Log,
 	}
 	pages := &webagent.Door{
-		Gate: theGate, Desk: d.desk, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,
+		Gate: theGate, Approvals: d.approvals, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,
 		IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, IsServersPort: d.servers.HasPort,
 	}
 	pages.Register(theGate.Catalog)

@@ -129,7 +129,7 @@ type daemon struct {
 	db        *store.Store
 	stop      func()
 	hub       *browser.Hub
-	desk      *approval.Desk
+	approvals *approval.Approvals
 	pairing   *browser.Pairing
 	managed   *launch.Managed
 	tools     *commands.Tools
@@ -166,17 +166,18 @@ func (d *daemon) wire(ctx context.Context) (err error) {
 	if d.Mode == Up && !d.settings.Server.WebSocket {
 		return api.Errorf(api.CodeBadConfig, "A browser that Tabwire starts needs the WebSocket.").WithHint("Remove websocket = false from config.toml.")
 	}
-	if d.hub.PreferManaged = d.Mode == Up; d.Mode == Up || d.Mode == OnDemand && d.settings.Server.WebSocket {
+	d.hub.PreferManaged = d.Mode == Up
+	if d.Mode == Up || d.Mode == OnDemand && d.settings.Server.WebSocket {
 		d.hub.Launcher = d.managed
 	}
 	theGate := &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
 	d.hub.OnCall = link.Person(theGate, authenticator.Sites)
-	d.desk = &approval.Desk{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") }}
-	d.desk.Register(theGate.Catalog)
+	d.approvals = &approval.Approvals{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") }}
+	d.approvals.Register(theGate.Catalog)
 	gate.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *gate.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
 		return audit.List(ctx, d.db, p)
 	})
-	d.tools = commands.Register(theGate.Catalog, d.hub, d.desk, d.Home, theGate)
+	d.tools = commands.Register(theGate.Catalog, d.hub, d.approvals, d.Home, theGate)
 	d.tools.AllowedPrograms, d.tools.Exposure = d.settings.Native.Allow, &theGate.Exposure
 	if err := d.observe(ctx, theGate.Catalog); err != nil {
 		return err
@@ -210,7 +211,7 @@ func (d *daemon) observe(ctx context.Context, catalog gate.Catalog) error {
 	if err != nil {
 		return err
 	}
-	observer, err := traffic.New(ctx, d.hub, d.desk, d.db, secret, d.Log)
+	observer, err := traffic.New(ctx, d.hub, d.approvals, d.db, secret, d.Log)
 	observer.Register(catalog)
 	d.hub.OnJoin = observer.Follow
 	return err
@@ -242,9 +243,9 @@ func (d *daemon) housekeep(ctx context.Context) {
 		select {
 		case now := <-tick:
 			d.tools.Tidy(ctx, now)
-			d.desk.Expire(now)
+			d.approvals.Expire(now)
 			_ = d.db.ExpireIdempotencyKeys(ctx, now.Add(-rest.ReplayLifetime)) // or else in a minute
-			_ = d.db.ExpireStays(ctx, now.Add(-browser.SessionIdle))
+			_ = d.db.ExpireRemoteSessions(ctx, now.Add(-browser.SessionIdle))
 		case <-ctx.Done():
 			return
 		}

@@ -77,7 +77,8 @@ func (l *listeners) start(ctx context.Context, asked rest.ControlRequest) (url s
 				return "", err
 			}
 		}
-		if l.loopback = strings.TrimPrefix(local, "http://"); last != "" {
+		l.loopback = strings.TrimPrefix(local, "http://")
+		if last != "" {
 			return cmp.Or(url, local), nil
 		}
 	}

@@ -28,7 +28,7 @@ func (c *routed) gather(ctx context.Context, nodes []string) (all api.BrowserLis
 	ctx, cancel := context.WithTimeout(ctx, listLimit)
 	defer cancel()
 	lists, failures := onEach(nodes, func(node string) (api.BrowserListResult, error) {
-		at := place{node: node}
+		at := destination{node: node}
 		if node == c.to.node {
 			at = c.to
 		}
@@ -64,10 +64,10 @@ func (c *routed) useOn(ctx context.Context, node string, p api.BrowserUseParams)
 	if node == "" {
 		used, err = runHere[api.Browser](ctx, c, p)
 	} else {
-		used, err = runThere(ctx, c, place{node: node}, api.BrowserUse, p)
+		used, err = runThere(ctx, c, destination{node: node}, api.BrowserUse, p)
 	}
 	if err == nil {
-		err = c.stayOn(ctx, place{node, used.Name})
+		err = c.pinSession(ctx, destination{node, used.Name})
 	}
 	if node == "" {
 		node = c.name()
@@ -75,8 +75,9 @@ func (c *routed) useOn(ctx context.Context, node string, p api.BrowserUseParams)
 	return onNode(node, used), err
 }
 
-func (c *routed) useNamed(ctx context.Context, to place, p api.BrowserUseParams) (any, error) {
-	if p.Name = to.browser; to.node != "" && to.browser == "" {
+func (c *routed) useNamed(ctx context.Context, to destination, p api.BrowserUseParams) (any, error) {
+	p.Name = to.browser
+	if to.node != "" && to.browser == "" {
 		list, err := runThere(ctx, c, to, api.BrowserList, api.None{})
 		at := slices.IndexFunc(list.Browsers, func(b api.Browser) bool { return b.Current })
 		if at < 0 {
@@ -93,7 +94,7 @@ func (c *routed) useBrowser(ctx context.Context) (any, error) {
 	if err := schema.Decode(c.call.Params, &p); err != nil {
 		return nil, err
 	}
-	if to := c.placeOf(p.Name); p.Name != "" || p.Labels == nil || c.call.Session == "" {
+	if to := c.destinationOf(p.Name); p.Name != "" || p.Labels == nil || c.call.Session == "" {
 		return c.useNamed(ctx, to, p)
 	}
 	for _, node := range slices.Compact([]string{c.to.node, ""}) {

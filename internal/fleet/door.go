@@ -24,7 +24,7 @@ func (f *Fleet) admit(ctx context.Context, key string) (nats.Handler, error) {
 	if refusal := api.AsError(err); refusal != nil && refusal.Code == api.CodeForbidden {
 		err = api.Errorf(api.CodeUnauthorized, "That key works only from certain addresses, and NATS does not tell the sender's.")
 	}
-	if err != nil && f.strangers.Allow() {
+	if err != nil && f.unauthenticated.Allow() {
 		f.Gate.Note(&gate.Call{Request: api.Request{Command: "nats"}, Principal: principal}, err)
 	}
 	return func(ctx context.Context, request []byte) []byte {
@@ -68,6 +68,6 @@ func (f *Fleet) serve(ctx context.Context, principal access.Principal, request [
 	metrics.FleetCallsRun.Inc()
 	call := &gate.Call{Request: api.Request{Command: m.Call.Command, Params: m.Call.Params, Session: m.Call.Session, Browser: m.Call.Browser}, Principal: principal}
 	got.Response = f.Gate.Dispatch(ctx, call)
-	got.Site, got.Visited = sites.Origin(call.URL), call.Whole.Visited
+	got.Site, got.Visited = sites.Origin(call.URL), call.Tree.Visited
 	return got, nil
 }

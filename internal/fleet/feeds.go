@@ -48,7 +48,8 @@ func isCallers(p access.Principal, notice events.Notice) bool {
 
 func (f *Fleet) openFeed(p access.Principal) (id string, err error) {
 	reader, unsubscribe, err := f.Gate.Events.SubscribeFeed(func(notice events.Notice) bool { return p.MaySee(notice) && isCallers(p, notice) })
-	if id = home.RandomHex(); err == nil {
+	id = home.RandomHex()
+	if err == nil {
 		f.feeds.Store(id, &feed{p.Identity(), reader, time.AfterFunc(feedKept, func() {
 			unsubscribe()
 			f.feeds.Delete(id)
@@ -125,7 +126,8 @@ func (f *Fleet) follow(ctx context.Context, node string, caller access.Principal
 			say("node_lost")
 			isLost = true
 		}
-		if asked(); err != nil {
+		asked()
+		if err != nil {
 			pause := refusedPause
 			if api.AsError(err).Code == api.CodeBrowserLost {
 				pause = lostPause
@@ -136,7 +138,8 @@ func (f *Fleet) follow(ctx context.Context, node string, caller access.Principal
 			}
 			continue
 		}
-		if request.ID = news.ID; isLost {
+		request.ID = news.ID
+		if isLost {
 			say("node_connected")
 			isLost = false
 		}

@@ -37,15 +37,15 @@ type Fleet struct {
 	keys    keyring
 	// feeds has a *feed for each that another node follows.
 	feeds sync.Map
-	// strangers keeps calls without a valid key from flooding the audit record.
-	strangers *rate.Limiter
+	// unauthenticated keeps calls without a valid key from flooding the audit record.
+	unauthenticated *rate.Limiter
 }
 
 // Register adds the fleet's command, and has the gate ask it where each call goes.
 func (f *Fleet) Register() {
 	gate.Handle(f.Gate.Catalog, api.FleetNodes, f.listNodes)
 	f.Gate.Route = f.route
-	f.keys.path, f.keys.log, f.strangers = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
+	f.keys.path, f.keys.log, f.unauthenticated = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
 }
 
 // Join takes the settings of config.toml, with the given ones in their place. It lasts as long as the context.
@@ -67,7 +67,8 @@ func (f *Fleet) Join(ctx context.Context, given config.Fleet) error {
 	case isOn && (joined.Settings.NATS != settings.NATS || joined.Settings.Node != settings.Node):
 		return fmt.Errorf("the daemon that is running has joined as %q already. End it first with: tabwire stop", joined.Settings.Node)
 	}
-	if f.Hub.SetLabels(settings.Labels); !isOn && settings.NATS != "" {
+	f.Hub.SetLabels(settings.Labels)
+	if !isOn && settings.NATS != "" {
 		f.Leave()
 		node := &nats.Node{Settings: settings, Admit: f.admit, Log: f.Log}
 		node.Start(ctx)

@@ -74,7 +74,7 @@ func (f *Fleet) sessionsOf(caller access.Principal) string {
 }
 
 // request is the call as another node gets it. An answer to an approval is left out, since that node cannot tell whose it is.
-func (f *Fleet) request(call *gate.Call, to place) *api.Request {
+func (f *Fleet) request(call *gate.Call, to destination) *api.Request {
 	request := &api.Request{Command: call.Command, Params: call.Params, Browser: to.browser}
 	if call.Session != "" {
 		request.Session = f.sessionsOf(call.Principal) + call.Session
@@ -86,7 +86,7 @@ func (f *Fleet) request(call *gate.Call, to place) *api.Request {
 	return request
 }
 
-func (f *Fleet) forward(ctx context.Context, call *gate.Call, to place) (json.RawMessage, error) {
+func (f *Fleet) forward(ctx context.Context, call *gate.Call, to destination) (json.RawMessage, error) {
 	request := f.request(call, to)
 	// A path means a file where the caller is.
 	err := gate.Rewrite(request, api.FileSet, func(p *api.FileSetParams) error {
@@ -104,7 +104,7 @@ func (f *Fleet) forward(ctx context.Context, call *gate.Call, to place) (json.Ra
 		f.Gate.Exposure.Note(call.Principal, origin)
 	}
 	for _, warning := range got.Warnings {
-		call.Whole.Warn(warning)
+		call.Tree.Warn(warning)
 	}
 	return got.Result, err
 }

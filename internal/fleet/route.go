@@ -15,20 +15,21 @@ import (
 	"github.com/tabwire/tabwire/internal/gate"
 )
 
-// place is a browser. Without a node it is on this one, and without a name it is the node's usual one.
-type place struct{ node, browser string }
+// destination is a browser. Without a node it is on this one, and without a name it is the node's usual one.
+type destination struct{ node, browser string }
 
-func (p place) String() string { return p.node + "/" + p.browser }
+func (p destination) String() string { return p.node + "/" + p.browser }
 
-// placeOf reads NODE/NAME. A browser here may have a slash in its own name.
-func (f *Fleet) placeOf(name string) place {
+// destinationOf reads NODE/NAME. A browser here may have a slash in its own name.
+func (f *Fleet) destinationOf(name string) destination {
 	node, browser, hasNode := strings.Cut(name, "/")
-	if node = strings.ToLower(node); !hasNode || f.Hub.Knows(name) {
-		return place{browser: name}
+	node = strings.ToLower(node)
+	if !hasNode || f.Hub.Knows(name) {
+		return destination{browser: name}
 	} else if node == f.name() {
 		node = ""
 	}
-	return place{node, browser}
+	return destination{node, browser}
 }
 
 // route returns nil for a call that this node runs itself. A forwarded call is never forwarded again.
@@ -36,15 +37,15 @@ func (f *Fleet) route(ctx context.Context, call *gate.Call, entry gate.Entry) (g
 	if call.Principal.ForwardedFor != "" || call.Principal.IsPage() {
 		return nil, nil
 	}
-	stay, err := f.stayOf(ctx, call)
+	remote, err := f.remoteSessionOf(ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	c, isNamed := &routed{Fleet: f, call: call, entry: entry, stay: stay}, call.Browser != ""
+	c, isNamed := &routed{Fleet: f, call: call, entry: entry, session: remote}, call.Browser != ""
 	if f.node.Load() == nil {
-		return nil, c.needAtHome(ctx)
+		return nil, c.needLocalSession(ctx)
 	}
-	if c.to = f.placeOf(cmp.Or(call.Browser, stay.Browser)); c.to.node == "" {
+	if c.to = f.destinationOf(cmp.Or(call.Browser, remote.Browser)); c.to.node == "" {
 		call.Browser = c.to.browser
 	}
 	switch {
@@ -55,7 +56,7 @@ func (f *Fleet) route(ctx context.Context, call *gate.Call, entry gate.Entry) (g
 	case entry.Name == api.SessionEnd.Name:
 		return c.endSession, nil
 	case c.to.node == "" && (call.Browser == "" || f.Hub.Knows(call.Browser)):
-		return nil, c.stayOn(ctx, c.to)
+		return nil, c.pinSession(ctx, c.to)
 	case c.to.node == "":
 	case entry.Scope == api.ScopeAdmin && isNamed:
 		return func(ctx context.Context) (any, error) { return f.forward(ctx, call, c.to) }, nil
@@ -63,19 +64,19 @@ func (f *Fleet) route(ctx context.Context, call *gate.Call, entry gate.Entry) (g
 		// A run has a session of its own.
 		call.Browser = c.to.String()
 	case entry.Name == "" || needsOnlyABrowser(call.Command, call.Params):
-		return c.forwardAndStay, nil
+		return c.forwardAndPin, nil
 	}
 	return nil, nil
 }
 
-// needAtHome keeps a session that was on another node's browser from getting one here unasked.
-func (c *routed) needAtHome(ctx context.Context) error {
+// needLocalSession keeps a session that was on another node's browser from getting one here unasked.
+func (c *routed) needLocalSession(ctx context.Context) error {
 	switch {
-	case c.stay.Browser == "":
+	case c.session.Browser == "":
 	case c.Hub.Knows(c.call.Browser) || c.entry.Name == api.BrowserUse.Name || c.entry.Name == api.SessionEnd.Name:
-		return c.stayOn(ctx, place{})
+		return c.pinSession(ctx, destination{})
 	case needsOnlyABrowser(c.call.Command, c.call.Params) || c.entry.Name == api.AgentRun.Name:
-		return api.Errorf(api.CodeBrowserLost, "Nothing was sent, because the session is on %s and this daemon has not joined NATS.", words.Quote(c.stay.Browser)).
+		return api.Errorf(api.CodeBrowserLost, "Nothing was sent, because the session is on %s and this daemon has not joined NATS.", words.Quote(c.session.Browser)).
 			WithHint("Run tabwire serve with --nats, or choose a browser here with browser.use.")
 	}
 	return nil
@@ -95,37 +96,38 @@ func needsOnlyABrowser(name string, params json.RawMessage) bool {
 // routed is a call, with where its session is and where it goes itself.
 type routed struct {
 	*Fleet
-	call  *gate.Call
-	entry gate.Entry
-	stay  store.Stay
-	to    place
+	call    *gate.Call
+	entry   gate.Entry
+	session store.RemoteSession
+	to      destination
 }
 
-func (f *Fleet) stayOf(ctx context.Context, call *gate.Call) (store.Stay, error) {
+func (f *Fleet) remoteSessionOf(ctx context.Context, call *gate.Call) (store.RemoteSession, error) {
 	if call.Session == "" {
-		return store.Stay{}, nil
+		return store.RemoteSession{}, nil
 	}
-	return f.Gate.Store.Stay(ctx, call.Principal.Name, call.Session)
+	return f.Gate.Store.RemoteSession(ctx, call.Principal.Name, call.Session)
 }
 
-// stayOn keeps the session on a browser, as naming one does on a single machine.
-func (c *routed) stayOn(ctx context.Context, to place) error {
-	before := c.stay
-	if c.stay.Browser = ""; to.node != "" {
-		c.stay.Browser, c.stay.Nodes = to.String(), slices.Compact(slices.Sorted(slices.Values(append(c.stay.Nodes, to.node))))
+// pinSession keeps the session on a browser, as naming one does on a single machine.
+func (c *routed) pinSession(ctx context.Context, to destination) error {
+	before := c.session
+	c.session.Browser = ""
+	if to.node != "" {
+		c.session.Browser, c.session.Nodes = to.String(), slices.Compact(slices.Sorted(slices.Values(append(c.session.Nodes, to.node))))
 	}
-	if c.call.Session == "" || c.stay.Browser == before.Browser && !before.IsAging {
+	if c.call.Session == "" || c.session.Browser == before.Browser && !before.IsAging {
 		return nil
 	}
-	return c.Gate.Store.SaveStay(context.WithoutCancel(ctx), c.call.Principal.Name, c.call.Session, c.stay)
+	return c.Gate.Store.SaveRemoteSession(context.WithoutCancel(ctx), c.call.Principal.Name, c.call.Session, c.session)
 }
 
-func (c *routed) forwardAndStay(ctx context.Context) (any, error) {
+func (c *routed) forwardAndPin(ctx context.Context) (any, error) {
 	result, err := c.forward(ctx, c.call, c.to)
 	// A name that is wrong must not move the session, and a failure on a page must not leave it behind.
 	if failure := api.AsError(err); err == nil || c.call.URL != "" || failure.Result != nil && len(failure.Result.Steps) > 1 ||
 		failure.Code == api.CodeBrowserLost && !nats.WasNotSent(failure) {
-		if failure := c.stayOn(ctx, c.to); failure != nil {
+		if failure := c.pinSession(ctx, c.to); failure != nil {
 			c.Log.Error("session not saved", "session", c.call.Session, "error", failure)
 		}
 	}
@@ -135,16 +137,17 @@ func (c *routed) forwardAndStay(ctx context.Context) (any, error) {
 // endSession ends it on every node that it has been on. One that is away ends it when it has gone idle.
 func (c *routed) endSession(ctx context.Context) (any, error) {
 	ended, err := runHere[api.SessionEndResult](ctx, c, nil)
-	if err != nil || c.stay.Nodes == nil {
+	if err != nil || c.session.Nodes == nil {
 		return ended, err
 	}
-	there, failures := onEach(c.stay.Nodes, func(node string) (api.SessionEndResult, error) {
-		return runThere(context.WithoutCancel(ctx), c, place{node: node}, api.SessionEnd, api.None{})
+	there, failures := onEach(c.session.Nodes, func(node string) (api.SessionEndResult, error) {
+		return runThere(context.WithoutCancel(ctx), c, destination{node: node}, api.SessionEnd, api.None{})
 	})
-	for i, node := range c.stay.Nodes {
-		if ended.Closed, ended.Kept = append(ended.Closed, there[i].Closed...), append(ended.Kept, there[i].Kept...); failures[i] != nil {
-			c.call.Whole.Warn("The session's tabs on the node " + node + " were not closed: " + api.AsError(failures[i]).Message)
+	for i, node := range c.session.Nodes {
+		ended.Closed, ended.Kept = append(ended.Closed, there[i].Closed...), append(ended.Kept, there[i].Kept...)
+		if failures[i] != nil {
+			c.call.Tree.Warn("The session's tabs on the node " + node + " were not closed: " + api.AsError(failures[i]).Message)
 		}
 	}
-	return ended, c.Gate.Store.DeleteStay(context.WithoutCancel(ctx), c.call.Principal.Name, c.call.Session)
+	return ended, c.Gate.Store.DeleteRemoteSession(context.WithoutCancel(ctx), c.call.Principal.Name, c.call.Session)
 }

@@ -27,7 +27,7 @@ func runHere[R any](ctx context.Context, c *routed, params any) (result R, err e
 }
 
 // runThere runs a command on another node, in the call's session. It leaves the call as it is, so several may run at once.
-func runThere[P, R any](ctx context.Context, c *routed, at place, def api.Def[P, R], params P) (result R, err error) {
+func runThere[P, R any](ctx context.Context, c *routed, at destination, def api.Def[P, R], params P) (result R, err error) {
 	request := c.request(c.call, at)
 	request.Command = def.Name
 	request.Params, _ = json.Marshal(params) // it holds only strings

@@ -19,8 +19,8 @@ type Call struct {
 	Principal access.Principal
 	// Depth counts the calls that this one is a step of.
 	Depth int
-	// Whole is shared with those calls. The gate sets it.
-	Whole *Whole
+	// Tree is shared with those calls. The gate sets it.
+	Tree *CallTree
 	// The handler sets these for the audit record: the page that the call concerned, and what was decided.
 	URL, Note string
 	// OnText, if a door sets it, hears a model's reply as it comes.
@@ -29,8 +29,8 @@ type Call struct {
 	Visited []string
 }
 
-// Whole is a call from a door, with all its steps. They run one after another.
-type Whole struct {
+// CallTree is a call from a door, with all its steps. They run one after another.
+type CallTree struct {
 	Began    time.Time
 	Steps    int
 	Warnings []string
@@ -41,7 +41,7 @@ type Whole struct {
 const maxWarnings = 10
 
 // Warn adds a warning, once.
-func (w *Whole) Warn(warning string) {
+func (w *CallTree) Warn(warning string) {
 	if len(w.Warnings) < maxWarnings && !slices.Contains(w.Warnings, warning) {
 		w.Warnings = append(w.Warnings, warning)
 	}
@@ -54,7 +54,7 @@ func (c *Call) SessionID() browser.SessionID {
 
 // Step is a call that this one makes, with the same rights.
 func (c *Call) Step(command string, params json.RawMessage) *Call {
-	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Whole: c.Whole}
+	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Tree: c.Tree}
 	step.Command, step.Params, step.CanAsk, step.Answer = command, params, false, nil
 	return step
 }
@@ -124,8 +124,8 @@ func (c Catalog) Find(ctx context.Context, name string, extras Extras) (entry En
 		WithHint("tabwire --help and /api/v1/openapi.json list them.")
 }
 
-// WasPutOff reports the failure of a call that did nothing, and is meant to be sent again.
-func WasPutOff(failure *api.Error) bool {
+// IsRetryable reports the failure of a call that did nothing, and is meant to be sent again.
+func IsRetryable(failure *api.Error) bool {
 	if failure == nil || failure.Code != api.CodeRateLimited && failure.Code != api.CodeConfirmationPending {
 		return false
 	}

@@ -54,7 +54,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	record := newRecord(call)
 	var inFlight int64
 	if call.Depth == 0 {
-		call.Whole = &Whole{Began: record.Time}
+		call.Tree = &CallTree{Began: record.Time}
 		counter, _ := g.inFlight.LoadOrStore(call.Principal.Name, new(atomic.Int64))
 		inFlight = counter.(*atomic.Int64).Add(1)
 		defer counter.(*atomic.Int64).Add(-1)
@@ -80,7 +80,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	}
 	response.Trusted = call.URL != "" && call.Principal.Sites.Distrusted(call.URL) == ""
 	if call.Depth == 0 {
-		response.Warnings = call.Whole.Warnings
+		response.Warnings = call.Tree.Warnings
 	}
 	// The extension's pages look at the record and the requests all the time.
 	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)
@@ -100,14 +100,14 @@ func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Ent
 	if call.Depth == 0 && !isFeed(entry) && entry.Name != api.AgentStop.Name {
 		err = call.Principal.Spend()
 	}
-	switch call.Whole.Steps++; {
+	switch call.Tree.Steps++; {
 	case err != nil:
 	case inFlight > maxInFlight:
 		err = &api.Error{
 			Code: api.CodeRateLimited, RetryAfter: 1,
 			Message: fmt.Sprintf("A key has at most %d calls running at once.", maxInFlight), Hint: "Wait for some of them to end.",
 		}
-	case call.Whole.Steps > maxSteps:
+	case call.Tree.Steps > maxSteps:
 		err = api.Errorf(api.CodeTooLarge, "A call has at most %d steps in all.", maxSteps).WithHint("Send the rest in another.")
 	case call.Depth > maxDepth:
 		err = api.Errorf(api.CodeBadRequest, "Calls are nested more than %d deep.", maxDepth).WithHint("Put the steps in one batch.")

@@ -102,7 +102,8 @@ func (l *local) readMessages() {
 		case <-l.stopping:
 		}
 	}
-	if l.readErr = errHungUp; errors.Is(lines.Err(), bufio.ErrTooLong) {
+	l.readErr = errHungUp
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		l.readErr = errTooLarge
 	}
 	close(l.incoming)

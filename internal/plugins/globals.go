@@ -18,7 +18,7 @@ const maxQueued = 10_000
 func (t *task) context(settings json.RawMessage) goja.Value {
 	ctx := t.vm.NewObject()
 	for name, value := range map[string]any{
-		"send": t.enqueue, "log": t.print, "settings": t.valueOf(settings), "markdown": markdownToHTML,
+		"send": t.enqueue, "log": t.print, "settings": t.valueOf(settings), "markdown": markdownToHTML, "frontMatter": frontMatter,
 		"parseHtml": func(markup string) goja.Value { return t.valueOf(treeOf(markup)) },
 	} {
 		_ = ctx.Set(name, value) // a new object takes any property
@@ -73,7 +73,8 @@ func (t *task) setTimeout(id int64, delay time.Duration, callback func() error) 
 				return
 			}
 			owner.step(func() error {
-				if hasRun = true; t.clearTimeout(id) {
+				hasRun = true
+				if t.clearTimeout(id) {
 					return callback()
 				}
 				return nil
@@ -103,7 +104,8 @@ func (t *task) enqueue(command string, params goja.Value) *goja.Promise {
 		s.Params = json.RawMessage(encoded.String())
 	}
 	var refusal *api.Error
-	switch t.lastSeen = s.failure; {
+	t.lastSeen = s.failure
+	switch {
 	case t.send == nil:
 		refusal = api.Errorf(api.CodeForbidden, "The ctx of init has no caller to send as.").WithHint("Use the ctx that execute is given.")
 	case t.isOver:

@@ -70,7 +70,8 @@ func (h *Host) await(ctx context.Context, wanted func(*source) bool, isDone func
 		case <-ctx.Done():
 		}
 		// A load that was under way may have read a file that has been saved since.
-		if h.mu.Lock(); looks > 0 {
+		h.mu.Lock()
+		if looks > 0 {
 			h.scan()
 		}
 	}

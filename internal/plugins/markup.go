@@ -2,11 +2,13 @@ package plugins
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	rendering "github.com/yuin/goldmark/renderer/html"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -17,6 +19,20 @@ func markdownToHTML(text string) (string, error) {
 	converter := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.CJK), goldmark.WithRendererOptions(rendering.WithUnsafe()))
 	err := converter.Convert([]byte(text), &out)
 	return out.String(), err
+}
+
+// frontMatter gives each plain value as it was typed, so that a title such as 1.10 stays text.
+func frontMatter(text string) (map[string]any, error) {
+	head := regexp.MustCompile(`(?s)^---[ \t]*\n\s*[\w#][^\n]*:.*?\n(?:---|\.\.\.)[ \t]*(?:\n|$)`).FindString(text)
+	var nodes map[string]yaml.Node
+	err := yaml.Unmarshal([]byte(head), &nodes)
+	fields := map[string]string{}
+	for name, node := range nodes {
+		if node.Tag != "!!null" {
+			fields[name] = strings.TrimSpace(node.Value)
+		}
+	}
+	return map[string]any{"fields": fields, "rest": text[len(head):]}, err
 }
 
 // element is a node as scripts get it. A child is a string or an element.

@@ -80,7 +80,8 @@ func (p *program) converse(cmd *exec.Cmd, start pipe.Start, send sender) (messag
 	}
 	for err == nil && message.Result == nil && message.Error == nil {
 		message = pipe.Message{}
-		if err = in.Decode(&message); message.Log != "" {
+		err = in.Decode(&message)
+		if message.Log != "" {
 			p.log.print(message.Log)
 		}
 		if message.Send == nil {

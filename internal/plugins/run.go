@@ -134,7 +134,7 @@ func (h *Host) serve(ctx context.Context, call *gate.Call, same subject, r *run)
 		}
 		response := h.gate.Dispatch(ctx, call.Step(r.current.Command, r.current.Params))
 		// A batch that has done some of its steps cannot simply be sent again.
-		if failure := response.Error; failure != nil && failure.Code == api.CodeConfirmationPending && gate.WasPutOff(failure) {
+		if failure := response.Error; failure != nil && failure.Code == api.CodeConfirmationPending && gate.IsRetryable(failure) {
 			if !h.waiting.keep(same, r) {
 				return r.end(api.Errorf(api.CodeRateLimited, "It was stopped before %s: the same call, or %d others, already wait for the person.", r.current.Command, maxWaiting))
 			}
@@ -162,7 +162,7 @@ func (r *run) outcome() (json.RawMessage, error) {
 	if failure.Code.HTTPStatus() == api.CodeInternal.HTTPStatus() {
 		failure.Code = api.CodeScriptError
 	}
-	if r.count > 0 && gate.WasPutOff(&failure) {
+	if r.count > 0 && gate.IsRetryable(&failure) {
 		failure.Result = &api.Partial{}
 	}
 	failure.Hint = cmp.Or(failure.Hint, "What the plugin had done until then is not undone.")

@@ -131,7 +131,8 @@ func (h *Host) load(s *source) {
 		if _, isUnbuilt := errors.AsType[buildError](err); isUnbuilt {
 			s.retryAt = time.Now().Add(scanEvery)
 		}
-		if s.isLoading, s.failure = false, ""; err != nil {
+		s.isLoading, s.failure = false, ""
+		if err != nil {
 			s.plugin, s.failure = nil, api.AsError(err).Message
 		} else {
 			h.adopt(s, loaded)
@@ -147,7 +148,8 @@ func (h *Host) adopt(s *source, loaded *plugin) {
 	if at := slices.Index(h.sources, s); at >= 0 && s.plugin != nil && s.name != loaded.name {
 		h.sources = append(slices.Delete(h.sources, at, at+1), s)
 	}
-	if s.plugin, s.name = loaded, loaded.name; !s.isBundled {
+	s.plugin, s.name = loaded, loaded.name
+	if !s.isBundled {
 		h.log.Info("plugin loaded", "file", s.file, "name", s.name, "version", loaded.version)
 	}
 }

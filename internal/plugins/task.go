@@ -120,7 +120,8 @@ func (t *task) stopFor(cause error) {
 }
 
 func (t *task) succeeded(encoded goja.Value) {
-	if t.result = json.RawMessage(`{"success":true}`); !goja.IsUndefined(encoded) {
+	t.result = json.RawMessage(`{"success":true}`)
+	if !goja.IsUndefined(encoded) {
 		t.result = json.RawMessage(encoded.String())
 	}
 	t.signal()

@@ -73,7 +73,8 @@ func (o *Observer) takeLogin(a *account, login wire.Login, time int64) {
 func (o *Observer) credentials(ctx context.Context, call *gate.Call, p api.TrafficCredentialsParams) (result api.Credentials, err error) {
 	var origin string
 	read := func(a *account) (err error) {
-		if origin = a.site.Site; p.Origin != "" {
+		origin = a.site.Site
+		if p.Origin != "" {
 			if origin, err = originOf(p.Origin); err != nil {
 				return err
 			}
@@ -86,7 +87,7 @@ func (o *Observer) credentials(ctx context.Context, call *gate.Call, p api.Traff
 	if err = o.reading(ctx, call, p.Account, read); err != nil || !p.Reveal {
 		return api.Credentials{Headers: withoutValues(result.Headers), Time: result.Time}, err
 	}
-	err = o.desk.Need(ctx, call, approval.Question{
+	err = o.approvals.Need(ctx, call, approval.Question{
 		Approval: api.Approval{Kind: "cookies", Origin: sites.Origin(origin), Action: "Read the cookies and headers with which you are logged in."},
 		Subject:  approval.Subject(call.SessionID(), call.Browser, api.TrafficCredentials.Name, p),
 	})

@@ -68,7 +68,8 @@ func (o *Observer) takePiece(a *account, piece wire.Piece, time int64) {
 			x.splitter = stream.For(x.mediaType)
 		}
 	}
-	if x.seq, x.Cut = piece.Seq, cmp.Or(x.Cut, piece.Cut); x.splitter == nil {
+	x.seq, x.Cut = piece.Seq, cmp.Or(x.Cut, piece.Cut)
+	if x.splitter == nil {
 		o.begin(x, piece, time)
 	}
 	if x.received += len(piece.Text); x.received > maxStream {
@@ -81,7 +82,8 @@ func (o *Observer) takePiece(a *account, piece wire.Piece, time int64) {
 	if x.isAwaited || !x.splitter.IsStream() {
 		x.body.WriteString(piece.Text[:min(len(piece.Text), max(0, maxBody+1-x.body.Len()))])
 	}
-	if o.add(x, events); piece.End != "" {
+	o.add(x, events)
+	if piece.End != "" {
 		o.end(x, piece.End, piece.Error)
 	}
 }
@@ -111,7 +113,8 @@ func (o *Observer) begin(x *exchange, piece wire.Piece, time int64) {
 
 func masked(headers map[string]string) map[string]string {
 	for name, value := range headers {
-		if headers[name] = mask.Data(value); mask.IsSecretName(name) {
+		headers[name] = mask.Data(value)
+		if mask.IsSecretName(name) {
 			headers[name] = mask.Masked
 		}
 	}
@@ -164,7 +167,8 @@ func (o *Observer) add(x *exchange, events []api.StreamEvent) {
 func (o *Observer) end(x *exchange, reason, failure string) {
 	a := x.account
 	delete(a.open, x.ID)
-	if x.Reason, x.head.Error = reason, mask.Text(failure); x.splitter == nil {
+	x.Reason, x.head.Error = reason, mask.Text(failure)
+	if x.splitter == nil {
 		return
 	}
 	events, flaw := x.splitter.End(reason == complete && x.Cut == "")
@@ -178,7 +182,8 @@ func (o *Observer) end(x *exchange, reason, failure string) {
 		events = append(events, api.StreamEvent{Event: stream.Unnamed, Data: body})
 	}
 	o.add(x, events)
-	if x.Cut = cmp.Or(x.Cut, flaw); x.endpoint != nil {
+	x.Cut = cmp.Or(x.Cut, flaw)
+	if x.endpoint != nil {
 		x.endpoint.SawResponse(x.Status, x.mediaType, body)
 		a.unsaved[x.endpoint] = true
 	}
@@ -192,7 +197,8 @@ func (x *exchange) closingEvent(body string) api.TrafficEvent {
 	if !x.isStream {
 		event, cut := x.head, ""
 		event.ResponseBody, cut = excerpt(body)
-		if event.Cut = cmp.Or(x.Cut, event.Cut, cut); x.Reason != complete {
+		event.Cut = cmp.Or(x.Cut, event.Cut, cut)
+		if x.Reason != complete {
 			event.Error = cmp.Or(event.Error, x.Reason)
 		}
 		return event

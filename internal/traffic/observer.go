@@ -25,12 +25,12 @@ const (
 
 // Observer holds what has been seen of each watched site.
 type Observer struct {
-	hub      *browser.Hub
-	desk     *approval.Desk
-	store    *store.Store
-	vault    vault
-	log      *slog.Logger
-	logLimit *rate.Limiter
+	hub       *browser.Hub
+	approvals *approval.Approvals
+	store     *store.Store
+	vault     vault
+	log       *slog.Logger
+	logLimit  *rate.Limiter
 
 	// telling keeps the lists of watches in order on their way to a browser.
 	telling sync.Mutex
@@ -44,9 +44,9 @@ type Observer struct {
 }
 
 // New loads the watches and endpoints of earlier runs. secret is what credentials are stored under.
-func New(ctx context.Context, hub *browser.Hub, desk *approval.Desk, db *store.Store, secret string, log *slog.Logger) (*Observer, error) {
+func New(ctx context.Context, hub *browser.Hub, approvals *approval.Approvals, db *store.Store, secret string, log *slog.Logger) (*Observer, error) {
 	o := &Observer{
-		hub: hub, desk: desk, store: db, vault: newVault(secret), log: log, logLimit: rate.NewLimiter(rate.Every(logEvery), logBurst),
+		hub: hub, approvals: approvals, store: db, vault: newVault(secret), log: log, logLimit: rate.NewLimiter(rate.Every(logEvery), logBurst),
 		sites: map[store.SiteKey]*site{}, cursors: map[string]wire.TrafficCursor{}, changed: make(chan struct{}),
 	}
 	watches, err := db.Watches(ctx)

@@ -43,7 +43,7 @@ func (o *Observer) request(ctx context.Context, call *gate.Call, p api.TrafficRe
 	}
 	a, err := o.accountToCall(call, store.SiteKey{Profile: link.Profile, Site: sites.Origin(r.URL)}, p.Account, &r)
 	if err == nil && !isRead(r) {
-		err = o.desk.Need(ctx, call, questionAbout(call, link, r))
+		err = o.approvals.Need(ctx, call, questionAbout(call, link, r))
 	}
 	if err != nil {
 		return result, err
@@ -106,7 +106,8 @@ func (o *Observer) send(ctx context.Context, link *browser.Link, a *account, r w
 		_ = o.flush(context.WithoutCancel(running), link) // what does not come is lost
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		if failure, isOver = err, true; x.Reason == "" {
+		failure, isOver = err, true
+		if x.Reason == "" {
 			o.end(x, lost, "")
 		}
 		o.announceChange()

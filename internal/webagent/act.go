@@ -97,7 +97,8 @@ func screenshot(r *request, p struct {
 	}
 	if p.Selector != "" {
 		element, err := r.find(params.Page, p.Selector, []string{r.origin})
-		if params.Ref = element.Ref; err != nil {
+		params.Ref = element.Ref
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -120,10 +121,10 @@ func navigate(r *request, p struct{ URL, Way string }) (any, error) {
 		return nil, refusal(permissionDenied, "Permission denied: a frame cannot take its tab elsewhere.")
 	}
 	// A second one would run when the tab is no longer the page's.
-	if err := r.leaving.take("navigation"); err != nil {
+	if err := r.leaving.acquire("navigation"); err != nil {
 		return nil, err
 	}
-	defer r.leaving.free()
+	defer r.leaving.release()
 	// The page ends with this, which must not cancel it.
 	r.ctx = context.WithoutCancel(r.ctx)
 	_, err = do(r, api.Navigate, api.NavigateParams{URL: to, WaitUntil: "commit", Page: inTab(r.tabID)})

@@ -83,7 +83,8 @@ func registerSuggester(r *request, p suggester) (any, error) {
 	p.Origin, p.IsDefault = r.origin, false
 	r.door.mu.Lock()
 	defer r.door.mu.Unlock()
-	if r.dropSuggester(p.ID); len(r.providers) >= maxSuggesters {
+	r.dropSuggester(p.ID)
+	if len(r.providers) >= maxSuggesters {
 		return nil, refusal(rateLimited, "A page has at most %d providers.", maxSuggesters)
 	}
 	r.providers = append(r.providers, &p)
@@ -139,7 +140,8 @@ func (d *Door) serveAddressBar(ctx context.Context, link *browser.Link, call wir
 	reply := wire.PageReply{Doc: call.Doc, ID: call.ID}
 	var shown suggestions
 	// Enter takes what the person has seen for that text.
-	if d.locked(func() { shown = d.suggested[link] }); input.Choice == nil && (call.Method == "query" || shown.text != input.Text) {
+	d.locked(func() { shown = d.suggested[link] })
+	if input.Choice == nil && (call.Method == "query" || shown.text != input.Text) {
 		shown = suggestions{input.Text, d.gatherOffers(ctx, link, input, call.Method == "query")}
 		d.locked(func() { d.suggested[link] = shown })
 	}
@@ -177,7 +179,7 @@ func (d *Door) gatherOffers(ctx context.Context, link *browser.Link, input typed
 
 // offers asks the page's providers whose triggers apply, or else its default one.
 func (r *request) offers(input typed, isTyping bool) (offers []offer) {
-	if r.held, _ = r.holdings(r.ctx); !r.held.has(suggest) {
+	if r.held, _ = r.grants(r.ctx); !r.held.has(suggest) {
 		return nil
 	}
 	for _, useDefault := range []bool{false, true} {

@@ -29,7 +29,8 @@ func (doc *document) idFor(id string) string {
 
 func registerAgent(r *request, p api.AgentConfig) (any, error) {
 	id, count := p.ID, 0
-	if r.door.locked(func() { count = r.total(func(doc *document) int { return len(doc.agents) }) }); count >= maxPageAgents {
+	r.door.locked(func() { count = r.total(func(doc *document) int { return len(doc.agents) }) })
+	if count >= maxPageAgents {
 		return nil, refusal(rateLimited, "A site has at most %d agents.", maxPageAgents)
 	} else if id == "" || len(id) > maxAgentID {
 		return nil, refusal(invalidRequest, "An agent needs an id of up to %d characters.", maxAgentID)
@@ -139,8 +140,11 @@ func invokeAgent(r *request, p struct {
 	task := api.Task{Task: p.Task, Context: textOf(p.Context), Priority: p.Priority, Detach: true, MaxToolCalls: mostToolCalls}
 	return r.follow(api.AgentRunParams{Task: task, Agent: id}, func(event api.RunEvent) any {
 		// An agent's events have no calls of tools.
-		if event.Type == "tool_call" || event.Type == "tool_result" {
-			return object{"type": "status", "message": map[bool]string{true: "Using ", false: "Used "}[event.Type == "tool_call"] + event.Tool}
+		switch event.Type {
+		case "tool_call":
+			return object{"type": "status", "message": "Using " + event.Tool}
+		case "tool_result":
+			return object{"type": "status", "message": "Used " + event.Tool}
 		}
 		return eventForPage(event)
 	})

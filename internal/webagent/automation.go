@@ -69,7 +69,8 @@ func automate(r *request, p struct {
 			origin = sites.Origin(step.URL)
 		}
 		result := object{"action": step.Action, "success": err == nil}
-		if results = append(results, result); err != nil {
+		results = append(results, result)
+		if err != nil {
 			// Its message could quote the other site.
 			result["error"] = refusal(pageErrorOf(err).Code, "Step %d failed.", len(results))
 			break

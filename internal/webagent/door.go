@@ -25,9 +25,9 @@ const (
 
 // Door serves the pages of every browser.
 type Door struct {
-	Gate    *gate.Gate
-	Desk    *approval.Desk
-	Servers access.Toolset
+	Gate      *gate.Gate
+	Approvals *approval.Approvals
+	Servers   access.Toolset
 	// HasModel reports whether there is a provider.
 	HasModel func(context.Context) bool
 	// IsOwnPort reports whether the daemon listens on a port, and IsServersPort whether one of the person's MCP servers does.
@@ -63,7 +63,7 @@ type site struct {
 
 	calls, screenshots, fetches, windowsShown *rate.Limiter
 
-	asking, toolCalls, runs places
+	asking, toolCalls, runs semaphore
 }
 
 // document is one page, or frame, for as long as it is loaded.
@@ -81,7 +81,7 @@ type document struct {
 	agents    []string
 	providers []*suggester
 	chat      *chat
-	leaving   places
+	leaving   semaphore
 }
 
 // Hear takes in what a browser passes on from its pages. The context ends with the link.
@@ -120,7 +120,7 @@ func (d *Door) open(ctx context.Context, link *browser.Link, call wire.PageCall)
 		})
 	}
 	doc := &document{
-		site: d.sites[key], door: d, id: call.Doc, tabID: call.TabID, frameID: call.FrameID, leaving: make(places, 1),
+		site: d.sites[key], door: d, id: call.Doc, tabID: call.TabID, frameID: call.FrameID, leaving: make(semaphore, 1),
 		running: map[int64]context.CancelFunc{}, sessions: map[string]*session{}, servers: map[string]*siteServer{},
 	}
 	doc.ctx, doc.end = context.WithCancel(ctx)
@@ -147,14 +147,14 @@ func newSite(key siteKey) *site {
 		siteKey: key, once: map[int]map[string]time.Time{}, tabs: map[int]bool{}, windows: map[int]bool{},
 		calls: rate.NewLimiter(callsASecond, 2*callsASecond), screenshots: rate.NewLimiter(2, 2), fetches: rate.NewLimiter(1, 60),
 		windowsShown: rate.NewLimiter(rate.Every(10*time.Second), 10),
-		asking:       make(places, 1), toolCalls: make(places, 2), runs: make(places, 4),
+		asking:       make(semaphore, 1), toolCalls: make(semaphore, 2), runs: make(semaphore, 4),
 	}
 }
 
-// places limit how many of some calls a site has at once.
-type places chan struct{}
+// semaphore limit how many of some calls a site has at once.
+type semaphore chan struct{}
 
-func (p places) take(what string) error {
+func (p semaphore) acquire(what string) error {
 	select {
 	case p <- struct{}{}:
 		return nil
@@ -163,7 +163,7 @@ func (p places) take(what string) error {
 	}
 }
 
-func (p places) free() { <-p }
+func (p semaphore) release() { <-p }
 
 // total adds up over the site's documents, so that more frames do not raise a limit. It is called under the lock.
 func (doc *document) total(count func(*document) int) (sum int) {

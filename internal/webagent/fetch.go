@@ -79,7 +79,8 @@ func (r *request) prepareHop(request *http.Request, p fetchParams) error {
 	if !sites.Covering(r.held.listed(approval.FetchPrefix)...).Has(address) || !r.door.limits().Permit(address) {
 		return refusal(permissionDenied, "Permission denied: that address is not on this site's list.")
 	}
-	if request.Header.Del("Cookie"); p.Credentials != "include" || !r.held.has("web:fetch.cookies") {
+	request.Header.Del("Cookie")
+	if p.Credentials != "include" || !r.held.has("web:fetch.cookies") {
 		return nil
 	}
 	found, err := do(r, api.CookieGet, api.CookieGetParams{URL: address})

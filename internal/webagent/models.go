@@ -73,13 +73,15 @@ type sessionCall struct {
 
 func promptSession(r *request, p sessionCall) (any, error) {
 	var s *session
-	if r.door.locked(func() { s = r.sessions[p.SessionID] }); s == nil {
+	r.door.locked(func() { s = r.sessions[p.SessionID] })
+	if s == nil {
 		return nil, refusal(sessionNotFound, "This page has no such session.")
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	call := &gate.Call{Principal: r.as(nil, api.ScopeAgents)}
-	if s.Text = p.Text; p.IsStreamed {
+	s.Text = p.Text
+	if p.IsStreamed {
 		call.OnText = func(piece string) { r.emit(object{"type": "token", "token": piece}) }
 	}
 	reply, err := dispatch(r, call, api.ModelPrompt, s.ModelPromptParams)

@@ -27,13 +27,13 @@ const (
 	denied        = "denied"
 )
 
-// holdings has the state of each scope that a site has been granted or denied.
-type holdings map[string]string
+// grants has the state of each scope that a site has been granted or denied.
+type grants map[string]string
 
-func (h holdings) has(scope string) bool { return h[scope] == grantedOnce || h[scope] == grantedAlways }
+func (h grants) has(scope string) bool { return h[scope] == grantedOnce || h[scope] == grantedAlways }
 
 // listed gives the values that are granted after a prefix.
-func (h holdings) listed(prefix string) (values []string) {
+func (h grants) listed(prefix string) (values []string) {
 	for _, scope := range slices.Sorted(maps.Keys(h)) {
 		if value, isOne := strings.CutPrefix(scope, prefix); isOne && h.has(scope) {
 			values = append(values, value)
@@ -42,13 +42,8 @@ func (h holdings) listed(prefix string) (values []string) {
 	return values
 }
 
-func (h holdings) allowsTool(name string) bool {
-	return h.has(callTools) && slices.ContainsFunc(h.listed(approval.ToolPrefix), func(pattern string) bool { return matches(pattern, name) })
-}
-
-func matches(pattern, name string) bool {
-	start, isOpen := strings.CutSuffix(pattern, "*")
-	return pattern == name || isOpen && strings.HasPrefix(name, start)
+func (h grants) allowsTool(name string) bool {
+	return h.has(callTools) && slices.ContainsFunc(h.listed(approval.ToolPrefix), func(pattern string) bool { return words.Matches(pattern, name) })
 }
 
 func isLoopback(host string) bool {
@@ -61,11 +56,11 @@ func (s *site) isOnLoopback() bool {
 	return err == nil && isLoopback(address.Hostname())
 }
 
-// holdings are read anew for each call, so that a revocation holds at once.
-func (doc *document) holdings(ctx context.Context) (holdings, error) {
-	grants, err := doc.door.Gate.Store.Grants(ctx, access.PageName)
-	held := holdings{}
-	for _, grant := range grants {
+// grants are read anew for each call, so that a revocation holds at once.
+func (doc *document) grants(ctx context.Context) (grants, error) {
+	stored, err := doc.door.Gate.Store.Grants(ctx, access.PageName)
+	held := grants{}
+	for _, grant := range stored {
 		if grant.Key != access.PageName || !sites.Covering(grant.Origin).Has(doc.origin) {
 			continue
 		}
@@ -114,12 +109,12 @@ func (r *request) inTurn(work func() error) (err error) {
 	case <-r.ctx.Done():
 		return refusal(permissionDenied, "Permission was not given.")
 	}
-	defer r.asking.free()
-	if r.held, err = r.holdings(r.ctx); err == nil {
+	defer r.asking.release()
+	if r.held, err = r.grants(r.ctx); err == nil {
 		err = work()
 	}
 	if err == nil {
-		r.held, err = r.holdings(r.ctx)
+		r.held, err = r.grants(r.ctx)
 	}
 	return err
 }
@@ -137,7 +132,7 @@ func (r *request) consent(a api.Approval) (api.Answer, error) {
 		return api.Answer{}, err
 	}
 	a.Key, a.Origin, a.Browser, a.TabID, a.Reason = r.origin, r.origin, r.link.Name, r.tabID, words.Clip(words.Visible(a.Reason), maxReason)
-	return r.door.Desk.Consent(r.ctx, a)
+	return r.door.Approvals.Consent(r.ctx, a)
 }
 
 // confirm asks about one thing, this once.
@@ -169,7 +164,10 @@ func (r *request) keep(decision string, scopes []string) error {
 	}
 	grant := api.Grant{Key: access.PageName, Origin: r.origin, Created: time.Now()}
 	for _, scope := range scopes {
-		grant.Scopes = append(grant.Scopes, map[string]string{"deny": approval.DeniedPrefix}[decision]+scope)
+		if decision == "deny" {
+			scope = approval.DeniedPrefix + scope
+		}
+		grant.Scopes = append(grant.Scopes, scope)
 	}
 	return r.door.Gate.Store.AddGrant(r.ctx, grant)
 }
@@ -226,7 +224,7 @@ func (r *request) askForScopes(p permissionRequest) error {
 	if slices.Contains(p.Scopes, callTools) && wantsMoreTools {
 		hosted, _ := r.door.Servers.List(r.ctx) // without servers there is nothing to tick
 		for _, tool := range hosted.Tools {
-			isWanted := p.Tools == nil || slices.ContainsFunc(p.Tools, func(pattern string) bool { return matches(pattern, tool.Name) })
+			isWanted := p.Tools == nil || slices.ContainsFunc(p.Tools, func(pattern string) bool { return words.Matches(pattern, tool.Name) })
 			if isWanted && !r.held.allowsTool(tool.Name) && r.held[approval.ToolPrefix+tool.Name] != denied {
 				question.Choices = append(question.Choices, tool.Name)
 			}
@@ -247,7 +245,8 @@ func (r *request) askForScopes(p permissionRequest) error {
 	answer, err := r.consent(question)
 	if answer.Decision == "deny" {
 		// The tools are denied one by one only where the scope itself stays.
-		if answer.Choices = nil; r.held.has(callTools) {
+		answer.Choices = nil
+		if r.held.has(callTools) {
 			answer.Choices = question.Choices
 		}
 	}

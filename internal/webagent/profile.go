@@ -54,13 +54,17 @@ func createBookmark(r *request, p api.BookmarkCreateParams) (any, error) {
 }
 
 // searchDownloads leaves the folder out, which has the person's name in it.
-func searchDownloads(r *request, p searchParams) (any, error) {
+func searchDownloads(r *request, p struct {
+	searchParams
+	Filter object
+},
+) (any, error) {
 	found, err := do(r, api.DownloadSearch, p.own())
 	items := []object{}
 	for _, item := range found.Downloads {
 		items = append(items, object{"id": item.ID, "url": item.URL, "filename": filepath.Base(item.Path), "bytesReceived": item.Size, "state": item.State})
 	}
-	return items, err
+	return matching(items, p.Filter), err
 }
 
 func download(r *request, p struct{ URL, Filename string }) (any, error) {

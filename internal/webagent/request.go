@@ -30,7 +30,7 @@ type request struct {
 	*document
 	ctx  context.Context
 	id   int64
-	held holdings
+	held grants
 	// needs are the scopes that the call has been admitted with.
 	needs []string
 	// isRecorded says that the gate has a record of it.
@@ -79,7 +79,7 @@ func (r *request) serve(call wire.PageCall) (result any, err error) {
 	if !isKnown {
 		return nil, refusal("ERR_NOT_IMPLEMENTED", "There is no function %s.", words.Quote(call.Method))
 	}
-	if r.held, err = r.holdings(r.ctx); err == nil {
+	if r.held, err = r.grants(r.ctx); err == nil {
 		err = r.admit(m)
 	}
 	if err != nil {
@@ -109,7 +109,7 @@ func (r *request) emit(event any) {
 // as is the page with those scopes, on the given sites or, without any, on all that the owner allows.
 func (r *request) as(onSites []string, scopes ...api.Scope) access.Principal {
 	stillHolds := func(ctx context.Context) error {
-		held, err := r.holdings(ctx)
+		held, err := r.grants(ctx)
 		for _, scope := range r.needs {
 			if err == nil && !held.has(scope) {
 				err = api.Errorf(api.CodeDenied, "Permission for %s has ended.", scope)
@@ -145,10 +145,10 @@ func dispatch[P, R any](r *request, call *gate.Call, def api.Def[P, R], params P
 		case response.Error == nil:
 			err = json.Unmarshal(response.Result, &result)
 			return result, err
-		case response.Error.Approval == nil || !gate.WasPutOff(response.Error):
+		case response.Error.Approval == nil || !gate.IsRetryable(response.Error):
 			return result, response.Error
 		case r.ctx.Err() != nil || time.Now().After(giveUp):
-			r.door.Desk.Withdraw(response.Error.Approval.ID)
+			r.door.Approvals.Withdraw(response.Error.Approval.ID)
 			return result, response.Error
 		}
 	}

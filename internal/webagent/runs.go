@@ -34,7 +34,7 @@ func (r *request) toolsFor(wanted []string) (names []string, all []api.Tool, err
 	names = []string{}
 	for _, tool := range list.Tools {
 		bare := strings.TrimPrefix(tool.Name, tool.ServerID+"/")
-		if wanted == nil || slices.ContainsFunc(wanted, func(pattern string) bool { return matches(pattern, tool.Name) || pattern == bare }) {
+		if wanted == nil || slices.ContainsFunc(wanted, func(pattern string) bool { return words.Matches(pattern, tool.Name) || pattern == bare }) {
 			names = append(names, tool.Name)
 		}
 	}
@@ -93,18 +93,20 @@ func eventForPage(e api.RunEvent) object {
 	case "error":
 	case "retry":
 		shown["type"], shown["message"] = "status", "The model begins its reply again."
+	case "task":
+		shown["type"], shown["message"] = "status", "Started."
 	default:
-		shown["type"], shown["message"] = "status", map[bool]string{true: "Started.", false: e.Message}[e.Type == "task"]
+		shown["type"], shown["message"] = "status", e.Message
 	}
 	return shown
 }
 
 // follow starts a run, and passes its events on until it ends. It stops the run if the call is given up.
 func (r *request) follow(p api.AgentRunParams, word func(api.RunEvent) any) (any, error) {
-	if err := r.runs.take("runs"); err != nil {
+	if err := r.runs.acquire("runs"); err != nil {
 		return nil, err
 	}
-	defer r.runs.free()
+	defer r.runs.release()
 	run, err := do(r, api.AgentRun, p)
 	if err != nil {
 		return nil, err

@@ -57,7 +57,8 @@ func registerServer(r *request, p struct {
 	slow := time.AfterFunc(connectLimit, end)
 	id := "site-" + home.RandomHex()[:6]
 	server, err := mcphost.DialSite(ctx, id, address.String(), p.Transport == "websocket", via)
-	if slow.Stop(); err != nil {
+	slow.Stop()
+	if err != nil {
 		end()
 		return failed("CONNECTION_FAILED", "No MCP server answers at "+words.Quote(p.URL)+"."), nil //nolint:nilerr // its cause would tell of the network
 	}
@@ -78,7 +79,8 @@ func unregisterServer(r *request, p struct{ ServerID string }) (any, error) {
 	r.door.mu.Lock()
 	defer r.door.mu.Unlock()
 	server := r.servers[p.ServerID]
-	if delete(r.servers, p.ServerID); server != nil {
+	delete(r.servers, p.ServerID)
+	if server != nil {
 		server.end()
 	}
 	return object{"success": server != nil}, nil

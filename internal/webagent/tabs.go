@@ -2,10 +2,12 @@ package webagent
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/gate/approval"
 )
 
@@ -23,11 +25,13 @@ func (r *request) tabInfo(tab api.Tab, asked string) object {
 	if !r.held.has(readTabs) && sites.Origin(tab.URL) != r.origin {
 		tab.URL, tab.Title = asked, ""
 	}
-	status := map[bool]string{true: "loading", false: "complete"}[tab.Status == "loading"]
-	return object{"id": tab.ID, "url": tab.URL, "title": tab.Title, "active": tab.Active, "windowId": tab.WindowID, "status": status}
+	if tab.Status == "unloaded" {
+		tab.Status = "complete"
+	}
+	return object{"id": tab.ID, "url": tab.URL, "title": tab.Title, "active": tab.Active, "windowId": tab.WindowID, "status": cmp.Or(tab.Status, "complete")}
 }
 
-func listTabs(r *request, _ struct{}) (any, error) {
+func listTabs(r *request, p struct{ Query object }) (any, error) {
 	list, err := do(r, api.TabList, api.None{})
 	tabs := []object{}
 	for _, tab := range list.Tabs {
@@ -35,7 +39,31 @@ func listTabs(r *request, _ struct{}) (any, error) {
 		info["currentWindow"] = slices.ContainsFunc(list.Tabs, func(own api.Tab) bool { return own.ID == r.tabID && own.WindowID == tab.WindowID })
 		tabs = append(tabs, info)
 	}
-	return tabs, err
+	return matching(tabs, p.Query), err
+}
+
+// matching keeps the items whose fields fit the query's. A text may have wildcards, and a list offers alternatives.
+func matching(items []object, query object) []object {
+	var fits func(value, wanted any) bool
+	fits = func(value, wanted any) bool {
+		switch wanted := wanted.(type) {
+		case []any:
+			return slices.ContainsFunc(wanted, func(one any) bool { return fits(value, one) })
+		case string:
+			return words.Matches(wanted, fmt.Sprint(value))
+		case float64:
+			return value == int(wanted)
+		}
+		return value == wanted
+	}
+	return slices.DeleteFunc(items, func(item object) bool {
+		for name, wanted := range query {
+			if value, isField := item[name]; isField && !fits(value, wanted) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func webURLOrBlank(typed string) (string, error) {

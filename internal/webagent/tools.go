@@ -28,7 +28,7 @@ func (t toolset) own(ctx context.Context) []api.Tool {
 }
 
 func (t toolset) List(ctx context.Context, servers ...string) (api.ToolListResult, error) {
-	held, err := t.holdings(ctx)
+	held, err := t.grants(ctx)
 	tools := t.own(ctx)
 	if err == nil && held.has(callTools) {
 		var hosted api.ToolListResult
@@ -52,7 +52,7 @@ func (t toolset) Call(ctx context.Context, p api.ToolCallParams) (api.ToolCallRe
 	if server := t.serverWith(p.Tool); server != nil {
 		return server.Call(ctx, p)
 	}
-	if held, err := t.holdings(ctx); err != nil || !held.allowsTool(p.Tool) {
+	if held, err := t.grants(ctx); err != nil || !held.allowsTool(p.Tool) {
 		return api.ToolCallResult{}, cmp.Or[error](err, api.Errorf(api.CodeForbidden, "The person has not allowed this site the tool %s.", words.Quote(p.Tool)))
 	}
 	p.Timeout = int(callLimit.Milliseconds())
@@ -84,10 +84,10 @@ func callTool(r *request, p struct {
 	if r.serverWith(p.Tool) == nil && !r.held.allowsTool(p.Tool) {
 		return nil, refusal(toolNotAllowed, "The person has not allowed this site the tool %s.", words.Quote(p.Tool))
 	}
-	if err := r.toolCalls.take("calls of tools"); err != nil {
+	if err := r.toolCalls.acquire("calls of tools"); err != nil {
 		return nil, err
 	}
-	defer r.toolCalls.free()
+	defer r.toolCalls.release()
 	result, err := do(r, api.ToolCall, api.ToolCallParams{Tool: p.Tool, Args: p.Args})
 	if failure := api.AsError(err); failure != nil && failure.Code == api.CodeNotFound {
 		return nil, refusal(toolNotFound, "There is no tool %s.", words.Quote(p.Tool))

@@ -28,7 +28,7 @@ export async function readArticle(ctx: Context, source: ArticleSource, kinds: st
     throw badInput("An article needs exactly one source.", `Give one of ${kinds}.`);
   const { path = "", text = "" } = file ? await ctx.send("file.read", { path: file }) : { text: markdown || html };
   const isHtml = Boolean(html) || /\.html?$/i.test(path);
-  const { about, rest } = isHtml ? { about: {}, rest: text } : splitFrontMatter(text.replace(/\r\n?/g, "\n"));
+  const { fields: about, rest } = isHtml ? { fields: {}, rest: text } : frontMatterOf(ctx, text);
   const all = ctx.parseHtml(isHtml ? rest : ctx.markdown(rest));
   const [heading, titleTag] = [first(all, "h1"), first(all, "title")].map((node) => node && textOf(node));
   const title = (source.title || about.title || titleTag || heading || "").replace(/\s+/g, " ").trim();
@@ -45,26 +45,19 @@ export async function readArticle(ctx: Context, source: ArticleSource, kinds: st
   return { title, about, body, locate };
 }
 
+function frontMatterOf(ctx: Context, text: string): ReturnType<Context["frontMatter"]> {
+  try {
+    return ctx.frontMatter(text.replace(/\r\n?/g, "\n"));
+  } catch (error) {
+    const hint = 'Put quotes around a value that has a colon or begins with a sign: title: "Part 1: Tea".';
+    throw badInput(`The front matter is not valid YAML: ${(error as Error).message}`, hint);
+  }
+}
+
 function decodedIfValid(escapes: string): string {
   try {
     return decodeURIComponent(escapes);
   } catch {
     return escapes;
   }
-}
-
-/** Takes YAML's plain, quoted and folded strings, which is all that a title, cover or summary is. */
-function splitFrontMatter(text: string): { about: Article["about"]; rest: string } {
-  const [whole = "", yaml = ""] =
-    /^---[ \t]*\n(?=\s*[\w#][^\n]*:)([\s\S]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
-  const about: Article["about"] = {};
-  for (const [, name = "", lines = ""] of yaml.matchAll(/^([\w-]+):(.*(?:\n[ \t]+.*)*)/gm)) {
-    const value = lines
-      .replace(/^\s*[>|][+-]?[ \t]*\n/, "")
-      .replace(/\s*\n\s*/g, " ")
-      .trim();
-    const [, double, single] = /^"((?:[^"\\]|\\.)*)"|^'((?:[^']|'')*)'/.exec(value) ?? [];
-    about[name] = double?.replace(/\\(.)/g, "$1") ?? single?.replace(/''/g, "'") ?? value.replace(/\s+#\s.*/, "");
-  }
-  return { about, rest: text.slice(whole.length) };
 }

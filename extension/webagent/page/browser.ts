@@ -4,28 +4,15 @@ import type { Browser, TabInfo } from "../../../sdk/web/web-agent";
 import { activeTab } from "./active-tab";
 import { call, invalid } from "./channel";
 
-/** The daemon filters by text alone. */
+/** The daemon applies a limit before it filters. */
 const MAX_FOUND = 1000;
 
 function idOf(tab: number | TabInfo): number {
   return typeof tab === "object" ? tab?.id : tab;
 }
 
-function fits(value: unknown, wanted: unknown): boolean {
-  if (Array.isArray(wanted)) return wanted.some((one) => fits(value, one));
-  if (typeof wanted !== "string") return value === wanted;
-  const parts = wanted.split("*").map((part) => part.replace(/[^\w\s]/g, "\\$&"));
-  return new RegExp(`^${parts.join(".*")}$`).test(String(value));
-}
-
-function matches<Item extends object>(item: Item, query: unknown): boolean {
-  return Object.entries(query ?? {}).every(
-    ([name, value]) => value === undefined || !(name in item) || fits(item[name as keyof Item], value),
-  );
-}
-
-async function listTabs(query?: object): Promise<TabInfo[]> {
-  return (await call<TabInfo[]>("tabs.list")).filter((tab) => matches(tab, query));
+function listTabs(query?: object): Promise<TabInfo[]> {
+  return call("tabs.list", { query });
 }
 
 type Found<Search extends (...args: never[]) => unknown> = Awaited<ReturnType<Search>>;
@@ -72,10 +59,10 @@ export const browser: Browser = {
   downloads: {
     async search(query = {}) {
       const items = await call<Found<Browser["downloads"]["search"]>>("downloads.search", {
-        ...(typeof query === "string" ? { text: query } : query),
+        ...(typeof query === "string" ? { text: query } : { ...query, filter: query }),
         limit: MAX_FOUND,
       });
-      return items.filter((item) => matches(item, query)).slice(0, query.limit || undefined);
+      return items.slice(0, query.limit || undefined);
     },
     download: (options) => call("downloads.download", options),
   },

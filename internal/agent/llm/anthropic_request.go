@@ -65,7 +65,7 @@ type anthropicImage struct {
 	Data      []byte `json:"data"`
 }
 
-func anthropicRequest(r Request, turns []turn, conceded concessions) any {
+func anthropicRequest(r Request, turns []turn, conceded workarounds) any {
 	body := anthropicBody{Model: r.Model, MaxTokens: cmp.Or(r.MaxTokens, anthropicMaxTokens), Stream: true, Temperature: r.Temperature, TopP: r.TopP}
 	if conceded.has(dropStaleThinking) {
 		body.Thinking = json.RawMessage(`{"type":"adaptive","block_binding":{"prefix_mismatch_behavior":"drop_block"}}`)

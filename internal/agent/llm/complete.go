@@ -11,7 +11,7 @@ import (
 // A dialect is what differs between the formats.
 type dialect struct {
 	path    string
-	encode  func(Request, []turn, concessions) any
+	encode  func(Request, []turn, workarounds) any
 	decoder func(*draft) decoder
 }
 
@@ -28,7 +28,7 @@ func (e Endpoint) Complete(ctx context.Context, r Request, p Progress) (Reply, e
 }
 
 func (e Endpoint) complete(ctx context.Context, r Request, p Progress, pause pauser) (Reply, error) {
-	dialect, turns, conceded := e.Format.dialect(), tidy(r.Messages), e.concessionsFor(r.Model)
+	dialect, turns, conceded := e.Format.dialect(), tidy(r.Messages), e.workaroundsFor(r.Model)
 	var reply Reply
 	var spent Usage
 

@@ -116,7 +116,7 @@ func TestIDsAreNewToTheConversationAndUsageIsEstimated(t *testing.T) {
 // expectAccepted has the stand-in check the request, without a connection.
 func expectAccepted(t *testing.T, format Format, r Request) {
 	t.Helper()
-	send := func(conceded concessions) *httptest.ResponseRecorder {
+	send := func(conceded workarounds) *httptest.ResponseRecorder {
 		body, err := json.Marshal(format.dialect().encode(r, tidy(r.Messages), conceded))
 		expect.OK(t, err)
 		request, err := Endpoint{Format: format, BaseURL: "http://127.0.0.1"}.newRequest(t.Context(), outgoing{"POST", format.dialect().path, nil, body})

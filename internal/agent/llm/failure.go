@@ -68,20 +68,20 @@ func unexpected(body []byte) *failure {
 	return &failure{fault: Rejected, what: "does not answer as this format's API does; check the base URL and the format", said: complaintIn(body).message}
 }
 
-// complaint is an error in a provider's words.
-type complaint struct {
+// providerError is an error in a provider's words.
+type providerError struct {
 	message, kind, code string
 	isStructured        bool
 }
 
 // complaintIn knows the shapes of Anthropic and OpenAI, and the flatter ones of local servers and gateways.
-func complaintIn(body []byte) complaint {
+func complaintIn(body []byte) providerError {
 	var fields map[string]any
 	if json.Unmarshal(body, &fields) != nil {
 		if bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) {
-			return complaint{message: describePage(string(body))}
+			return providerError{message: describePage(string(body))}
 		}
-		return complaint{message: string(body)}
+		return providerError{message: string(body)}
 	}
 	if inner, ok := fields["error"].(map[string]any); ok {
 		fields = inner
@@ -94,7 +94,7 @@ func complaintIn(body []byte) complaint {
 		return value
 	}
 	message := cmp.Or(text("message"), text("error"), text("msg"), text("detail"))
-	return complaint{cmp.Or(message, string(body)), text("type"), text("code"), message != ""}
+	return providerError{cmp.Or(message, string(body)), text("type"), text("code"), message != ""}
 }
 
 func describePage(page string) string {
@@ -106,7 +106,7 @@ func describePage(page string) string {
 }
 
 // status is the one that the error would have had before the stream began.
-func (c complaint) status() int {
+func (c providerError) status() int {
 	if status, err := strconv.Atoi(c.code); err == nil && status >= 400 && status < 600 {
 		return status
 	}
@@ -122,7 +122,7 @@ func (c complaint) status() int {
 }
 
 // classify goes by words before status: local servers give 500 for what can never work, and an empty account is a 429.
-func classify(status int, c complaint) *failure {
+func classify(status int, c providerError) *failure {
 	text := strings.ToLower(c.kind + " " + c.code + " " + c.message)
 	has := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })

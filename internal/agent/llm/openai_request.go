@@ -57,7 +57,7 @@ type openAIImage struct {
 	URL string `json:"url"`
 }
 
-func openAIRequest(r Request, turns []turn, conceded concessions) any {
+func openAIRequest(r Request, turns []turn, conceded workarounds) any {
 	body := openAIBody{Model: r.Model, Stream: true, MaxTokens: r.MaxTokens, Temperature: r.Temperature, TopP: r.TopP}
 	if conceded.has(useMaxCompletionTokens) {
 		body.MaxTokens, body.MaxCompletionTokens = 0, r.MaxTokens

@@ -157,7 +157,8 @@ func TestWhatAModelDemandsIsConceded(t *testing.T) {
 		refused := make(chan bool, 10)
 		e := serve(t, c.format, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
-			if r.Body = io.NopCloser(strings.NewReader(string(body))); strings.Contains(string(body), c.demand) {
+			r.Body = io.NopCloser(strings.NewReader(string(body)))
+			if strings.Contains(string(body), c.demand) {
 				new(llmtest.Server).ServeHTTP(w, r)
 				return
 			}

@@ -27,7 +27,7 @@ func sendableSchema(written json.RawMessage) json.RawMessage {
 	if root == nil {
 		root = object{}
 	}
-	m := mender{root: root}
+	m := schemaSanitizer{root: root}
 	m.mendRoot()
 	m.mend(root)
 	if !m.hasChanged {
@@ -37,23 +37,23 @@ func sendableSchema(written json.RawMessage) json.RawMessage {
 	return mended
 }
 
-type mender struct {
+type schemaSanitizer struct {
 	root       object
 	hasChanged bool
 }
 
-func (m *mender) set(schema object, keyword string, value any) {
+func (m *schemaSanitizer) set(schema object, keyword string, value any) {
 	schema[keyword], m.hasChanged = value, true
 }
 
-func (m *mender) remove(schema object, keyword string) {
+func (m *schemaSanitizer) remove(schema object, keyword string) {
 	if _, ok := schema[keyword]; ok {
 		delete(schema, keyword)
 		m.hasChanged = true
 	}
 }
 
-func (m *mender) mendRoot() {
+func (m *schemaSanitizer) mendRoot() {
 	_, hasProperties := m.root["properties"].(object)
 	properties, required := m.flatten(m.root, map[string]bool{})
 	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"} {
@@ -72,7 +72,7 @@ func (m *mender) mendRoot() {
 }
 
 // flatten gathers the properties of a schema and its branches, and the names that are required whichever is taken.
-func (m *mender) flatten(value any, followed map[string]bool) (properties object, required []any) {
+func (m *schemaSanitizer) flatten(value any, followed map[string]bool) (properties object, required []any) {
 	schema, _ := value.(object)
 	properties = object{}
 	include := func(more object, names []any) {
@@ -112,7 +112,7 @@ func (m *mender) flatten(value any, followed map[string]bool) (properties object
 	return properties, required
 }
 
-func (m *mender) resolve(ref string) (found any) {
+func (m *schemaSanitizer) resolve(ref string) (found any) {
 	path, isLocal := strings.CutPrefix(ref, "#/")
 	if !isLocal {
 		return nil
@@ -126,7 +126,7 @@ func (m *mender) resolve(ref string) (found any) {
 }
 
 // mend removes what older drafts and careless encoders write, at every depth.
-func (m *mender) mend(value any) {
+func (m *schemaSanitizer) mend(value any) {
 	schema, ok := value.(object)
 	if !ok {
 		return

@@ -50,7 +50,8 @@ func (s *Set) describe(ctx context.Context, p provider, isDefault bool) api.Prov
 	if err == nil {
 		described.Models, err = endpoint.Models(ctx)
 	}
-	if described.Model = cmp.Or(p.model(), usualModel(described.Models)); err != nil {
+	described.Model = cmp.Or(p.model(), usualModel(described.Models))
+	if err != nil {
 		described.Error = err.Error()
 	}
 	return described

@@ -134,7 +134,8 @@ func (s *Set) declared(ctx context.Context) (all []provider, err error) {
 	}
 	for i, p := range all {
 		picked, err := s.Store.Setting(ctx, defaultSetting+"/"+p.Type)
-		if all[i].isPicked = picked == p.Name; err != nil {
+		all[i].isPicked = picked == p.Name
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -201,7 +202,8 @@ func (s *Set) Choose(ctx context.Context, name, model string) (m Model, err erro
 	ctx, cancel := context.WithTimeout(ctx, listLimit)
 	defer cancel()
 	models, err := m.Models(ctx)
-	if m.Name = usualModel(models); err != nil {
+	m.Name = usualModel(models)
+	if err != nil {
 		return m, m.Explain(err)
 	} else if m.Name == "" {
 		return m, api.Errorf(api.CodeNoProvider, "The provider %s has no model for chat.", m.Provider).WithHint("Install one, as with ollama pull, or name one.")

@@ -36,7 +36,8 @@ func IsNodeName(name string) bool {
 func (f Fleet) With(given Fleet) (Fleet, error) {
 	f.NATS, f.Node, f.Credentials = cmp.Or(given.NATS, f.NATS), cmp.Or(given.Node, f.Node), cmp.Or(given.Credentials, f.Credentials)
 	f.CA, f.Cert, f.Key = cmp.Or(given.CA, f.CA), cmp.Or(given.Cert, f.Cert), cmp.Or(given.Key, f.Key)
-	if f.Labels = slices.Clone(f.Labels); given.Labels != nil {
+	f.Labels = slices.Clone(f.Labels)
+	if given.Labels != nil {
 		f.Labels = given.Labels
 	}
 	if f.Node == "" && f.NATS != "" {

@@ -93,7 +93,8 @@ func (s *Store) Set(name, key string) error {
 	if keys[name] == inSystem {
 		_, _ = askSystem(func() (string, error) { return "", keyring.Delete(service, account) }) // it may be gone already
 	}
-	if keys[name] = key; key == "" {
+	keys[name] = key
+	if key == "" {
 		delete(keys, name)
 	} else if hasSystemStore() {
 		if _, err := askSystem(func() (string, error) { return "", keyring.Set(service, account, key) }); err == nil {

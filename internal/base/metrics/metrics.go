@@ -37,7 +37,8 @@ func Call(command string, failure *api.Error, began time.Time) {
 	}
 	if failure != nil {
 		// Another node, or a plugin, can give any code.
-		if outcome = string(failure.Code); failure.Code.HTTPStatus() == 500 && failure.Code != api.CodeBadConfig {
+		outcome = string(failure.Code)
+		if failure.Code.HTTPStatus() == 500 && failure.Code != api.CodeBadConfig {
 			outcome = string(api.CodeInternal)
 		}
 	}

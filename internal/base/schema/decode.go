@@ -31,7 +31,7 @@ func Decode(data []byte, into any) error {
 // Clean checks JSON as Decode does, and returns it with each value in its proper type.
 func (s *Schema) Clean(data []byte) (json.RawMessage, error) {
 	var value any = map[string]any{}
-	if trimmed := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(trimmed) > 0 && string(trimmed) != "null" {
+	if trimmed := bytes.TrimSpace(words.AsUTF8(data)); len(trimmed) > 0 && string(trimmed) != "null" {
 		var err error
 		if value, err = parse(trimmed); err != nil {
 			return nil, api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).

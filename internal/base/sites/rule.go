@@ -58,7 +58,8 @@ func Normalize(entries ...string) (rules []string, err error) {
 
 func parse(text string) (r rule, why string) {
 	if scheme, rest, hasScheme := strings.Cut(text, "://"); hasScheme {
-		if r.scheme, text = scheme, rest; defaultPorts[scheme] == "" {
+		r.scheme, text = scheme, rest
+		if defaultPorts[scheme] == "" {
 			return r, "its scheme is not http or https"
 		}
 	}

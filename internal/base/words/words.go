@@ -2,6 +2,7 @@
 package words
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -61,4 +62,15 @@ func Duration(text string) (time.Duration, bool) {
 		length = time.Duration(min(days, maxDays) * 24 * float64(time.Hour))
 	}
 	return length, err == nil && length > 0
+}
+
+// Wildcard is the regular expression, in Go and in JavaScript, for a pattern in which * stands for anything.
+func Wildcard(pattern string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+}
+
+// Matches reports whether such a pattern covers the whole text.
+func Matches(pattern, text string) bool {
+	isMatch, _ := regexp.MatchString("^(?s:"+Wildcard(pattern)+")$", text) // a pattern that is no UTF-8 matches nothing
+	return isMatch
 }

@@ -70,7 +70,8 @@ func manifest(flavor Flavor, build string) object {
 		m["minimum_chrome_version"] = "126"
 	}
 	m["version_name"] = versionName(build)
-	if m["permissions"] = required; optional != nil {
+	m["permissions"] = required
+	if optional != nil {
 		m["optional_permissions"] = optional
 	}
 	return m

@@ -77,7 +77,8 @@ func (s system) find(name string) (found, executable string, err error) {
 	name = strings.ToLower(name)
 	var names []string
 	for _, p := range products {
-		if names = append(names, p.name); name != "" && name != p.name {
+		names = append(names, p.name)
+		if name != "" && name != p.name {
 			continue
 		}
 		for _, candidate := range s.candidates(p) {

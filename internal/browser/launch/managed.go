@@ -60,7 +60,8 @@ func (m *Managed) start(ctx context.Context) (started *process, err error) {
 			return nil, err
 		}
 	} else if name == "." || name == ".." {
-		if name = "chromium"; strings.Contains(strings.ToLower(filepath.Base(executable)), "firefox") {
+		name = "chromium"
+		if strings.Contains(strings.ToLower(filepath.Base(executable)), "firefox") {
 			name = "firefox"
 		}
 	}
@@ -111,7 +112,8 @@ func (m *Managed) Remote(command string) {
 func (m *Managed) Stop() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.stopped = true; m.running != nil {
+	m.stopped = true
+	if m.running != nil {
 		m.running.stop()
 	}
 }

@@ -33,7 +33,8 @@ func startProcess(cmd *exec.Cmd) (*process, error) {
 		// Linux ties a child's death signal to the thread that started it.
 		runtime.LockOSThread()
 		err := cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = cmd.Wait() // how it exited changes nothing
 			killGroup(cmd.Process)
 			close(p.exited)

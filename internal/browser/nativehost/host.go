@@ -141,7 +141,8 @@ func (h *host) carry(socket *websocket.Conn) {
 
 func (h *host) hangUp() {
 	socket := h.socket
-	if h.carry(nil); socket != nil {
+	h.carry(nil)
+	if socket != nil {
 		_ = socket.CloseNow()
 	}
 }

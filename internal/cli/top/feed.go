@@ -33,7 +33,7 @@ type (
 	connected    struct {
 		link   *link
 		status api.Status
-		past
+		backlog
 	}
 )
 

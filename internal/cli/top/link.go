@@ -75,32 +75,32 @@ func callBrowser[P, R any](l *link, browser string, command api.Def[P, R], param
 	return call(l, browser, command, params)
 }
 
-// past is what happened before the connection. Only a key with the admin scope is told.
-type past struct {
+// backlog is what happened before the connection. Only a key with the admin scope is told.
+type backlog struct {
 	isAdmin  bool
 	keyName  string
 	requests []api.Approval
 	calls    []api.Activity
 }
 
-func (l *link) readPast() (past, error) {
+func (l *link) readPast() (backlog, error) {
 	ctx, cancel := context.WithTimeout(l.alive, callLimit)
 	defer cancel()
 	response, err := l.daemon.Send(ctx, api.Request{Command: api.ApprovalList.Name})
 	switch {
 	case err != nil:
-		return past{}, err
+		return backlog{}, err
 	case response.Error != nil && response.Error.Code == api.CodeForbidden:
-		return past{}, nil
+		return backlog{}, nil
 	case response.Error != nil:
-		return past{}, response.Error
+		return backlog{}, response.Error
 	}
 	var open api.ApprovalListResult
 	if err := json.Unmarshal(response.Result, &open); err != nil {
-		return past{}, err
+		return backlog{}, err
 	}
 	record, err := call(l, "", api.ActivityList, api.ActivityListParams{Limit: maxCalls})
-	earlier := past{isAdmin: true, requests: open.Approvals, calls: record.Calls}
+	earlier := backlog{isAdmin: true, requests: open.Approvals, calls: record.Calls}
 	// No command tells a key its name, but the record of its last call has it.
 	if at := slices.IndexFunc(record.Calls, func(c api.Activity) bool { return c.CallID == response.ID }); at >= 0 {
 		earlier.keyName = record.Calls[at].Key
@@ -141,8 +141,8 @@ func (l *link) listTabs(browsers []api.Browser) listing {
 	return list
 }
 
-// sight is one look at a tab.
-type sight struct {
+// preview is one look at a tab.
+type preview struct {
 	from                   *link
 	of                     tabKey
 	at                     time.Time
@@ -151,10 +151,11 @@ type sight struct {
 	pictureErr, consoleErr error
 }
 
-func (l *link) look(of tabKey) sight {
-	seen, page := sight{from: l, of: of, at: time.Now()}, api.Page{TabID: of.id}
+func (l *link) look(of tabKey) preview {
+	seen, page := preview{from: l, of: of, at: time.Now()}, api.Page{TabID: of.id}
 	shot, err := callBrowser(l, of.browser, api.Screenshot, api.ScreenshotParams{Format: "png", MaxSide: pictureSide, Page: page})
-	if seen.pictureErr = err; err == nil {
+	seen.pictureErr = err
+	if err == nil {
 		seen.picture, seen.pictureErr = png.Decode(bytes.NewReader(shot.Data))
 	}
 	log, err := callBrowser(l, of.browser, api.ConsoleRead, api.ConsoleReadParams{Limit: maxConsole, Page: page})

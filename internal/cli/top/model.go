@@ -37,13 +37,13 @@ type model struct {
 	link    *link
 	offline error
 	status  api.Status
-	past
+	backlog
 	listing listing
 	// selected is zero until the person chooses a tab.
 	selected tabKey
-	sight    sight
+	sight    preview
 
-	listPace, lookPace pace
+	listPace, lookPace throttle
 	followUps          int
 	isTicking          bool
 
@@ -87,7 +87,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.news.next
 	case listing:
 		m.takeListing(msg)
-	case sight:
+	case preview:
 		m.takeSight(msg)
 	case answered:
 		m.takeAnswer(msg)
@@ -114,7 +114,7 @@ func (m *model) keepTime() tea.Cmd {
 func (m *model) fetch() tea.Cmd {
 	l, browsers, selected := m.link, m.status.Browsers, m.selected
 	if l == nil {
-		m.listPace, m.lookPace = pace{}, pace{}
+		m.listPace, m.lookPace = throttle{}, throttle{}
 		return nil
 	}
 	if m.listPace.start(m.now()) {
@@ -162,12 +162,12 @@ func (m *model) selectedTab() (tab, bool) {
 
 func (m *model) selectTab(key tabKey) {
 	if key != m.selected {
-		m.selected, m.sight, m.cursors[consolePane] = key, sight{}, logCursor
+		m.selected, m.sight, m.cursors[consolePane] = key, preview{}, logCursor
 	}
 	m.refresh()
 }
 
-func (m *model) deselect() { m.selected, m.sight = tabKey{}, sight{} }
+func (m *model) deselect() { m.selected, m.sight = tabKey{}, preview{} }
 
 func (m *model) takeListing(list listing) {
 	if list.from != m.link {
@@ -184,7 +184,7 @@ func (m *model) takeListing(list listing) {
 		m.cursors[tabsPane].at = at
 	}
 	if after, isOpen := m.selectedTab(); !isOpen {
-		m.sight = sight{}
+		m.sight = preview{}
 	} else if after.URL != before.URL || after.Status != before.Status {
 		m.lookPace.want(m.floor())
 	}
@@ -194,7 +194,7 @@ func (m *model) takeListing(list listing) {
 	}
 }
 
-func (m *model) takeSight(seen sight) {
+func (m *model) takeSight(seen preview) {
 	if seen.from != m.link {
 		return
 	}

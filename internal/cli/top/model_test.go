@@ -17,7 +17,7 @@ type rig struct {
 func newRig() *rig {
 	r := &rig{model: newModel(nil), time: time.Now()}
 	r.now, r.width, r.height = func() time.Time { return r.time }, 80, 24
-	r.link, r.past = &link{}, past{isAdmin: true, keyName: "owner"}
+	r.link, r.backlog = &link{}, backlog{isAdmin: true, keyName: "owner"}
 	r.listing = listing{from: r.link, tabs: []tab{{api.Tab{ID: 1, URL: "https://shop.example/cart"}, "chromium"}}}
 	return r
 }
@@ -38,7 +38,7 @@ func (r *rig) looks(eachTick func()) (count int) {
 			r.takeListing(r.listing)
 		default:
 			count++
-			r.takeSight(sight{from: r.link, of: r.selected})
+			r.takeSight(preview{from: r.link, of: r.selected})
 		}
 	}
 	return count

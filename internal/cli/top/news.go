@@ -13,9 +13,9 @@ import (
 func (m *model) hear(news tea.Msg) {
 	switch news := news.(type) {
 	case connected:
-		m.link, m.offline, m.status, m.past = news.link, nil, news.status, news.past
+		m.link, m.offline, m.status, m.backlog = news.link, nil, news.status, news.backlog
 		m.calls = slices.DeleteFunc(m.calls, m.isOwn)
-		m.listPace, m.lookPace = pace{}, pace{}
+		m.listPace, m.lookPace = throttle{}, throttle{}
 		m.refresh()
 	case disconnected:
 		m.link, m.offline, m.status, m.requests, m.listing = nil, news.why, api.Status{}, nil, listing{}
@@ -48,7 +48,8 @@ func (m *model) hearEvent(event api.Event) {
 			m.requests = append(m.requests, *event.Approval)
 		}
 	case event.Type == "tab_navigated" || event.Type == "tab_closed":
-		if m.relist(); m.selected == (tabKey{event.Browser, event.TabID}) {
+		m.relist()
+		if m.selected == (tabKey{event.Browser, event.TabID}) {
 			m.lookPace.want(m.floor())
 		}
 	}

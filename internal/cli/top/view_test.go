@@ -38,7 +38,7 @@ func checkEveryView(t *testing.T, text string, s size) {
 	m.status.Browsers = []api.Browser{{Name: text, Paused: true}, {Name: "other"}}
 	m.listing.tabs = []tab{{api.Tab{ID: 1, Title: text, URL: text, Session: text}, text}}
 	m.selected, m.hasColor = m.listing.tabs[0].key(), s.width%2 == 0
-	m.sight = sight{picture: image.NewRGBA(image.Rect(0, 0, 48, 30)), console: []api.ConsoleMessage{{Level: text, Text: text, Source: text}}}
+	m.sight = preview{picture: image.NewRGBA(image.Rect(0, 0, 48, 30)), console: []api.ConsoleMessage{{Level: text, Text: text, Source: text}}}
 	m.calls = []api.Activity{{CallID: text, Key: text, Session: text, Command: text, Site: text, Outcome: text, Note: text}}
 	m.requests = []api.Approval{{ID: text, Kind: text, Key: text, Origin: text, Action: text, Details: []string{text}}}
 	m.Update(tea.WindowSizeMsg{Width: s.width, Height: s.height})

@@ -11,7 +11,7 @@ import (
 // outputs maps a path, relative to this folder, to its content.
 func outputs() map[string]string {
 	return map[string]string{
-		"../../../extension/base/wire.gen.ts":              wireTypes(),
+		"../../../extension/base/wire.gen.ts":         wireTypes(),
 		"../../../sdk/typescript/src/commands.gen.ts": commandTypes(),
 		"../../../plugins/commands.gen.d.ts":          commandTypes(),
 		"../../../sdk/typescript/src/methods.gen.ts":  clientMethods(),

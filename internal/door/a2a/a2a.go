@@ -53,7 +53,8 @@ func Handler(dispatcher gate.Dispatcher) func(http.ResponseWriter, *http.Request
 		}
 		path, isCard := strings.CutSuffix(r.URL.Path, a2asrv.WellKnownAgentCardPath)
 		c := caller{principal, strings.Trim(strings.TrimPrefix(path, "/a2a"), "/")}
-		if r.Body = http.MaxBytesReader(w, r.Body, maxBody); !isCard && r.Method == http.MethodPost {
+		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+		if !isCard && r.Method == http.MethodPost {
 			rpc.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, c)))
 			return nil
 		}
@@ -61,7 +62,10 @@ func Handler(dispatcher gate.Dispatcher) func(http.ResponseWriter, *http.Request
 		if err != nil {
 			return err
 		}
-		scheme := map[bool]string{true: "https://", false: "http://"}[r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https"]
+		scheme := "http://"
+		if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+			scheme = "https://"
+		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(cardOf(agent, scheme+r.Host+"/a2a/"+c.agentID)) // it fails only if the caller has gone
 		return nil

@@ -39,7 +39,8 @@ func (e *executor) Execute(ctx context.Context, task *a2asrv.ExecutorContext) it
 		}
 		// The transcript has the message, and can be deleted.
 		submitted := sdk.NewSubmittedTask(task, task.Message)
-		if submitted.History = nil; task.StoredTask == nil && !yield(submitted, nil) {
+		submitted.History = nil
+		if task.StoredTask == nil && !yield(submitted, nil) {
 			return
 		}
 		output, err := e.run(ctx, task, func(progress string) bool { return tell(sdk.TaskStateWorking, progress) })
@@ -96,7 +97,8 @@ func (e *executor) run(ctx context.Context, task *a2asrv.ExecutorContext, report
 		news, err := gate.Do(ctx, e.gate, c.principal, api.AgentEvents, next)
 		isHeard := ctx.Err() == nil
 		for _, event := range news.Events {
-			if next.After = event.Seq; isHeard && (event.Type == "tool_call" || event.Type == "approval" || event.Type == "status") {
+			next.After = event.Seq
+			if isHeard && (event.Type == "tool_call" || event.Type == "approval" || event.Type == "status") {
 				isHeard = report(strings.TrimSpace(reply.RunEvent(event)))
 			}
 		}

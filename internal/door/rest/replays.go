@@ -57,7 +57,7 @@ func (s *Server) dispatchOnce(ctx context.Context, key string, call *gate.Call) 
 		return s.Gate.Note(call, err)
 	}
 	response := s.Gate.Dispatch(ctx, call)
-	if gate.WasPutOff(response.Error) {
+	if gate.IsRetryable(response.Error) {
 		_ = s.Store.FreeIdempotencyKey(ctx, hash[:]) // at worst the retry is refused
 	}
 	return response
@@ -108,7 +108,7 @@ func (r *replays) finish(own *replay) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(own.done)
-	if gate.WasPutOff(own.response.Error) {
+	if gate.IsRetryable(own.response.Error) {
 		delete(r.byKey, own.key)
 		return
 	}

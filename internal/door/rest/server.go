@@ -49,8 +49,8 @@ type Server struct {
 	A2A func(http.ResponseWriter, *http.Request, access.Principal) error
 
 	replays replays
-	// strangers keeps requests without a valid key from flooding the audit log.
-	strangers *rate.Limiter
+	// unauthenticated keeps requests without a valid key from flooding the audit log.
+	unauthenticated *rate.Limiter
 }
 
 type route struct {
@@ -63,8 +63,8 @@ type route struct {
 
 // Handler serves one listener. Besides localhost and IP addresses, it answers to the given host names.
 func (s *Server) Handler(hosts []string) http.Handler {
-	if s.strangers == nil {
-		s.strangers = rate.NewLimiter(1, 100)
+	if s.unauthenticated == nil {
+		s.unauthenticated = rate.NewLimiter(1, 100)
 	}
 	routes := map[string]route{
 		"/api/v1/command":              {method: http.MethodPost, serve: s.command},
@@ -176,7 +176,7 @@ func bearerOf(r *http.Request) string {
 // refuse answers, and records, a request that never reached the gate.
 func (s *Server) refuse(w http.ResponseWriter, r *http.Request, principal access.Principal, err error) {
 	response := api.Response{Error: api.AsError(err)}
-	if principal.Name != "" || s.strangers.Allow() {
+	if principal.Name != "" || s.unauthenticated.Allow() {
 		response = s.Gate.Note(&gate.Call{Request: api.Request{Command: r.URL.Path}, Principal: principal}, err)
 	}
 	respond(w, response)

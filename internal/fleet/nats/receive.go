@@ -29,7 +29,8 @@ type exchange struct {
 func (n *Node) receive(ctx context.Context, conn *nats.Conn, m *nats.Msg) {
 	answer := nats.NewMsg(m.Reply)
 	answer.Header.Set(state, n.answer(ctx, conn, m, answer))
-	if setNumber(answer, clock, time.Now().UnixMilli()); m.Reply != "" {
+	setNumber(answer, clock, time.Now().UnixMilli())
+	if m.Reply != "" {
 		_ = conn.PublishMsg(answer) // the caller asks again
 	}
 }
@@ -83,7 +84,8 @@ func (n *Node) begin(ctx context.Context, id string, size int64, handle Handler)
 		reply := handle(ctx, request)
 		x.mu.Lock()
 		defer x.mu.Unlock()
-		if close(x.replied); !x.hasEnded {
+		close(x.replied)
+		if !x.hasEnded {
 			x.reply = reply
 		}
 	}

@@ -56,7 +56,8 @@ func (n *Node) Exchange(ctx context.Context, to, key string, request []byte) (re
 	var answer *nats.Msg
 	for at := 0; err == nil && (at < len(request) || answer == nil); {
 		put := s.message(at, partOf(s.conn, request, int64(at), s.part))
-		if setNumber(put, wholeSize, len(request)); at == 0 {
+		setNumber(put, wholeSize, len(request))
+		if at == 0 {
 			put.Header.Set(callersKey, key)
 		}
 		answer, err = s.ask(ctx, "put", put)

@@ -13,7 +13,7 @@ import (
 	"github.com/tabwire/tabwire/internal/gate"
 )
 
-func (d *Desk) resolve(ctx context.Context, call *gate.Call, answer api.Answer) (api.Done, error) {
+func (d *Approvals) resolve(ctx context.Context, call *gate.Call, answer api.Answer) (api.Done, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.expire(time.Now())
@@ -41,17 +41,18 @@ func (d *Desk) resolve(ctx context.Context, call *gate.Call, answer api.Answer) 
 	return api.Done{Success: true}, nil
 }
 
-func (d *Desk) decide(r *request, decision string) {
+func (d *Approvals) decide(r *request, decision string) {
 	r.decision, r.Expires = decision, time.Now().Add(lifetime)
 	// The grant speaks for a retry, and can be revoked before it comes.
-	if d.close(r); decision == always {
+	d.close(r)
+	if decision == always {
 		d.drop(r)
 	}
 }
 
 // hearCaller takes the answer that a call brings from its own user, where the owner allows that.
 // Without one, it reports whether the caller should go and ask.
-func (d *Desk) hearCaller(ctx context.Context, call *gate.Call, a api.Approval) (shouldAsk bool, err error) {
+func (d *Approvals) hearCaller(ctx context.Context, call *gate.Call, a api.Approval) (shouldAsk bool, err error) {
 	if !call.CanAsk && call.Answer == nil || a.Kind == Handoff {
 		return false, nil
 	}

@@ -24,7 +24,7 @@ var kinds = []string{"submit", "pay", "download", "evaluate", "cookies", "clipbo
 const answerScope = "answer"
 
 // Unasked is where the principal needs no approval for anything.
-func (d *Desk) Unasked(p access.Principal) sites.Set {
+func (d *Approvals) Unasked(p access.Principal) sites.Set {
 	if p.Unattended || d.Confirm == config.Allow {
 		return sites.Covering(sites.Everywhere)
 	}
@@ -32,7 +32,7 @@ func (d *Desk) Unasked(p access.Principal) sites.Set {
 }
 
 // Granted gives, for each kind of action, the sites where the key has it granted.
-func (d *Desk) Granted(ctx context.Context, key string) (map[string]sites.Set, error) {
+func (d *Approvals) Granted(ctx context.Context, key string) (map[string]sites.Set, error) {
 	grants, err := d.Store.Grants(ctx, key)
 	rules := map[string][]string{}
 	for _, grant := range grants {
@@ -47,7 +47,7 @@ func (d *Desk) Granted(ctx context.Context, key string) (map[string]sites.Set, e
 	return granted, err
 }
 
-func (d *Desk) isGranted(ctx context.Context, key, scope, origin string) (bool, error) {
+func (d *Approvals) isGranted(ctx context.Context, key, scope, origin string) (bool, error) {
 	grants, err := d.Store.Grants(ctx, key)
 	return slices.ContainsFunc(grants, func(grant api.Grant) bool { return covers(grant, key, scope, origin) }), err
 }
@@ -57,7 +57,7 @@ func covers(grant api.Grant, key, scope, origin string) bool {
 }
 
 // Need is Ask for an action that the daemon carries out itself, unless that needs no answer.
-func (d *Desk) Need(ctx context.Context, call *gate.Call, q Question) error {
+func (d *Approvals) Need(ctx context.Context, call *gate.Call, q Question) error {
 	isGranted, err := d.isGranted(ctx, call.Principal.Name, q.Kind, q.Origin)
 	if err != nil || isGranted || d.Unasked(call.Principal).Has(q.Origin) {
 		return err
@@ -66,7 +66,7 @@ func (d *Desk) Need(ctx context.Context, call *gate.Call, q Question) error {
 }
 
 // NeedAfter is Need for what any of those sites may have led an agent to. It asks about the first that has no grant.
-func (d *Desk) NeedAfter(ctx context.Context, call *gate.Call, origins []string, q Question) error {
+func (d *Approvals) NeedAfter(ctx context.Context, call *gate.Call, origins []string, q Question) error {
 	granted, err := d.Granted(ctx, call.Principal.Name)
 	unasked := d.Unasked(call.Principal)
 	at := slices.IndexFunc(origins, func(origin string) bool { return !granted[q.Kind].Has(origin) && !unasked.Has(origin) })
@@ -78,7 +78,7 @@ func (d *Desk) NeedAfter(ctx context.Context, call *gate.Call, origins []string,
 }
 
 // grant stores a grant, which answers the requests that it covers.
-func (d *Desk) grant(ctx context.Context, grant api.Grant) error {
+func (d *Approvals) grant(ctx context.Context, grant api.Grant) error {
 	grant.Created = time.Now()
 	if err := d.Store.AddGrant(ctx, grant); err != nil {
 		return err
@@ -91,7 +91,7 @@ func (d *Desk) grant(ctx context.Context, grant api.Grant) error {
 	return nil
 }
 
-func (d *Desk) setGrant(ctx context.Context, call *gate.Call, p api.GrantSetParams) (result api.GrantsResult, err error) {
+func (d *Approvals) setGrant(ctx context.Context, call *gate.Call, p api.GrantSetParams) (result api.GrantsResult, err error) {
 	grant, err := grantOf(p.Origin, p.Scopes)
 	if grant.Key == access.PageName {
 		grant.Scopes = withTools(grant.Scopes)
@@ -122,7 +122,7 @@ func describe(grant api.Grant) string {
 	return fmt.Sprintf("%s on %s for %s", cmp.Or(strings.Join(grant.Scopes, ","), "all"), grant.Origin, cmp.Or(grant.Key, store.EveryKey))
 }
 
-func (d *Desk) keyNamed(ctx context.Context, name string) (string, error) {
+func (d *Approvals) keyNamed(ctx context.Context, name string) (string, error) {
 	keys, err := d.Store.Keys(ctx)
 	names := []string{access.LocalName, access.OwnerName, access.PanelName, store.EveryKey}
 	for _, key := range keys {
@@ -168,12 +168,12 @@ func grantOf(origin string, scopes []string) (grant api.Grant, err error) {
 
 func scopesHint() string { return "The scopes are " + strings.Join(kinds, ", ") + ", all and answer." }
 
-func (d *Desk) listGrants(ctx context.Context, _ *gate.Call, _ api.None) (api.GrantsResult, error) {
+func (d *Approvals) listGrants(ctx context.Context, _ *gate.Call, _ api.None) (api.GrantsResult, error) {
 	grants, err := d.Store.Grants(ctx, "")
 	return api.GrantsResult{Grants: grants}, err
 }
 
-func (d *Desk) revokeGrants(ctx context.Context, call *gate.Call, p api.GrantRevokeParams) (result api.GrantsResult, err error) {
+func (d *Approvals) revokeGrants(ctx context.Context, call *gate.Call, p api.GrantRevokeParams) (result api.GrantsResult, err error) {
 	wanted, err := grantOf(p.Origin, p.Scopes)
 	if err != nil {
 		return result, err

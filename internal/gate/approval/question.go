@@ -19,7 +19,8 @@ func Subject(parts ...any) string {
 // Shown makes details fit to show. It spells out what a person could not see, since that may change what a script does.
 func Shown(details []string) []string {
 	for i, detail := range details {
-		if details[i] = words.EscapeInvisible(words.Clip(detail, maxDetail)); words.Clip(detail, maxDetail) != detail {
+		details[i] = words.EscapeInvisible(words.Clip(detail, maxDetail))
+		if words.Clip(detail, maxDetail) != detail {
 			details[i] += " (There is more than can be shown.)"
 		}
 	}

@@ -24,7 +24,8 @@ func List(ctx context.Context, db *store.Store, p api.ActivityListParams) (resul
 	if next != 0 {
 		result.Cursor = strconv.FormatInt(next, 10)
 	}
-	if result.Calls = calls; p.Format != "" {
+	result.Calls = calls
+	if p.Format != "" {
 		result.Calls, result.Text = []api.Activity{}, reply.Export(calls, p.Format, next == 0)
 	}
 	return result, err

@@ -88,7 +88,8 @@ func (p Principal) Bounds() Bounds { return Bounds{p.scopes, p.sites, p.denySite
 func (p Principal) Within(b Bounds) Principal {
 	p.scopes = slices.DeleteFunc(slices.Clone(p.scopes), func(scope api.Scope) bool { return !slices.Contains(b.Scopes, scope) })
 	p.Sites = p.Sites.Narrowed(b.Sites, b.DenySites)
-	if p.denySites = slices.Concat(p.denySites, b.DenySites); len(p.sites) == 0 {
+	p.denySites = slices.Concat(p.denySites, b.DenySites)
+	if len(p.sites) == 0 {
 		p.sites = b.Sites
 	}
 	return p

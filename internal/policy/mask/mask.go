@@ -61,7 +61,8 @@ func Each(texts []string) {
 // Headers hides the values of secret headers, and the credentials in the others.
 func Headers(headers map[string]string) {
 	for name, value := range headers {
-		if headers[name] = Text(value); IsSecretName(name) {
+		headers[name] = Text(value)
+		if IsSecretName(name) {
 			headers[name] = Masked
 		}
 	}

@@ -35,7 +35,8 @@ func (w *writer) agentResult(result any) bool {
 	case api.Agent:
 		w.agents(r)
 	case api.ProviderListResult:
-		if w.providers(r.Providers...); len(r.Providers) == 0 {
+		w.providers(r.Providers...)
+		if len(r.Providers) == 0 {
 			w.own("There is none. Start Ollama, or run: tabwire provider set anthropic --api-key - --owner (also openai or glm).")
 		}
 	case api.Provider:

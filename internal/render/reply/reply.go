@@ -52,7 +52,8 @@ func (w *writer) own(format string, args ...any) {
 // line adds a line of page content.
 func (w *writer) line(format string, args ...any) {
 	before := len(w.lines)
-	if w.own(format, args...); len(w.lines) > before {
+	w.own(format, args...)
+	if len(w.lines) > before {
 		if w.end == 0 {
 			w.first = before
 		}
@@ -156,7 +157,8 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 
 // data adds JSON, which is one line whatever a page puts in it. From a trusted site it stands bare.
 func (w *writer) data(encoded json.RawMessage) {
-	if w.value = words.EscapeInvisible(string(encoded)); w.isTrusted {
+	w.value = words.EscapeInvisible(string(encoded))
+	if w.isTrusted {
 		w.own("%s", w.value)
 	} else {
 		w.line("%s", w.value)

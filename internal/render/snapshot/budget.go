@@ -101,7 +101,8 @@ func Remainder(shown, all []string) string {
 	// Fixed banners are shown from anywhere in the page, so the longest shown run marks the place.
 	start := 0
 	for at, run, longest := 0, 0, 0; at < len(all); at++ {
-		if run++; !isShown[at] {
+		run++
+		if !isShown[at] {
 			run = 0
 		} else if run >= longest {
 			start, longest = at+1, run

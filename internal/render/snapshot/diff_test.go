@@ -43,7 +43,8 @@ func TestADiffAppliedGivesTheNewLines(t *testing.T) {
 			if random.IntN(5) > 0 {
 				before = append(before, line)
 			}
-			if line.Value = strings.Repeat("x", random.IntN(5)/4); random.IntN(5) > 0 {
+			line.Value = strings.Repeat("x", random.IntN(5)/4)
+			if random.IntN(5) > 0 {
 				after = append(after, line)
 			}
 		}

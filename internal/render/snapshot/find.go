@@ -97,7 +97,8 @@ func (q query) candidates(lines []wire.Line) (found []candidate) {
 				c.line.Context = parent.Name
 			}
 		}
-		if parents = append(parents, line); line.Role == "heading" {
+		parents = append(parents, line)
+		if line.Role == "heading" {
 			heading = line.Name
 		}
 		texts := [places][]string{c.nameWords, split(line.Hints + " " + line.Value + " " + strings.Join(line.States, " ")), split(c.line.Context), split(surroundings)}
@@ -130,7 +131,8 @@ func (q query) score(c *candidate, rarity []float64) float64 {
 			}
 			best = max(best, quality*weight)
 		}
-		if score += best * rarity[t]; best > 0 {
+		score += best * rarity[t]
+		if best > 0 {
 			matched++
 		}
 		if c.quality[t][inName] > 0 {

@@ -123,7 +123,8 @@ func (w *textWriter) text(text string, preformatted bool) {
 		return
 	}
 	w.WriteString(w.gap + content)
-	if w.gap = ""; text[len(text)-1] != content[len(content)-1] {
+	w.gap = ""
+	if text[len(text)-1] != content[len(content)-1] {
 		w.gap = " "
 	}
 }

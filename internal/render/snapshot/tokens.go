@@ -34,7 +34,8 @@ func lineTokens(line string) int {
 			tenths += 5
 		case isLower:
 			// Long words, and strings that are no words, fall into more pieces.
-			if consonants++; strings.ContainsRune("aeiouy", r) {
+			consonants++
+			if strings.ContainsRune("aeiouy", r) {
 				consonants = 0
 			}
 			if consonants >= 3 {

@@ -44,7 +44,8 @@ func isRandom(word string) bool {
 	digitRuns, digits, capitals, last := 0, 0, 0, ' '
 	for _, r := range word {
 		if unicode.IsDigit(r) {
-			if digits++; !unicode.IsDigit(last) {
+			digits++
+			if !unicode.IsDigit(last) {
 				digitRuns++
 			}
 		} else if unicode.IsUpper(r) && !unicode.IsUpper(last) {

@@ -42,7 +42,8 @@ func (s *shape) size() int {
 }
 
 func (s *shape) saw(kind string) {
-	if s.Seen++; !slices.Contains(s.Types, kind) {
+	s.Seen++
+	if !slices.Contains(s.Types, kind) {
 		s.Types = append(s.Types, kind)
 	}
 }
@@ -110,7 +111,11 @@ func (l *learner) value(s *shape, depth int) bool {
 	case bool:
 		s.saw("boolean")
 	case json.Number:
-		s.saw(map[bool]string{true: "number", false: "integer"}[strings.ContainsAny(string(token), ".eE")])
+		if strings.ContainsAny(string(token), ".eE") {
+			s.saw("number")
+		} else {
+			s.saw("integer")
+		}
 	default:
 		if err == nil {
 			s.saw("null")
@@ -120,7 +125,11 @@ func (l *learner) value(s *shape, depth int) bool {
 }
 
 func (l *learner) container(s *shape, isObject bool, depth int) bool {
-	s.saw(map[bool]string{true: "object", false: "array"}[isObject])
+	if isObject {
+		s.saw("object")
+	} else {
+		s.saw("array")
+	}
 	for count := 0; l.More(); count++ {
 		var inner *shape
 		if isObject {
@@ -158,7 +167,8 @@ func (s *shape) schema() object {
 	}
 	properties, required := object{}, []string{}
 	for _, name := range slices.Sorted(maps.Keys(s.Fields)) {
-		if properties[name] = s.Fields[name].schema(); s.Objects > 0 && s.Fields[name].Seen >= s.Objects {
+		properties[name] = s.Fields[name].schema()
+		if s.Objects > 0 && s.Fields[name].Seen >= s.Objects {
 			required = append(required, name)
 		}
 	}

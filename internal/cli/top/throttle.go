@@ -10,21 +10,21 @@ const (
 	sharedKeyFloor = 10 * time.Second
 )
 
-// pace turns any number of reasons to fetch into one fetch at a time, and loses none that came during it.
-type pace struct {
+// throttle turns any number of reasons to fetch into one fetch at a time, and loses none that came during it.
+type throttle struct {
 	isWanted, isRunning bool
 	floor               time.Duration
 	ended               time.Time
 }
 
-func (p *pace) want(floor time.Duration) {
+func (p *throttle) want(floor time.Duration) {
 	if !p.isWanted || floor < p.floor {
 		p.isWanted, p.floor = true, floor
 	}
 }
 
 // start reports whether a fetch is due, and if so takes it as begun.
-func (p *pace) start(now time.Time) bool {
+func (p *throttle) start(now time.Time) bool {
 	if !p.isWanted || p.isRunning || now.Sub(p.ended) < p.floor {
 		return false
 	}
@@ -32,4 +32,4 @@ func (p *pace) start(now time.Time) bool {
 	return true
 }
 
-func (p *pace) end(now time.Time) { p.isRunning, p.ended = false, now }
+func (p *throttle) end(now time.Time) { p.isRunning, p.ended = false, now }

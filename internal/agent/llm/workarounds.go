@@ -6,13 +6,13 @@ import (
 	"sync"
 )
 
-// concessions are changes to a request that some models demand and others refuse.
+// workarounds are changes to a request that some models demand and others refuse.
 // They are learnt from the refusal, since a list of models would soon be out of date.
-type concessions uint8
+type workarounds uint8
 
 const (
 	// OpenAI's reasoning models refuse max_tokens, and Ollama knows nothing else.
-	useMaxCompletionTokens concessions = 1 << iota
+	useMaxCompletionTokens workarounds = 1 << iota
 	// OpenAI's later models take tools in this format only with reasoning off.
 	turnReasoningOff
 	omitStreamOptions
@@ -22,10 +22,10 @@ const (
 	omitReasoning
 )
 
-func (c concessions) has(one concessions) bool { return c&one != 0 }
+func (c workarounds) has(one workarounds) bool { return c&one != 0 }
 
 // yieldTo makes the concession that the refusal asks for, and reports whether it is a new one.
-func (c *concessions) yieldTo(refusal *failure) bool {
+func (c *workarounds) yieldTo(refusal *failure) bool {
 	if refusal.status != http.StatusBadRequest && refusal.status != http.StatusUnprocessableEntity {
 		return false
 	}
@@ -48,14 +48,14 @@ func (c *concessions) yieldTo(refusal *failure) bool {
 	return *c != before
 }
 
-func (c concessions) header() http.Header {
+func (c workarounds) header() http.Header {
 	if c.has(dropStaleThinking) {
 		return http.Header{"Anthropic-Beta": {"thinking-binding-controls-2026-08-01"}}
 	}
 	return nil
 }
 
-// learnt has concessions by modelAt. It spares every later step a refused request.
+// learnt has workarounds by modelAt. It spares every later step a refused request.
 var learnt sync.Map
 
 type modelAt struct {
@@ -63,13 +63,13 @@ type modelAt struct {
 	baseURL, model string
 }
 
-func (e Endpoint) concessionsFor(model string) concessions {
+func (e Endpoint) workaroundsFor(model string) workarounds {
 	found, _ := learnt.Load(modelAt{e.Format, e.BaseURL, model})
-	conceded, _ := found.(concessions)
+	conceded, _ := found.(workarounds)
 	return conceded
 }
 
-func (e Endpoint) rememberConcessions(model string, conceded concessions) {
+func (e Endpoint) rememberConcessions(model string, conceded workarounds) {
 	if lasting := conceded &^ omitReasoning; lasting != 0 {
 		learnt.Store(modelAt{e.Format, e.BaseURL, model}, lasting)
 	}

@@ -52,8 +52,8 @@ type request struct {
 	closed chan struct{}
 }
 
-// Desk is the one queue of requests to the person.
-type Desk struct {
+// Approvals is the one queue of requests to the person.
+type Approvals struct {
 	Store  *store.Store
 	Events *events.Bus
 	// Confirm is the owner's setting.
@@ -68,7 +68,7 @@ type Desk struct {
 }
 
 // Ask returns nil once the person has approved. Their answer is used up by one call.
-func (d *Desk) Ask(ctx context.Context, call *gate.Call, q Question) error {
+func (d *Approvals) Ask(ctx context.Context, call *gate.Call, q Question) error {
 	noted := call.Note
 	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
 	if d.Confirm == config.Deny && q.Kind != Handoff {
@@ -77,7 +77,7 @@ func (d *Desk) Ask(ctx context.Context, call *gate.Call, q Question) error {
 			WithHint("Do without it, or tell the owner.")
 	}
 	if q.Until.IsZero() {
-		q.Until = call.Whole.Began.Add(Patience)
+		q.Until = call.Tree.Began.Add(Patience)
 	}
 	giveUp := time.NewTimer(time.Until(q.Until))
 	defer giveUp.Stop()
@@ -125,7 +125,7 @@ func pending(a api.Approval) error {
 }
 
 // open returns the question's request, which is new unless an earlier call has asked the same.
-func (d *Desk) open(q Question) (*request, api.Approval, error) {
+func (d *Approvals) open(q Question) (*request, api.Approval, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.expire(time.Now())
@@ -155,7 +155,7 @@ func (d *Desk) open(q Question) (*request, api.Approval, error) {
 }
 
 // collect takes the request's answer, unless another call has.
-func (d *Desk) collect(r *request) (decision string, isOpen bool) {
+func (d *Approvals) collect(r *request) (decision string, isOpen bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	isListed := slices.Contains(d.requests, r)
@@ -166,20 +166,20 @@ func (d *Desk) collect(r *request) (decision string, isOpen bool) {
 	return r.decision, false
 }
 
-func (d *Desk) isReplaced(q Question) bool {
+func (d *Approvals) isReplaced(q Question) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return slices.ContainsFunc(d.requests, func(r *request) bool { return r.Key == q.Key && r.Subject == q.Subject && r.Digest != q.Digest })
 }
 
 // Knows reports whether the key has asked about the subject, and not yet collected the answer.
-func (d *Desk) Knows(key, subject string) bool {
+func (d *Approvals) Knows(key, subject string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return slices.ContainsFunc(d.requests, func(r *request) bool { return r.Key == key && r.Subject == subject })
 }
 
-func (d *Desk) drop(r *request) {
+func (d *Approvals) drop(r *request) {
 	isListed := slices.Contains(d.requests, r)
 	d.requests = slices.DeleteFunc(d.requests, func(other *request) bool { return other == r })
 	if isListed && r.decision == "" {
@@ -187,18 +187,18 @@ func (d *Desk) drop(r *request) {
 	}
 }
 
-func (d *Desk) close(r *request) {
+func (d *Approvals) close(r *request) {
 	close(r.closed)
 	d.announce("approval_closed", r)
 }
 
-func (d *Desk) announce(what string, r *request) {
+func (d *Approvals) announce(what string, r *request) {
 	d.Events.Emit(api.Event{Type: what, Approval: new(r.Approval), Decision: r.decision}, events.Notice{Key: r.Key, URL: r.Origin})
 	d.OnChange()
 }
 
 // Withdraw drops a request whose call will not come back.
-func (d *Desk) Withdraw(id string) {
+func (d *Approvals) Withdraw(id string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if at := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id }); at >= 0 {
@@ -207,13 +207,13 @@ func (d *Desk) Withdraw(id string) {
 }
 
 // Expire drops the requests and answers that nobody came back for.
-func (d *Desk) Expire(now time.Time) {
+func (d *Approvals) Expire(now time.Time) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.expire(now)
 }
 
-func (d *Desk) expire(now time.Time) {
+func (d *Approvals) expire(now time.Time) {
 	for _, r := range slices.Clone(d.requests) {
 		if now.After(r.Expires) {
 			d.drop(r)
@@ -221,7 +221,7 @@ func (d *Desk) expire(now time.Time) {
 	}
 }
 
-func (d *Desk) list(context.Context, *gate.Call, api.None) (api.ApprovalListResult, error) {
+func (d *Approvals) list(context.Context, *gate.Call, api.None) (api.ApprovalListResult, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.expire(time.Now())
@@ -235,7 +235,7 @@ func (d *Desk) list(context.Context, *gate.Call, api.None) (api.ApprovalListResu
 }
 
 // Register adds the owner's commands to the catalog.
-func (d *Desk) Register(catalog gate.Catalog) {
+func (d *Approvals) Register(catalog gate.Catalog) {
 	gate.Handle(catalog, api.ApprovalList, d.list)
 	gate.Handle(catalog, api.ApprovalResolve, d.resolve)
 	gate.Handle(catalog, api.GrantSet, d.setGrant)
