@@ -5,51 +5,51 @@ import "encoding/json"
 // Commands that act on a page.
 var (
 	Click = declare[ClickParams, ActionResult](Command{
-		Name: "click", Scope: ScopeAct, Args: []string{"ref"},
+		Name: "click", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
 		Summary: "Click an element, or the position x,y.",
 	})
 	Type = declare[TypeParams, TypeResult](Command{
-		Name: "type", Scope: ScopeAct, Args: []string{"ref", "text"},
+		Name: "type", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput | TypesText,
 		Summary: "Type into an element, else the focused one. clear replaces its text; submit presses Enter.",
 	})
 	Press = declare[PressParams, ActionResult](Command{
-		Name: "press", Tool: "press_key", Scope: ScopeAct, Args: []string{"key"},
+		Name: "press", Tool: "press_key", Scope: ScopeAct, Args: []string{"key"}, Traits: GivesInput,
 		Summary: "Press a key or a chord, such as Enter or Control+a.",
 	})
 	Hover = declare[HoverParams, ActionResult](Command{
-		Name: "hover", Scope: ScopeAct, Args: []string{"ref"},
+		Name: "hover", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
 		Summary: "Move the pointer over an element.",
 	})
 	Drag = declare[DragParams, ActionResult](Command{
-		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"},
+		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"}, Traits: GivesInput,
 		Summary: "Drag an element onto another, or to a position.",
 	})
 	Scroll = declare[ScrollParams, ScrollResult](Command{
-		Name: "scroll", Scope: ScopeAct, Args: []string{"ref"},
+		Name: "scroll", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
 		Summary: "Bring an element into view, or scroll it or the page by dx,dy or to x,y.",
 	})
 	FormFill = declare[FormFillParams, FormFillResult](Command{
-		Name: "form.fill", Tool: "form_input", Scope: ScopeAct, Args: []string{"fields"},
+		Name: "form.fill", Tool: "form_input", Scope: ScopeAct, Args: []string{"fields"}, Traits: GivesInput | TypesText,
 		Summary: "Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider.",
 	})
 	Select = declare[SelectParams, TypeResult](Command{
-		Name: "select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "value"},
+		Name: "select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "value"}, Traits: GivesInput,
 		Summary: "Choose an option of a select, list box or combo box.",
 	})
 	Check = declare[CheckParams, ActionResult](Command{
-		Name: "check", Group: "page", Scope: ScopeAct, Args: []string{"ref"},
+		Name: "check", Group: "page", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
 		Summary: "Turn a checkbox, radio button or switch on or off.",
 	})
 	FileSet = declare[FileSetParams, ActionResult](Command{
-		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"},
+		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"}, Traits: GivesInput,
 		Summary: "Give files to a file input, its button or a drop zone.",
 	})
 	DialogHandle = declare[DialogHandleParams, ActionResult](Command{
-		Name: "dialog.handle", Tool: "handle_dialog", Scope: ScopeAct, Args: []string{"accept", "text"},
+		Name: "dialog.handle", Tool: "handle_dialog", Scope: ScopeAct, Args: []string{"accept", "text"}, Traits: GivesInput,
 		Summary: "Answer an alert, confirm, prompt or leave-page dialog.",
 	})
 	Batch = declare[BatchParams, BatchResult](Command{
-		Name: "batch", Args: []string{"steps"},
+		Name: "batch", Args: []string{"steps"}, Traits: HasSteps | NotPageText,
 		Summary: "Run several commands in order, stopping at the first failure.",
 	})
 )

@@ -4,7 +4,7 @@ import "time"
 
 // ActivityList reads the audit record.
 var ActivityList = declare[ActivityListParams, ActivityListResult](Command{
-	Name: "activity.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true,
+	Name: "activity.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true, Traits: ForPerson,
 	Summary: "List the latest calls of every key, refused ones too.",
 })
 
@@ -40,6 +40,21 @@ type ActivityListResult struct {
 	Text   string     `json:"text,omitempty"`
 	Cursor string     `json:"cursor,omitempty" doc:"Present when there are older calls."`
 }
+
+// The types of an Event.
+const (
+	EventCall              = "call"
+	EventApprovalRequested = "approval_requested"
+	EventApprovalClosed    = "approval_closed"
+	EventTabNavigated      = "tab_navigated"
+	EventTabClosed         = "tab_closed"
+	EventBrowserConnected  = "browser_connected"
+	EventBrowserLost       = "browser_lost"
+	EventNodeConnected     = "node_connected"
+	EventNodeLost          = "node_lost"
+	EventAgent             = "agent_event"
+	EventsLost             = "events_lost"
+)
 
 // Event is one message of GET /api/v1/events. Later releases add types.
 type Event struct {

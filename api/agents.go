@@ -13,15 +13,15 @@ var (
 		Summary: "Remove one of the key's own agents, and stop its runs.",
 	})
 	AgentList = declare[None, AgentListResult](Command{
-		Name: "agent.list", Group: "agents", Scope: ScopeAgents, ReadOnly: true,
+		Name: "agent.list", Group: "agents", Scope: ScopeAgents, ReadOnly: true, Traits: ForPanel,
 		Summary: "List the registered agents.",
 	})
 	AgentInvoke = declare[AgentInvokeParams, Run](Command{
-		Name: "agent.invoke", Group: "agents", Scope: ScopeAgents, Args: []string{"id", "task"},
+		Name: "agent.invoke", Group: "agents", Scope: ScopeAgents, Args: []string{"id", "task"}, Traits: StartsRun | Delegates,
 		Summary: "Give a registered agent a task, and return its answer. It knows only what task and context say.",
 	})
 	AgentSend = declare[AgentMessage, Done](Command{
-		Name: "agent.send", Group: "agents", Scope: ScopeAgents, Args: []string{"id", "payload"},
+		Name: "agent.send", Group: "agents", Scope: ScopeAgents, Args: []string{"id", "payload"}, Traits: Delegates,
 		Summary: "Leave an agent a message, which it reads at its next step for this key.",
 	})
 	AgentExport = declare[AgentParams, AgentConfig](Command{

@@ -5,27 +5,27 @@ import "time"
 // Commands by which the person stays in charge.
 var (
 	UserHandoff = declare[UserHandoffParams, NavigateResult](Command{
-		Name: "user.handoff", Tool: "ask_user", Scope: ScopeAct, Args: []string{"message"},
+		Name: "user.handoff", Tool: "ask_user", Scope: ScopeAct, Args: []string{"message"}, Traits: WaitsForPerson,
 		Summary: "Ask the person to log in or solve a challenge in the tab, and wait for them.",
 	})
 	ApprovalList = declare[None, ApprovalListResult](Command{
-		Name: "approval.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true,
+		Name: "approval.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true, Traits: ForPerson,
 		Summary: "List the requests that wait for the person.",
 	})
 	ApprovalResolve = declare[Answer, Done](Command{
-		Name: "approval.resolve", Group: "admin", Scope: ScopeAdmin, Args: []string{"id", "decision"},
+		Name: "approval.resolve", Group: "admin", Scope: ScopeAdmin, Args: []string{"id", "decision"}, Traits: ForPerson,
 		Summary: "Answer a request: once, always for its key and site, or deny.",
 	})
 	GrantSet = declare[GrantSetParams, GrantsResult](Command{
-		Name: "grant.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"},
+		Name: "grant.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"}, Traits: ForPerson,
 		Summary: "Approve kinds of action on a site in advance.",
 	})
 	GrantList = declare[None, GrantsResult](Command{
-		Name: "grant.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true,
+		Name: "grant.list", Group: "admin", Scope: ScopeAdmin, ReadOnly: true, Traits: ForPerson,
 		Summary: "List what is approved in advance.",
 	})
 	GrantRevoke = declare[GrantRevokeParams, GrantsResult](Command{
-		Name: "grant.revoke", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"},
+		Name: "grant.revoke", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"}, Traits: ForPerson,
 		Summary: "Take grants back, and list them.",
 	})
 )

@@ -3,15 +3,15 @@ package api
 // Commands that capture what a page shows, logs and loads.
 var (
 	Screenshot = declare[ScreenshotParams, ScreenshotResult](Command{
-		Name: "screenshot", Scope: ScopeRead, ReadOnly: true, Args: []string{"ref"},
+		Name: "screenshot", Scope: ScopeRead, ReadOnly: true, Args: []string{"ref"}, Traits: NotPageText,
 		Summary: "Capture the viewport, an element or the full page. annotate draws refs on it.",
 	})
 	PagePDF = declare[PagePDFParams, Media](Command{
-		Name: "page.pdf", Group: "page", Scope: ScopeRead, ReadOnly: true,
+		Name: "page.pdf", Group: "page", Scope: ScopeRead, ReadOnly: true, Traits: NotPageText,
 		Summary: "Print the page to a PDF.",
 	})
 	GIF = declare[GIFParams, GIFResult](Command{
-		Name: "gif", Tool: "gif_creator", Scope: ScopeRead, Args: []string{"action"},
+		Name: "gif", Tool: "gif_creator", Scope: ScopeRead, Args: []string{"action"}, Traits: NotPageText,
 		Summary: "Record the actions in a tab as an animated GIF.",
 	})
 	ViewportSet = declare[ViewportSetParams, Viewport](Command{
@@ -119,8 +119,8 @@ type ConsoleReadResult struct {
 // ConsoleMessage is one console call, uncaught error or complaint of the browser's.
 type ConsoleMessage struct {
 	Level  string `json:"level" enum:"debug,info,warning,error"`
-	Text   string `json:"text"`
-	Source string `json:"source,omitempty" doc:"url:line:column."`
+	Text   string `json:"text" mask:"text"`
+	Source string `json:"source,omitempty" mask:"text" doc:"url:line:column."`
 	Time   int64  `json:"time" doc:"Unix milliseconds."`
 }
 
@@ -142,14 +142,14 @@ type NetworkReadResult struct {
 type NetworkRequest struct {
 	ID              int               `json:"id"`
 	Method          string            `json:"method"`
-	URL             string            `json:"url"`
+	URL             string            `json:"url" mask:"text"`
 	Type            string            `json:"type"`
 	Status          int               `json:"status,omitempty"`
 	Error           string            `json:"error,omitempty"`
 	Duration        int               `json:"duration,omitempty" doc:"Milliseconds."`
-	RequestHeaders  map[string]string `json:"requestHeaders,omitempty"`
-	RequestBody     string            `json:"requestBody,omitempty"`
-	ResponseHeaders map[string]string `json:"responseHeaders,omitempty"`
-	ResponseBody    string            `json:"responseBody,omitempty"`
+	RequestHeaders  map[string]string `json:"requestHeaders,omitempty" mask:"text"`
+	RequestBody     string            `json:"requestBody,omitempty" mask:"text"`
+	ResponseHeaders map[string]string `json:"responseHeaders,omitempty" mask:"text"`
+	ResponseBody    string            `json:"responseBody,omitempty" mask:"text"`
 	BodyNote        string            `json:"bodyNote,omitempty" doc:"Why the response body is cut or missing."`
 }

@@ -43,11 +43,51 @@ type Command struct {
 	Scope Scope
 	// ReadOnly says that the command changes nothing in the browser.
 	ReadOnly bool
+	// Traits say where it is treated apart from other commands.
+	Traits Trait
 	// Args lists the parameters that the CLI takes by position.
 	Args []string
 	// Params and Result are struct types.
 	Params, Result reflect.Type
 }
+
+// Trait is a set of properties of a command. Code that treats some commands apart asks for a trait, not for a name.
+type Trait uint
+
+// The traits.
+const (
+	// GivesInput marks an action on a page, whose failures have an Outcome.
+	GivesInput Trait = 1 << iota
+	// TypesText says that its parameters may turn out to hold a password.
+	TypesText
+	// HasSteps says that its parameters are BatchParams, and its result a BatchResult.
+	HasSteps
+	// WaitsForPerson says that its timeout is how long one call waits for the person.
+	WaitsForPerson
+	// NotPageText keeps a result from being screened as page content.
+	NotPageText
+	// BareText gives a TextResult to a terminal or a model without its page's address.
+	BareText
+	// Unmetered does not count against a key's rate.
+	Unmetered
+	// Polled is called for each of a model's words, so it is recorded only when it fails.
+	Polled
+	// ForPerson may be called by the extension's own pages, as the person. The pairing token opens no more.
+	ForPerson
+	// ForPanel may be called by the side panel, as its agent, which can answer no request of its own.
+	ForPanel
+	// Delegates hands work to another agent. A model has no other command of the scope agents.
+	Delegates
+	// StartsRun gives a task to an agent, which works in the caller's browser.
+	StartsRun
+	// ChoosesBrowser is offered unasked by a node of a fleet.
+	ChoosesBrowser
+	// SpansNodes is about a whole fleet, so it is never forwarded to one node.
+	SpansNodes
+)
+
+// Is reports whether the command has any of the traits.
+func (c Command) Is(traits Trait) bool { return c.Traits&traits != 0 }
 
 // GroupDefault is the group of the MCP tools that are offered by default.
 const GroupDefault = "default"

@@ -71,11 +71,25 @@ func (c Code) HTTPStatus() int {
 	}
 }
 
+// Outcome says what became of an action's input.
+type Outcome string
+
+// The outcomes.
+const (
+	// OutcomeDone has the evidence in its reply.
+	OutcomeDone Outcome = "done"
+	// OutcomeNotDone gave the page no input, so a retry is safe.
+	OutcomeNotDone Outcome = "not_done"
+	// OutcomeUnconfirmed may have taken effect. Look before you repeat it.
+	OutcomeUnconfirmed Outcome = "unconfirmed"
+)
+
 // Error is a failed call.
 type Error struct {
 	Code       Code      `json:"code"`
-	Message    string    `json:"message"`
-	Hint       string    `json:"hint,omitempty" doc:"What to do next."`
+	Message    string    `json:"message" mask:"address"`
+	Hint       string    `json:"hint,omitempty" mask:"address" doc:"What to do next."`
+	Outcome    Outcome   `json:"outcome,omitempty" enum:"not_done,unconfirmed" doc:"For an action, or a batch's last step. not_done: the page got no input, so a retry is safe. unconfirmed: it did or may have, so look first."`
 	RetryAfter int       `json:"retryAfter,omitempty" doc:"Seconds until a rate-limited call may be sent again."`
 	Result     *Partial  `json:"result,omitempty" doc:"What was done before the failure."`
 	Approval   *Approval `json:"approval,omitempty" doc:"The request that a pending call waits for."`

@@ -2,7 +2,7 @@ package api
 
 // FleetNodes lists the daemons that have joined the same NATS.
 var FleetNodes = declare[None, FleetNodesResult](Command{
-	Name: "fleet.nodes", Group: "fleet", Scope: ScopeRead, ReadOnly: true,
+	Name: "fleet.nodes", Group: "fleet", Scope: ScopeRead, ReadOnly: true, Traits: SpansNodes,
 	Summary: "List the machines on the same NATS.",
 })
 

@@ -7,7 +7,7 @@ var (
 		Summary: "Put text, HTML or an image on the clipboard of the browser's machine.",
 	})
 	ClipboardPaste = declare[ClipboardPasteParams, ActionResult](Command{
-		Name: "clipboard.paste", Group: "clipboard", Scope: ScopeClipboard, Args: []string{"ref"},
+		Name: "clipboard.paste", Group: "clipboard", Scope: ScopeClipboard, Args: []string{"ref"}, Traits: GivesInput,
 		Summary: "Paste what this session last wrote, into an element or the focused one.",
 	})
 	NativeExec = declare[NativeExecParams, NativeExecResult](Command{

@@ -25,15 +25,15 @@ type Effects struct {
 	NewTabs        []Tab       `json:"newTabs,omitempty"`
 	Dialog         *Dialog     `json:"dialog,omitempty" doc:"Blocks the tab until dialog.handle answers it."`
 	Downloads      []Download  `json:"downloads,omitempty"`
-	ConsoleErrors  []string    `json:"consoleErrors,omitempty"`
-	FailedRequests []string    `json:"failedRequests,omitempty"`
-	Notes          []string    `json:"notes,omitempty" doc:"Such as requests that are still running."`
+	ConsoleErrors  []string    `json:"consoleErrors,omitempty" mask:"text"`
+	FailedRequests []string    `json:"failedRequests,omitempty" mask:"text"`
+	Notes          []string    `json:"notes,omitempty" mask:"text" doc:"Such as requests that are still running."`
 }
 
 // Navigation is where a tab went.
 type Navigation struct {
-	URL    string `json:"url"`
-	Title  string `json:"title"`
+	URL    string `json:"url" mask:"address"`
+	Title  string `json:"title" mask:"address"`
 	Status int    `json:"status,omitempty" doc:"The HTTP status, where there is one."`
 }
 
@@ -46,9 +46,10 @@ type Dialog struct {
 
 // ActionResult is the reply to an action that was carried out.
 type ActionResult struct {
-	Success bool `json:"success"`
-	Trusted bool `json:"trusted" doc:"Whether the page got real input events, not scripted ones."`
-	TabID   int  `json:"tabId"`
+	Success bool    `json:"success"`
+	Outcome Outcome `json:"outcome,omitempty" enum:"done,unconfirmed" doc:"unconfirmed: the page got the input, but its effect could not be seen. The notes say what to check."`
+	Trusted bool    `json:"trusted" doc:"Whether the page got real input events, not scripted ones."`
+	TabID   int     `json:"tabId"`
 	Effects
 }
 

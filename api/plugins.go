@@ -4,7 +4,7 @@ import "encoding/json"
 
 // FileRead is for plugins, which have no other way to a file.
 var FileRead = declare[FileReadParams, FileReadResult](Command{
-	Name: "file.read", Group: "page", Scope: ScopeFiles, ReadOnly: true, Args: []string{"path"},
+	Name: "file.read", Group: "page", Scope: ScopeFiles, ReadOnly: true, Args: []string{"path"}, Traits: NotPageText,
 	Summary: "Read a file that the key could upload, or list a folder.",
 })
 

@@ -80,8 +80,8 @@ type SearchParams struct {
 
 // HistoryItem is a page in the browsing history.
 type HistoryItem struct {
-	URL        string `json:"url"`
-	Title      string `json:"title"`
+	URL        string `json:"url" mask:"address"`
+	Title      string `json:"title" mask:"address"`
 	LastVisit  string `json:"lastVisit" doc:"RFC 3339."`
 	VisitCount int    `json:"visitCount"`
 }
@@ -135,7 +135,7 @@ type BookmarkCreateParams struct {
 // Download is a file that the browser is saving or has saved.
 type Download struct {
 	ID    int    `json:"id"`
-	URL   string `json:"url"`
+	URL   string `json:"url" mask:"address"`
 	Path  string `json:"path" doc:"On the browser's machine."`
 	Size  int64  `json:"size" doc:"Bytes so far."`
 	State string `json:"state" enum:"in_progress,complete,interrupted"`

@@ -3,15 +3,15 @@ package api
 // Commands for the providers of models.
 var (
 	ProviderList = declare[None, ProviderListResult](Command{
-		Name: "provider.list", Group: "agents", Scope: ScopeAgents, ReadOnly: true,
+		Name: "provider.list", Group: "agents", Scope: ScopeAgents, ReadOnly: true, Traits: ForPanel,
 		Summary: "List the providers of models, and ask each for its models.",
 	})
 	ProviderSet = declare[ProviderSetParams, Provider](Command{
-		Name: "provider.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"},
+		Name: "provider.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"}, Traits: ForPerson,
 		Summary: "Add a provider, or change one.",
 	})
 	ProviderRemove = declare[ProviderRemoveParams, Done](Command{
-		Name: "provider.remove", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"},
+		Name: "provider.remove", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"}, Traits: ForPerson,
 		Summary: "Remove a provider that provider.set has added, and its key.",
 	})
 )

@@ -25,7 +25,7 @@ var (
 		Summary: "List the elements that match a CSS selector.",
 	})
 	QueryText = declare[QueryTextParams, TextResult](Command{
-		Name: "query.text", Group: "page", Scope: ScopeRead, ReadOnly: true, Args: []string{"selector"},
+		Name: "query.text", Group: "page", Scope: ScopeRead, ReadOnly: true, Args: []string{"selector"}, Traits: BareText,
 		Summary: "Read the visible text of the first element that matches a CSS selector.",
 	})
 	Wait = declare[WaitParams, WaitResult](Command{
@@ -77,8 +77,8 @@ type TextResult struct {
 	Text   string `json:"text"`
 	Cursor string `json:"cursor,omitempty" doc:"Present when there is more to read."`
 	TabID  int    `json:"tabId"`
-	URL    string `json:"url"`
-	Title  string `json:"title"`
+	URL    string `json:"url" mask:"address"`
+	Title  string `json:"title" mask:"address"`
 }
 
 // FindParams are the parameters of Find.
@@ -144,7 +144,7 @@ type WaitParams struct {
 
 // WaitResult is the result of Wait.
 type WaitResult struct {
-	Matched string `json:"matched" doc:"The element as a snapshot line, or the URL."`
+	Matched string `json:"matched" mask:"address" doc:"The element as a snapshot line, or the URL."`
 	TabID   int    `json:"tabId"`
 	Effects
 }

@@ -8,23 +8,23 @@ import (
 // Commands that give the built-in agent a task, and follow it.
 var (
 	AgentRun = declare[AgentRunParams, Run](Command{
-		Name: "agent.run", Tool: "run_task", Scope: ScopeAgents, Args: []string{"task"},
+		Name: "agent.run", Tool: "run_task", Scope: ScopeAgents, Args: []string{"task"}, Traits: StartsRun | ForPanel,
 		Summary: "Have Tabwire's own agent do a whole task, and return its answer.",
 	})
 	AgentEvents = declare[AgentEventsParams, AgentEventsResult](Command{
-		Name: "agent.events", Group: "agents", Scope: ScopeAgents, ReadOnly: true, Args: []string{"runId"},
+		Name: "agent.events", Group: "agents", Scope: ScopeAgents, ReadOnly: true, Args: []string{"runId"}, Traits: Unmetered | Polled | ForPanel,
 		Summary: "Read a run's transcript, or follow it.",
 	})
 	AgentRuns = declare[AgentRunsParams, AgentRunsResult](Command{
-		Name: "agent.runs", Group: "agents", Scope: ScopeAgents, ReadOnly: true,
+		Name: "agent.runs", Group: "agents", Scope: ScopeAgents, ReadOnly: true, Traits: ForPanel,
 		Summary: "List the key's runs. With the admin scope, every key's.",
 	})
 	AgentStop = declare[RunParams, Run](Command{
-		Name: "agent.stop", Group: "agents", Scope: ScopeAgents, Args: []string{"runId"},
+		Name: "agent.stop", Group: "agents", Scope: ScopeAgents, Args: []string{"runId"}, Traits: Unmetered | ForPanel,
 		Summary: "Stop a run, and those that it has delegated.",
 	})
 	AgentForget = declare[RunParams, Done](Command{
-		Name: "agent.forget", Group: "agents", Scope: ScopeAgents, Args: []string{"runId"},
+		Name: "agent.forget", Group: "agents", Scope: ScopeAgents, Args: []string{"runId"}, Traits: ForPanel,
 		Summary: "Delete the transcripts of a run's conversation.",
 	})
 )
@@ -82,6 +82,20 @@ type Usage struct {
 type RunParams struct {
 	RunID string `json:"runId"`
 }
+
+// The types of a RunEvent.
+const (
+	RunTask       = "task"
+	RunStatus     = "status"
+	RunToken      = "token"
+	RunRetry      = "retry"
+	RunToolCall   = "tool_call"
+	RunToolResult = "tool_result"
+	RunApproval   = "approval"
+	RunDelegation = "delegation"
+	RunFinal      = "final"
+	RunError      = "error"
+)
 
 // RunEvent is one line of a transcript. Later releases add types.
 type RunEvent struct {

@@ -31,7 +31,7 @@ var (
 		Summary: "Give up the session's lease on a tab, and leave the tab open.",
 	})
 	SessionEnd = declare[None, SessionEndResult](Command{
-		Name: "session.end", Group: "tabs", Scope: ScopeAct,
+		Name: "session.end", Group: "tabs", Scope: ScopeAct, Traits: SpansNodes,
 		Summary: "Give up the session's leases. Close the tabs it opened, except those that were shown or typed in.",
 	})
 	WindowCreate = declare[WindowCreateParams, Window](Command{
@@ -51,11 +51,11 @@ var (
 		Summary: "Bring a window to the front.",
 	})
 	BrowserList = declare[None, BrowserListResult](Command{
-		Name: "browser.list", Group: "tabs", Scope: ScopeRead, ReadOnly: true,
+		Name: "browser.list", Group: "tabs", Scope: ScopeRead, ReadOnly: true, Traits: ChoosesBrowser | SpansNodes,
 		Summary: "List the connected browsers.",
 	})
 	BrowserUse = declare[BrowserUseParams, Browser](Command{
-		Name: "browser.use", Group: "tabs", Scope: ScopeRead, Args: []string{"name"},
+		Name: "browser.use", Group: "tabs", Scope: ScopeRead, Args: []string{"name"}, Traits: ChoosesBrowser | SpansNodes,
 		Summary: "Choose the session's browser: by name, or any free one with the labels.",
 	})
 )
@@ -63,8 +63,8 @@ var (
 // Tab is a browser tab.
 type Tab struct {
 	ID       int    `json:"id"`
-	URL      string `json:"url"`
-	Title    string `json:"title"`
+	URL      string `json:"url" mask:"address"`
+	Title    string `json:"title" mask:"address"`
 	Active   bool   `json:"active"`
 	WindowID int    `json:"windowId"`
 	Status   string `json:"status" enum:"loading,complete,unloaded"`

@@ -5,23 +5,23 @@ import "encoding/json"
 // Commands that learn a site's API from the person's own traffic, and call it.
 var (
 	TrafficWatch = declare[TrafficWatchParams, WatchedSite](Command{
-		Name: "traffic.watch", Group: "admin", Scope: ScopeAdmin, Args: []string{"site"},
+		Name: "traffic.watch", Group: "admin", Scope: ScopeAdmin, Args: []string{"site"}, Traits: ForPerson,
 		Summary: "Record a site's requests in this browser, or change how.",
 	})
 	TrafficUnwatch = declare[TrafficUnwatchParams, Done](Command{
-		Name: "traffic.unwatch", Group: "admin", Scope: ScopeAdmin, Args: []string{"site"},
+		Name: "traffic.unwatch", Group: "admin", Scope: ScopeAdmin, Args: []string{"site"}, Traits: ForPerson,
 		Summary: "Stop recording a site, and delete its credentials, streams and events.",
 	})
 	TrafficList = declare[None, TrafficListResult](Command{
-		Name: "traffic.list", Group: "traffic", Scope: ScopeTraffic, ReadOnly: true,
+		Name: "traffic.list", Group: "traffic", Scope: ScopeTraffic, ReadOnly: true, Traits: ForPerson,
 		Summary: "List the watched sites, with their accounts and tabs.",
 	})
 	TrafficOpen = declare[TrafficOpenParams, SiteTab](Command{
-		Name: "traffic.open", Group: "traffic", Scope: ScopeTraffic, Args: []string{"site"},
+		Name: "traffic.open", Group: "traffic", Scope: ScopeTraffic, Args: []string{"site"}, Traits: ForPerson,
 		Summary: "Open a watched site's tab, unless it has one.",
 	})
 	TrafficEndpoints = declare[TrafficEndpointsParams, TrafficEndpointsResult](Command{
-		Name: "traffic.endpoints", Group: "traffic", Scope: ScopeTraffic, ReadOnly: true, Args: []string{"site", "path"},
+		Name: "traffic.endpoints", Group: "traffic", Scope: ScopeTraffic, ReadOnly: true, Args: []string{"site", "path"}, Traits: ForPerson,
 		Summary: "List the endpoints that a watched site's pages have called. Name a path to see its shapes.",
 	})
 	TrafficStreams = declare[TrafficStreamsParams, TrafficStreamsResult](Command{
@@ -29,7 +29,7 @@ var (
 		Summary: "Read a watched site's streamed replies.",
 	})
 	TrafficEvents = declare[TrafficEventsParams, TrafficEventsResult](Command{
-		Name: "traffic.events", Group: "traffic", Scope: ScopeTraffic, ReadOnly: true, Args: []string{"site"},
+		Name: "traffic.events", Group: "traffic", Scope: ScopeTraffic, ReadOnly: true, Args: []string{"site"}, Traits: ForPerson,
 		Summary: "Read a watched site's latest requests and other events.",
 	})
 	TrafficOpenAPI = declare[Account, OpenAPIDocument](Command{

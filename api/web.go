@@ -5,7 +5,7 @@ import "encoding/json"
 // Commands around the API that web pages get.
 var (
 	WebSettings = declare[WebSettingsParams, WebSettingsResult](Command{
-		Name: "web.settings", Group: "admin", Scope: ScopeAdmin,
+		Name: "web.settings", Group: "admin", Scope: ScopeAdmin, Traits: ForPerson,
 		Summary: "Show or switch the features of window.agent. grant.set gives a site its scopes.",
 	})
 	WebMCPList = declare[TabParams, ToolListResult](Command{
@@ -17,7 +17,7 @@ var (
 		Summary: "Call a tool of the page's.",
 	})
 	ModelPrompt = declare[ModelPromptParams, ModelPromptResult](Command{
-		Name: "model.prompt", Group: "agents", Scope: ScopeAgents, Args: []string{"text"},
+		Name: "model.prompt", Group: "agents", Scope: ScopeAgents, Args: []string{"text"}, Traits: NotPageText,
 		Summary: "Ask a model, without tools.",
 	})
 )

@@ -4,8 +4,9 @@ import { platform } from "#platform";
 import { messageOf } from "./base/failure";
 import { Link } from "./link/link";
 import { clearPrompts, refreshPrompts } from "./ops/approvals";
-import { cancelAll, handle } from "./ops/ops";
+import { exit } from "./ops/exit";
 import { answerPopup } from "./ops/popup";
+import { cancelAll, handle } from "./ops/run";
 import { watchPopups } from "./tab/popups";
 import { watchTabs } from "./tab/tabs";
 import type { CallOutcome, PersonCall, PopupRequest, PopupState } from "./ui/messages";
@@ -36,8 +37,8 @@ const link: Link = new Link({
   },
 });
 
-watchTabs((message) => link.send(message));
-watchPopups((message) => link.send(message));
+watchTabs((message) => link.send(exit(message)));
+watchPopups((message) => link.send(exit(message)));
 servePages(link);
 serveAddressBar(link);
 

@@ -1,38 +1,52 @@
 // Setting fields of any kind, each in the way that a person would.
 
-import { failureOf, isRefusal, Refusal, refusal } from "../base/failure";
+import { failureOf, Refusal, refusal } from "../base/failure";
 import { clip, listOf, quote } from "../base/text";
 import type { FieldOutcome, FillField, FillParams } from "../base/wire.gen";
 import type { Action } from "./action";
 import { chooseOptions, fillSuggesting } from "./choose";
-import { enterText, insertion, isReformatted, namedKey, readBack, rejected, sendKeys, setWhole } from "./keyboard";
-import { locate, type Spot, targetOf } from "./locate";
+import {
+  enterText,
+  insertion,
+  isReformatted,
+  namedKey,
+  noteIfSecret,
+  readBack,
+  rejected,
+  sendKeys,
+  setWhole,
+} from "./keyboard";
+import { type Located, locate, targetOf } from "./locate";
 import { click, LEFT_CLICK } from "./pointer";
+import { settle } from "./settle";
 
 const ON = /^(true|on|yes|1|checked)$/i;
 const OFF = /^(false|off|no|0|unchecked|)$/i;
+/** Longer text goes in at once. */
+const MAX_TYPED = 64;
 const MAX_SLIDER_STEPS = 1000;
 
 /** Stops at the first field that fails: the page may not be what the caller took it for. */
 export async function fill(action: Action, { fields }: FillParams): Promise<void> {
   const outcomes: FieldOutcome[] = [];
   action.report.fields = outcomes;
-  const typed = new Map<number, { spot: Spot; outcome: FieldOutcome }>();
+  const typed = new Map<number, { found: Located; outcome: FieldOutcome }>();
   // Leaving a field, or setting a later one, can undo it.
   action.onceSettled(async () => {
-    const checks = [...typed.values()].map(({ spot, outcome }) =>
-      recording(action, outcome, () => recheck(action, spot, outcome)),
+    const checks = [...typed.values()].map(({ found, outcome }) =>
+      recording(action, outcome, () => recheck(action, found, outcome)),
     );
     for (const check of await Promise.allSettled(checks)) if (check.status === "rejected") throw check.reason;
   });
   for (const [at, field] of fields.entries()) {
-    action.job.deadline.extend(action.job.deadline.timeout);
+    action.op.deadline.extend(action.op.deadline.timeout);
     const outcome: FieldOutcome = { field: field.label, ok: true, value: "" };
     outcomes.push(outcome);
     await recording(action, outcome, async () => {
-      const spot = await locate(action.job, field.target, "edit");
-      action.report.value = outcome.value = await fillOne(action, spot, field);
-      if (/text|select|direct/.test(spot.kind) && !spot.offers) typed.set(spot.ref, { spot, outcome });
+      const found = await locate(action.op, field.target, "edit");
+      noteIfSecret(action.op, found, field.value);
+      action.report.value = outcome.value = await fillOne(action, found, field);
+      if (/text|select|direct/.test(found.kind) && !found.offers) typed.set(found.ref, { found, outcome });
     }).catch((error) => {
       const skipped = fields.slice(at + 1).map(({ label }) => label);
       if (skipped.length > 0) action.note(`Not tried: ${clip(skipped.join(", "), 300)}`);
@@ -52,110 +66,112 @@ async function recording(action: Action, outcome: FieldOutcome, work: () => Prom
   }
 }
 
-async function recheck({ job }: Action, spot: Spot, outcome: FieldOutcome): Promise<void> {
-  const now = await job.tryAsk(job.deadline.remaining, spot.frame, "read", spot.ref);
+async function recheck({ op }: Action, found: Located, outcome: FieldOutcome): Promise<void> {
+  const now = await op.tryAsk(op.deadline.remaining, found.frame, "read", found.ref);
   if (!now?.isConnected || now.shown === outcome.value) return;
   if (!isReformatted(outcome.value, now.shown)) {
-    const message = `${spot.mention} took the value, and the page then changed it to ${quote(now.shown)}.`;
+    const message = `${found.mention} took the value, and the page then changed it to ${quote(now.shown)}.`;
     throw refusal("not_actionable", message, "If a later field resets it, set that one first.");
   }
   outcome.value = now.shown;
 }
 
-async function fillOne(action: Action, spot: Spot, field: FillField): Promise<string> {
+async function fillOne(action: Action, found: Located, field: FillField): Promise<string> {
   const { value, expect } = field;
-  const isToggle = spot.kind === "toggle" || spot.kind === "radio";
-  const isChoice = /select|choice|radio/.test(spot.kind) || spot.offers !== "";
+  const isToggle = found.kind === "toggle" || found.kind === "radio";
+  const isChoice = /select|choice|radio/.test(found.kind) || found.offers !== "";
   if ((expect === "toggle" && !isToggle) || (expect === "choice" && !isChoice)) {
     throw refusal(
       "not_actionable",
-      `${spot.mention} is not a ${expect === "toggle" ? "checkbox, radio button or switch" : "list of options"}.`,
-      spot.kind === "text"
+      `${found.mention} is not a ${expect === "toggle" ? "checkbox, radio button or switch" : "list of options"}.`,
+      found.kind === "text"
         ? "Type in it, and click a suggestion if the reply shows any."
         : "Take a snapshot to see what it is.",
     );
   }
-  switch (spot.kind) {
+  switch (found.kind) {
     case "text":
     case "editor":
-      if (expect === "choice" || (spot.offers === "only" && value) || (spot.offers && listOf(value)[0] !== value))
-        return chooseOptions(action, spot, field);
-      return spot.offers ? fillSuggesting(action, spot, field) : fillText(action, spot, field);
+      if (expect === "choice" || (found.offers === "only" && value) || (found.offers && listOf(value)[0] !== value))
+        return chooseOptions(action, found, field);
+      return found.offers ? fillSuggesting(action, found, field) : fillText(action, found, field);
     case "select":
     case "direct":
-      return setWhole(action, spot, value);
+      return setWhole(action, found, value);
     case "toggle":
       if (!ON.test(value) && !OFF.test(value))
-        throw refusal("bad_request", `${spot.mention} takes true or false, not ${quote(value)}.`);
-      return toggle(action, spot, ON.test(value));
+        throw refusal("bad_request", `${found.mention} takes true or false, not ${quote(value)}.`);
+      return toggle(action, found, ON.test(value));
     case "radio":
     case "radios":
-      return chooseRadio(action, spot, value);
+      return chooseRadio(action, found, value);
     case "choice":
-      return chooseOptions(action, spot, field);
+      return chooseOptions(action, found, field);
     case "slider":
-      return slide(action, spot, value);
+      return slide(action, found, value);
     case "file":
-      throw refusal("not_actionable", `${spot.mention} takes files.`, "Use file.set (upload_file).");
+      throw refusal("not_actionable", `${found.mention} takes files.`, "Use file.set (upload_file).");
     default:
-      throw refusal("not_actionable", `${spot.mention} is not a form field.`, "Name the field itself.");
+      throw refusal("not_actionable", `${found.mention} is not a form field.`, "Name the field itself.");
   }
 }
 
-async function fillText(action: Action, spot: Spot, { value: text, keys }: FillField): Promise<string> {
-  const shown = await enterText(action, spot, { text, keys: insertion(text), caret: "all" }).catch((error) => {
-    // Masks and code boxes understand only single keys.
-    if (!isRefusal(error, "not_actionable") || spot.kind !== "text") throw error;
-    return enterText(action, spot, { text, keys, caret: "all" });
-  });
+async function fillText(action: Action, found: Located, { value: text, keys }: FillField): Promise<string> {
+  // Masks and code boxes understand only single keys.
+  const isTyped = found.kind === "text" && text.length <= MAX_TYPED;
+  const shown = await enterText(action, found, { text, keys: isTyped ? keys : insertion(text), caret: "all" });
   // Leaving the field commits it.
-  spot.frame.tell("blur");
+  found.frame.tell("blur", found.ref);
   return shown;
 }
 
-async function toggle(action: Action, spot: Spot, on: boolean): Promise<string> {
-  const { job } = action;
+async function toggle(action: Action, found: Located, on: boolean): Promise<string> {
+  const { op } = action;
   const wanted = String(on);
-  if ((await job.ask(spot.frame, "read", spot.ref)).value === wanted) return wanted;
-  await click(action, { target: targetOf(spot.ref), ...LEFT_CLICK });
-  let after = await readBack(job, spot);
+  if ((await op.ask(found.frame, "read", found.ref)).value === wanted) return wanted;
+  await click(action, { target: targetOf(found.ref), ...LEFT_CLICK });
+  let after = await readBack(op, found);
   if (after?.isConnected && after.value !== wanted) {
     // A controlled box may turn only when its server has agreed.
-    await action.settle();
-    after = await readBack(job, spot);
+    await settle(action);
+    after = await readBack(op, found);
   }
   if (after?.isConnected && after.value !== wanted)
-    throw refusal("not_actionable", `${spot.mention} is still ${on ? "off" : "on"} after a click.`);
+    throw refusal("not_actionable", `${found.mention} is still ${on ? "off" : "on"} after a click.`);
   return wanted;
 }
 
-async function chooseRadio(action: Action, spot: Spot, value: string): Promise<string> {
-  const { job } = action;
-  if (spot.kind === "radio" && /^true$/i.test(value)) return toggle(action, spot, true);
-  if (spot.kind === "radio" && /^false$/i.test(value)) {
-    if ((await job.ask(spot.frame, "read", spot.ref)).value === "false") return "false";
-    throw refusal("not_actionable", `${spot.mention} cannot be turned off.`, "Choose another button of its group.");
+async function chooseRadio(action: Action, found: Located, value: string): Promise<string> {
+  const { op } = action;
+  if (found.kind === "radio" && /^true$/i.test(value)) return toggle(action, found, true);
+  if (found.kind === "radio" && /^false$/i.test(value)) {
+    if ((await op.ask(found.frame, "read", found.ref)).value === "false") return "false";
+    throw refusal("not_actionable", `${found.mention} cannot be turned off.`, "Choose another button of its group.");
   }
-  await toggle(action, await locate(job, targetOf(await job.ask(spot.frame, "radioFor", value)), "edit"), true);
+  await toggle(
+    action,
+    await locate(op, targetOf(await op.ask(found.frame, "radioFor", found.ref, value)), "edit"),
+    true,
+  );
   return value;
 }
 
-async function slide(action: Action, spot: Spot, value: string): Promise<string> {
-  const { job } = action;
+async function slide(action: Action, found: Located, value: string): Promise<string> {
+  const { op } = action;
   const wanted = Number(value);
-  if (Number.isNaN(wanted)) throw refusal("bad_request", `${spot.mention} takes a number, not ${quote(value)}.`);
-  await job.ask(spot.frame, "focus", "keep");
-  await action.begin(spot.frame);
-  let now = await job.ask(spot.frame, "read", spot.ref);
+  if (Number.isNaN(wanted)) throw refusal("bad_request", `${found.mention} takes a number, not ${quote(value)}.`);
+  await op.ask(found.frame, "focus", found.ref, "keep");
+  await action.begin(found.frame);
+  let now = await op.ask(found.frame, "read", found.ref);
   // One key shows the size of a step, and the rest are sent together.
   for (let step = 0, tries = 0; now.number !== wanted && tries < 3; tries++) {
     const distance = wanted - now.number;
     const count = step === 0 ? 1 : Math.min(Math.round(Math.abs(distance) / step), MAX_SLIDER_STEPS);
-    await sendKeys(job, spot, Array(count).fill(distance > 0 ? namedKey("ArrowUp", 38) : namedKey("ArrowDown", 40)));
+    await sendKeys(op, found, Array(count).fill(distance > 0 ? namedKey("ArrowUp", 38) : namedKey("ArrowDown", 40)));
     const before = now.number;
-    now = await job.ask(spot.frame, "readRendered", spot.ref);
+    now = await op.ask(found.frame, "readRendered", found.ref);
     step ||= Math.abs(now.number - before);
   }
-  if (now.number !== wanted) throw rejected(spot, now);
+  if (now.number !== wanted) throw rejected(found, now);
   return now.shown;
 }

@@ -13,20 +13,19 @@ import type {
   Viewport,
   ViewportSetParams,
 } from "../base/wire.gen";
-import { remember } from "../policy/memory";
 import { offLimits } from "../policy/rights";
-import type { Job } from "../tab/operation";
+import type { PageOperation } from "../tab/page-operation";
 import type { Action } from "./action";
 
 /** A script is stopped this long before the deadline, so that the reply can say so. */
 const STOP_EARLY_MS = 100;
 
-export async function evaluate(job: Job, { expression }: EvaluateParams): Promise<EvaluateResult> {
+export async function evaluate(op: PageOperation, { expression }: EvaluateParams): Promise<EvaluateResult> {
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
   const check = (origin: string): Promise<void> => {
-    const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? job.tab.url : origin;
-    job.check(url);
-    return job.rights.need(url, {
+    const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? op.tab.url : origin;
+    op.check(url);
+    return op.rights.need(url, {
       kind: "evaluate",
       action: "Run this script, which can do anything that you can do on the site.",
       details: [expression],
@@ -34,20 +33,20 @@ export async function evaluate(job: Job, { expression }: EvaluateParams): Promis
   };
   try {
     return {
-      value: await job.mustDrive("evaluate", (driver) =>
-        driver.evaluate(expression, check, Math.max(job.deadline.remaining - STOP_EARLY_MS, 1)),
+      value: await op.mustDrive("evaluate", (driver) =>
+        driver.evaluate(expression, check, Math.max(op.deadline.remaining - STOP_EARLY_MS, 1)),
       ),
     };
   } catch (error) {
-    if (!isRefusal(error, "timeout") || !job.deadline.reason) throw error;
-    const message = `The script gave no value within ${job.deadline.timeout} ms, and may still be running.`;
+    if (!isRefusal(error, "timeout") || !op.deadline.reason) throw error;
+    const message = `The script gave no value within ${op.deadline.timeout} ms, and may still be running.`;
     throw refusal("timeout", message, "Raise timeout if it needs longer.");
   }
 }
 
 export async function answerDialog(action: Action, { accept, text }: DialogHandleParams): Promise<void> {
-  const { job } = action;
-  const { tab } = job;
+  const { op } = action;
+  const { tab } = op;
   const dialog = tab.openDialog;
   if (!dialog)
     throw refusal(
@@ -55,35 +54,33 @@ export async function answerDialog(action: Action, { accept, text }: DialogHandl
       "No dialog is open in this tab.",
       "A dialog that the page draws itself is in the snapshot: click its button.",
     );
-  if (accept) job.rights.checkSite(tab.dialogSite, "The frame that shows the dialog");
-  if (tab.sanctioned && dialog === tab.sanctioned.dialog)
-    [action.consent.isSanctioned, action.consent.mayPay] = [true, tab.sanctioned.mayPay];
-  else if (accept && (dialog.type === "confirm" || dialog.type === "prompt")) {
+  if (accept) op.rights.checkSite(tab.dialogSite, "The frame that shows the dialog");
+  if (tab.interrupted?.dialog === dialog) action.consent.permit = tab.interrupted.permit;
+  if (!action.consent.permit.isSanctioned && accept && (dialog.type === "confirm" || dialog.type === "prompt")) {
     const kind = kindMeantBy(dialog.message) === "pay" ? "pay" : "submit";
     const details = [dialog.message, ...(dialog.type === "prompt" ? [`Answer: ${text ?? dialog.default ?? ""}`] : [])];
     await action.consent.need(tab.dialogSite, { kind, action: "Say OK to the page's question.", details });
   }
   await action.begin(tab.frames.connected().find(({ id }) => id === 0));
   if (dialog.type === "beforeunload") tab.leaving = accept ? "expected" : "";
-  await job.mustDrive("Answering a dialog", (driver) => driver.answerDialog(accept, text ?? dialog.default));
-  await job.until(() => tab.openDialog !== dialog);
+  await op.mustDrive("Answering a dialog", (driver) => driver.answerDialog(accept, text ?? dialog.default));
+  await op.until(() => tab.openDialog !== dialog);
 }
 
-export async function setViewport(job: Job, params: ViewportSetParams): Promise<Viewport> {
-  await job.mustDrive("viewport.set", (driver) => driver.setViewport(params));
-  job.tab.memory.viewport = params.width > 0 ? params : undefined;
-  remember();
-  if (job.tab.url === "about:blank") return { width: params.width, height: params.height, scale: params.scale ?? 1 };
-  const top = await job.top();
-  await job.ask(top, "nextFrame");
-  const { width, height, scale } = await job.ask(top, "viewport");
+export async function setViewport(op: PageOperation, params: ViewportSetParams): Promise<Viewport> {
+  await op.mustDrive("viewport.set", (driver) => driver.setViewport(params));
+  op.tab.lease.keepViewport(params);
+  if (op.tab.url === "about:blank") return { width: params.width, height: params.height, scale: params.scale ?? 1 };
+  const top = await op.top();
+  await op.ask(top, "nextFrame");
+  const { width, height, scale } = await op.ask(top, "viewport");
   return { width, height, scale };
 }
 
-export async function readNetwork(job: Job, params: NetworkReadParams): Promise<NetworkReadResult> {
-  const { requests } = job.tab;
-  if (!params.id) return requests.list(params, job.rights);
-  const entry = requests.byId(params.id, job.rights);
+export async function readNetwork(op: PageOperation, params: NetworkReadParams): Promise<NetworkReadResult> {
+  const { requests } = op.tab;
+  if (!params.id) return requests.list(params, op.rights);
+  const entry = requests.byId(params.id, op.rights);
   if (!entry)
     throw refusal(
       "not_found",
@@ -92,14 +89,14 @@ export async function readNetwork(job: Job, params: NetworkReadParams): Promise<
     );
   const { request, key } = entry;
   let body = {};
-  if (request.responseBody === undefined && !request.bodyNote && !job.tab.openDialog) {
-    await job.drive(async (driver) => (body = await driver.responseBody(key)));
+  if (request.responseBody === undefined && !request.bodyNote && !op.tab.openDialog) {
+    await op.drive(async (driver) => (body = await driver.responseBody(key)));
   }
-  return { since: requests.list({ limit: 1 }, job.rights).since, requests: [{ ...request, ...body }] };
+  return { since: requests.list({ limit: 1 }, op.rights).since, requests: [{ ...request, ...body }] };
 }
 
-export async function pdf(job: Job, params: PagePDFParams): Promise<Media> {
-  const data = await job.mustDrive("page.pdf", (driver) => driver.pdf(params));
-  if (await job.embedsClosedSite()) throw offLimits("A frame in this page");
+export async function pdf(op: PageOperation, params: PagePDFParams): Promise<Media> {
+  const data = await op.mustDrive("page.pdf", (driver) => driver.pdf(params));
+  if (await op.embedsClosedSite()) throw offLimits("A frame in this page");
   return { data, mimeType: "application/pdf" };
 }

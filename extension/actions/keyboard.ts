@@ -4,9 +4,9 @@ import { Refusal, refusal } from "../base/failure";
 import { coreOf, quote } from "../base/text";
 import type { Key, PressParams, TypeParams } from "../base/wire.gen";
 import type { Result } from "../tab/frame";
-import type { Job } from "../tab/operation";
+import type { PageOperation } from "../tab/page-operation";
 import type { Action } from "./action";
-import { locate, locateFocus, type Spot, targetOf, whenFound } from "./locate";
+import { type Located, locate, locateFocus, targetOf, whenFound } from "./locate";
 import { click, LEFT_CLICK } from "./pointer";
 
 const CONTROL = 2;
@@ -26,20 +26,20 @@ export function insertion(text: string): Key[] {
 }
 
 /** Throws KeysLost if the driver is lost midway, when some of the keys may have arrived. */
-export async function sendKeys(job: Job, spot: Spot, keys: Key[]): Promise<void> {
-  const hands = job.handsFor(spot.frame);
+export async function sendKeys(op: PageOperation, found: Located, keys: Key[]): Promise<void> {
+  const input = op.inputFor(found.frame);
   const script = (some: Key[]): Promise<unknown> =>
-    job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticPress", some);
-  if (!hands) {
-    job.trusted = false;
+    op.tryAsk(op.deadline.remaining + 100, found.frame, "syntheticPress", some);
+  if (!input) {
+    op.trusted = false;
     await script(keys);
     return;
   }
-  for (const run of hands.isComplete ? [keys] : runsOf(keys)) {
+  for (const run of input.isComplete ? [keys] : runsOf(keys)) {
     // The browser counts text that an extension inserts as real input.
-    if (!hands.isComplete && !run[0]?.key) await script(run);
-    else if (!(await job.useHands(spot.frame, () => hands.keys(run)))) {
-      job.trusted = false;
+    if (!input.isComplete && !run[0]?.key) await script(run);
+    else if (!(await op.useInput(found.frame, () => input.keys(run)))) {
+      op.trusted = false;
       throw new KeysLost();
     }
   }
@@ -67,47 +67,57 @@ class KeysLost extends Refusal {
 }
 
 export async function press(action: Action, { target, key }: PressParams): Promise<void> {
-  const { job } = action;
-  const spot = target ? await locate(job, target, "show") : await locateFocus(job);
-  if (target && !(await job.ask(spot.frame, "focus", "keep")))
-    throw refusal("not_actionable", `${spot.mention} does not take the focus.`);
-  await action.consent.vet(spot, { key });
-  await action.begin(spot.frame);
+  const { op } = action;
+  const found = await op.consenting(async () => {
+    const focused = target ? await locate(op, target, "show") : await locateFocus(op);
+    if (target && !(await op.ask(focused.frame, "focus", focused.ref, "keep")))
+      throw refusal("not_actionable", `${focused.mention} does not take the focus.`);
+    await action.consent.vet(focused, { key });
+    return focused;
+  });
+  await action.begin(found.frame);
   action.mayScroll = true;
-  if (key.key === "Enter" || key.key === " ") await job.drive((driver) => driver.catchFileChoosers());
-  await sendKeys(job, spot, [key]);
+  if (key.key === "Enter" || key.key === " ") await op.drive((driver) => driver.catchFileChoosers());
+  await sendKeys(op, found, [key]);
 }
 
 export async function type(action: Action, { target, text, keys, clear, submit }: TypeParams): Promise<void> {
-  const { job } = action;
+  const { op } = action;
   if (target?.x !== undefined) await click(action, { target, ...LEFT_CLICK });
   const named = target && target.x === undefined;
-  const spot = named ? await locate(job, target, "edit") : await locateFocus(job);
-  // Asking after the text is in would have the retry type it twice.
-  if (submit) await action.consent.vet(spot, { key: ENTER, typed: text });
-  if (spot.kind === "direct" || spot.kind === "select") action.report.value = await setWhole(action, spot, text);
+  const found = await op.consenting(async () => {
+    const field = named ? await locate(op, target, "edit") : await locateFocus(op);
+    noteIfSecret(op, field, text);
+    // One question covers the text and the key, and a no leaves the field as it was.
+    if (submit) await action.consent.vet(field, { key: ENTER, typed: text });
+    return field;
+  });
+  if (found.kind === "direct" || found.kind === "select") action.report.value = await setWhole(action, found, text);
   else
-    action.report.value = await enterText(action, spot, { text, keys, caret: clear ? "all" : named ? "end" : "keep" });
+    action.report.value = await enterText(action, found, { text, keys, caret: clear ? "all" : named ? "end" : "keep" });
   if (!submit) return;
   // The focus may have moved on to something that Enter operates.
-  if (!action.consent.isSanctioned) await action.consent.vet(spot, { key: ENTER });
-  await sendKeys(job, spot, [ENTER]);
+  if (!action.consent.permit.isSanctioned) await op.consenting(() => action.consent.vet(found, { key: ENTER }));
+  await action.begin(found.frame);
+  await sendKeys(op, found, [ENTER]);
   action.onceSettled(async () => {
-    const now = await job.tryAsk(FRAME_MS, spot.frame, "read", spot.ref);
+    const now = await op.tryAsk(FRAME_MS, found.frame, "read", found.ref);
     if (now?.isConnected && now.shown !== action.report.value)
       action.note(`After Enter the field ${now.value ? `holds ${quote(now.shown)}` : "is empty"}.`);
   });
 }
 
 /** Sets a field that takes no keystrokes, and returns what it shows. */
-export async function setWhole(action: Action, spot: Spot, value: string): Promise<string> {
-  const { job } = action;
-  await action.begin(spot.frame);
-  const expected = await whenFound(job, spot.frame, () => job.ask(spot.frame, "setValue", value));
-  job.tab.keep();
-  job.trusted = false;
-  const after = await readBack(job, spot);
-  if (after?.isConnected && after.value !== expected) throw rejected(spot, after);
+export async function setWhole(action: Action, found: Located, value: string): Promise<string> {
+  const { op } = action;
+  const { frame, ref } = found;
+  const expected = await whenFound(op, frame, () =>
+    action.giveInPage(frame, () => op.ask(frame, "setValue", ref, value)),
+  );
+  op.tab.keep();
+  op.trusted = false;
+  const after = await readBack(op, found);
+  if (after?.isConnected && after.value !== expected) throw rejected(found, after);
   return after?.shown ?? expected;
 }
 
@@ -118,34 +128,34 @@ export interface Entry {
 }
 
 /** Enters text into a field or an editor, and returns what it shows. */
-export async function enterText(action: Action, aimed: Spot, { text, keys, caret }: Entry): Promise<string> {
-  const { job } = action;
-  const { spot, before } = await focusField(action, aimed, caret);
+export async function enterText(action: Action, aimed: Located, { text, keys, caret }: Entry): Promise<string> {
+  const { op } = action;
+  const { found, before } = await focusField(action, aimed, caret);
+  noteIfSecret(op, found, text);
   if (!before.isMultiline && text.includes("\n")) {
     throw refusal(
       "bad_request",
-      `${spot.mention} holds one line, and the text has a line break.`,
+      `${found.mention} holds one line, and the text has a line break.`,
       "To press Enter afterwards, set submit.",
     );
   }
-  await action.begin(spot.frame);
-  job.tab.keep();
-  const isEditor = spot.kind === "editor";
+  await action.begin(found.frame);
+  op.tab.keep();
+  const isEditor = found.kind === "editor";
   try {
-    if (isEditor) await placeCaret(job, spot, caret, before.value);
+    if (isEditor) await placeCaret(op, found, caret, before.value);
     const emptying = caret === "all" && text === "" && before.value !== "" ? [BACKSPACE] : [];
-    if (isEditor && /[\n([{<"'`]/.test(text)) await insertInEditor(job, spot, text);
-    else await sendKeys(job, spot, [...emptying, ...keys]);
+    if (isEditor && /[\n([{<"'`]/.test(text)) await insertInEditor(op, found, text);
+    else await sendKeys(op, found, [...emptying, ...keys]);
   } catch (error) {
     if (!(error instanceof KeysLost)) throw error;
-    await job.ask(spot.frame, "focus", "all");
-    await sendKeys(job, spot, insertion(caret === "all" ? text : before.value + text));
+    await sendTheRest(op, found, caret === "all" ? text : before.value + text, before.value, error);
   }
-  let after = await readBack(job, spot);
+  let after = await readBack(op, found);
   if (after && !after.isConnected) {
     // A page that draws the field anew moves the focus to the new one.
-    const focused = await locateFocus(job);
-    after = focused.kind === spot.kind ? await readBack(job, focused) : undefined;
+    const focused = await locateFocus(op);
+    after = focused.kind === found.kind ? await readBack(op, focused) : undefined;
   }
   if (!after) {
     action.note("The field left the page before it could be read back.");
@@ -161,22 +171,41 @@ export async function enterText(action: Action, aimed: Spot, { text, keys, caret
     (hasChanged || (caret === "all" && coreOf(after.value) === coreOf(text)))
   )
     action.note("The field reformatted the text.");
-  else throw rejected(spot, after);
+  else throw rejected(found, after);
   return after.shown;
 }
 
+/** The daemon keeps the text out of transcripts, and the exit out of replies. */
+export function noteIfSecret(op: PageOperation, { isSecret, frame }: Located, text: string): void {
+  if (!isSecret || text === "" || op.secrets.includes(text)) return;
+  op.secrets.push(text);
+  op.tab.sawSecrets(frame.site, [text]);
+}
+
+/** After some keys were lost, gives what the field shows to be missing. */
+async function sendTheRest(
+  op: PageOperation,
+  found: Located,
+  wanted: string,
+  before: string,
+  loss: KeysLost,
+): Promise<void> {
+  const { value } = await op.ask(found.frame, "read", found.ref);
+  const isStart = wanted.startsWith(value);
+  if (!isStart && value !== before) throw loss;
+  await op.ask(found.frame, "focus", found.ref, isStart ? "end" : "all");
+  await sendKeys(op, found, insertion(isStart ? wanted.slice(value.length) : wanted));
+}
+
 /** Editors answer keys with indentation and closing brackets, and Enter often sends a message. */
-async function insertInEditor(job: Job, spot: Spot, text: string): Promise<void> {
-  if (await job.ask(spot.frame, "pasteInMonaco", text)) {
-    job.trusted = false;
+async function insertInEditor(op: PageOperation, found: Located, text: string): Promise<void> {
+  if (await op.ask(found.frame, "pasteInMonaco", found.ref, text)) {
+    op.trusted = false;
     return;
   }
   const rest = text.replace(/^\n+/, "");
-  const before = rest === text ? undefined : await job.ask(spot.frame, "read", spot.ref);
-  await sendKeys(job, spot, insertion(text));
-  // Some drop an insertion that begins with a line break, and take the two apart.
-  if (!before || (await readBack(job, spot))?.value !== before.value) return;
-  await sendKeys(job, spot, [...text.slice(0, text.length - rest.length), rest].flatMap(insertion));
+  // Some drop an insertion that begins with a line break.
+  await sendKeys(op, found, [...text.slice(0, text.length - rest.length), rest].flatMap(insertion));
 }
 
 /** A code editor renders only the lines near its caret. */
@@ -186,23 +215,23 @@ function showsEndOf(text: string, value: string): boolean {
 }
 
 interface Focused {
-  spot: Spot;
+  found: Located;
   before: Result<"read">;
 }
 
 /** Some widgets put the focus on a field of their own, and some open one only when clicked. */
-async function focusField(action: Action, aimed: Spot, caret: Entry["caret"]): Promise<Focused> {
-  const { job } = action;
-  const takesText = ({ kind }: Spot): boolean => kind === "text" || kind === "editor";
-  const focus = async (spot: Spot): Promise<Focused | undefined> => {
-    const before = takesText(spot) && (await job.ask(spot.frame, "focus", caret));
-    return before ? { spot, before } : undefined;
+async function focusField(action: Action, aimed: Located, caret: Entry["caret"]): Promise<Focused> {
+  const { op } = action;
+  const takesText = ({ kind }: Located): boolean => kind === "text" || kind === "editor";
+  const focus = async (found: Located): Promise<Focused | undefined> => {
+    const before = takesText(found) && (await op.ask(found.frame, "focus", found.ref, caret));
+    return before ? { found, before } : undefined;
   };
   let focused = await focus(aimed);
   if (!focused && (takesText(aimed) || aimed.kind === "choice" || aimed.role === "textbox")) {
     await click(action, { target: targetOf(aimed.ref), ...LEFT_CLICK });
-    await job.tryAsk(FRAME_MS, aimed.frame, "nextFrame");
-    focused = await focus(await locateFocus(job));
+    await op.tryAsk(FRAME_MS, aimed.frame, "nextFrame");
+    focused = await focus(await locateFocus(op));
   }
   if (focused) return focused;
   throw refusal(
@@ -213,24 +242,24 @@ async function focusField(action: Action, aimed: Spot, caret: Entry["caret"]): P
 }
 
 // An editor keeps a selection of its own, and shows only a part of a long text, so it is asked by key.
-async function placeCaret(job: Job, spot: Spot, caret: Entry["caret"], value: string): Promise<void> {
+async function placeCaret(op: PageOperation, found: Located, caret: Entry["caret"], value: string): Promise<void> {
   if (caret === "keep") return;
   const isMac = navigator.platform.startsWith("Mac");
   const modifiers = isMac ? 4 : CONTROL;
   const toEnd = isMac ? namedKey("ArrowDown", 40, { modifiers }) : namedKey("End", 35, { modifiers });
-  await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
+  await op.tryAsk(FRAME_MS, found.frame, "nextFrame");
   if (value === "") return;
   await sendKeys(
-    job,
-    spot,
+    op,
+    found,
     caret === "all" ? [{ key: "a", code: "KeyA", keyCode: 65, modifiers }, BACKSPACE] : [toEnd],
   );
-  await job.tryAsk(FRAME_MS, spot.frame, "nextFrame");
+  await op.tryAsk(FRAME_MS, found.frame, "nextFrame");
 }
 
 /** The field once the page has rendered again. Nothing if the input sent the page away. */
-export function readBack(job: Job, { frame, ref }: Spot): Promise<Result<"read"> | undefined> {
-  return job.tryAsk(job.deadline.remaining + 100, frame, "readRendered", ref);
+export function readBack(op: PageOperation, { frame, ref }: Located): Promise<Result<"read"> | undefined> {
+  return op.tryAsk(op.deadline.remaining + 100, frame, "readRendered", ref);
 }
 
 /** A mask adds and drops punctuation and changes letter case, but keeps every letter and digit in order. */
@@ -243,11 +272,11 @@ export function isReformatted(text: string, value: string): boolean {
   return coreOf(value).includes(coreOf(text));
 }
 
-export function rejected(spot: Spot, { shown, hasFocus }: Result<"read">): Error {
+export function rejected(found: Located, { shown, hasFocus }: Result<"read">): Error {
   const holds = shown.length > 80 ? `${shown.length} characters, ending in ${quote(shown.slice(-60))}` : quote(shown);
   return refusal(
     "not_actionable",
-    `${spot.mention} did not keep the value. It now holds ${holds}.`,
+    `${found.mention} did not keep the value. It now holds ${holds}.`,
     hasFocus
       ? "The field may limit the length or the characters."
       : "The focus has left it, so some keys may have gone elsewhere.",

@@ -2,12 +2,14 @@
 
 import { refusal } from "../base/failure";
 import type { ClickParams, Point, ScrollParams, Target } from "../base/wire.gen";
+import type { Miss } from "../page/input/aim";
 import type { Verdict } from "../page/input/guard";
-import type { Hands, MouseStep } from "../platform/platform";
+import type { Input, MouseStep } from "../platform/platform";
 import type { Frame } from "../tab/frame";
-import type { Job } from "../tab/operation";
+import type { PageOperation } from "../tab/page-operation";
 import type { Action } from "./action";
-import { locate, type Spot } from "./locate";
+import { type Located, locate } from "./locate";
+import { missed } from "./miss";
 
 const MAX_MISSES = 4;
 const MAX_APPROACHES = 10;
@@ -15,114 +17,117 @@ export const FRAME_PATIENCE_MS = 500;
 
 export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
 
-export async function click(action: Action, { target, ...press }: ClickParams): Promise<Spot> {
-  const { job } = action;
-  const catching = job.tab.driver?.catchFileChoosers();
+type Press = Omit<ClickParams, "target">;
+
+export async function click(action: Action, { target, ...press }: ClickParams): Promise<Located> {
   for (let misses = 1; ; misses++) {
-    const spot = await locate(job, target, "press");
-    const { frame, outer } = spot;
-    await action.consent.vet(spot, { at: spot.point, button: press.button });
-    await approach(job, spot);
-    await action.begin(frame);
-    action.report.point = outer;
-    await job.deadline.race(async () => catching);
-    const driven = await job.useHands(frame, (hands) => hands.mouse(stepsOf(pointFor(hands, spot), press)));
-    const verdict = await verdictOf(job, frame);
-    if (!driven && !verdict.pressed) {
-      job.trusted = false;
-      verdict.miss =
-        (await job.tryAsk(job.deadline.remaining + 100, frame, "syntheticClick", spot.point, press)) ?? undefined;
-      if (!verdict.miss) return spot;
-    }
-    if (!verdict.miss && (verdict.pressed || spot.isFrame)) return spot;
-    // The page has heard the pointer, so no prompt is in the way, and it may have kept the press to itself.
-    if (!verdict.miss && verdict.arrived) throw notReached(spot);
-    if (!verdict.miss) return clickPastPrompt(action, target, spot, press);
-    // A press that the guard stopped did nothing, and may be repeated.
-    if (misses === MAX_MISSES)
-      throw refusal("not_actionable", `${spot.mention} ${verdict.miss}.`, "Take a snapshot, and try again.");
+    const found = await aimAt(action, target, press.button);
+    await action.begin(found.frame);
+    action.report.point = found.outer;
+    const miss = await pressOn(action, found, press);
+    if (!miss) return found;
+    // The page got nothing of a press that missed, so it may be aimed again.
+    action.retract();
+    if (misses === MAX_MISSES) throw missed(found.mention, miss);
   }
 }
 
-export function pointFor(hands: Hands, { outer, point }: Spot): Point {
-  return hands.isComplete ? outer : point;
+/** Finds where to press, and has the person's approval for it if that is needed. */
+export async function aimAt({ op, consent }: Action, target: Target, button: string): Promise<Located> {
+  const found = await op.consenting(async () => {
+    const catching = op.tab.driver?.catchFileChoosers();
+    const aimed = await locate(op, target, "press");
+    await consent.vet(aimed, { at: aimed.point, button });
+    await op.deadline.race(async () => catching);
+    return aimed;
+  });
+  await approach(op, found);
+  return found;
 }
 
-function stepsOf(at: Point, press: Omit<ClickParams, "target">): MouseStep[] {
+async function pressOn(action: Action, found: Located, press: Press): Promise<Miss | undefined> {
+  const { op } = action;
+  if (!op.inputFor(found.frame)) return pressByScript(op, found, press);
+  const isSent = await op.useInput(found.frame, (input) => input.mouse(stepsOf(pointFor(input, found), press)));
+  const verdict = await verdictOf(op, found.frame);
+  if (verdict.miss || verdict.press === "seen" || (isSent && found.isFrame)) return verdict.miss;
+  if (verdict.press === "hidden")
+    return void action.unconfirmed(`The page got the click but hid it, so it was not seen to reach ${found.mention}.`);
+  // While the browser shows a prompt of its own, such as for opening an app, it drops real input. In a frame, or
+  // where the pointer has arrived, the press may instead have gone astray.
+  const isDropped =
+    verdict.press === "absent" && !found.isFrame && (!isSent || (!found.frame.parent && !verdict.arrived));
+  if (!isDropped || (await pressByScript(op, found, press)))
+    throw refusal(
+      "not_actionable",
+      `The click was not seen to reach ${found.mention}.`,
+      "Take a snapshot to see what happened.",
+    );
+  if (isSent)
+    action.note("Real input did not reach the page, so the click was scripted. The browser may be showing a prompt.");
+  return undefined;
+}
+
+async function pressByScript(
+  op: PageOperation,
+  { frame, ref, point }: Located,
+  press: Press,
+): Promise<Miss | undefined> {
+  op.trusted = false;
+  return (await op.tryAsk(op.deadline.remaining + 100, frame, "syntheticClick", ref, point, press)) ?? undefined;
+}
+
+export function pointFor(input: Input, { outer, point }: Located): Point {
+  return input.isComplete ? outer : point;
+}
+
+function stepsOf(at: Point, press: Press): MouseStep[] {
   const steps: MouseStep[] = [{ type: "move", ...at, modifiers: press.modifiers }];
   for (let count = 1; count <= press.count; count++)
     steps.push({ ...press, ...at, count, type: "down" }, { ...press, ...at, count, type: "up" });
   return steps;
 }
 
-function notReached({ mention }: Spot): Error {
-  return refusal(
-    "not_actionable",
-    `The click was not seen to reach ${mention}.`,
-    "Take a snapshot to see what happened.",
-  );
-}
-
-/** While the browser shows a prompt of its own, such as for opening an app, real input reaches no frame. */
-async function clickPastPrompt(
-  action: Action,
-  target: Target,
-  spot: Spot,
-  press: Omit<ClickParams, "target">,
-): Promise<Spot> {
-  const { job } = action;
-  const again = spot.frame.parent ? undefined : await locate(job, target, "press");
-  await job.tryAsk(FRAME_PATIENCE_MS, spot.frame, "disarm");
-  if (again?.ref !== spot.ref || again.point.x !== spot.point.x || again.point.y !== spot.point.y)
-    throw notReached(spot);
-  job.trusted = false;
-  action.note("Real input did not reach the page, so the click was scripted. The browser may be showing a prompt.");
-  const miss = await job.tryAsk(job.deadline.remaining + 100, spot.frame, "syntheticClick", spot.point, press);
-  if (miss) throw refusal("not_actionable", `${spot.mention} ${miss}.`, "Take a snapshot, and try again.");
-  return spot;
-}
-
 /** A document that has gone was sent away by the click, which therefore arrived. */
-export async function verdictOf(job: Job, frame: Frame): Promise<Verdict> {
+export async function verdictOf(op: PageOperation, frame: Frame): Promise<Verdict> {
   const chain: Frame[] = [];
   for (let at: Frame | undefined = frame; at; at = at.parent) chain.push(at);
-  const verdicts = await Promise.all(chain.map((at) => job.tryAsk(job.deadline.remaining + 100, at, "disarm")));
+  const verdicts = await Promise.all(chain.map((at) => op.tryAsk(op.deadline.remaining + 100, at, "disarm")));
   return {
-    ...(verdicts[0] ?? { arrived: true, pressed: true }),
+    ...(verdicts[0] ?? { arrived: true, press: "seen" }),
     miss: verdicts.find((verdict) => verdict?.miss)?.miss,
   };
 }
 
 /** The browser routes input to frames by the last picture it drew, so the pointer goes first to see. */
-export async function approach(job: Job, { frame, outer }: Spot): Promise<void> {
-  if (!frame.parent || !job.handsFor(frame)?.isComplete) return;
+async function approach(op: PageOperation, { frame, outer }: Located): Promise<void> {
+  if (!frame.parent || !op.inputFor(frame)?.isComplete) return;
   for (let tries = 0; tries < MAX_APPROACHES; tries++) {
-    if (!(await job.useHands(frame, (hands) => hands.mouse([{ type: "move", ...outer }])))) return;
-    if (await job.tryAsk(FRAME_PATIENCE_MS, frame, "hasArrived")) return;
+    if (!(await op.useInput(frame, (input) => input.mouse([{ type: "move", ...outer }])))) return;
+    if (await op.tryAsk(FRAME_PATIENCE_MS, frame, "hasArrived")) return;
   }
 }
 
 export async function hover(action: Action, target: Target): Promise<void> {
-  const { job } = action;
-  const spot = await locate(job, target, "point");
-  await approach(job, spot);
-  await action.begin(spot.frame);
-  if (!(await job.useHands(spot.frame, (hands) => hands.mouse([{ type: "move", ...pointFor(hands, spot) }])))) {
-    job.trusted = false;
-    await job.ask(spot.frame, "syntheticMove", spot.point);
-    action.note("A scripted pointer does not open what only CSS :hover opens.");
+  const { op } = action;
+  const found = await locate(op, target, "point");
+  await approach(op, found);
+  await action.begin(found.frame);
+  if (!(await op.useInput(found.frame, (input) => input.mouse([{ type: "move", ...pointFor(input, found) }])))) {
+    op.trusted = false;
+    await op.ask(found.frame, "syntheticMove", found.point);
+    return action.note("A scripted pointer does not open what only CSS :hover opens.");
   }
-  const { arrived } = await verdictOf(job, spot.frame);
-  if (!arrived && job.trusted && !spot.isFrame)
-    throw refusal("not_actionable", `The pointer did not reach ${spot.mention}.`);
+  const { arrived } = await verdictOf(op, found.frame);
+  if (!arrived && !found.isFrame) throw refusal("not_actionable", `The pointer did not reach ${found.mention}.`);
 }
 
 export async function scroll(action: Action, params: ScrollParams): Promise<void> {
-  const { job } = action;
+  const { op } = action;
   const { ref, selector } = params;
-  const spot = ref || selector ? await locate(job, { ref, selector }, "exist") : undefined;
-  const frame = spot?.frame ?? (await job.top());
+  const found = ref || selector ? await locate(op, { ref, selector }, "exist") : undefined;
+  const frame = found?.frame ?? (await op.top());
   await action.begin(frame);
   action.mayScroll = true;
-  action.report.scroll = await job.ask(frame, "scroll", spot !== undefined, params);
+  action.report.scroll = await op.ask(frame, "scroll", found?.ref ?? null, params);
 }

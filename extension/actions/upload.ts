@@ -1,7 +1,7 @@
 import { refusal } from "../base/failure";
 import type { FileData, UploadParams } from "../base/wire.gen";
 import type { Action } from "./action";
-import { locate, type Spot } from "./locate";
+import { type Located, locate } from "./locate";
 import { click, LEFT_CLICK } from "./pointer";
 
 const CHOOSER_WAIT_MS = 2500;
@@ -10,38 +10,44 @@ const HINT = "Name the file input itself, hidden or not, with the selector input
 
 /** Files are sent as bytes, so this needs no access to file URLs and works from another machine. */
 export async function upload(action: Action, { target, files }: UploadParams): Promise<void> {
-  const { job } = action;
-  const { tab } = job;
-  const spot = await locate(job, target, "exist");
-  job.trusted = false;
+  const { op } = action;
+  const { tab } = op;
+  const found = await locate(op, target, "exist");
+  op.trusted = false;
   tab.keep();
-  await action.begin(spot.frame);
-  if (await job.ask(spot.frame, "hasFileInput")) return job.ask(spot.frame, "setFiles", files);
-  const isButton = spot.role === "button" || spot.role === "link";
-  if (!isButton && (await drop(action, spot, files))) return;
+  const { frame, ref } = found;
+  if (await op.ask(frame, "hasFileInput", ref))
+    return action.giveInPage(frame, () => op.ask(frame, "setFiles", ref, files));
+  const isButton = found.role === "button" || found.role === "link";
+  if (!isButton && (await drop(action, found, files))) return;
   await click(action, { target, ...LEFT_CLICK });
   // Another frame, such as an advertisement's, must not get the files.
   const isOwn = (): boolean =>
-    Boolean(tab.news.chooser) && (tab.news.chooser?.frameId ?? spot.frame.id) === spot.frame.id;
-  const chooser = (await job.until(isOwn, CHOOSER_WAIT_MS)) && isOwn() ? tab.news.chooser : undefined;
-  tab.news.chooser = undefined;
+    Boolean(tab.effects.chooser) && (tab.effects.chooser?.frameId ?? found.frame.id) === found.frame.id;
+  const chooser = (await op.until(isOwn, CHOOSER_WAIT_MS)) && isOwn() ? tab.effects.chooser : undefined;
+  tab.effects.chooser = undefined;
   if (!chooser) {
-    if (isButton && (await drop(action, spot, files))) return;
-    throw refusal("not_actionable", `${spot.mention} was clicked, but opened no file chooser.`, HINT);
+    if (isButton && (await drop(action, found, files))) return;
+    throw refusal("not_actionable", `${found.mention} was clicked, but opened no file chooser.`, HINT);
   }
-  if (files.length > 1 && !chooser.multiple) throw refusal("bad_request", `${spot.mention} takes one file only.`);
-  await job.deadline.race(() => chooser.choose(files));
+  if (files.length > 1 && !chooser.multiple) throw refusal("bad_request", `${found.mention} takes one file only.`);
+  await op.deadline.race(() => chooser.choose(files));
 }
 
 /** Pages also accept drops only to keep the browser from opening the file, so a drop must have an effect. */
-async function drop({ job }: Action, { frame, mention }: Spot, files: FileData[]): Promise<boolean> {
+async function drop(action: Action, { frame, ref, mention }: Located, files: FileData[]): Promise<boolean> {
+  const { op } = action;
   const activity = async (): Promise<string> =>
-    `${await job.tryAsk(CHOOSER_WAIT_MS, frame, "mutationCount")} ${job.tab.requests.lastId}`;
+    `${await op.tryAsk(CHOOSER_WAIT_MS, frame, "mutationCount")} ${op.tab.requests.lastId}`;
   const before = await activity();
-  if (!(await job.ask(frame, "dropFiles", files))) return false;
+  await action.begin(frame);
+  if (!(await op.ask(frame, "dropFiles", ref, files))) {
+    action.retract();
+    return false;
+  }
   for (let checks = 0; checks < REACTION_CHECKS; checks++) {
     if ((await activity()) !== before) return true;
-    await job.tryAsk(CHOOSER_WAIT_MS, frame, "nextMutation", 100);
+    await op.tryAsk(CHOOSER_WAIT_MS, frame, "nextMutation", 100);
   }
   throw refusal("not_actionable", `The files were dropped on ${mention}, and the page did nothing with them.`, HINT);
 }

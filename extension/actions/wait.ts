@@ -2,24 +2,26 @@ import { isRefusal, refusal } from "../base/failure";
 import { quote } from "../base/text";
 import type { Line, Report, WaitParams } from "../base/wire.gen";
 import { CHILD_PATIENCE_MS } from "../tab/frames";
-import type { Job } from "../tab/operation";
+import type { PageOperation } from "../tab/page-operation";
 import { Action } from "./action";
+import { report } from "./report";
+import { arrive } from "./settle";
 
 const RECHECK_MS = 150;
 
-export async function wait(job: Job, params: WaitParams): Promise<Report> {
-  const { url, selector, text = "", state = "visible" } = params;
+export async function wait(op: PageOperation, params: WaitParams): Promise<Report> {
+  const { url, urlPattern = "", selector, text = "", state = "visible" } = params;
   const wantsPresent = state === "visible" || state === "attached";
-  const action = new Action(job);
+  const action = new Action(op);
   let hasLooked = url !== undefined;
   try {
-    if (url) await job.until(() => matchesURL(job.tab.url, url) === wantsPresent);
+    if (url) await op.until(() => new RegExp(urlPattern).test(op.tab.url) === wantsPresent);
     while (!url) {
-      const found = await job.acrossNavigations(() => lookFor(job, params));
+      const found = await op.acrossNavigations(() => lookFor(op, params));
       hasLooked = true;
       action.report.matched = found;
       if ((found !== undefined) === wantsPresent) break;
-      await job.acrossNavigations(async () => job.ask(await job.top(), "nextMutation", RECHECK_MS));
+      await op.acrossNavigations(async () => op.ask(await op.top(), "nextMutation", RECHECK_MS));
     }
   } catch (error) {
     if (!isRefusal(error, "timeout") || !hasLooked) throw error;
@@ -28,32 +30,23 @@ export async function wait(job: Job, params: WaitParams): Promise<Report> {
       : `${quote(selector ?? text)} was not ${state}`;
     throw refusal(
       "timeout",
-      `${what} within ${job.deadline.timeout} ms.`,
-      `The tab shows ${quote(job.tab.url)}. Take a snapshot, or raise timeout.`,
+      `${what} within ${op.deadline.timeout} ms.`,
+      `The tab shows ${quote(op.tab.url)}. Take a snapshot, or raise timeout.`,
     );
   }
   if (url) {
-    await action.arrive("domcontentloaded");
-    action.report.value = job.tab.url;
+    await arrive(action, "domcontentloaded");
+    action.report.value = op.tab.url;
   }
-  return action.finish();
+  return report(action);
 }
 
-async function lookFor(job: Job, params: WaitParams): Promise<Line | undefined> {
-  for await (const frame of job.frames()) {
+async function lookFor(op: PageOperation, params: WaitParams): Promise<Line | undefined> {
+  for await (const frame of op.frames()) {
     const found = frame.parent
-      ? await job.tryAsk(CHILD_PATIENCE_MS, frame, "present", params)
-      : await job.ask(frame, "present", params);
+      ? await op.tryAsk(CHILD_PATIENCE_MS, frame, "present", params)
+      : await op.ask(frame, "present", params);
     if (found) return found;
   }
   return undefined;
-}
-
-function matchesURL(url: string, pattern: string): boolean {
-  let from = 0;
-  return pattern.split("*").every((part) => {
-    const at = url.indexOf(part, from);
-    from = at + part.length;
-    return at >= 0;
-  });
 }

@@ -1,4 +1,4 @@
-import type { Failure } from "./wire.gen";
+import type { Failure, Question } from "./wire.gen";
 
 /** A failure that the caller is told about, as opposed to a bug. */
 export class Refusal extends Error {
@@ -21,4 +21,11 @@ export function messageOf(error: unknown): string {
 
 export function failureOf(error: unknown): Failure {
   return error instanceof Refusal ? error.failure : { code: "internal", message: messageOf(error) };
+}
+
+/** Thrown at something that only the daemon can permit. Operation.consenting asks, and then looks again. */
+export class NeedsDecision extends Error {
+  constructor(readonly about: Pick<Question, "ask" | "file">) {
+    super("An operation was not ready to wait for the daemon's decision.");
+  }
 }

@@ -34,12 +34,23 @@ export function sleep(ms: number): Promise<void> {
   return new Promise((go) => setTimeout(go, ms));
 }
 
-/** Gives a function that runs each work after all that it was given before. */
-export function takingTurns(): <T>(work: () => Promise<T>) => Promise<T> {
-  let turn: Promise<unknown> = Promise.resolve();
-  return (work) => {
+/** Gives turns in the order in which they were asked for. */
+export class Mutex {
+  private tail: Promise<void> = Promise.resolve();
+
+  /** unlock also gives up a turn that has not come yet. */
+  lock(): { turn: Promise<void>; unlock: () => void } {
+    const turn = this.tail;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.tail = turn.then(() => promise);
+    return { turn, unlock: resolve };
+  }
+
+  /** A failure that nobody awaits is passed over. */
+  run<T>(work: () => Promise<T>): Promise<T> {
+    const { turn, unlock } = this.lock();
     const done = turn.then(work);
-    turn = done.catch(() => undefined);
+    done.then(unlock, unlock);
     return done;
-  };
+  }
 }

@@ -1,11 +1,65 @@
 // Code generated from internal/browser/wire by `go generate ./...`. DO NOT EDIT.
 
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 export const HEARTBEAT_SECONDS = 10;
 export const HOST_NAME = "io.github.tabwire";
 
 export const SECRET_NAME = /passw|passcode|pwd|secret|token|authorization|cookie|api[_-]?key|csrf|xsrf|session[_-]?(?:id|key)|sessid|card[_-]?n|cc[_-]?n|cv[cv]|\botp\b|\bjwt\b|signature|[_-]auth\b/i;
 export const MASKED = "(masked)";
+
+export const TRAITS: Record<keyof Ops, Traits> = {
+  navigate: {"onPage":true,"leaves":true},
+  walk: {"onPage":true,"reads":true},
+  markup: {"onPage":true,"reads":true},
+  query: {"onPage":true,"reads":true},
+  wait: {"onPage":true,"reads":true},
+  evaluate: {"onPage":true},
+  click: {"onPage":true},
+  hover: {"onPage":true},
+  drag: {"onPage":true},
+  scroll: {"onPage":true},
+  type: {"onPage":true},
+  press: {"onPage":true},
+  fill: {"onPage":true},
+  upload: {"onPage":true},
+  paste: {"onPage":true},
+  readyPaste: {"onPage":true},
+  awaitPaste: {"onPage":true},
+  answerDialog: {"onPage":true,"pageless":true},
+  screenshot: {"onPage":true,"reads":true},
+  pdf: {"onPage":true,"reads":true},
+  setViewport: {"onPage":true},
+  readConsole: {"onPage":true,"pageless":true},
+  readNetwork: {"onPage":true,"pageless":true},
+  handOver: {"onPage":true,"pageless":true,"detaches":true},
+  resume: {"onPage":true},
+  status: {"reads":true,"keepsToShared":true,"upkeep":true},
+  listWindows: {"reads":true,"keepsToShared":true},
+  createWindow: {},
+  closeWindow: {},
+  focusWindow: {},
+  getTab: {"reads":true,"keepsToShared":true},
+  createTab: {},
+  updateTab: {"keepsToShared":true},
+  closeTab: {"keepsToShared":true},
+  tidyTabs: {"keepsToShared":true},
+  release: {"reads":true,"keepsToShared":true,"upkeep":true},
+  getCookies: {"permission":"cookies"},
+  setCookie: {"permission":"cookies"},
+  searchHistory: {"permission":"history"},
+  listVisits: {"permission":"history"},
+  searchBookmarks: {"permission":"bookmarks"},
+  getBookmark: {"permission":"bookmarks"},
+  createBookmark: {"permission":"bookmarks"},
+  searchDownloads: {"permission":"downloads"},
+  startDownload: {"permission":"downloads"},
+  askPage: {"keepsToShared":true},
+  setWatches: {"reads":true,"keepsToShared":true,"upkeep":true},
+  readTraffic: {"reads":true,"keepsToShared":true,"upkeep":true},
+  flushTraffic: {"keepsToShared":true},
+  openSite: {"keepsToShared":true},
+  sendRequest: {"keepsToShared":true},
+};
 
 export interface Ops {
   navigate: { params: NavigateParams; result: Report };
@@ -30,9 +84,9 @@ export interface Ops {
   pdf: { params: PagePDFParams; result: Media };
   setViewport: { params: ViewportSetParams; result: Viewport };
   readConsole: { params: ConsoleReadParams; result: ConsoleReadResult };
+  readNetwork: { params: NetworkReadParams; result: NetworkReadResult };
   handOver: { params: None; result: Tab };
   resume: { params: None; result: Report };
-  readNetwork: { params: NetworkReadParams; result: NetworkReadResult };
   status: { params: None; result: BrowserStatus };
   listWindows: { params: None; result: WindowListResult };
   createWindow: { params: WindowCreateParams; result: Window };
@@ -43,6 +97,7 @@ export interface Ops {
   updateTab: { params: TabUpdateParams; result: Tab };
   closeTab: { params: None; result: Done };
   tidyTabs: { params: TidyParams; result: SessionEndResult };
+  release: { params: None; result: Done };
   getCookies: { params: CookieGetParams; result: CookiesResult };
   setCookie: { params: CookieSetParams; result: CookiesResult };
   searchHistory: { params: SearchParams; result: HistorySearchResult };
@@ -397,6 +452,11 @@ export interface CreateTabParams {
   group?: string;
 }
 
+export interface Decision {
+  op: number;
+  verdict: "allow" | "deny" | "recheck";
+}
+
 export interface Dialog {
   type: "alert" | "confirm" | "prompt" | "beforeunload";
   message: string;
@@ -481,6 +541,8 @@ export interface Error {
   message: string;
   /** What to do next. */
   hint?: string;
+  /** For an action, or a batch's last step. not_done: the page got no input, so a retry is safe. unconfirmed: it did or may have, so look first. */
+  outcome?: "not_done" | "unconfirmed";
   /** Seconds until a rate-limited call may be sent again. */
   retryAfter?: number;
   /** What was done before the failure. */
@@ -510,8 +572,7 @@ export interface Failure {
   message: string;
   hint?: string;
   candidates?: Line[];
-  file?: string;
-  ask?: Ask;
+  outcome?: "not_done" | "unconfirmed";
   report?: Report;
 }
 
@@ -659,6 +720,8 @@ export interface Message {
   result?: unknown;
   error?: Failure;
   url?: string;
+  secrets?: string[];
+  question?: Question;
   closedTab?: number;
   popup?: Popup;
   moved?: Moved;
@@ -882,6 +945,13 @@ export interface QueryResult {
   total: number;
 }
 
+export interface Question {
+  op: number;
+  ask?: Ask;
+  file?: string;
+  afterInput?: boolean;
+}
+
 export interface Report {
   /** Snapshot lines that were added (+), removed (-) or changed (~). */
   changes?: string;
@@ -898,6 +968,7 @@ export interface Report {
   notes?: string[];
   regions?: Change[];
   view?: View;
+  isUnconfirmed?: boolean;
   trusted: boolean;
   value?: string;
   fields?: FieldOutcome[];
@@ -913,9 +984,11 @@ export interface Request {
   tabId?: number;
   timeout?: number;
   who?: string;
+  session?: string;
   files?: string[];
   params?: unknown;
   rules?: Rules;
+  decision?: Decision;
   answer?: CallAnswer;
   changed?: "approvals" | "pages";
   page?: PageReply;
@@ -930,7 +1003,6 @@ export interface Rules {
   trusted?: string;
   unasked?: string;
   granted?: Record<string, string>;
-  approved?: string[];
 }
 
 export interface Run {
@@ -1252,6 +1324,17 @@ export interface TrafficWatchParams {
   preset?: string;
 }
 
+export interface Traits {
+  onPage?: boolean;
+  reads?: boolean;
+  pageless?: boolean;
+  leaves?: boolean;
+  detaches?: boolean;
+  keepsToShared?: boolean;
+  upkeep?: boolean;
+  permission?: "bookmarks" | "cookies" | "downloads" | "history";
+}
+
 export interface TypeParams {
   target?: Target;
   text: string;
@@ -1321,6 +1404,7 @@ export interface WaitParams {
   timeout?: number;
   /** Take the tab although another session has leased it. */
   takeover?: boolean;
+  urlPattern?: string;
 }
 
 export interface WalkParams {

@@ -2,7 +2,7 @@
 
 import { platform } from "#platform";
 import { messageOf } from "../base/failure";
-import { within } from "../base/time";
+import { Mutex, within } from "../base/time";
 import { type CallAnswer, HEARTBEAT_SECONDS, type Message, type Request } from "../base/wire.gen";
 import { type Channel, isListening, openSocket } from "./channel";
 import { handshake, NoChallenge } from "./handshake";
@@ -38,7 +38,7 @@ export class Link {
   private onHeard: (() => void)[] = [];
   private retryMs = FIRST_RETRY_MS;
   private retry: ReturnType<typeof setTimeout> | undefined;
-  private attempt: Promise<unknown> = Promise.resolve();
+  private readonly attempts = new Mutex();
 
   constructor(private readonly handler: LinkHandler) {
     setInterval(() => this.beat(), HEARTBEAT_SECONDS * 1000);
@@ -46,12 +46,12 @@ export class Link {
 
   /** Drops any link and connects with the stored settings. Resolves when that has worked or failed. */
   connect(mayStart = false): Promise<void> {
-    return this.inTurn(() => this.tryStored(mayStart).catch((error) => this.retryLater(messageOf(error))));
+    return this.attempts.run(() => this.tryStored(mayStart).catch((error) => this.retryLater(messageOf(error))));
   }
 
   /** Tries what the person has entered, once. It is kept only if it works. Returns what was wrong. */
   pair(pairing: Pairing): Promise<string | undefined> {
-    return this.inTurn(async () => {
+    return this.attempts.run(async () => {
       this.drop("Connecting…");
       try {
         await savePairing({ address: pairing.address, token: await this.viaSocket(pairing, await loadSettings()) });
@@ -63,19 +63,16 @@ export class Link {
     });
   }
 
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.attempt.then(work);
-    this.attempt = turn;
-    return turn;
-  }
-
   get isConnected(): boolean {
     return this.state.connected;
   }
 
   /** Resolves once the present attempt to connect has ended, or after so long. */
   async whenConnected(patience: number): Promise<void> {
-    await within(patience, this.attempt);
+    await within(
+      patience,
+      this.attempts.run(async () => {}),
+    );
   }
 
   send(message: Message): void {

@@ -1,6 +1,6 @@
 // Keeps the window in which the person answers requests in step with the daemon's queue.
 
-import { takingTurns } from "../base/time";
+import { Mutex } from "../base/time";
 import type { Approval, ApprovalListResult } from "../base/wire.gen";
 import type { Link } from "../link/link";
 import { showWaiting } from "../policy/controls";
@@ -9,13 +9,13 @@ import { PANEL_KEY, type Waiting } from "../ui/messages";
 const PAGE = "requests.html";
 
 /** A failure is passed over: a link that has dropped is heard of again when it is back. */
-const inTurn = takingTurns();
+const turns = new Mutex();
 let isQueued = false;
 
 export function refreshPrompts(link: Link, browser: string): void {
   if (isQueued) return;
   isQueued = true;
-  void inTurn(async () => {
+  void turns.run(async () => {
     isQueued = false;
     const { approvals } = await link.call<ApprovalListResult>("approval.list");
     await show(approvals.filter((approval) => (approval.browser ?? browser) === browser));
@@ -23,11 +23,11 @@ export function refreshPrompts(link: Link, browser: string): void {
 }
 
 export function clearPrompts(): void {
-  void inTurn(() => show([]));
+  void turns.run(() => show([]));
 }
 
 export function reopenPrompts(): void {
-  void inTurn(() => openWindow(true));
+  void turns.run(() => openWindow(true));
 }
 
 export async function waitingApprovals(): Promise<Approval[]> {

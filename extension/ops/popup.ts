@@ -10,7 +10,7 @@ import { allWatches } from "../traffic/watches";
 import type { PopupRequest, PopupState, PopupTab } from "../ui/messages";
 import { dropPages } from "../webagent/documents";
 import { reopenPrompts, waitingApprovals } from "./approvals";
-import { enforceControls } from "./ops";
+import { enforceControls } from "./run";
 
 export async function answerPopup(link: Link, request: PopupRequest): Promise<PopupState> {
   await Promise.all([remembered, controlsLoaded]);
@@ -80,7 +80,7 @@ async function listTabs(): Promise<PopupTab[]> {
   const tabs = all.map(({ id = 0, url = "", title, active, windowId }) => ({
     id,
     title: title || url,
-    who: knownTab(id)?.who,
+    who: knownTab(id)?.lease.who,
     isShared: isShared(id, url),
     isCurrent: active && windowId === front.id && /^https?:/.test(url),
   }));

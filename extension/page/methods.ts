@@ -1,6 +1,7 @@
-// What the background can ask of a frame. An action aims at an element, which then is the subject
-// of the calls that follow; a tab runs one operation at a time.
+// What the background can ask of a frame. Elements are named by their refs, since the page's own
+// operations, and those that were suspended, come between the calls of another.
 
+import { quirks } from "#quirks";
 import { refusal } from "../base/failure";
 import type { ClickParams, FileData, Point, ScrollParams, Target, WalkParams } from "../base/wire.gen";
 import { nameOf } from "./aria/name";
@@ -8,35 +9,24 @@ import { isControl, roleOf } from "./aria/role";
 import { isDisabled } from "./aria/states";
 import { boxesOf } from "./dom/boxes";
 import { backdropBehind, embedder } from "./dom/contrast";
-import {
-  allElements,
-  closest,
-  contains,
-  elementAt,
-  embedsDocument,
-  focusedElement,
-  IS_FIREFOX,
-  isFrame,
-  isSmall,
-} from "./dom/dom";
+import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isFrame, isSmall } from "./dom/dom";
 import { mutations } from "./dom/mutations";
-import { codeBoxesOf } from "./dom/secrets";
+import { codeBoxesOf, isSecret } from "./dom/secrets";
 import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./input/aim";
-import { announceFocus } from "./input/focus";
+import { announceFocus, type Caret, focus } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
 import { arm, disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./input/guard";
 import { press } from "./input/keys";
-import { forgetAgenda, watchAgenda } from "./input/pending";
+import { forgetPendingWork, watchPendingWork } from "./input/pending";
 import { scroll } from "./input/scroll";
 import { loaded, nextFrame, nextMutation, rendered, settled } from "./input/settle";
 import * as synthetic from "./input/synthetic";
-import { dropHeld, heldBack, holdBack, releaseHeld } from "./risk/hold";
+import { describeHeld, dropWatch, endWatch, holdBack, settleHeld } from "./risk/hold";
 import { foresee, type Gesture } from "./risk/risk";
 import { backingOf } from "./snapshot/backing";
 import { hasNewWords, rememberAround, takeChanges } from "./snapshot/changes";
 import { mention } from "./snapshot/describe";
 import { markup } from "./snapshot/markup";
-import { pasteInMonaco } from "./snapshot/monaco";
 import { present, query } from "./snapshot/query";
 import { identityOf, refOf } from "./snapshot/refs";
 import { Rows } from "./snapshot/rows";
@@ -44,8 +34,8 @@ import { resolve } from "./snapshot/target";
 import { type FieldKind, fieldOf, fieldValue, kindOf, shownValue } from "./snapshot/values";
 import { view, whereabouts } from "./snapshot/view";
 import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./widgets/choices";
-import { type Caret, focus, setValue } from "./widgets/fields";
-import { commandPaste, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./widgets/paste";
+import { setValue } from "./widgets/fields";
+import { commandPaste, pasteInMonaco, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./widgets/paste";
 import { dropFiles, fileInputOf, setFiles } from "./widgets/upload";
 
 /** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
@@ -61,20 +51,20 @@ export interface Aim {
   offers: "" | "suggestions" | "only";
   /** The element is a frame, so input that lands there is not seen here. */
   isFrame: boolean;
+  isSecret: boolean;
 }
 
 const MAX_MOVING_ATTEMPTS = 20;
 const CHEAP_PAGE = 10_000;
 
-let subject: Element = document.documentElement;
-let aimedAt = 0;
+/** What the last action was about, which tells how long to wait for its outcome. */
+let lastAim = { element: document.documentElement as Element, at: 0 };
 let layoutsReported = 0;
 
 function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
-  subject = element;
-  aimedAt = performance.now();
+  lastAim = { element, at: performance.now() };
   rememberAround(element);
-  watchAgenda();
+  watchPendingWork();
   return {
     point,
     ref: refOf(element, new Rows()),
@@ -83,17 +73,24 @@ function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
     role: roleOf(element),
     offers: kindOf(element) !== "text" || !offersChoices(element) ? "" : backingOf(element) ? "only" : "suggestions",
     isFrame: isFrame(element),
+    isSecret: isSecret(element),
   };
 }
 
-async function aim(target: Target, need: Need, attempt: number): Promise<Aim | Miss | null> {
+/** With isGuarded, real input at the point is watched from now on. */
+async function aim(
+  target: Target,
+  need: Need,
+  attempt: number,
+  isGuarded: boolean,
+): Promise<Aim | (Miss & { mention: string }) | null> {
   const found = resolve(target);
   if (!found) return null;
   const element = need === "edit" ? fieldOf(found) : found;
   if (need === "exist") return take(element);
-  const miss = (why: string): Miss => ({ miss: `${mention(element)} ${why}` });
+  const miss = (why: Miss): Miss & { mention: string } => ({ ...why, mention: mention(element) });
   const control = closest(element, (at) => isControl(roleOf(at))) ?? element;
-  if ((need === "press" || need === "edit") && isDisabled(control)) return miss("is disabled");
+  if ((need === "press" || need === "edit") && isDisabled(control)) return miss({ miss: "disabled" });
   if (
     need === "edit" &&
     kindOf(element) !== "choice" &&
@@ -101,19 +98,19 @@ async function aim(target: Target, need: Need, attempt: number): Promise<Aim | M
   ) {
     // Fields that ward off autofill drop the attribute once they have the focus.
     focus(element, "keep");
-    if (element.matches("[readonly]") || element.ariaReadOnly === "true") return miss("is read-only");
+    if (element.matches("[readonly]") || element.ariaReadOnly === "true") return miss({ miss: "readOnly" });
   }
   let point: Point | Miss = { x: target.x ?? 0, y: target.y ?? 0 };
   if (target.x === undefined) {
     const surface = surfaceOf(element);
-    if (!surface) return miss("is not visible");
+    if (!surface) return miss({ miss: "hidden" });
     if (need === "show") return take(element, centreInView(surface));
-    if (attempt < MAX_MOVING_ATTEMPTS && (await isMoving(surface))) return miss("keeps moving");
+    if (attempt < MAX_MOVING_ATTEMPTS && (await isMoving(surface))) return miss({ miss: "moving" });
     point = findPoint(element, surface, attempt);
-    if ("miss" in point) return miss(point.miss);
+    if ("miss" in point) return miss(point);
   }
   if (need !== "press" && need !== "point") return take(element, point);
-  arm(element, point);
+  if (isGuarded) arm(element, point);
   return { ...take(element, point), isFrame: embedsDocument(elementAt(point.x, point.y)) };
 }
 
@@ -126,21 +123,20 @@ function centreInView(element: Element): Point {
 }
 
 /** Takes a point of a child frame into this frame, if the child can be reached there. */
-function passOut(frameId: number, inner: Point, need: Need): Point | Miss {
+function passOut(frameId: number, inner: Point, need: Need, isGuarded: boolean): Point | Miss {
   const owner = ownerOf(frameId);
-  if (!owner) return { miss: "is in a frame that is not shown" };
+  if (!owner) return { miss: "frameHidden" };
   rememberAround(owner);
   const point = outward(owner, inner);
   if (need === "exist" || need === "show") return point;
   const hit = elementAt(point.x, point.y);
-  if (hit !== owner) return { miss: hit ? coveredBy(owner, hit) : "is outside the viewport" };
-  if (need === "press") arm(undefined, point);
-  // There a sandboxed frame may not take the focus for itself.
-  if (need === "edit" && IS_FIREFOX) (owner as HTMLElement).focus({ preventScroll: true });
+  if (hit !== owner) return coveredBy(owner, hit);
+  if (need === "press" && isGuarded) arm(undefined, point);
+  if (need === "edit" && quirks.framesNeedFocus) (owner as HTMLElement).focus({ preventScroll: true });
   return point;
 }
 
-function read(field = subject) {
+function read(field: Element) {
   const boxes = codeBoxesOf(field);
   return {
     value:
@@ -186,17 +182,16 @@ function cornersOf(element: Element | undefined): Point[] {
 
 export const methods = {
   // Reading
-  walk(params: WalkParams, backdrop: typeof embedder.backdrop) {
+  walk(params: WalkParams, backdrop: typeof embedder.backdrop, ref?: number) {
     embedder.backdrop = backdrop;
-    return view(params, params.target ? subject : undefined);
+    return view(params, ref ? elementOf(ref) : undefined);
   },
-  markup: (ofSubject: boolean) => markup(ofSubject ? subject : document.documentElement),
+  markup: (ref?: number) => markup(ref ? elementOf(ref) : document.documentElement),
   query,
   present,
   whereabouts,
-  /** The corners of the refs' elements, or of the subject's. */
-  corners: (refs?: number[]) =>
-    refs ? refs.map((ref) => cornersOf(unlessClipped(elementOf(ref)))) : [cornersOf(subject)],
+  corners: (ref: number) => cornersOf(elementOf(ref)),
+  shownCorners: (refs: number[]) => refs.map((ref) => cornersOf(unlessClipped(elementOf(ref)))),
   viewport() {
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
     return {
@@ -237,7 +232,8 @@ export const methods = {
   /** Says whether new elements have appeared, on a page that is cheap to search for their listeners. */
   async settled(needsFrame: boolean) {
     // A field that is being typed in may yet bring suggestions, whatever else has changed.
-    await settled(aimedAt, needsFrame, () => (kindOf(subject) === "text" && read().hasFocus) || !hasNewWords());
+    const { element, at } = lastAim;
+    await settled(at, needsFrame, () => (kindOf(element) === "text" && read(element).hasFocus) || !hasNewWords());
     return {
       mayHaveNewListeners: mutations.layouts !== layoutsReported && isSmall(document.documentElement, CHEAP_PAGE),
     };
@@ -245,36 +241,39 @@ export const methods = {
 
   // Acting
   aim,
-  /** Takes the focused element as the subject, unless it is a frame, whose ref is returned. */
+  /** Aims at the focused element, unless it is a frame, whose ref is returned. */
   aimAtFocus(): Aim | number {
     const focused = focusedElement() ?? document.documentElement;
     const aimed = take(focused);
     return aimed.isFrame ? aimed.ref : aimed;
   },
-  takeAgain: (ref: number) => void take(elementOf(ref)),
+  aimAgain: (ref: number) => void take(elementOf(ref)),
   hasArrived,
   disarm,
-  foresee: (gesture: Gesture) => foresee(gesture, subject),
+  foresee: (ref: number, gesture: Gesture) => foresee(gesture, elementOf(ref)),
   holdBack,
-  heldBack,
-  releaseHeld,
-  dropHeld,
+  endWatch,
+  dropWatch,
+  describeHeld,
+  settleHeld,
+  forgetPendingWork,
   takeChanges() {
-    forgetAgenda();
+    forgetPendingWork();
     layoutsReported = mutations.layouts;
     return takeChanges();
   },
-  /** What the subject holds, unless the page put the focus somewhere else. */
-  focus: (caret: Caret) => (focus(subject, caret) ? read() : null),
-  blur() {
-    if (subject instanceof HTMLElement) subject.blur();
+  /** What the field holds, unless the page put the focus somewhere else. */
+  focus: (ref: number, caret: Caret) => (focus(elementOf(ref), caret) ? read(elementOf(ref)) : null),
+  blur(ref: number) {
+    const field = elementOf(ref);
+    if (field instanceof HTMLElement) field.blur();
     announceFocus();
   },
   read: (ref: number) => read(elementOf(ref)),
   readRendered: (ref: number) => rendered().then(() => read(elementOf(ref))),
-  setValue: (value: string) => setValue(subject, value),
-  pasteInMonaco: (text: string) => pasteInMonaco(subject, text),
-  radioFor: (value: string) => refOf(radioFor(subject, value), new Rows()),
+  setValue: (ref: number, value: string) => setValue(elementOf(ref), value),
+  pasteInMonaco: (ref: number, text: string) => pasteInMonaco(elementOf(ref), text),
+  radioFor: (ref: number, value: string) => refOf(radioFor(elementOf(ref), value), new Rows()),
   optionFor(ref: number, value: string) {
     const option = optionFor(elementOf(ref), value);
     return option ? { ref: refOf(option, new Rows()), label: nameOf(option, "option") } : null;
@@ -285,25 +284,26 @@ export const methods = {
   hasTaken: (ref: number, option: number, label: string, before: string) =>
     hasTaken(elementOf(ref), elementOf(option), label, before),
   mutationCount: () => mutations.count,
-  scroll(ofSubject: boolean, params: ScrollParams) {
-    if (!ofSubject) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
-    return scroll(ofSubject ? subject : undefined, params);
+  scroll(ref: number | null, params: ScrollParams) {
+    if (!ref) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
+    return scroll(ref ? elementOf(ref) : undefined, params);
   },
   watchPaste,
   pasteOutcome,
   writeClipboard,
   commandPaste,
   syntheticPaste,
-  hasFileInput: () => fileInputOf(subject) !== undefined,
-  setFiles(files: FileData[]) {
-    const input = fileInputOf(subject);
-    if (!input) throw refusal("not_actionable", `${mention(subject)} has no file input.`);
+  hasFileInput: (ref: number) => fileInputOf(elementOf(ref)) !== undefined,
+  setFiles(ref: number, files: FileData[]) {
+    const input = fileInputOf(elementOf(ref));
+    if (!input) throw refusal("not_actionable", `${mention(elementOf(ref))} has no file input.`);
     setFiles(input, files);
   },
-  dropFiles: (files: FileData[]) => dropFiles(subject, files),
+  dropFiles: (ref: number, files: FileData[]) => dropFiles(elementOf(ref), files),
   syntheticMove: (point: Point) => void synthetic.move(point),
-  syntheticClick: (at: Point, how: Omit<ClickParams, "target">) => synthetic.click(subject, at, how),
-  isDraggable: () => synthetic.draggableAt(subject) !== null,
+  syntheticClick: (ref: number, at: Point, how: Omit<ClickParams, "target">) =>
+    synthetic.click(elementOf(ref), at, how),
+  isDraggable: (ref: number) => synthetic.draggableAt(elementOf(ref)) !== null,
   holdBackDrag,
   wasDragHeldBack,
   syntheticGrab: synthetic.grab,

@@ -8,9 +8,11 @@ import type {
   NetworkRequest,
   PagePDFParams,
   Point,
+  Traits,
   ViewportSetParams,
 } from "../base/wire.gen";
-import type { Permission } from "../ui/messages";
+
+export type Permission = NonNullable<Traits["permission"]> | "userScripts";
 
 export interface Platform {
   /** Such as "Chromium 156". */
@@ -21,6 +23,10 @@ export interface Platform {
   attach(tabId: number, events: TabEvents): Promise<Driver>;
   /** Whether a tab tells the address that it is on its way to. */
   readonly showsPendingURL: boolean;
+  /** Whether a screenshot has what was last drawn, so that a change is in it only after the next frame. */
+  readonly capturesLastFrame: boolean;
+  /** Whether the address bar takes XML, and shows the first suggestion in a row of its own. */
+  readonly hasRichAddressBar: boolean;
   /** Names the error of a navigation. One that was stopped, and did not fail, has ABORTED in its name. */
   navigationError(error: string): string;
   /** Connects to a browser that Tabwire started, through the daemon. Returns the receiver of its messages. */
@@ -87,10 +93,10 @@ export interface ShotOptions {
 }
 
 /** Real input. */
-export interface Hands {
+export interface Input {
   /**
-   * Complete hands take points of the top frame, insert text, and carry draggable elements.
-   * Others work within one frame, and do neither.
+   * Complete input takes points of the top frame, inserts text, and carries draggable elements.
+   * Other input works within one frame, and does neither.
    */
   readonly isComplete: boolean;
   mouse(steps: MouseStep[]): Promise<void>;
@@ -104,7 +110,7 @@ export interface Driver {
   /** Resolves once the page has been set up. A hung page never is. */
   readonly ready: Promise<void>;
   /** None where the browser gives an extension no real input. */
-  handsFor(frameId: number): Hands | undefined;
+  inputFor(frameId: number): Input | undefined;
   /** For a moment, a file chooser is reported and not shown to the person. Input would overtake this, so await it. */
   catchFileChoosers(): Promise<void>;
   /** Resolves after the events for everything that the page has done so far. */
@@ -122,4 +128,20 @@ export interface Driver {
   setViewport(params: ViewportSetParams): Promise<void>;
   responseBody(key: string): Promise<Pick<NetworkRequest, "responseBody" | "bodyNote">>;
   detach(): Promise<void>;
+}
+
+/** What differs inside a page. The bundler points "#quirks" at one browser's. */
+export interface Quirks {
+  readonly mousePointerId: number;
+  /** Whether any blur event makes a field fire its change event. */
+  readonly commitsOnBlur: boolean;
+  /** Whether a sandboxed frame may take the focus only once its element has it. */
+  readonly framesNeedFocus: boolean;
+  /** Whether performance.eventCounts has an event as soon as it is dispatched. */
+  readonly countsEventsAtOnce: boolean;
+  closedRootOf(element: HTMLElement): ShadowRoot | null;
+  /** Whether the page has set a pointer handler as a property, where an extension is shown that. */
+  hasHandler(element: HTMLElement): boolean;
+  /** One whose content the page can read. */
+  newTransfer(): DataTransfer;
 }

@@ -1,6 +1,6 @@
 // The pages that no agent may see or drive, whatever the daemon asks.
 
-import { refusal } from "../base/failure";
+import { NeedsDecision, refusal } from "../base/failure";
 
 export function isOpenToAgents(url: string): boolean {
   return /^(https?:|file:|blob:https?:|about:blank($|[#?]))/.test(url);
@@ -16,6 +16,5 @@ export function checkURL(url: string, files: string[]): void {
     );
   }
   const file = url.replace(/[?#].*/, "");
-  if (url.startsWith("file:") && !files.includes(file))
-    throw refusal("forbidden", "The tab shows a local file.", undefined, { file });
+  if (url.startsWith("file:") && !files.includes(file)) throw new NeedsDecision({ file });
 }

@@ -1,4 +1,4 @@
-// What must survive the worker's end. storage.session lasts as long as tab ids do.
+// What must survive the worker's end. storage.session lasts as long as tab ids do, and is never on disk.
 
 import type { ViewportSetParams } from "../base/wire.gen";
 
@@ -7,6 +7,8 @@ export interface TabMemory {
   refsFrom: number;
   /** The person has looked at the tab, or it holds typed input, so it is not closed as litter. */
   keep?: boolean;
+  /** The session that has leased the tab, and the viewport that it has set. */
+  session?: string;
   viewport?: ViewportSetParams;
 }
 
@@ -16,9 +18,10 @@ interface Memory {
   replaced: Record<number, number>;
   /** The tabs that the person has shared, each with the origin that it showed then. */
   shared: Record<number, string>;
+  secrets: { tabId: number; origin: string; value: string }[];
 }
 
-export const memory: Memory = { tabs: {}, replaced: {}, shared: {} };
+export const memory: Memory = { tabs: {}, replaced: {}, shared: {}, secrets: [] };
 
 export const remembered = chrome.storage.session
   .get<{ memory?: Memory }>("memory")

@@ -1,8 +1,7 @@
 // Optional permissions. A browser grants one only on a click, so the first use opens a window that asks.
 
 import { type Refusal, refusal } from "../base/failure";
-import { NeedsPermission } from "../platform/platform";
-import type { Permission } from "../ui/messages";
+import { NeedsPermission, type Permission } from "../platform/platform";
 
 const waiting = new Set<Permission>();
 const refused = new Set<Permission>();

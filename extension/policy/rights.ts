@@ -1,9 +1,9 @@
 // What the daemon permits one operation: its sites, its files, and what it may do unasked.
 
-import { type Refusal, refusal } from "../base/failure";
+import { NeedsDecision, type Refusal, refusal } from "../base/failure";
 import type { Risk } from "../base/intent";
 import { clip, toBase64 } from "../base/text";
-import type { Request, Rules } from "../base/wire.gen";
+import type { Question, Request, Rules } from "../base/wire.gen";
 import { checkURL } from "./addresses";
 import { mayUse, notShared } from "./controls";
 
@@ -39,6 +39,7 @@ export function offLimits(what = "That tab or site"): Refusal {
 
 export class Rights {
   private readonly rules: Rules;
+  private readonly approved = new Set<string>();
   readonly files: string[];
   readonly hasRules: boolean;
 
@@ -99,14 +100,14 @@ export class Rights {
     const origin = URL.parse(url)?.origin ?? "";
     const all = new TextEncoder().encode(JSON.stringify([kind, url, action, details, state]));
     const digest = toBase64(new Uint8Array(await crypto.subtle.digest("SHA-256", all)));
-    if (this.rules.approved?.includes(digest)) return;
-    throw refusal(
-      "denied",
-      "What this would do keeps changing, so it cannot be approved.",
-      "Ask the person to do it, with user.handoff (ask_user).",
-      {
-        ask: { kind, origin, action, details: details.map((text) => clip(text, MAX_DETAIL)), digest },
-      },
-    );
+    if (this.approved.has(digest)) return;
+    const shown = details.map((text) => clip(text, MAX_DETAIL));
+    throw new NeedsDecision({ ask: { kind, origin, action, details: shown, digest } });
+  }
+
+  /** Adds what the daemon has allowed. */
+  allow({ ask, file }: Pick<Question, "ask" | "file">): void {
+    if (ask) this.approved.add(ask.digest);
+    if (file) this.files.push(file);
   }
 }

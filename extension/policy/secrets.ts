@@ -1,35 +1,23 @@
-// Pages copy what is typed into addresses, attributes and logs. What a secret field has held is
-// taken out of those. It lives only in this worker's memory.
+// What secret fields have held. Pages copy that into addresses, attributes and logs, and the exit takes it out again.
 
-const MAX_SECRETS = 50;
-/** What a person sees on the page stays: a password such as "password" would be cut out of every label. */
-const UNTOUCHED = new Set(["lines", "outline", "regions", "matched", "html", "title", "data", "value", "field"]);
+import { Redactor } from "../base/redact";
+import { memory, remember } from "./memory";
 
-export class Secrets {
-  private values: string[] = [];
-  private pattern: RegExp | undefined;
+const MAX_PER_TAB = 50;
+const MAX_SECRETS = 500;
 
-  add(values: string[]): void {
-    const forms = values.flatMap((value) => [
-      value,
-      encodeURIComponent(value.toWellFormed()),
-      new URLSearchParams({ v: value }).toString().slice(2),
-      JSON.stringify(value).slice(1, -1),
-    ]);
-    this.values = [...new Set([...this.values, ...forms])].slice(-MAX_SECRETS);
-    const longestFirst = this.values.toSorted((a, b) => b.length - a.length);
-    const any = longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-    // Only a whole value counts, and not a name or a part of a path.
-    this.pattern = new RegExp(`(?<=^|[=:"'\\s])(${any})(?![\\w=]|":)`, "g");
-  }
+export function noteSecrets(tabId: number, url: string, values: string[]): void {
+  const origin = URL.parse(url)?.origin ?? "";
+  const others = memory.secrets.filter((known) => known.tabId !== tabId);
+  const own = memory.secrets.filter((known) => known.tabId === tabId && !values.includes(known.value));
+  own.push(...values.map((value) => ({ tabId, origin, value })));
+  memory.secrets = [...others, ...own.slice(-MAX_PER_TAB)].slice(-MAX_SECRETS);
+  remember();
+}
 
-  hide<T>(result: T): T {
-    const { pattern } = this;
-    if (!pattern || !result) return result;
-    if (typeof result === "string") return result.replace(pattern, "(masked)") as T;
-    if (Array.isArray(result)) return result.map((item) => this.hide(item)) as T;
-    if (typeof result !== "object") return result;
-    const entries = Object.entries(result).map(([key, value]) => [key, UNTOUCHED.has(key) ? value : this.hide(value)]);
-    return Object.fromEntries(entries) as T;
-  }
+/** For one tab, those of that tab and its site: another site must not be able to blank out its words. Else all. */
+export function redactorFor(tab?: { id: number; url: string }): Redactor | undefined {
+  const origin = tab && URL.parse(tab.url)?.origin;
+  const known = memory.secrets.filter((secret) => !tab || secret.tabId === tab.id || secret.origin === origin);
+  return known.length > 0 ? new Redactor(known.map(({ value }) => value)) : undefined;
 }

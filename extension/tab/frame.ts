@@ -3,7 +3,6 @@
 import { messageOf, Refusal } from "../base/failure";
 import type { Answer, Question } from "../page/main";
 import type { Methods } from "../page/methods";
-import type { Secrets } from "../policy/secrets";
 
 /** The frame's document went away, as it does when the frame navigates. */
 export class FrameGone extends Error {}
@@ -11,11 +10,14 @@ export class FrameGone extends Error {}
 /** The browser lets no extension into this frame. */
 export class FrameClosed extends Error {}
 
+/** The page runtime has refused what it was asked, and done none of it. */
+export class PageRefusal extends Refusal {}
+
 export type Result<M extends keyof Methods> = Awaited<ReturnType<Methods[M]>>;
 
 /** What the frames of one tab share. */
-export interface Ledger {
-  readonly secrets: Secrets;
+export interface FrameShared {
+  sawSecrets(url: string, values: string[]): void;
   nextRef: number;
   refsUsed(next: number): void;
 }
@@ -32,7 +34,7 @@ export class Frame {
     readonly id: number,
     readonly url: string,
     private readonly port: chrome.runtime.Port,
-    private readonly ledger: Ledger,
+    private readonly shared: FrameShared,
   ) {
     port.onMessage.addListener((answer: Answer) => this.receive(answer));
     port.onDisconnect.addListener(() => {
@@ -41,7 +43,7 @@ export class Frame {
     });
   }
 
-  static async open(tabId: number, frameId: number, ledger: Ledger): Promise<Frame> {
+  static async open(tabId: number, frameId: number, shared: FrameShared): Promise<Frame> {
     const target = { tabId, frameIds: [frameId] };
     const injected = await chrome.scripting
       .executeScript({ target, files: ["page.js"], injectImmediately: true })
@@ -51,7 +53,7 @@ export class Frame {
       });
     const [{ documentId, result: url } = {}] = injected;
     if (typeof url !== "string") throw new FrameGone("The frame was replaced.");
-    return new Frame(frameId, url, chrome.tabs.connect(tabId, documentId ? { documentId } : { frameId }), ledger);
+    return new Frame(frameId, url, chrome.tabs.connect(tabId, documentId ? { documentId } : { frameId }), shared);
   }
 
   /** The address that says whose frame this is. One without a site of its own is its parent's. */
@@ -61,7 +63,7 @@ export class Frame {
 
   ask<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>): Promise<Result<M>> {
     if (this.isGone) return Promise.reject(new FrameGone("The frame has navigated."));
-    const question: Question = { id: ++this.lastId, method, args, nextRef: this.ledger.nextRef };
+    const question: Question = { id: ++this.lastId, method, args, nextRef: this.shared.nextRef };
     const answer = Promise.withResolvers<unknown>();
     this.pending.set(question.id, answer);
     this.port.postMessage(question);
@@ -74,8 +76,8 @@ export class Frame {
   }
 
   private receive({ id, result, failure, nextRef, secrets, timer }: Answer): void {
-    if (secrets) this.ledger.secrets.add(secrets);
-    this.ledger.refsUsed(nextRef);
+    if (secrets) this.shared.sawSecrets(this.site, secrets);
+    this.shared.refsUsed(nextRef);
     if (id === undefined) {
       if (timer) setTimeout(() => this.isGone || this.port.postMessage({ timer: timer.id }), timer.ms);
       else this.isDirty = true;
@@ -83,7 +85,7 @@ export class Frame {
     }
     const answer = this.pending.get(id);
     this.pending.delete(id);
-    if (failure) answer?.reject(new Refusal(failure));
+    if (failure) answer?.reject(failure.code === "internal" ? new Refusal(failure) : new PageRefusal(failure));
     else answer?.resolve(result);
   }
 

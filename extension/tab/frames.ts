@@ -1,7 +1,7 @@
 // The frames of one tab, connected as they are needed.
 
 import { within } from "../base/time";
-import { Frame, FrameClosed, FrameGone, type Ledger } from "./frame";
+import { Frame, FrameClosed, FrameGone, type FrameShared } from "./frame";
 
 /** How long a child frame may take to answer. One hung advertisement must not hold up the page. */
 export const CHILD_PATIENCE_MS = 1500;
@@ -12,7 +12,7 @@ export class Frames {
 
   constructor(
     private readonly tabId: number,
-    private readonly ledger: Ledger,
+    private readonly shared: FrameShared,
   ) {}
 
   connected(): Frame[] {
@@ -23,7 +23,7 @@ export class Frames {
     if (this.open.get(frameId)?.isGone) this.forget(frameId);
     let opening = this.opening.get(frameId);
     if (opening) return opening;
-    opening = Frame.open(this.tabId, frameId, this.ledger).then(
+    opening = Frame.open(this.tabId, frameId, this.shared).then(
       (frame) => {
         if (this.opening.get(frameId) === opening) this.open.set(frameId, frame);
         else frame.close();

@@ -23,7 +23,7 @@ let tell: (message: Message) => void = () => {};
 
 function adopt(opener: Tab, tabId: number, url: string): void {
   tell({ popup: { tabId, openerId: opener.id } });
-  opener.news.newTabs.push({ id: tabId, url });
+  opener.effects.newTabs.push({ id: tabId, url });
   opener.signal.notify();
 }
 
@@ -40,7 +40,7 @@ export function watchPopups(send: (message: Message) => void): void {
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     const opener = knownTab(sourceTabId);
     const input = opener && lastInput.get(opener);
-    if (!opener || !input || (!opener.interrupt && Date.now() - input.at > POPUP_WINDOW_MS)) return;
+    if (!opener || !input || (opener.running.size === 0 && Date.now() - input.at > POPUP_WINDOW_MS)) return;
     adopt(opener, tabId, url);
     // It fails only if one of the tabs has closed already.
     giveFocusBack(sourceTabId, tabId, input.front).catch(() => undefined);
@@ -52,7 +52,7 @@ async function giveFocusBack(openerId: number, popupId: number, front: Promise<c
   if (before?.id === undefined || before.id === openerId) return;
   const [popup] = await Promise.all([chrome.tabs.get(popupId), chrome.tabs.update(before.id, { active: true })]);
   if (popup.windowId === before.windowId) return;
-  // The window manager hands a new window the focus only once it is on the screen.
+  // The window manager input a new window the focus only once it is on the screen.
   const { onFocusChanged } = chrome.windows;
   const refocus = (windowId: number): void => {
     if (windowId === popup.windowId) chrome.windows.update(before.windowId, { focused: true }).catch(() => undefined);
@@ -73,9 +73,12 @@ export async function outcomeOfPopups(
   for (const { id, url } of popups) {
     const popup = await tabById(id).catch(() => undefined);
     if (url.startsWith("http"))
-      await popup?.signal.until(() => popup.url !== "about:blank" || popup.news.failure || !knownTab(id), ARRIVAL_MS);
+      await popup?.signal.until(
+        () => popup.url !== "about:blank" || popup.effects.failure || !knownTab(id),
+        ARRIVAL_MS,
+      );
     const tab = await chrome.tabs.get(id).then(describeTab, () => undefined);
-    const download = chrome.downloads && (!tab || popup?.news.failure) ? await downloadFrom(url, since) : undefined;
+    const download = chrome.downloads && (!tab || popup?.effects.failure) ? await downloadFrom(url, since) : undefined;
     if (download) downloads.push(download);
     else if (![url, tab?.url].every(rights.reaches))
       tabs.push({ id, url: "", title: "(closed to this key)", active: false, windowId: 0, status: "complete" });

@@ -1,36 +1,43 @@
-// One tab that an agent has touched: its driver, its frames, its logs, and what has happened in it.
+// One tab that an agent has touched: its lease, its frames, its logs, and what has happened in it.
 
-import { platform } from "#platform";
-import type { Held } from "../actions/consent";
 import { type Refusal, refusal } from "../base/failure";
 import { clip } from "../base/text";
-import { Signal } from "../base/time";
+import { Mutex, Signal } from "../base/time";
 import type { ConsoleMessage, Dialog, NetworkRequest } from "../base/wire.gen";
-import { type Driver, DriverLost, type FileChooser, type TabEvents } from "../platform/platform";
+import type { Driver, FileChooser, TabEvents } from "../platform/platform";
 import { pausedRefusal, setControls } from "../policy/controls";
 import { memory, remember, type TabMemory } from "../policy/memory";
 import type { Rights } from "../policy/rights";
-import { Secrets } from "../policy/secrets";
+import { noteSecrets } from "../policy/secrets";
+import type { Deadline } from "./deadline";
 import type { Frame } from "./frame";
 import { Frames } from "./frames";
+import { Lease } from "./lease";
 import { ConsoleLog, NetworkLog } from "./logs";
 
-const IDLE_DETACH_MS = 120_000;
 const REF_BLOCK = 100;
-const MAX_NEWS = 5;
+const MAX_ITEMS = 5;
 
-/** A line of news, and the addresses that it tells of. */
+/** What an action may set off without a further question, and the frames that hold back the rest. */
+export interface Permit {
+  /** The action was foreseen and permitted, and so is all that comes of it but a payment. */
+  isSanctioned: boolean;
+  mayPay: boolean;
+  watched: Set<Frame>;
+}
+
+/** A line for the next reply, and the addresses that it tells of. */
 export interface Item {
   text: string;
   from: string[];
 }
 
 /** What has happened since the last reply. */
-export class News {
+export class Effects {
   readonly since = Date.now();
   newTabs: { id: number; url: string }[] = [];
   expectedTabs = 0;
-  downloadURLs: string[] = [];
+  downloads: { url: string }[] = [];
   consoleErrors: Item[] = [];
   failedRequests: Item[] = [];
   blockedPopup: { url: string; frameId: number | undefined } | undefined;
@@ -45,35 +52,26 @@ export class Tab implements TabEvents {
   readonly frames: Frames;
   readonly messages = new ConsoleLog();
   readonly requests = new NetworkLog();
-  readonly secrets = new Secrets();
   readonly signal = new Signal();
   readonly memory: TabMemory;
-  news = new News();
+  readonly lease = new Lease(this);
+  /** Operations take turns. A page's own have a queue of their own, since an agent may be waiting for one. */
+  readonly turns = new Mutex();
+  readonly pagesTurns = new Mutex();
+  /** The operations whose turn it is. */
+  readonly running = new Set<Deadline>();
+  effects = new Effects();
   nextRef: number;
-  driver: Driver | undefined;
-  /** The agent that last worked here, until the tab goes idle. */
-  who: string | undefined;
-  /** Why there is no driver. */
-  driverLoss = "";
   openDialog: Dialog | undefined;
   /** The address of the frame that shows the dialog. */
   dialogSite = "";
-  /** A dialog that came of an approved action. */
-  sanctioned: { dialog: Dialog | undefined; mayPay: boolean } | undefined;
-  /** The frames that hold back what was not approved, and what one of them has held. */
-  readonly watched = new Set<Frame>();
-  held: Held | undefined;
+  /** What the action that opened the dialog was permitted, and where it is watched. The answer goes on with that. */
+  interrupted: { dialog: Dialog | undefined; permit: Permit } | undefined;
   hasCrashed = false;
   /** A navigation of the top frame that the page has asked for, or that the browser has begun. */
   leaving: "" | "expected" | "begun" = "";
-  headingFor = "";
-  /** Ends the operation that is running. */
-  interrupt: ((why: Refusal) => void) | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
-  private pagesQueue: Promise<unknown> = Promise.resolve();
-  private idle: ReturnType<typeof setTimeout> | undefined;
-  private attachedAt = 0;
-  private detachedAt = 0;
+  /** Where the last few navigations were heading, the latest first. */
+  destinations: string[] = [];
 
   constructor(
     readonly id: number,
@@ -84,59 +82,17 @@ export class Tab implements TabEvents {
     this.frames = new Frames(id, this);
   }
 
-  /** Runs work after all earlier work on this tab. A page's own has a queue of its own, since an agent may be waiting for it. */
-  enqueue<T>(work: () => Promise<T>, isForPage = false): Promise<T> {
-    const queue = isForPage ? "pagesQueue" : "queue";
-    const result = this[queue].then(() => {
-      clearTimeout(this.idle);
-      return work();
-    });
-    this[queue] = result.then(
-      () => this.restartIdle(),
-      () => this.restartIdle(),
-    );
-    return result;
+  get driver(): Driver | undefined {
+    return this.lease.driver;
   }
 
-  private restartIdle(): void {
-    clearTimeout(this.idle);
-    // Without the debugger, an open dialog could not be answered.
-    this.idle = setTimeout(
-      () => void (this.openDialog || this.enqueue(() => this.letGo()).then(() => clearTimeout(this.idle))),
-      IDLE_DETACH_MS,
-    );
+  /** Ends the operations that are running. */
+  interrupt(why: Refusal): void {
+    for (const deadline of this.running) deadline.end(why);
   }
 
-  /** Takes control if the browser allows it. One try for each operation. */
-  async attach(): Promise<void> {
-    if (this.driver) return;
-    try {
-      this.attachedAt = Date.now();
-      this.driver = await platform.attach(this.id, this);
-      if (this.memory.viewport) void this.driver.setViewport(this.memory.viewport).catch(() => undefined);
-    } catch (error) {
-      if (!(error instanceof DriverLost)) throw error;
-      this.driverLoss = error.message;
-    }
-  }
-
-  letGo(): Promise<void> {
-    this.who = undefined;
-    return this.release("it was let go");
-  }
-
-  async release(why: string): Promise<void> {
-    const { driver } = this;
-    this.lose(why);
-    await driver?.detach();
-  }
-
-  private lose(why: string): void {
-    if (this.driver) this.detachedAt = Date.now();
-    this.driver = this.openDialog = undefined;
-    this.driverLoss = why;
-    this.requests.awaited.clear();
-    this.signal.notify();
+  sawSecrets(url: string, values: string[]): void {
+    noteSecrets(this.id, url, values);
   }
 
   refsUsed(next: number): void {
@@ -153,17 +109,18 @@ export class Tab implements TabEvents {
   }
 
   detached(byPerson: boolean): void {
-    this.lose("the browser detached the debugger");
+    this.lease.lose("the browser detached the debugger");
     if (!byPerson) return;
     setControls({ paused: true });
-    this.interrupt?.(pausedRefusal());
+    this.interrupt(pausedRefusal());
+    void this.lease.dispose(pausedRefusal(), { byPerson: true });
   }
 
   crashed(): void {
     this.hasCrashed = true;
     this.frames.forget(0);
     // A tab that is being sent elsewhere needs its old page no longer. A new one has none yet.
-    if (!this.leaving) this.interrupt?.(crashRefusal());
+    if (!this.leaving) this.interrupt(crashRefusal());
   }
 
   /** A frame without a site of its own counts as the tab's page. */
@@ -174,7 +131,7 @@ export class Tab implements TabEvents {
   dialog(dialog: Dialog | undefined, page?: string): void {
     this.openDialog = dialog && { ...dialog, message: clip(dialog.message, 1000) };
     this.dialogSite = this.siteOf(page);
-    if (this.openDialog) this.interrupt?.(dialogRefusal(this.openDialog));
+    if (this.openDialog) this.interrupt(dialogRefusal(this.openDialog));
     this.signal.notify();
   }
 
@@ -184,34 +141,34 @@ export class Tab implements TabEvents {
   }
 
   expects(what: "navigation" | "tab" | "download", url: string): void {
-    if (what === "tab") this.news.expectedTabs++;
-    else if (what === "download") this.news.downloadURLs.push(url);
+    if (what === "tab") this.effects.expectedTabs++;
+    else if (what === "download") this.effects.downloads.push({ url });
     else if (/^(https?|file|about|blob):/.test(url)) this.leaving ||= "expected";
     this.signal.notify();
   }
 
   stays(url: string): void {
     this.leaving = "";
-    this.news.failure = { url, error: "ABORTED" };
+    this.effects.failure = { url, error: "ABORTED" };
     this.signal.notify();
   }
 
   popupBlocked(url: string, frameId: number | undefined): void {
-    if (this.interrupt) this.news.blockedPopup = { url, frameId };
+    if (this.running.size > 0) this.effects.blockedPopup = { url, frameId };
   }
 
   fileChooser(chooser: FileChooser): void {
-    this.news.chooser = chooser;
+    this.effects.chooser = chooser;
     this.signal.notify();
   }
 
-  // Attaching replays a page's earlier messages. They are no news, and may be in the log already.
+  // Attaching replays a page's earlier messages. They are not new, and may be in the log already.
   console(message: ConsoleMessage, isAboutRequest: boolean, page?: string): void {
-    if (message.time <= this.detachedAt) return;
+    if (message.time <= this.lease.detachedAt) return;
     this.messages.add(message, this.siteOf(page));
-    if (message.level !== "error" || isAboutRequest || message.time < this.attachedAt) return;
-    addNews(
-      this.news.consoleErrors,
+    if (message.level !== "error" || isAboutRequest || message.time < this.lease.attachedAt) return;
+    addItem(
+      this.effects.consoleErrors,
       clip(message.text.split("\n")[0] ?? "", 200) + (message.source ? ` (${message.source})` : ""),
       this.siteOf(page),
     );
@@ -225,7 +182,7 @@ export class Tab implements TabEvents {
     const { request, page = "" } = this.requests.change(key, change) ?? {};
     const failure = (change.status ?? 0) >= 400 ? change.status : change.error;
     if (!request || !failure || failure === "cancelled" || request.url.endsWith("/favicon.ico")) return;
-    addNews(this.news.failedRequests, `${request.method} ${failure} ${clip(request.url, 200)}`, page, request.url);
+    addItem(this.effects.failedRequests, `${request.method} ${failure} ${clip(request.url, 200)}`, page, request.url);
   }
 
   requestAnswered(key: string): void {
@@ -234,8 +191,8 @@ export class Tab implements TabEvents {
   }
 }
 
-function addNews(list: Item[], text: string, ...from: string[]): void {
-  if (list.length < MAX_NEWS && !list.some((item) => item.text === text)) list.push({ text, from });
+function addItem(list: Item[], text: string, ...from: string[]): void {
+  if (list.length < MAX_ITEMS && !list.some((item) => item.text === text)) list.push({ text, from });
 }
 
 export function dialogRefusal({ type, message }: Dialog): Refusal {

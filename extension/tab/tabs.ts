@@ -1,25 +1,22 @@
 // The tabs that agents have touched, kept current from the browser's events.
 
 import { platform } from "#platform";
-import { type Refusal, refusal } from "../base/failure";
-import type { Message } from "../base/wire.gen";
+import { refusal } from "../base/failure";
+import { within } from "../base/time";
+import type { Done, Message } from "../base/wire.gen";
 import { isOpenToAgents } from "../policy/addresses";
-import { mayUse } from "../policy/controls";
+import { mayUse, notShared } from "../policy/controls";
 import { memory, remember } from "../policy/memory";
+import { noTab } from "./lease";
 import { Tab } from "./tab";
 
 const RESUME_MS = platform.showsPendingURL ? 0 : 150;
 
+const MAX_DESTINATIONS = 6;
+const RELEASE_MS = 2000;
+
 const known = new Map<number, Tab>();
 const finding = new Map<number, Promise<Tab>>();
-
-function noTab(tabId: number): Refusal {
-  return refusal(
-    "no_tab",
-    `There is no tab ${tabId}. It may have been closed.`,
-    "List the tabs with tab.list (get_tabs), or open one with navigate.",
-  );
-}
 
 export function browserTab(tabId: number): Promise<chrome.tabs.Tab> {
   return chrome.tabs.get(tabId).catch(() => Promise.reject(noTab(tabId)));
@@ -54,6 +51,20 @@ export function currentIdOf(tabId: number): number {
   return next === undefined ? tabId : currentIdOf(next);
 }
 
+/** Ends the session's lease on one tab or, for tab 0, on all. A tab that is busy is let go when its turn comes. */
+export async function release(tabId: number, session: string | undefined): Promise<Done> {
+  const why = refusal("stopped", "The session has let go of the tab.");
+  const leased = Object.keys(memory.tabs)
+    .map(Number)
+    .filter((id) => (!tabId || id === tabId) && memory.tabs[id]?.session === session);
+  const disposed = leased.map(async (id) => {
+    const tab = await tabById(id);
+    await tab.turns.run(async () => (tab.memory.session === session ? tab.lease.dispose(why) : undefined));
+  });
+  await within(RELEASE_MS, Promise.allSettled(disposed));
+  return { success: true };
+}
+
 export function watchTabs(send: (message: Message) => void): void {
   const { webNavigation, tabs } = chrome;
   const onTop =
@@ -65,7 +76,7 @@ export function watchTabs(send: (message: Message) => void): void {
       tab.signal.notify();
     };
   const movedWithin = onTop<chrome.webNavigation.WebNavigationTransitionCallbackDetails>((tab, { url }) => {
-    if (url !== tab.url) tab.news.moved ||= "url";
+    if (url !== tab.url) tab.effects.moved ||= "url";
     tab.url = url;
     if (tab.leaving === "expected") tab.leaving = "";
   });
@@ -74,17 +85,17 @@ export function watchTabs(send: (message: Message) => void): void {
   webNavigation.onBeforeNavigate.addListener(
     onTop((tab, { url }) => {
       tab.leaving = "begun";
-      tab.headingFor = url;
+      tab.destinations = [url, tab.url, ...tab.destinations].slice(0, MAX_DESTINATIONS);
     }),
   );
   webNavigation.onCommitted.addListener(({ tabId, frameId }) => known.get(tabId)?.frames.forget(frameId));
   webNavigation.onCommitted.addListener(
     onTop((tab, { url }) => {
       Object.assign(tab, { url, leaving: "", hasCrashed: false });
-      Object.assign(tab.news, { moved: "document", failure: undefined });
+      Object.assign(tab.effects, { moved: "document", failure: undefined });
       // Its logs must not fill with a site that is not shared.
-      if (!mayUse(tab.id, url)) void tab.letGo();
-      if (tab.who && isOpenToAgents(url)) send({ moved: { tabId: tab.id, url } });
+      if (!mayUse(tab.id, url)) void tab.lease.dispose(notShared(), { byPerson: true });
+      if (tab.lease.who && isOpenToAgents(url)) send({ moved: { tabId: tab.id, url } });
     }),
   );
   webNavigation.onErrorOccurred.addListener(
@@ -93,7 +104,8 @@ export function watchTabs(send: (message: Message) => void): void {
 
   tabs.onActivated.addListener(({ tabId }) => known.get(tabId)?.keep());
   tabs.onRemoved.addListener((tabId) => {
-    const { who, url = "" } = known.get(tabId) ?? {};
+    const { lease, url = "" } = known.get(tabId) ?? {};
+    const who = lease?.who;
     forget(tabId);
     for (const old of Object.keys(memory.replaced)
       .map(Number)
@@ -109,8 +121,8 @@ export function watchTabs(send: (message: Message) => void): void {
     send({ closedTab: tabId, url: who && isOpenToAgents(url) ? url : undefined });
   });
   tabs.onReplaced.addListener((added, removed) => {
+    const kept = memory.tabs[removed] && { ...memory.tabs[removed] };
     forget(removed);
-    const kept = memory.tabs[removed];
     if (!kept) return;
     memory.tabs[added] = kept;
     memory.replaced[removed] = added;
@@ -124,8 +136,8 @@ function forget(tabId: number): void {
   known.delete(tabId);
   finding.delete(tabId);
   if (!tab) return;
-  tab.interrupt?.(noTab(tabId));
-  void tab.release("it was closed");
+  tab.interrupt(noTab(tabId));
+  void tab.lease.dispose(noTab(tabId), { byPerson: true });
   tab.leaving = "";
   tab.signal.notify();
 }
@@ -146,14 +158,14 @@ async function goesOn(tab: Tab): Promise<boolean> {
 
 async function failed(tab: Tab, url: string, error: string): Promise<void> {
   const isAborted = /ABORTED/.test(error);
-  // The page that is being left can report that it was still loading long after the next has begun.
-  const isOfOldPage = tab.leaving !== "" && url === tab.url && url !== tab.headingFor;
+  // A page that was left can report that it was still loading long after the next has been asked for, or has begun.
+  const isOfOldPage = tab.leaving === "expected" ? tab.destinations.includes(url) : tab.destinations.indexOf(url) > 0;
   if (isAborted && (isOfOldPage || (await goesOn(tab)))) return;
   if (!isAborted) {
     tab.url = url;
     tab.frames.forget(0);
   }
   tab.leaving = "";
-  tab.news.failure = { url, error };
+  tab.effects.failure = { url, error };
   tab.signal.notify();
 }

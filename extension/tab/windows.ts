@@ -126,7 +126,7 @@ export async function closeTab(tabId: number, rights?: Rights): Promise<Done> {
   await getTab(tabId, rights?.ownsTab ? undefined : rights);
   const tab = await tabById(tabId);
   // With the debugger, a leave-page question is seen and can be answered.
-  if ((await browserTab(tabId)).status !== "unloaded") await tab.attach();
+  if ((await browserTab(tabId)).status !== "unloaded") await tab.lease.attach();
   let outcome: boolean | Error | undefined;
   const end = (result: boolean | Error): void => {
     outcome = result;

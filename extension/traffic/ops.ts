@@ -13,7 +13,7 @@ import type {
   WatchList,
 } from "../base/wire.gen";
 import { controls, notShared } from "../policy/controls";
-import type { Deadline } from "../tab/operation";
+import type { Deadline } from "../tab/deadline";
 import { browserTab } from "../tab/tabs";
 import { abortRequest, awaited, flushDocuments } from "./documents";
 import { addressOf } from "./forged";

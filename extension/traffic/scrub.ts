@@ -1,20 +1,10 @@
 // Takes credentials out of what is reported, wherever a site repeats them.
 
+import { Redactor } from "../base/redact";
 import { MASKED, type Piece } from "../base/wire.gen";
 import { isSecretHeader, secretsOf } from "./logins";
 import type { Place } from "./outbox";
 import { watchAt } from "./watches";
-
-/** A value as it can stand in a URL, a form or JSON. The longest come first. */
-function spellingsOf(secrets: string[]): string[] {
-  const all = secrets.flatMap((value) => [
-    value,
-    encodeURIComponent(value.toWellFormed()),
-    new URLSearchParams(`v=${value.replaceAll("+", "%2B")}`).get("v") ?? value,
-    value.replaceAll("/", "\\/"),
-  ]);
-  return [...new Set(all)].sort((a, b) => b.length - a.length);
-}
 
 /** How much of a text's end could be the start of a secret. */
 function suspectLength(text: string, secrets: string[]): number {
@@ -30,8 +20,7 @@ function suspectLength(text: string, secrets: string[]): number {
 
 /** Returns the end of the text that is held back, to go before the next piece's. */
 export function scrub(piece: Piece, place: Place, heldBack = ""): string {
-  const secrets = spellingsOf(secretsOf(place));
-  const clean = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASKED), text);
+  const { hide: clean, spellings: secrets } = new Redactor(secretsOf(place));
   for (const headers of [piece.requestHeaders, piece.responseHeaders])
     for (const [name, value] of Object.entries(headers ?? {}))
       if (headers) headers[name] = isSecretHeader(name, watchAt(place.site)) ? MASKED : clean(value);

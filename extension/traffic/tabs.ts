@@ -1,7 +1,7 @@
 // The tabs of watched sites, of which each account has one as its own.
 
 import { messageOf, refusal } from "../base/failure";
-import { Signal, takingTurns } from "../base/time";
+import { Mutex, Signal } from "../base/time";
 import type { SiteTab, Watch } from "../base/wire.gen";
 import { need } from "../policy/permissions";
 import { type Place, post } from "./outbox";
@@ -19,8 +19,8 @@ interface Account extends Place {
 }
 
 let accounts: Account[] = [];
-const inTurn = takingTurns();
-void inTurn(async () => {
+const turns = new Mutex();
+void turns.run(async () => {
   accounts = (await chrome.storage.session.get<{ siteTabs?: Account[] }>("siteTabs")).siteTabs ?? [];
 });
 let isQueued = false;
@@ -61,14 +61,14 @@ async function survey(tellAll = false): Promise<void> {
 }
 
 export function surveyTabs(): Promise<void> {
-  return allWatches().length > 0 ? inTurn(survey) : Promise.resolve();
+  return allWatches().length > 0 ? turns.run(survey) : Promise.resolve();
 }
 
 function onTabChange(): void {
   tabChanged.notify();
   if (isQueued || allWatches().length === 0) return;
   isQueued = true;
-  void inTurn(() => {
+  void turns.run(() => {
     isQueued = false;
     return survey();
   });
@@ -77,11 +77,11 @@ function onTabChange(): void {
 chrome.tabs.onUpdated.addListener((_, { url, status }) => (url || status) && onTabChange());
 chrome.tabs.onRemoved.addListener(onTabChange);
 chrome.tabs.onReplaced.addListener(onTabChange);
-onWatches(() => void inTurn(() => survey(true)));
+onWatches(() => void turns.run(() => survey(true)));
 
 /** Returns the account's own tab. A new one is opened, where that is allowed, only if it has none. */
 export function tabFor(watch: Watch, name: string, mayOpen: boolean): Promise<SiteTab | undefined> {
-  return inTurn(async () => {
+  return turns.run(async () => {
     await survey();
     const account = accountAt({ site: watch.site, account: name });
     if (account.own !== undefined) return { tabId: account.own, opened: false };

@@ -1,9 +1,8 @@
 import type { Approval } from "../base/wire.gen";
+import type { Permission } from "../platform/platform";
 
 /** The name under which the side panel's agent calls. */
 export const PANEL_KEY = "(side panel)";
-
-export type Permission = "bookmarks" | "cookies" | "downloads" | "history" | "userScripts";
 
 export type PopupRequest =
   | { type: "status" | "start" | "review" | "connect" }
@@ -51,7 +50,7 @@ export interface PersonCall {
 
 export type CallOutcome = { result: unknown } | { error: string };
 
-/** What the background keeps in storage.session for the window that asks. */
+/** What the background keeps in storage.session for the approval window. */
 export interface Waiting {
   approvals: Approval[];
 }

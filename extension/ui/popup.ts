@@ -1,5 +1,6 @@
+import type { Permission } from "../platform/platform";
 import { element, make, setRows, setText, showLink } from "./dom";
-import type { Permission, PopupRequest, PopupState, PopupTab } from "./messages";
+import type { PopupRequest, PopupState, PopupTab } from "./messages";
 import { openPanel } from "./open-panel";
 
 const REFRESH_MS = 1000;

@@ -4,7 +4,7 @@ import type { PageAnswer, PageCall, PageQuestion, PageReply } from "../base/wire
 import type { Link } from "../link/link";
 import { controls, controlsLoaded } from "../policy/controls";
 import type { Rights } from "../policy/rights";
-import type { Deadline } from "../tab/operation";
+import type { Deadline } from "../tab/deadline";
 import { browserTab } from "../tab/tabs";
 import { closeChat, connectChat, showChat, tellChat } from "./chat";
 import type { Inspector } from "./inspector";

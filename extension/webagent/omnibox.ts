@@ -1,5 +1,6 @@
 // The address bar, after the extension's keyword.
 
+import { platform } from "#platform";
 import type { Action } from "../../sdk/web/web-agent";
 import { sleep } from "../base/time";
 import type { PageReply } from "../base/wire.gen";
@@ -9,7 +10,6 @@ import type { Shown } from "./messages";
 
 export const ADDRESS_BAR = "address bar";
 const PAUSE_MS = 100;
-const IS_FIREFOX = "sidebarAction" in chrome;
 
 interface Offer {
   title: string;
@@ -43,7 +43,7 @@ export function tellAddressBar({ id, result }: PageReply): void {
 
 /** Chromium reads a description as XML, and Firefox as text. */
 function escaped(text: string): string {
-  return IS_FIREFOX ? text : text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return platform.hasRichAddressBar ? text.replace(/[<>&"']/g, (sign) => `&#${sign.charCodeAt(0)};`) : text;
 }
 
 async function show(shown: Shown): Promise<void> {
@@ -76,7 +76,7 @@ export function serveAddressBar(link: Link): void {
     });
     const rows = all.map((offer, index) => ({ content: contents[index] ?? "", description: describe(offer) }));
     // Firefox shows a new default only at the next key.
-    suggest(IS_FIREFOX ? rows : rows.slice(1));
+    suggest(platform.hasRichAddressBar ? rows.slice(1) : rows);
   });
   chrome.omnibox.onInputEntered.addListener(async (text, disposition) => {
     typedAt = 0;

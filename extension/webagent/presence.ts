@@ -1,6 +1,6 @@
 // Puts the API into the sites that the person has turned it on for. The manifest does so for loopback.
 
-import { takingTurns } from "../base/time";
+import { Mutex } from "../base/time";
 import type { WebSettingsResult } from "../base/wire.gen";
 import type { Link } from "../link/link";
 
@@ -9,7 +9,7 @@ const SCRIPTS = [
   { id: "web-api", world: "MAIN" },
 ] as const;
 
-const inTurn = takingTurns();
+const turns = new Mutex();
 
 /** A pattern knows no port, so it can cover more than its rule. The daemon refuses those pages. */
 function patternsOf(rule: string): string[] {
@@ -39,5 +39,5 @@ async function register(link: Link): Promise<void> {
 
 export function refreshPresence(link: Link): void {
   // A link that has dropped is heard of again when it is back.
-  void inTurn(() => register(link));
+  void turns.run(() => register(link));
 }

@@ -79,15 +79,15 @@ func (r *run) loop(ctx context.Context, system string) (string, error) {
 // tell adds a remark of Tabwire's own to what the model reads next.
 func (r *run) tell(remark string) {
 	r.history.remark(remark)
-	r.emit(api.RunEvent{Type: "status", Message: remark})
+	r.emit(api.RunEvent{Type: api.RunStatus, Message: remark})
 }
 
 // ask gets the model's next reply, giving up images or older results where it cannot take them.
 func (r *run) ask(ctx context.Context, system string) (llm.Reply, error) {
 	progress := llm.Progress{
-		Text: func(piece string) { r.emit(api.RunEvent{Type: "token", Token: piece}) },
+		Text: func(piece string) { r.emit(api.RunEvent{Type: api.RunToken, Token: piece}) },
 		Retry: func(reason string, wait time.Duration) {
-			r.emit(api.RunEvent{Type: "retry", Message: fmt.Sprintf("Trying again in %v: %s", wait.Round(100*time.Millisecond), reason)})
+			r.emit(api.RunEvent{Type: api.RunRetry, Message: fmt.Sprintf("Trying again in %v: %s", wait.Round(100*time.Millisecond), reason)})
 		},
 	}
 	for r.history.compact(); ; {
@@ -97,9 +97,9 @@ func (r *run) ask(ctx context.Context, system string) (llm.Reply, error) {
 		case err == nil:
 			return reply, nil
 		case failure != nil && failure.Fault == llm.NoImages && r.history.dropImages():
-			r.emit(api.RunEvent{Type: "retry", Message: "This model takes no images, so they are left out."})
+			r.emit(api.RunEvent{Type: api.RunRetry, Message: "This model takes no images, so they are left out."})
 		case failure != nil && failure.Fault == llm.Overflow && r.history.shrink():
-			r.emit(api.RunEvent{Type: "retry", Message: "The conversation is too long for this model, so it was shortened."})
+			r.emit(api.RunEvent{Type: api.RunRetry, Message: "The conversation is too long for this model, so it was shortened."})
 		default:
 			return reply, r.model.Explain(err)
 		}

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -33,10 +32,10 @@ const (
 
 func (r *run) systemPrompt() string {
 	parts := []string{strings.TrimSpace(r.config.SystemPrompt + "\n\n" + r.task.SystemPrompt), rules}
-	if r.tools.has(api.Snapshot.Name) || r.tools.has(api.Navigate.Name) {
+	if r.tools.has(func(c api.Command) bool { return c.Scope == api.ScopeRead || c.Scope == api.ScopeAct }) {
 		parts = append(parts, browsing)
 	}
-	if r.tools.has(api.AgentInvoke.Name) || r.tools.has(api.AgentSend.Name) {
+	if r.tools.has(func(c api.Command) bool { return c.Is(api.Delegates) }) {
 		roster := "The other agents, by id:"
 		for _, a := range r.peers() {
 			roster += fmt.Sprintf("\n%s: %q", a.ID, words.Clip(a.Description, 300))
@@ -66,7 +65,7 @@ func (r *run) opening(ctx context.Context) (string, error) {
 	if r.task.TabID == 0 {
 		return text, nil
 	}
-	response := r.dispatch(ctx, api.TabGet.Name, json.RawMessage(fmt.Sprintf(`{"tabId":%d}`, r.task.TabID)), time.Now())
+	response := r.dispatch(ctx, api.Request{Command: api.TabGet.Name, Params: fmt.Appendf(nil, `{"tabId":%d}`, r.task.TabID)}, func() {})
 	r.hasBrowsed = true
 	if response.Error != nil {
 		return "", response.Error
@@ -105,9 +104,9 @@ func (r *run) continueFrom(ctx context.Context, runID string) error {
 func unfinished(log []api.RunEvent) string {
 	var calls []string
 	for _, event := range log {
-		if event.Type == "tool_call" {
+		if event.Type == api.RunToolCall {
 			calls = append(calls, event.Tool+" "+words.Clip(string(event.Args), 200)+": outcome unknown")
-		} else if event.Type == "tool_result" && len(calls) > 0 {
+		} else if event.Type == api.RunToolResult && len(calls) > 0 {
 			outcome := "done"
 			if event.Error != nil {
 				outcome = "failed"

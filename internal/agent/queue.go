@@ -93,7 +93,7 @@ func (r *run) awaitTurn(ctx context.Context) error {
 	case <-r.admitted:
 		return nil
 	default:
-		r.emit(api.RunEvent{Type: "status", Message: "Waiting for other runs to end."})
+		r.emit(api.RunEvent{Type: api.RunStatus, Message: "Waiting for other runs to end."})
 	}
 	select {
 	case <-r.admitted:

@@ -123,7 +123,7 @@ func (r *run) workRemotely(ctx context.Context) (string, error) {
 			break
 		}
 		if status := task.take(event); status != "" {
-			r.emit(api.RunEvent{Type: "status", Message: words.Clip(status, maxShown)})
+			r.emit(api.RunEvent{Type: api.RunStatus, Message: words.Clip(status, maxShown)})
 		}
 	}
 	if task.id != "" && !task.state.Terminal() {

@@ -11,6 +11,7 @@ import (
 	"github.com/tabwire/tabwire/internal/agent/providers"
 	"github.com/tabwire/tabwire/internal/base/events"
 	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 // endedRunRetention is how long an ended run's events stay in memory, for those who follow it word by word.
@@ -52,6 +53,8 @@ type run struct {
 	mu      sync.Mutex
 	summary api.Run
 	log     []api.RunEvent
+	// secrets are what it has typed into secret fields.
+	secrets mask.Known
 	// saved is how many events of the log are in the database.
 	saved int
 	// changed closes at the next event.
@@ -87,30 +90,31 @@ func (r *run) emit(event api.RunEvent) {
 // record must be called under the lock. The database gets a step's words in one piece.
 func (r *run) record(event api.RunEvent) {
 	event.RunID, event.Seq = r.id, len(r.log)+1
+	event = hidden(event, r.secrets)
 	r.log = append(r.log, event)
 	close(r.changed)
 	r.changed = make(chan struct{})
 	if r.principal.IsPage() {
 		return
 	}
-	if event.Type != "token" {
-		if err := r.service.Store.SaveRun(r.summary, joinTokens(r.log[r.saved:])); err != nil {
+	if event.Type != api.RunToken {
+		if err := r.service.Store.SaveRun(r.summary, r.joinTokens(r.log[r.saved:])); err != nil {
 			r.service.Log.Error("a transcript was not saved", "run", r.id, "error", err)
 		} else {
 			r.saved = len(r.log)
 		}
 	}
-	r.service.Events.Emit(api.Event{Type: "agent_event", Run: &event}, events.Notice{Scope: api.ScopeAgents, Key: r.principal.Name})
+	r.service.Events.Emit(api.Event{Type: api.EventAgent, Run: &event}, events.Notice{Scope: api.ScopeAgents, Key: r.principal.Name})
 }
 
-func joinTokens(log []api.RunEvent) (joined []api.RunEvent) {
+func (r *run) joinTokens(log []api.RunEvent) (joined []api.RunEvent) {
 	var text strings.Builder
 	for i, event := range log {
 		text.WriteString(event.Token)
-		if event.Type == "token" && i+1 < len(log) && log[i+1].Type == "token" {
+		if event.Type == api.RunToken && i+1 < len(log) && log[i+1].Type == api.RunToken {
 			continue
 		}
-		event.Token = text.String()
+		event.Token = r.secrets.Hide(text.String())
 		joined = append(joined, event)
 		text.Reset()
 	}
@@ -125,14 +129,14 @@ func (r *run) end(output string, err error) {
 	s.mu.Unlock()
 	r.mu.Lock()
 	if failure := api.AsError(err); failure == nil {
-		r.summary.Status, r.summary.Output = "done", output
-		r.record(api.RunEvent{Type: "final", Output: output})
+		r.summary.Status, r.summary.Output = "done", r.secrets.Hide(output)
+		r.record(api.RunEvent{Type: api.RunFinal, Output: output})
 	} else {
 		r.summary.Status, r.summary.Error = "failed", failure
 		if failure.Code == api.CodeStopped {
 			r.summary.Status = "stopped"
 		}
-		r.record(api.RunEvent{Type: "error", Error: failure})
+		r.record(api.RunEvent{Type: api.RunError, Error: failure})
 	}
 	r.mu.Unlock()
 	r.history, r.tools = history{}, nil
@@ -148,5 +152,5 @@ func (r *run) end(output string, err error) {
 func (r *run) since(after int) (api.AgentEventsResult, <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return api.AgentEventsResult{Run: r.summary, Events: append([]api.RunEvent{}, joinTokens(r.log[min(after, len(r.log)):])...)}, r.changed
+	return api.AgentEventsResult{Run: r.summary, Events: append([]api.RunEvent{}, r.joinTokens(r.log[min(after, len(r.log)):])...)}, r.changed
 }

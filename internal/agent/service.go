@@ -26,10 +26,8 @@ type Service struct {
 	Tools     func(ctx context.Context, servers ...string) (api.ToolListResult, error)
 	// AfterReading asks the person about an action, if the caller has read a site that is not trusted.
 	AfterReading func(ctx context.Context, call *gate.Call, action, details string) error
-	// Withdraw takes back a request to the person.
-	Withdraw func(approvalID string)
-	Events   *events.Bus
-	Log      *slog.Logger
+	Events       *events.Bus
+	Log          *slog.Logger
 
 	// ctx ends with the daemon.
 	ctx     context.Context

@@ -37,15 +37,18 @@ func (s *Service) start(ctx context.Context, call *gate.Call, p api.AgentRunPara
 	if r.parent != nil {
 		r.summary.Parent = r.parent.id
 	}
+	if r.parent != nil {
+		r.secrets = r.parent.secrets
+	}
 	runCtx, cancel := context.WithCancelCause(gate.WithDelegated(context.WithValue(context.Background(), runKey{}, r), r.depth+1))
 	r.cancel = cancel
 	if err := s.admit(r); err != nil {
 		cancel(err)
 		return api.Run{}, err
 	}
-	r.emit(api.RunEvent{Type: "task", Task: p.Task.Task, Message: p.Context})
+	r.emit(api.RunEvent{Type: api.RunTask, Task: p.Task.Task, Message: p.Context})
 	if r.parent != nil {
-		r.parent.emit(api.RunEvent{Type: "delegation", ToAgent: r.name(), ToRunID: r.id, Task: p.Task.Task})
+		r.parent.emit(api.RunEvent{Type: api.RunDelegation, ToAgent: r.name(), ToRunID: r.id, Task: p.Task.Task})
 	}
 	s.running.Go(func() {
 		defer context.AfterFunc(s.ctx, func() { cancel(stoppedBecause("The daemon has stopped.")) })()
@@ -60,9 +63,9 @@ func (s *Service) start(ctx context.Context, call *gate.Call, p api.AgentRunPara
 	if result.Error == nil {
 		return result, nil
 	}
-	// A run that has begun must not pass for a call that can simply be sent again.
+	call.Tree.HasActed = true
 	failure := *result.Error
-	failure.Hint, failure.Result = strings.TrimSpace(failure.Hint+" Its transcript: agent.events "+r.id+"."), &api.Partial{}
+	failure.Hint = strings.TrimSpace(failure.Hint + " Its transcript: agent.events " + r.id + ".")
 	return result, &failure
 }
 

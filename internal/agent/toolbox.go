@@ -24,7 +24,9 @@ const (
 type tool struct {
 	llm.Tool
 	// name is a command's, or server/tool.
-	name      string
+	name string
+	// command is the zero value unless it is built in.
+	command   api.Command
 	isHosted  bool
 	isDefault bool
 	// aliases are what else picks it in a list of tools.
@@ -33,8 +35,8 @@ type tool struct {
 
 type toolbox []tool
 
-func (box toolbox) has(name string) bool {
-	return slices.ContainsFunc(box, func(t tool) bool { return t.name == name })
+func (box toolbox) has(test func(api.Command) bool) bool {
+	return slices.ContainsFunc(box, func(t tool) bool { return test(t.command) })
 }
 
 func (box toolbox) offered() []llm.Tool {
@@ -62,8 +64,7 @@ func (box toolbox) find(name string) (tool, error) {
 }
 
 func isForModels(c api.Command) bool {
-	isOfAgents := c.Scope == api.ScopeAgents && c.Name != api.AgentInvoke.Name && c.Name != api.AgentSend.Name
-	return c.Scope != api.ScopeAdmin && !isOfAgents
+	return c.Scope != api.ScopeAdmin && (c.Scope != api.ScopeAgents || c.Is(api.Delegates))
 }
 
 // checkPatterns refuses a built-in command that no model may have. Servers and plugins can come later, so a run checks those.
@@ -83,11 +84,11 @@ func (r *run) builtInTools() (box toolbox) {
 			continue
 		}
 		input, _ := json.Marshal(schema.Of(c.Params).Brief(c.Tool)) // it holds only strings
-		t := tool{Tool: llm.Tool{Name: c.Tool, Description: c.Summary, Schema: input}, name: c.Name, aliases: []string{c.Tool}}
+		t := tool{Tool: llm.Tool{Name: c.Tool, Description: c.Summary, Schema: input}, name: c.Name, command: c, aliases: []string{c.Tool}}
 		if t.isDefault = c.Group == api.GroupDefault; t.isDefault {
 			t.aliases = append(t.aliases, browserTools)
 		}
-		t.isDefault = t.isDefault || hasPeers && (c.Name == api.AgentInvoke.Name || c.Name == api.AgentSend.Name)
+		t.isDefault = t.isDefault || hasPeers && c.Is(api.Delegates)
 		box = append(box, t)
 	}
 	return box
@@ -128,7 +129,7 @@ func (r *run) hostedTools(ctx context.Context, patterns []string) (box toolbox, 
 		if server.Error != "" && servers != nil {
 			return nil, api.Errorf(api.CodeToolFailed, "The server %s has no tools: %s", server.ID, server.Error).WithHint("Correct mcp.json.")
 		} else if server.Error != "" {
-			r.emit(api.RunEvent{Type: "status", Message: fmt.Sprintf("The server %s has no tools: %s", server.ID, server.Error)})
+			r.emit(api.RunEvent{Type: api.RunStatus, Message: fmt.Sprintf("The server %s has no tools: %s", server.ID, server.Error)})
 		}
 	}
 	for _, t := range list.Tools {
@@ -176,11 +177,10 @@ func (r *run) gatherTools(ctx context.Context) (toolbox, error) {
 		box, err = box.picked(narrowing)
 	}
 	box = slices.DeleteFunc(box, func(t tool) bool {
-		c, _ := api.Lookup(t.name)
-		return c.Scope != "" && !r.principal.Has(c.Scope) || c.Name == api.Batch.Name && !r.principal.Has(api.ScopeRead)
+		return t.command.Scope != "" && !r.principal.Has(t.command.Scope) || t.command.Is(api.HasSteps) && !r.principal.Has(api.ScopeRead)
 	})
 	if len(box) > maxTools {
-		r.emit(api.RunEvent{Type: "status", Message: fmt.Sprintf("Models take %d tools, so the last %d are left out. Name those that are needed in tools.", maxTools, len(box)-maxTools)})
+		r.emit(api.RunEvent{Type: api.RunStatus, Message: fmt.Sprintf("Models take %d tools, so the last %d are left out. Name those that are needed in tools.", maxTools, len(box)-maxTools)})
 		box = box[:maxTools]
 	}
 	box.nameForModels()

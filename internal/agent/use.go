@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -13,15 +13,12 @@ import (
 	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/gate/approval"
 	"github.com/tabwire/tabwire/internal/render/reply"
 )
 
 const (
-	maxShown = 4000
-	// personLimit is how long a request may go unanswered.
-	personLimit = 15 * time.Minute
-	tidyLimit   = 2 * time.Second
+	maxShown  = 4000
+	tidyLimit = 2 * time.Second
 )
 
 // useTools makes a reply's calls in order. Those after a failure were planned on its success, and are left out.
@@ -59,14 +56,19 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 	if !json.Valid(shownArgs) {
 		shownArgs, _ = json.Marshal(call.Arguments) // it is a string
 	}
-	r.emit(api.RunEvent{Type: "tool_call", Tool: name, Args: shownArgs})
+	announce := sync.OnceFunc(func() { r.emit(api.RunEvent{Type: api.RunToolCall, Tool: name, Args: shownArgs}) })
+	// Only the page tells whether a text is a password.
+	if !gate.Includes(request, func(c api.Command) bool { return c.Is(api.TypesText) }) {
+		announce()
+	}
 	response := api.Response{Error: api.AsError(refusal)}
 	if refusal == nil {
-		c, _ := api.Lookup(t.name)
-		r.hasBrowsed = r.hasBrowsed || !t.isHosted && c.Scope != api.ScopeAgents
-		if response, err = r.patiently(ctx, request); err != nil {
-			return result, err
-		}
+		r.hasBrowsed = r.hasBrowsed || !t.isHosted && t.command.Scope != api.ScopeAgents
+		response = r.dispatch(ctx, request, announce)
+	}
+	announce()
+	if failure := response.Error; failure != nil && failure.Approval != nil {
+		return result, api.Errorf(api.CodeTimeout, "The person has not answered in time.").WithHint("Continue the run when they are there.")
 	}
 	worded := reply.Of(request.Command, response)
 	result = llm.Result{CallID: call.ID, Text: cmp.Or(worded.Text, "ok"), IsError: response.Error != nil}
@@ -75,7 +77,7 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 			result.Images = append(result.Images, llm.Image{MimeType: media.MimeType, Data: media.Data})
 		}
 	}
-	event := api.RunEvent{Type: "tool_result", Tool: name, Result: words.Clip(reply.Unmarked(result.Text), maxShown), TabID: tabIn(request.Command, response)}
+	event := api.RunEvent{Type: api.RunToolResult, Tool: name, Result: words.Clip(reply.Unmarked(result.Text), maxShown), TabID: tabIn(request.Command, response)}
 	if failure := response.Error; failure != nil {
 		event.Error = &api.Error{Code: failure.Code, Message: words.Clip(failure.Message, maxShown)}
 	}
@@ -105,93 +107,49 @@ func (r *run) requestFor(call llm.Call) (t tool, request api.Request, err error)
 
 // checkSteps keeps a batch to the commands that the model has as tools.
 func (r *run) checkSteps(request api.Request) error {
-	var batch api.BatchParams
-	if request.Command != api.Batch.Name || schema.Decode(request.Params, &batch) != nil {
-		return nil //nolint:nilerr // the gate refuses it
-	}
-	for _, step := range batch.Steps {
+	return gate.Walk(&request, func(_ api.Command, step *api.Request) error {
+		if step == &request {
+			return nil
+		}
 		t, err := r.tools.find(step.Command)
 		if err == nil && t.isHosted {
 			err = api.Errorf(api.CodeBadRequest, "%s cannot be a step of a batch.", t.Name).WithHint("Call it by itself.")
 		}
-		if err = cmp.Or(err, r.checkSteps(api.Request{Command: t.name, Params: step.Params})); err != nil {
-			return err
-		}
-	}
-	return nil
+		return err
+	})
 }
 
-// dispatch sends a command through the gate. A request to the person is waited for from began.
-func (r *run) dispatch(ctx context.Context, name string, params json.RawMessage, began time.Time) api.Response {
-	call := &gate.Call{Principal: r.principal, Depth: 1, Tree: &gate.CallTree{Began: began}, Request: api.Request{
-		Command: name, Params: params, Session: r.snapshot().Conversation, Browser: r.origin.Browser, WorkingDir: r.origin.WorkingDir,
-	}}
-	response := r.service.Gate.Dispatch(ctx, call)
-	response.Warnings = call.Tree.Warnings
+// dispatch sends a command through the gate, and waits for the person if need be. beforeAsking comes before each request to them.
+func (r *run) dispatch(ctx context.Context, request api.Request, beforeAsking func()) api.Response {
+	request.Session, request.Browser, request.WorkingDir = r.snapshot().Conversation, r.origin.Browser, r.origin.WorkingDir
+	tree, asked, resumeClocks := new(gate.CallTree), "", func() {}
+	tree.OnAsk = func(a api.Approval) {
+		if asked == "" {
+			resumeClocks = r.pauseClocks()
+		} else if asked == a.ID {
+			return
+		}
+		asked = a.ID
+		r.forgetSecrets(tree.Secrets)
+		beforeAsking()
+		for waiter := r; waiter != nil; waiter = waiter.parent {
+			waiter.emit(api.RunEvent{Type: api.RunApproval, Approval: &a, Message: strings.TrimSpace("Waiting for the person: " + a.Action)})
+		}
+	}
+	response := r.service.Gate.Dispatch(ctx, &gate.Call{Request: request, Principal: r.principal, Depth: 1, Tree: tree})
+	resumeClocks()
+	r.forgetSecrets(tree.Secrets)
+	response.Warnings = tree.Warnings
 	return response
 }
 
-// patiently repeats a call until the person has answered. The first try does not wait, so that the request shows at once.
-func (r *run) patiently(ctx context.Context, request api.Request) (api.Response, error) {
-	response := r.dispatch(ctx, request.Command, request.Params, time.Now().Add(-approval.Patience))
-	if failure := response.Error; failure != nil && failure.Approval != nil && !gate.IsRetryable(failure) {
-		return r.resumeBatch(ctx, request, response)
-	}
-	isPending := func() bool {
-		return response.Error != nil && response.Error.Approval != nil && gate.IsRetryable(response.Error)
-	}
-	if !isPending() {
-		return response, nil
-	}
-	defer r.pauseClocks()()
-	warnings, asked, first := response.Warnings, "", response.Error.Approval.ID
-	defer func() { r.service.Withdraw(cmp.Or(asked, first)) }()
-	for giveUp := time.Now().Add(personLimit); isPending(); response = r.dispatch(ctx, request.Command, request.Params, time.Now()) {
-		if err := cmp.Or(context.Cause(ctx), r.principal.Recheck(ctx)); err != nil {
-			return response, err
-		} else if time.Now().After(giveUp) {
-			return response, api.Errorf(api.CodeTimeout, "The person has not answered in %.0f minutes.", personLimit.Minutes()).WithHint("Continue the run when they are there.")
-		}
-		if a := response.Error.Approval; a.ID != asked {
-			asked = a.ID
-			for waiter := r; waiter != nil; waiter = waiter.parent {
-				waiter.emit(api.RunEvent{Type: "approval", Approval: a, Message: strings.TrimSpace("Waiting for the person: " + a.Action)})
-			}
-		}
-	}
-	response.Warnings = append(warnings, response.Warnings...)
-	return response, nil
-}
-
-// resumeBatch goes on from the step that waits for the person, and reports the batch as one.
-func (r *run) resumeBatch(ctx context.Context, request api.Request, stopped api.Response) (api.Response, error) {
-	var batch api.BatchParams
-	steps := stopped.Error.Result.Steps
-	if request.Command != api.Batch.Name || len(steps) < 2 || steps[len(steps)-1].Command == api.Batch.Name || schema.Decode(request.Params, &batch) != nil {
-		r.service.Withdraw(stopped.Error.Approval.ID)
-		stopped.Error.Hint = "Make that step a call of its own, which then waits for the person."
-		return stopped, nil //nolint:nilerr // the model is told
-	}
-	done := steps[:len(steps)-1]
-	request.Params, _ = json.Marshal(api.BatchParams{Steps: batch.Steps[len(done):]}) // it came from JSON
-	rest, err := r.patiently(ctx, request)
-	var result api.BatchResult
-	rest.Warnings = append(stopped.Warnings, rest.Warnings...)
-	if rest.Error != nil && rest.Error.Result != nil {
-		rest.Error.Result.Steps = append(done, rest.Error.Result.Steps...)
-		rest.Error.Message = fmt.Sprintf("The first %d steps are done. Of the rest: %s", len(done), rest.Error.Message)
-	} else if json.Unmarshal(rest.Result, &result) == nil {
-		rest.Result, _ = json.Marshal(api.BatchResult{Steps: append(done, result.Steps...)}) // so did this
-	}
-	return rest, err
-}
-
 func tabIn(name string, response api.Response) int {
-	var ids struct{ TabID, ID json.Number }
+	var ids struct{ TabID, ID, WindowID json.Number }
 	if c, isBuiltIn := api.Lookup(name); !isBuiltIn || c.Scope != api.ScopeAct || json.Unmarshal(response.Result, &ids) != nil {
 		return 0
 	}
-	if name == api.TabCreate.Name {
+	// Only a tab itself names its window.
+	if ids.WindowID != "" {
 		ids.TabID = ids.ID
 	}
 	id, _ := ids.TabID.Int64() // without one it is 0
@@ -205,5 +163,9 @@ func (r *run) leaveBrowser(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
 	defer cancel()
-	r.dispatch(ctx, map[bool]string{true: api.TabRelease.Name, false: api.SessionEnd.Name}[r.parent == nil], nil, time.Now())
+	request := api.Request{Command: api.TabRelease.Name}
+	if r.parent != nil {
+		request.Command = api.SessionEnd.Name
+	}
+	r.dispatch(ctx, request, func() {})
 }

@@ -28,26 +28,35 @@ const (
 
 // Launcher starts the managed browser.
 type Launcher interface {
-	// Ensure starts the browser unless it runs. The channel closes when it exits.
-	Ensure(ctx context.Context) (exited <-chan struct{}, err error)
+	// Ensure starts the browser unless it runs. The channel closes when it exits. onRemote gets a Firefox's WebDriver BiDi messages.
+	Ensure(ctx context.Context, onRemote func(message string)) (exited <-chan struct{}, err error)
 	// Remote passes a WebDriver BiDi command to it, if it is a Firefox.
 	Remote(command string)
+}
+
+// Handlers take what an extension begins by itself.
+type Handlers struct {
+	// Call runs a command that the person has given in the extension.
+	Call func(context.Context, api.Request) api.Response
+	// Page hears what web pages ask, in order. It must not block.
+	Page func(context.Context, *Link, wire.PageCall)
+	// Join runs for each link, with a context that ends when the link does.
+	Join func(context.Context, *Link)
+}
+
+// Options say how a Hub comes by a browser.
+type Options struct {
+	// Launcher is nil where no browser may be started.
+	Launcher Launcher
+	// PreferManaged makes the managed browser the default, although the person has paired their own.
+	PreferManaged bool
 }
 
 // Hub knows the browsers, and decides which one a call goes to.
 type Hub struct {
 	*Sessions
-	// Launcher is nil where no browser may be started.
-	Launcher Launcher
-	// PreferManaged makes the managed browser the default, although the person has paired their own.
-	PreferManaged bool
-	Events        *events.Bus
-	// OnCall runs a command that the person has given in the extension.
-	OnCall func(context.Context, api.Request) api.Response
-	// OnPage hears what web pages ask, in order. It must not block.
-	OnPage func(context.Context, *Link, wire.PageCall)
-	// OnJoin runs for each link, with a context that ends when the link does.
-	OnJoin func(context.Context, *Link)
+	Options
+	Events *events.Bus
 
 	store *store.Store
 	log   *slog.Logger
@@ -66,13 +75,16 @@ type Hub struct {
 }
 
 // NewHub loads the pairings and sessions of earlier runs.
-func NewHub(ctx context.Context, db *store.Store, log *slog.Logger) (*Hub, error) {
+func NewHub(ctx context.Context, db *store.Store, log *slog.Logger, options Options) (*Hub, error) {
 	paired, err := db.Browsers(ctx)
 	if err != nil {
 		return nil, err
 	}
 	sessions, err := loadSessions(ctx, db, log)
-	hub := &Hub{Sessions: sessions, Events: new(events.Bus), store: db, log: log, paired: paired, claims: map[string]SessionID{}, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{})}
+	hub := &Hub{
+		Sessions: sessions, Options: options, Events: new(events.Bus), store: db, log: log, paired: paired,
+		claims: map[string]SessionID{}, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{}),
+	}
 	for _, browser := range paired {
 		hub.lostAt[browser.Profile] = time.Now()
 	}
@@ -80,7 +92,7 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger) (*Hub, error
 }
 
 // Serve runs a link until it is lost.
-func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
+func (h *Hub) Serve(ctx context.Context, handshake *Handshake, handlers Handlers) error {
 	name, err := h.pair(ctx, handshake.hello)
 	if err == nil {
 		handshake.welcome.Name = name
@@ -89,7 +101,10 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	if err != nil {
 		return err
 	}
-	link := newLink(handshake.conn, handshake.hello, name)
+	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	link := newLink(ctx, handshake.conn, handshake.hello, name)
 	h.resync(link)
 	h.mu.Lock()
 	if old := h.links[link.Profile]; old != nil {
@@ -104,16 +119,10 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake) error {
 	defer metrics.LinksLost.Inc()
 	h.log.Info("browser connected", "name", name, "product", link.Product)
 
-	// The link leaves the hub before its pending calls fail, so that a retry waits for the next one.
-	defer close(link.lost)
-	h.emit(link, api.Event{Type: "browser_connected"})
-	defer h.emit(link, api.Event{Type: "browser_lost"})
-	ctx, end := context.WithCancel(ctx)
-	defer end()
-	if h.OnJoin != nil {
-		go h.OnJoin(ctx, link)
-	}
-	err = link.serve(ctx, func(event wire.Message) { h.hear(ctx, link, event) })
+	h.emit(link, api.Event{Type: api.EventBrowserConnected})
+	defer h.emit(link, api.Event{Type: api.EventBrowserLost})
+	go handlers.Join(ctx, link)
+	err = link.serve(ctx, func(event wire.Message) { h.hear(ctx, link, event, handlers) })
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[link.Profile] == link {
@@ -196,7 +205,7 @@ func (h *Hub) Link(ctx context.Context, session SessionID, name string) (*Link, 
 			return link, err
 		}
 		if wanted.Managed && h.Launcher != nil && exited == nil {
-			if exited, err = h.Launcher.Ensure(ctx); err != nil {
+			if exited, err = h.Launcher.Ensure(ctx, h.fromRemote); err != nil {
 				return nil, err
 			}
 			patience = launchLimit

@@ -28,15 +28,22 @@ type Link struct {
 	Name string
 	wire.Hello
 	conn Conn
-	lost chan struct{}
+	// alive ends when the link is lost.
+	alive context.Context
 
 	mu      sync.Mutex
 	lastID  int64
-	pending map[int64]chan wire.Message
+	pending map[int64]*pendingCall
 }
 
-func newLink(conn Conn, hello wire.Hello, name string) *Link {
-	return &Link{Name: name, Hello: hello, conn: conn, lost: make(chan struct{}), pending: map[int64]chan wire.Message{}}
+func newLink(alive context.Context, conn Conn, hello wire.Hello, name string) *Link {
+	return &Link{Name: name, Hello: hello, conn: conn, alive: alive, pending: map[int64]*pendingCall{}}
+}
+
+// pendingCall gets an operation's questions, one at a time, and then its reply.
+type pendingCall struct {
+	messages chan wire.Message
+	end      context.CancelFunc
 }
 
 // serve delivers replies and events until the link is lost.
@@ -55,23 +62,28 @@ func (l *Link) serve(ctx context.Context, onEvent func(wire.Message)) error {
 		}
 		switch {
 		case message.ID != 0:
-			if reply := l.take(message.ID); reply != nil {
-				reply <- message
-			}
-		case message.Popup != nil || message.ClosedTab != 0 || message.Remote != "" || message.Moved != nil || message.Call != nil || message.Page != nil:
-			onEvent(message)
-		default:
+			l.deliver(message.ID, message)
+		case message.Question != nil:
+			l.deliver(message.Question.Op, message)
+		case string(data) == "{}":
 			go l.send(wire.Request{})
+		default:
+			onEvent(message)
 		}
 	}
 }
 
-func (l *Link) take(id int64) chan wire.Message {
+func (l *Link) deliver(id int64, message wire.Message) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	reply := l.pending[id]
-	delete(l.pending, id)
-	return reply
+	call := l.pending[id]
+	if call == nil || len(call.messages) == cap(call.messages) {
+		return
+	}
+	call.messages <- message
+	if message.Question == nil {
+		call.end()
+	}
 }
 
 // send writes under no caller's context: abandoning a write midway would end the link for everyone.
@@ -86,39 +98,71 @@ func (l *Link) send(request wire.Request) {
 	}
 }
 
-// Call sends a request once and waits for its reply. The extension keeps the request's own deadline;
-// patience is the backstop.
-func (l *Link) Call(ctx context.Context, request wire.Request, patience time.Duration) (wire.Message, error) {
+// Decider answers an operation's question with a verdict. Its context ends with the operation.
+type Decider func(context.Context, wire.Message) string
+
+// Call sends a request once and waits for its reply. The extension keeps the request's own deadline, and patience is the
+// backstop. Both stand still during a question. decide may be nil for an operation that asks none.
+func (l *Link) Call(ctx context.Context, request wire.Request, patience time.Duration, decide Decider) (wire.Message, error) {
 	if ctx.Err() != nil {
 		return wire.Message{}, gaveUp()
 	}
-	reply := make(chan wire.Message, 1)
+	running, end := context.WithCancel(ctx)
+	defer end()
+	defer context.AfterFunc(l.alive, end)()
+	call := &pendingCall{messages: make(chan wire.Message, 2), end: end}
 	l.mu.Lock()
 	l.lastID++
 	request.ID = l.lastID
-	l.pending[request.ID] = reply
+	l.pending[request.ID] = call
 	l.mu.Unlock()
-	defer l.take(request.ID)
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.pending, request.ID)
+	}()
 
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	l.send(request)
-	select {
-	case message := <-reply:
-		return message, nil
-	case <-l.lost:
-		if len(reply) > 0 {
-			return <-reply, nil
+	for outcome := api.OutcomeUnconfirmed; ; {
+		message, err := l.next(ctx, call, patience)
+		if err != nil {
+			go l.send(wire.Request{ID: request.ID, Cancel: true})
+			err.Outcome = outcome
+			return message, err
+		} else if message.Question == nil {
+			return message, nil
 		}
-		return wire.Message{}, api.Errorf(api.CodeBrowserLost, "The link to the browser dropped during the call, which may or may not have been carried out.").
-			WithHint("It reconnects by itself. Read the page before you repeat an action.")
-	case <-ctx.Done():
-		go l.send(wire.Request{ID: request.ID, Cancel: true})
-		if errors.Is(ctx.Err(), context.Canceled) {
-			return wire.Message{}, gaveUp()
+		verdict := wire.Deny
+		if decide != nil {
+			verdict = decide(running, message)
 		}
-		return wire.Message{}, api.Errorf(api.CodeTimeout, "The browser did not answer in time.").WithHint("Read the page before you repeat an action.")
+		if running.Err() == nil {
+			l.send(wire.Request{Decision: &wire.Decision{Op: request.ID, Verdict: verdict}})
+		} else if !message.Question.AfterInput {
+			outcome = api.OutcomeNotDone
+		}
 	}
 }
 
-func gaveUp() error { return api.Errorf(api.CodeTimeout, "The call was cancelled.") }
+func (l *Link) next(ctx context.Context, call *pendingCall, patience time.Duration) (wire.Message, *api.Error) {
+	backstop := time.NewTimer(patience)
+	defer backstop.Stop()
+	select {
+	case message := <-call.messages:
+		return message, nil
+	case <-l.alive.Done():
+		if len(call.messages) > 0 {
+			return <-call.messages, nil
+		}
+		return wire.Message{}, api.Errorf(api.CodeBrowserLost, "The link to the browser dropped during the call.").
+			WithHint("It reconnects by itself. Read the page before you repeat an action.")
+	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return wire.Message{}, gaveUp()
+		}
+	case <-backstop.C:
+	}
+	return wire.Message{}, api.Errorf(api.CodeTimeout, "The browser did not answer in time.").WithHint("Read the page before you repeat an action.")
+}
+
+func gaveUp() *api.Error { return api.Errorf(api.CodeTimeout, "The call was cancelled.") }

@@ -12,22 +12,22 @@ import (
 )
 
 // hear takes in a message that is no reply. It must not block the link.
-func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message) {
+func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message, handlers Handlers) {
 	switch {
 	case event.Remote != "":
 		if link.Managed && h.Launcher != nil {
 			h.Launcher.Remote(event.Remote)
 		}
 	case event.Page != nil:
-		h.OnPage(ctx, link, *event.Page)
+		handlers.Page(ctx, link, *event.Page)
 	case event.Call != nil:
-		go h.answer(ctx, link, *event.Call)
+		go link.answer(ctx, *event.Call, handlers)
 	case event.Moved != nil:
-		h.emit(link, api.Event{Type: "tab_navigated", TabID: event.Moved.TabID, URL: event.Moved.URL})
-	default:
+		h.emit(link, api.Event{Type: api.EventTabNavigated, TabID: event.Moved.TabID, URL: event.Moved.URL})
+	case event.Popup != nil || event.ClosedTab != 0:
 		h.apply(link, event)
 		if event.ClosedTab != 0 && event.URL != "" {
-			h.emit(link, api.Event{Type: "tab_closed", TabID: event.ClosedTab, URL: event.URL})
+			h.emit(link, api.Event{Type: api.EventTabClosed, TabID: event.ClosedTab, URL: event.URL})
 		}
 	}
 }
@@ -38,13 +38,13 @@ func (h *Hub) emit(link *Link, event api.Event) {
 	h.Events.Emit(event, audience)
 }
 
-func (h *Hub) answer(ctx context.Context, link *Link, call wire.Call) {
-	response := h.OnCall(ctx, api.Request{Command: call.Command, Params: call.Params, Browser: link.Name})
+func (l *Link) answer(ctx context.Context, call wire.Call, handlers Handlers) {
+	response := handlers.Call(ctx, api.Request{Command: call.Command, Params: call.Params, Browser: l.Name})
 	answer := wire.CallAnswer{ID: call.ID, Result: response.Result}
 	if response.Error != nil {
 		answer.Error = strings.TrimSpace(response.Error.Message + " " + response.Error.Hint)
 	}
-	link.send(wire.Request{Answer: &answer})
+	l.send(wire.Request{Answer: &answer})
 }
 
 // TellPage sends a reply to a web page.
@@ -57,8 +57,8 @@ func (h *Hub) Changed(what string) {
 	}
 }
 
-// FromRemote passes a WebDriver BiDi message to the managed browser's extension.
-func (h *Hub) FromRemote(message string) {
+// fromRemote passes a WebDriver BiDi message to the managed browser's extension.
+func (h *Hub) fromRemote(message string) {
 	h.mu.Lock()
 	link := h.linkOf(store.Browser{})
 	h.mu.Unlock()

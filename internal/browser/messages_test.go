@@ -79,16 +79,16 @@ func (c *talker) Close() error                        { return nil }
 
 func FuzzLinkMessages(f *testing.F) {
 	f.Add(`{"id":1,"result":7}` + "\n" + `{"id":1}` + "\n" + `{"id":1}` + "\n" + `{"id":2,"error":{"code":"no_tab"}}`)
+	f.Add(`{"question":{"op":1,"file":"file:///a"}}` + "\n" + `{"question":{"op":2}}`)
 	f.Add("{}\nnull\n" + `{"closedTab":3}` + "\n" + `{"popup":{"tabId":4,"openerId":3}}` + "\n[")
 	f.Fuzz(func(t *testing.T, lines string) {
-		link := newLink(&talker{strings.Split(lines, "\n")}, wire.Hello{}, "chromium")
-		// It has room for a second reply, which must not come.
-		replies := make(chan wire.Message, strings.Count(lines, "\n")+1)
-		link.pending[1] = replies
+		link := newLink(t.Context(), &talker{strings.Split(lines, "\n")}, wire.Hello{}, "chromium")
+		call := &pendingCall{messages: make(chan wire.Message, 2), end: func() {}}
+		link.pending[1] = call
 		_ = link.serve(t.Context(), func(event wire.Message) { expect.Equal(t, event.ID, 0) })
-		if len(replies) > 0 {
-			expect.Equal(t, (<-replies).ID, 1)
+		close(call.messages)
+		for message := range call.messages {
+			expect.Equal(t, message.ID == 1 || message.Question.Op == 1, true)
 		}
-		expect.Equal(t, len(replies), 0)
 	})
 }

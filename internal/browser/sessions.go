@@ -23,6 +23,8 @@ const (
 // An empty Name is a call without a session.
 type SessionID struct{ Key, Name string }
 
+func (id SessionID) String() string { return id.Key + "\n" + id.Name }
+
 // TabKey names a tab in one run of one browser.
 type TabKey struct {
 	Run string

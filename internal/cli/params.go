@@ -116,7 +116,9 @@ func (p *params) collect(args []string) (map[string]any, error) {
 	// "type TEXT" and "type --selector S TEXT" have no ref.
 	if len(open) > 0 && open[0] == "ref" && p.command.Params != nil {
 		last, _ := p.fields.Field(open[len(open)-1])
-		if last.Required && len(args) < len(open) || slices.ContainsFunc([]string{"selector", "role", "name", "x"}, p.has) && p.command.Name != api.Scroll.Name {
+		// Only beside role is x a target. Otherwise it is a position to scroll to.
+		_, isTarget := p.fields.Field("role")
+		if last.Required && len(args) < len(open) || p.has("selector") || p.has("role") || p.has("name") || isTarget && p.has("x") {
 			open = open[1:]
 		}
 	}

@@ -112,10 +112,10 @@ type progress struct{ words strings.Builder }
 
 func (p *progress) print(event api.RunEvent) {
 	p.words.WriteString(event.Token)
-	if event.Type == "token" || event.Type == "task" {
+	if event.Type == api.RunToken || event.Type == api.RunTask {
 		return
 	}
-	if text := strings.TrimSpace(words.Visible(p.words.String())); text != "" && event.Type != "final" && event.Type != "retry" {
+	if text := strings.TrimSpace(words.Visible(p.words.String())); text != "" && event.Type != api.RunFinal && event.Type != api.RunRetry {
 		fmt.Fprintln(os.Stderr, text)
 	}
 	p.words.Reset()

@@ -13,7 +13,6 @@ import (
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/commands/keyboard"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/policy/mask"
 	"github.com/tabwire/tabwire/internal/render/snapshot"
 )
 
@@ -44,14 +43,15 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 	if view := report.View; view != nil && !view.Partial {
 		h.tools.baselines.Set(baselineOf(h, api.SnapshotParams{}), view.Lines, ttlcache.DefaultTTL)
 	}
-	return report, api.ActionResult{Success: true, Trusted: report.Trusted, TabID: h.tabID, Effects: effectsOf(report)}, nil
+	result := api.ActionResult{Success: true, Outcome: api.OutcomeDone, Trusted: report.Trusted, TabID: h.tabID, Effects: effectsOf(report)}
+	if report.IsUnconfirmed {
+		result.Outcome = api.OutcomeUnconfirmed
+	}
+	return report, result, nil
 }
 
 func effectsOf(report wire.Report) api.Effects {
 	effects := report.Effects
-	mask.Each(effects.ConsoleErrors)
-	mask.Each(effects.FailedRequests)
-	mask.Each(effects.Notes)
 	effects.Changes = snapshot.Changes(report.Regions, changesBudget)
 	if view := report.View; view != nil {
 		lines := snapshot.SplitProse(view.Lines)

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/sites"
@@ -16,20 +14,15 @@ import (
 	"github.com/tabwire/tabwire/internal/gate/approval"
 )
 
-const (
-	maxApprovals = 10
-	maxMessage   = 1000
-)
+const maxMessage = 1000
 
-// neverAsk are the frequent operations that need no approval, and so no look at the grants.
-var neverAsk = []string{wire.Walk.Name, wire.ReadMarkup.Name, wire.Query.Name, wire.Screenshot.Name, wire.GetTab.Name, wire.ListWindows.Name, wire.Status.Name}
-
-func (h *handle) rules(ctx context.Context, op string) (rules *wire.Rules, err error) {
+func (h *handle) rules(ctx context.Context, op wire.Traits) (rules *wire.Rules, err error) {
 	principal, approvals := h.call.Principal, h.tools.approvals
-	rules = &wire.Rules{Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: approvals.Unasked(principal), Approved: h.approved}
-	rules.IsForPage = principal.IsPage()
-	rules.OwnsTab = h.tools.hub.HasOpened(h.call.SessionID(), h.link, h.tabID)
-	if principal.Name != "" && !slices.Contains(neverAsk, op) {
+	rules = &wire.Rules{
+		Allow: principal.Sites.Allow, Deny: principal.Sites.Deny, Trusted: principal.Sites.Trusted, Unasked: approvals.Unasked(principal),
+		IsForPage: principal.IsPage(), OwnsTab: h.tools.hub.HasOpened(h.call.SessionID(), h.link, h.tabID),
+	}
+	if !op.Reads {
 		rules.Granted, err = approvals.Granted(ctx, principal.Name)
 	}
 	return rules, err
@@ -42,15 +35,23 @@ func (h *handle) visit(address string) {
 	}
 }
 
-// approve asks the person about what the extension has stopped at.
-func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask) error {
+// decide answers what the extension has stopped at.
+func (h *handle) decide(ctx context.Context, question wire.Question) error {
+	ask := question.Ask
+	if ask == nil {
+		return h.allowFile(question.File)
+	}
 	h.call.URL = ask.Origin
-	err := h.tools.approvals.Ask(ctx, h.call, approval.Question{
-		Approval: api.Approval{Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin, Action: words.Visible(ask.Action), Details: approval.Shown(ask.Details)},
-		Subject:  approval.Subject(h.call.SessionID(), h.key(), request.Op, request.Params), Digest: ask.Digest,
+	err := h.tools.approvals.Need(ctx, h.call, approval.Question{
+		Approval: api.Approval{
+			Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin,
+			Action: words.Visible(ask.Action), Details: approval.Shown(ask.Details),
+		},
+		Digest: fmt.Sprint(h.key(), ask.Digest), MayChange: true,
 	})
-	if err == nil {
-		h.approved = append(h.approved, ask.Digest)
+	if err == nil && h.leases {
+		// The person may have taken longer than a lease lasts.
+		err = h.tools.hub.Lease(h.call.SessionID(), h.link, h.tabID, false)
 	}
 	return err
 }
@@ -60,41 +61,38 @@ func (h *handle) approve(ctx context.Context, request wire.Request, ask wire.Ask
 func (t *Tools) approveProgram(ctx context.Context, call *gate.Call, p api.NativeExecParams) error {
 	if len(t.hub.Connected()) > 0 {
 		if tab, err := t.getTab(ctx, call, api.TabParams{}); err == nil {
-			t.Exposure.Note(call.Principal, tab.URL)
+			t.gate.Exposure.Note(call.Principal, tab.URL)
 		}
 	}
 	details := []string{strings.TrimSuffix(fmt.Sprintf("%s %q", p.Command, p.Args), " []")}
 	if p.Stdin != "" {
 		details = append(details, "Its input: "+p.Stdin)
 	}
-	subject := approval.Subject(call.SessionID(), api.NativeExec.Name, p)
-	return t.approvals.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
+	return t.approvals.NeedAfter(ctx, call, t.gate.Exposure.Of(call.Principal), approval.Question{
 		Approval: api.Approval{Kind: "native", Action: "Run a program on this computer, after reading this site.", Details: approval.Shown(details)},
-		Subject:  subject,
 	})
 }
 
 func (t *Tools) handoff(ctx context.Context, call *gate.Call, p api.UserHandoffParams) (result api.NavigateResult, err error) {
-	wait := cmp.Or(time.Duration(p.Timeout)*time.Millisecond, approval.Patience)
 	p.Timeout = 0
 	h, err := t.tab(ctx, call, p.Page, toAct, actionTimeout)
 	if err != nil {
 		return result, err
 	}
-	question := approval.Question{
-		Approval: api.Approval{Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Action: words.Clip(words.Visible(p.Message), maxMessage)},
-		Subject:  approval.Subject(call.SessionID(), h.key(), api.UserHandoff.Name), Until: call.Tree.Began.Add(wait),
-	}
-	// A retry must not pull the person back from wherever the login has taken them.
-	if !t.approvals.Knows(call.Principal.Name, question.Subject) {
-		tab, err := run(ctx, h, wire.HandOver, api.None{})
-		if err != nil {
-			return result, err
-		}
-		question.Origin = cmp.Or(sites.Origin(tab.URL), tab.URL)
-	}
-	if err := t.approvals.Ask(ctx, call, question); err != nil {
+	tab, err := run(ctx, h, wire.HandOver, api.None{})
+	if err != nil {
 		return result, err
+	}
+	err = t.approvals.Ask(ctx, call, approval.Question{Approval: api.Approval{
+		Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Origin: cmp.Or(sites.Origin(tab.URL), tab.URL),
+		Action: words.Clip(words.Visible(p.Message), maxMessage),
+	}})
+	if err != nil {
+		return result, err
+	}
+	// The link may have been made anew while the person was at work.
+	if _, link := t.hub.Find(h.link.Profile); link != nil && link.Run == h.link.Run {
+		h.link = link
 	}
 	return h.arrival(perform(ctx, h, wire.Resume, api.None{}))
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/gate"
-	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 const (
@@ -42,18 +41,10 @@ func (t *Tools) setViewport(ctx context.Context, call *gate.Call, p api.Viewport
 
 func (t *Tools) readConsole(ctx context.Context, call *gate.Call, p api.ConsoleReadParams) (api.ConsoleReadResult, error) {
 	p.Limit = cmp.Or(p.Limit, defaultLogSize)
-	result, err := onTab(ctx, t, call, p.Page, toRead, wire.ReadConsole, p)
-	for i, message := range result.Messages {
-		result.Messages[i].Text, result.Messages[i].Source = mask.Text(message.Text), mask.Text(message.Source)
-	}
-	return result, err
+	return onTab(ctx, t, call, p.Page, toRead, wire.ReadConsole, p)
 }
 
 func (t *Tools) readNetwork(ctx context.Context, call *gate.Call, p api.NetworkReadParams) (api.NetworkReadResult, error) {
 	p.Limit = cmp.Or(p.Limit, defaultLogSize)
-	result, err := onTab(ctx, t, call, p.Page, toRead, wire.ReadNetwork, p)
-	for i := range result.Requests {
-		mask.Request(&result.Requests[i])
-	}
-	return result, err
+	return onTab(ctx, t, call, p.Page, toRead, wire.ReadNetwork, p)
 }

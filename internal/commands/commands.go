@@ -13,20 +13,15 @@ import (
 	"github.com/tabwire/tabwire/internal/commands/desktop"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/gate/approval"
-	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // Tools is what the handlers share.
 type Tools struct {
-	// AllowedPrograms are those of native.exec. Nil stands for the system's clipboard and paste helpers.
-	AllowedPrograms []string
-	Exposure        *access.Exposure
-
 	clipboards *ttlcache.Cache[browser.SessionID, desktop.Content]
 	hub        *browser.Hub
 	approvals  *approval.Approvals
 	home       home.Dir
-	gate       gate.Dispatcher
+	gate       *gate.Gate
 	readings   *ttlcache.Cache[string, *reading]
 	baselines  *ttlcache.Cache[baselineKey, []wire.Line]
 	recordings *ttlcache.Cache[browser.TabKey, *recording]
@@ -45,9 +40,10 @@ func cached[K comparable, V any](cache *ttlcache.Cache[K, V], key K) (value V, i
 }
 
 // Register adds the browser commands to the catalog.
-func Register(catalog gate.Catalog, hub *browser.Hub, approvals *approval.Approvals, dir home.Dir, dispatcher gate.Dispatcher) *Tools {
+func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, dir home.Dir) *Tools {
+	catalog := g.Catalog
 	t := &Tools{
-		hub: hub, approvals: approvals, home: dir, gate: dispatcher,
+		hub: hub, approvals: approvals, home: dir, gate: g,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
 		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, desktop.Content](maxClipboards),
 	}
@@ -74,7 +70,7 @@ func Register(catalog gate.Catalog, hub *browser.Hub, approvals *approval.Approv
 	gate.Handle(catalog, api.Check, t.check)
 	gate.Handle(catalog, api.FileSet, t.setFiles)
 	gate.Handle(catalog, api.FileRead, t.readFile)
-	gate.Handle(catalog, api.Batch, t.batch)
+	gate.Handle(catalog, api.Batch, g.Batch)
 	gate.Handle(catalog, api.UserHandoff, t.handoff)
 
 	gate.Handle(catalog, api.Screenshot, t.screenshot)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 
@@ -35,8 +36,8 @@ type handle struct {
 	// isNamed says that the caller named the tab, which becomes current once it is known to exist.
 	isNamed bool
 	files   []string
-	// approved lists what the person has approved for this call.
-	approved []string
+	// leases says that the session holds the tab.
+	leases bool
 }
 
 // use says how a call treats its tab.
@@ -74,6 +75,7 @@ func (t *Tools) tab(ctx context.Context, call *gate.Call, p api.Page, how use, d
 	}
 	h.timeout = cmp.Or(p.Timeout, defaultTimeout)
 	if how == toAct {
+		h.leases = session.Name != ""
 		return h, t.hub.Lease(session, h.link, h.tabID, p.Takeover)
 	}
 	t.hub.Renew(session, h.link, h.tabID)
@@ -89,48 +91,59 @@ func (h *handle) who() string {
 
 // run has the extension carry out an operation.
 func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (result R, err error) {
+	request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who()}
+	if h.leases {
+		request.Session = h.call.SessionID().String()
+	}
+	if request.Rules, err = h.rules(ctx, op.Traits); err != nil {
+		return result, err
+	}
+	var refusal error
 	patience := time.Duration(h.timeout*max(h.rounds, 1)+overtime) * time.Millisecond
-	for {
-		request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who()}
-		if request.Rules, err = h.rules(ctx, op.Name); err != nil {
-			return result, err
+	reply, err := h.link.Call(ctx, request, patience, func(running context.Context, message wire.Message) string {
+		h.note(message, op.Traits)
+		switch err := h.decide(running, *message.Question); {
+		case err == nil:
+			return wire.Allow
+		case errors.Is(err, gate.ErrRecheck):
+			return wire.Recheck
+		case running.Err() == nil:
+			refusal = err
 		}
-		reply, err := h.link.Call(ctx, request, patience)
-		if err != nil {
-			return result, err
-		}
-		if op.Name != wire.Navigate.Name {
-			h.visit(reply.URL)
-		}
-		h.call.URL = cmp.Or(h.call.URL, reply.URL)
-		if h.isNamed && (reply.Error == nil || reply.Error.Code != api.CodeNoTab && reply.Error.Code != api.CodeForbidden) {
-			h.tools.hub.SetCurrent(h.call.SessionID(), h.link, h.tabID)
-		}
-		// A key must not keep others from a tab that it may not use itself.
-		if reply.Error != nil && reply.Error.Code == api.CodeForbidden && !request.Rules.OwnsTab && !h.call.Principal.Sites.Permit(reply.URL) {
-			h.tools.hub.Release(h.call.SessionID(), h.link, h.tabID)
-		}
-		switch {
-		case reply.Error == nil:
-			err = json.Unmarshal(reply.Result, &result)
-			return result, err
-		case reply.Error.File != "" && len(h.files) < 3:
-			// The extension stopped at a local file before doing anything, and asks whether it may go on.
-			if err := h.allowFile(reply.Error.File); err != nil {
-				return result, err
-			}
-		case reply.Error.Ask != nil && len(h.approved) < maxApprovals:
-			if err := h.approve(ctx, request, *reply.Error.Ask); err != nil {
-				return result, err
-			}
-		default:
-			return result, errorOf(reply.Error)
-		}
+		return wire.Deny
+	})
+	if err != nil {
+		return result, err
+	}
+	h.note(reply, op.Traits)
+	if reply.Error == nil {
+		err = json.Unmarshal(reply.Result, &result)
+		return result, err
+	}
+	// A key must not keep others from a tab that it may not use itself.
+	if reply.Error.Code == api.CodeForbidden && !request.Rules.OwnsTab && !h.call.Principal.Sites.Permit(reply.URL) {
+		h.tools.hub.Release(h.call.SessionID(), h.link, h.tabID)
+	}
+	return result, errorOf(reply.Error, api.AsError(refusal))
+}
+
+// note takes what an operation's question or reply tells of its tab.
+func (h *handle) note(message wire.Message, op wire.Traits) {
+	if !op.Leaves {
+		h.visit(message.URL)
+	}
+	h.call.URL = cmp.Or(h.call.URL, message.URL)
+	h.call.Tree.Secrets = append(h.call.Tree.Secrets, message.Secrets...)
+	if failure := message.Error; h.isNamed && (failure == nil || failure.Code != api.CodeNoTab && failure.Code != api.CodeForbidden) {
+		h.isNamed = false
+		h.tools.hub.SetCurrent(h.call.SessionID(), h.link, h.tabID)
 	}
 }
 
-func errorOf(failure *wire.Failure) error {
-	err := &api.Error{Code: failure.Code, Message: words.Visible(failure.Message), Hint: words.Visible(failure.Hint)}
+// errorOf words a failure. If the daemon's own refusal has caused it, that says why.
+func errorOf(failure *wire.Failure, refusal *api.Error) error {
+	err := cmp.Or(refusal, &api.Error{Code: failure.Code, Message: words.Visible(failure.Message), Hint: words.Visible(failure.Hint)})
+	err.Outcome = failure.Outcome
 	if len(failure.Candidates) > 0 {
 		err.Hint += "\n" + strings.Join(snapshot.Render(failure.Candidates), "\n")
 	}

@@ -35,7 +35,7 @@ func (t *Tools) RegisterHosted(catalog gate.Catalog, servers *mcphost.Host) {
 
 // approveTool asks before a tool that may change something is called by a key that has read a site outside the trusted ones.
 func (t *Tools) approveTool(ctx context.Context, call *gate.Call, servers *mcphost.Host, p api.ToolCallParams) error {
-	if t.Exposure.Of(call.Principal) == nil {
+	if t.gate.Exposure.Of(call.Principal) == nil {
 		return nil
 	}
 	server, _, _ := strings.Cut(p.Tool, "/")
@@ -48,8 +48,7 @@ func (t *Tools) approveTool(ctx context.Context, call *gate.Call, servers *mcpho
 
 // AfterReading asks about an action outside the browser, if the key has read a site that may have misled it.
 func (t *Tools) AfterReading(ctx context.Context, call *gate.Call, action, details string) error {
-	return t.approvals.NeedAfter(ctx, call, t.Exposure.Of(call.Principal), approval.Question{
+	return t.approvals.NeedAfter(ctx, call, t.gate.Exposure.Of(call.Principal), approval.Question{
 		Approval: api.Approval{Kind: "tool", Action: action + ", after reading this site.", Details: approval.Shown([]string{details})},
-		Subject:  approval.Subject(call.SessionID(), action, details),
 	})
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/render/snapshot"
@@ -90,7 +92,7 @@ func (t *Tools) wait(ctx context.Context, call *gate.Call, p api.WaitParams) (ap
 	if err != nil {
 		return api.WaitResult{}, err
 	}
-	report, err := run(ctx, h, wire.Wait, p)
+	report, err := run(ctx, h, wire.Wait, wire.WaitParams{WaitParams: p, URLPattern: words.Wildcard(p.URL)})
 	if report.Navigation != nil {
 		h.visit(report.Navigation.URL)
 	}
@@ -107,4 +109,32 @@ func (t *Tools) evaluate(ctx context.Context, call *gate.Call, p api.EvaluatePar
 		return api.EvaluateResult{}, api.Errorf(api.CodeTooLarge, "The script ran, but its value is over %d MiB.", maxValue>>20).WithHint("Return a part of it at a time.")
 	}
 	return result, err
+}
+
+const blankURL = "about:blank"
+
+// destination checks a URL to open, and gives the call the right to it if it is a local file.
+func (h *handle) destination(parsed *url.URL) (string, error) {
+	h.call.URL = parsed.String()
+	if err := h.call.Principal.NeedSite(h.call.URL); err != nil || parsed.Scheme != "file" {
+		return h.call.URL, err
+	}
+	file := url.URL{Scheme: "file", Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}
+	return h.call.URL, h.allowFile(file.String())
+}
+
+func (h *handle) allowFile(address string) error {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host != "" && parsed.Host != "localhost" || parsed.Path == "" {
+		return api.Errorf(api.CodeForbidden, "%s is not a file on this machine.", words.Quote(address)).WithHint("Write it as file:///path/to/page.html.")
+	}
+	path := filepath.FromSlash(parsed.Path)
+	if filepath.VolumeName(path[1:]) != "" {
+		path = path[1:]
+	}
+	if _, err := h.call.Principal.Files(h.tools.home, h.call.WorkingDir).Resolve(path); err != nil {
+		return err
+	}
+	h.files = append(h.files, address)
+	return nil
 }

@@ -55,22 +55,29 @@ func (t *Tools) useBrowser(ctx context.Context, call *gate.Call, p api.BrowserUs
 }
 
 func (t *Tools) endSession(ctx context.Context, call *gate.Call, _ api.None) (api.SessionEndResult, error) {
+	t.gate.EndSession(call)
 	return t.end(ctx, call.SessionID())
 }
 
-func (t *Tools) end(ctx context.Context, session browser.SessionID) (api.SessionEndResult, error) {
+func (t *Tools) end(ctx context.Context, session browser.SessionID) (result api.SessionEndResult, err error) {
 	browserRun, tabs := t.hub.End(session)
+	result = api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}
 	for _, link := range t.hub.Connected() {
-		if link.Run == browserRun && len(tabs) > 0 {
-			return run(ctx, t.own(link), wire.TidyTabs, wire.TidyParams{Tabs: tabs})
+		if link.Run != browserRun {
+			continue
 		}
+		if len(tabs) > 0 {
+			result, err = run(ctx, t.own(link), wire.TidyTabs, wire.TidyParams{Tabs: tabs})
+		}
+		release := wire.Request{Op: wire.Release.Name, Session: session.String(), Timeout: actionTimeout}
+		_, _ = link.Call(ctx, release, overtime*time.Millisecond, nil) // or else its tabs are let go when they are idle
 	}
-	return api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}, nil
+	return result, err
 }
 
 // own is a handle for what the daemon does on its own account.
 func (t *Tools) own(link *browser.Link) *handle {
-	return &handle{tools: t, call: &gate.Call{}, link: link, timeout: actionTimeout}
+	return &handle{tools: t, call: &gate.Call{Tree: new(gate.CallTree)}, link: link, timeout: actionTimeout}
 }
 
 // Tidy ends the sessions whose agents went away without a word, and drops what nobody came back for.

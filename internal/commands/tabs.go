@@ -35,7 +35,7 @@ func (h *handle) openTab(ctx context.Context, params wire.CreateTabParams) (api.
 }
 
 func (h *handle) adopt(tabID int) {
-	h.tabID = tabID
+	h.tabID, h.leases = tabID, h.call.Session != ""
 	h.tools.hub.Opened(h.call.SessionID(), h.link, tabID)
 	h.tools.hub.SetCurrent(h.call.SessionID(), h.link, tabID)
 }
@@ -142,7 +142,10 @@ func (t *Tools) releaseTab(ctx context.Context, call *gate.Call, p api.TabParams
 	h.isNamed = false
 	_, err = run(ctx, h, wire.GetTab, api.None{})
 	t.hub.Release(call.SessionID(), h.link, h.tabID)
-	return api.Done{Success: true}, err
+	if err != nil {
+		return api.Done{}, err
+	}
+	return run(ctx, h, wire.Release, api.None{})
 }
 
 func (t *Tools) listWindows(ctx context.Context, call *gate.Call, _ api.None) (api.WindowListResult, error) {

@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/tabwire/tabwire/api"
@@ -48,7 +49,7 @@ func (t *Tools) callPageTool(ctx context.Context, call *gate.Call, p api.WebMCPC
 				Kind: "submit", Browser: h.link.Name, TabID: h.tabID, Origin: origin,
 				Action: "Call the page's tool " + words.Quote(asked.Tool) + ".", Details: approval.Shown([]string{string(p.Args)}),
 			},
-			Subject: approval.Subject(call.SessionID(), h.key(), api.WebMCPCall.Name, asked), Digest: origin,
+			Digest: fmt.Sprint(h.key(), origin),
 		})
 	}
 	if err != nil {

@@ -2,7 +2,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -18,18 +17,12 @@ import (
 	"github.com/tabwire/tabwire/internal/browser/install"
 	"github.com/tabwire/tabwire/internal/browser/launch"
 	"github.com/tabwire/tabwire/internal/commands"
-	"github.com/tabwire/tabwire/internal/door/a2a"
-	"github.com/tabwire/tabwire/internal/door/link"
-	"github.com/tabwire/tabwire/internal/door/mcp"
 	"github.com/tabwire/tabwire/internal/door/rest"
 	"github.com/tabwire/tabwire/internal/fleet"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/gate/approval"
-	"github.com/tabwire/tabwire/internal/gate/audit"
 	"github.com/tabwire/tabwire/internal/mcphost"
-	"github.com/tabwire/tabwire/internal/plugins"
 	"github.com/tabwire/tabwire/internal/policy/access"
-	"github.com/tabwire/tabwire/internal/traffic"
 )
 
 // Mode says when the daemon starts a browser.
@@ -100,7 +93,6 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	d.managed.Address = d.listeners.loopback
 	defer d.managed.Stop()
 	defer d.fleet.Leave()
 	if err := d.fleet.Join(ctx, options.Fleet); err != nil {
@@ -129,6 +121,7 @@ type daemon struct {
 	db        *store.Store
 	stop      func()
 	hub       *browser.Hub
+	gate      *gate.Gate
 	approvals *approval.Approvals
 	pairing   *browser.Pairing
 	managed   *launch.Managed
@@ -137,84 +130,6 @@ type daemon struct {
 	servers   *mcphost.Host
 	fleet     *fleet.Fleet
 	listeners *listeners
-}
-
-func (d *daemon) wire(ctx context.Context) (err error) {
-	authenticator := &access.Authenticator{Store: d.db, Sites: d.settings.Safety.Limits()}
-	if authenticator.OwnerKey, err = d.Home.OwnerKey(); err != nil {
-		return err
-	}
-	if authenticator.LocalKey, err = d.Home.LocalKey(); err != nil {
-		return err
-	}
-	token, err := d.Home.PairingToken()
-	if err != nil {
-		return err
-	}
-	if d.hub, err = browser.NewHub(ctx, d.db, d.Log); err != nil {
-		return err
-	}
-	d.pairing = &browser.Pairing{Token: token}
-	chosen := d.settings.Browser
-	if d.Browser != "" && chosen.Name != "" && d.Browser != chosen.Name {
-		chosen.Path = ""
-	}
-	d.managed = &launch.Managed{
-		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
-		Token: token, Log: d.Log, OnRemote: d.hub.FromRemote,
-	}
-	if d.Mode == Up && !d.settings.Server.WebSocket {
-		return api.Errorf(api.CodeBadConfig, "A browser that Tabwire starts needs the WebSocket.").WithHint("Remove websocket = false from config.toml.")
-	}
-	d.hub.PreferManaged = d.Mode == Up
-	if d.Mode == Up || d.Mode == OnDemand && d.settings.Server.WebSocket {
-		d.hub.Launcher = d.managed
-	}
-	theGate := &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
-	d.hub.OnCall = link.Person(theGate, authenticator.Sites)
-	d.approvals = &approval.Approvals{Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm, OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") }}
-	d.approvals.Register(theGate.Catalog)
-	gate.Handle(theGate.Catalog, api.ActivityList, func(ctx context.Context, _ *gate.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
-		return audit.List(ctx, d.db, p)
-	})
-	d.tools = commands.Register(theGate.Catalog, d.hub, d.approvals, d.Home, theGate)
-	d.tools.AllowedPrograms, d.tools.Exposure = d.settings.Native.Allow, &theGate.Exposure
-	if err := d.observe(ctx, theGate.Catalog); err != nil {
-		return err
-	}
-	host := plugins.Start(ctx, d.Home.Plugins(), theGate, d.Log)
-	theGate.Extras = host
-	if err := d.wireAgents(ctx, theGate, host); err != nil {
-		return err
-	}
-	d.fleet = &fleet.Fleet{Gate: theGate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, Log: d.Log}
-	d.fleet.Register()
-	control := func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {
-		// Membership outlasts the request.
-		if request.Fleet != nil {
-			if err := d.fleet.Join(ctx, *request.Fleet); err != nil {
-				return rest.ControlResponse{}, api.Errorf(api.CodeBadRequest, "%v", err)
-			}
-		}
-		return d.control(asking, request)
-	}
-	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
-		Gate: theGate, Authenticator: authenticator, Store: d.db, Status: d.status, Control: control, Plugins: host.List, Follow: d.fleet.Follow,
-		A2A: a2a.Handler(theGate),
-		MCP: mcp.HTTP(ctx, theGate, host.List, func() bool { return d.fleet.Status() != nil }, rest.MaxBody), Link: link.Handler(d.hub, d.pairing, d.settings.Server.WebSocket, d.Log),
-	})
-	return nil
-}
-
-func (d *daemon) observe(ctx context.Context, catalog gate.Catalog) error {
-	secret, err := d.Home.CredentialsKey()
-	if err != nil {
-		return err
-	}
-	observer, err := traffic.New(ctx, d.hub, d.approvals, d.db, secret, d.Log)
-	observer.Register(catalog)
-	d.hub.OnJoin = observer.Follow
-	return err
 }
 
 func (d *daemon) status(ctx context.Context, principal access.Principal) api.Status {
@@ -244,6 +159,7 @@ func (d *daemon) housekeep(ctx context.Context) {
 		case now := <-tick:
 			d.tools.Tidy(ctx, now)
 			d.approvals.Expire(now)
+			d.gate.Expire(now)
 			_ = d.db.ExpireIdempotencyKeys(ctx, now.Add(-rest.ReplayLifetime)) // or else in a minute
 			_ = d.db.ExpireRemoteSessions(ctx, now.Add(-browser.SessionIdle))
 		case <-ctx.Done():

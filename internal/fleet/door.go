@@ -69,5 +69,6 @@ func (f *Fleet) serve(ctx context.Context, principal access.Principal, request [
 	call := &gate.Call{Request: api.Request{Command: m.Call.Command, Params: m.Call.Params, Session: m.Call.Session, Browser: m.Call.Browser}, Principal: principal}
 	got.Response = f.Gate.Dispatch(ctx, call)
 	got.Site, got.Visited = sites.Origin(call.URL), call.Tree.Visited
+	got.Secrets, got.HasActed = call.Tree.Secrets, call.Tree.HasActed
 	return got, nil
 }

@@ -123,7 +123,7 @@ func (f *Fleet) follow(ctx context.Context, node string, caller access.Principal
 			err = json.Unmarshal(got.Result, &news)
 		}
 		if !isLost && (err != nil || request.ID != "" && request.ID != news.ID) {
-			say("node_lost")
+			say(api.EventNodeLost)
 			isLost = true
 		}
 		asked()
@@ -140,7 +140,7 @@ func (f *Fleet) follow(ctx context.Context, node string, caller access.Principal
 		}
 		request.ID = news.ID
 		if isLost {
-			say("node_connected")
+			say(api.EventNodeConnected)
 			isLost = false
 		}
 		for _, event := range news.Events {

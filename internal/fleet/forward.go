@@ -34,6 +34,9 @@ type outcome struct {
 	// Site is what the call concerned, and Visited the origins that its reply draws on.
 	Site    string   `json:"site,omitempty"`
 	Visited []string `json:"visited,omitempty"`
+	// Secrets and HasActed are as in gate.CallTree.
+	Secrets  []string `json:"secrets,omitempty"`
+	HasActed bool     `json:"hasActed,omitempty"`
 }
 
 // send returns the other node's failure as its own error.
@@ -97,14 +100,23 @@ func (f *Fleet) forward(ctx context.Context, call *gate.Call, to destination) (j
 	if err != nil {
 		return nil, err
 	}
-	metrics.FleetCallsSent.Inc()
-	got, err := f.send(ctx, to.node, call.Principal, message{Call: request})
-	call.URL, call.Note = got.Site, "on "+to.String()
-	for _, origin := range got.Visited {
-		f.Gate.Exposure.Note(call.Principal, origin)
+	// The other node parks a call that waits for the person, and the same call joins it.
+	for {
+		metrics.FleetCallsSent.Inc()
+		got, err := f.send(ctx, to.node, call.Principal, message{Call: request})
+		call.URL, call.Note = got.Site, "on "+to.String()
+		call.Tree.Secrets, call.Tree.HasActed = append(call.Tree.Secrets, got.Secrets...), call.Tree.HasActed || got.HasActed
+		for _, origin := range got.Visited {
+			f.Gate.Exposure.Note(call.Principal, origin)
+		}
+		for _, warning := range got.Warnings {
+			call.Tree.Warn(warning)
+		}
+		if got.Error == nil || got.Error.Approval == nil {
+			return got.Result, err
+		}
+		if err := call.Suspend(ctx, gate.Suspension{Pending: got.Error}); err != nil {
+			return nil, err
+		}
 	}
-	for _, warning := range got.Warnings {
-		call.Tree.Warn(warning)
-	}
-	return got.Result, err
 }

@@ -3,15 +3,12 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/base/words"
-	"github.com/tabwire/tabwire/internal/fleet/nats"
 	"github.com/tabwire/tabwire/internal/gate"
 )
 
@@ -49,12 +46,8 @@ func (f *Fleet) route(ctx context.Context, call *gate.Call, entry gate.Entry) (g
 		call.Browser = c.to.browser
 	}
 	switch {
-	case entry.Name == api.BrowserList.Name:
-		return c.listBrowsers, nil
-	case entry.Name == api.BrowserUse.Name:
-		return c.useBrowser, nil
-	case entry.Name == api.SessionEnd.Name:
-		return c.endSession, nil
+	case c.handlers()[entry.Name] != nil:
+		return c.handlers()[entry.Name], nil
 	case c.to.node == "" && (call.Browser == "" || f.Hub.Knows(call.Browser)):
 		return nil, c.pinSession(ctx, c.to)
 	case c.to.node == "":
@@ -63,19 +56,24 @@ func (f *Fleet) route(ctx context.Context, call *gate.Call, entry gate.Entry) (g
 	case entry.Scope == api.ScopeAgents:
 		// A run has a session of its own.
 		call.Browser = c.to.String()
-	case entry.Name == "" || needsOnlyABrowser(call.Command, call.Params):
+	case entry.Name == "" || needsOnlyABrowser(call.Request):
 		return c.forwardAndPin, nil
 	}
 	return nil, nil
+}
+
+// handlers take the place of those that know only this node.
+func (c *routed) handlers() map[string]gate.Run {
+	return map[string]gate.Run{api.BrowserList.Name: c.listBrowsers, api.BrowserUse.Name: c.useBrowser, api.SessionEnd.Name: c.endSession}
 }
 
 // needLocalSession keeps a session that was on another node's browser from getting one here unasked.
 func (c *routed) needLocalSession(ctx context.Context) error {
 	switch {
 	case c.session.Browser == "":
-	case c.Hub.Knows(c.call.Browser) || c.entry.Name == api.BrowserUse.Name || c.entry.Name == api.SessionEnd.Name:
+	case c.Hub.Knows(c.call.Browser) || c.entry.Is(api.SpansNodes) && !c.entry.ReadOnly:
 		return c.pinSession(ctx, destination{})
-	case needsOnlyABrowser(c.call.Command, c.call.Params) || c.entry.Name == api.AgentRun.Name:
+	case needsOnlyABrowser(c.call.Request) || c.entry.Is(api.StartsRun):
 		return api.Errorf(api.CodeBrowserLost, "Nothing was sent, because the session is on %s and this daemon has not joined NATS.", words.Quote(c.session.Browser)).
 			WithHint("Run tabwire serve with --nats, or choose a browser here with browser.use.")
 	}
@@ -83,14 +81,10 @@ func (c *routed) needLocalSession(ctx context.Context) error {
 }
 
 // needsOnlyABrowser is false for what uses this node's files, models, plugins or sessions. The steps of such a call are routed one by one.
-func needsOnlyABrowser(name string, params json.RawMessage) bool {
-	c, isBuiltIn := api.Lookup(name)
-	if c.Name == api.Batch.Name {
-		var batch api.BatchParams
-		return schema.Decode(params, &batch) == nil && !slices.ContainsFunc(batch.Steps, func(step api.Step) bool { return !needsOnlyABrowser(step.Command, step.Params) })
-	}
-	return isBuiltIn && !slices.Contains([]api.Scope{api.ScopeAdmin, api.ScopeAgents, api.ScopeFiles}, c.Scope) &&
-		!slices.Contains([]string{api.BrowserList.Name, api.BrowserUse.Name, api.SessionEnd.Name, api.FleetNodes.Name}, c.Name)
+func needsOnlyABrowser(request api.Request) bool {
+	return !gate.Includes(request, func(c api.Command) bool {
+		return c.Name == "" || c.Is(api.SpansNodes) || slices.Contains([]api.Scope{api.ScopeAdmin, api.ScopeAgents, api.ScopeFiles}, c.Scope)
+	})
 }
 
 // routed is a call, with where its session is and where it goes itself.
@@ -109,7 +103,7 @@ func (f *Fleet) remoteSessionOf(ctx context.Context, call *gate.Call) (store.Rem
 	return f.Gate.Store.RemoteSession(ctx, call.Principal.Name, call.Session)
 }
 
-// pinSession keeps the session on a browser, as naming one does on a single machine.
+// pinSession stores the browser that the session's later calls go to if they name none.
 func (c *routed) pinSession(ctx context.Context, to destination) error {
 	before := c.session
 	c.session.Browser = ""
@@ -126,7 +120,7 @@ func (c *routed) forwardAndPin(ctx context.Context) (any, error) {
 	result, err := c.forward(ctx, c.call, c.to)
 	// A name that is wrong must not move the session, and a failure on a page must not leave it behind.
 	if failure := api.AsError(err); err == nil || c.call.URL != "" || failure.Result != nil && len(failure.Result.Steps) > 1 ||
-		failure.Code == api.CodeBrowserLost && !nats.WasNotSent(failure) {
+		failure.Code == api.CodeBrowserLost && failure.Outcome != api.OutcomeNotDone {
 		if failure := c.pinSession(ctx, c.to); failure != nil {
 			c.Log.Error("session not saved", "session", c.call.Session, "error", failure)
 		}

@@ -1,14 +1,14 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/base/schema"
-	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/policy/access"
 )
@@ -19,7 +19,7 @@ type Call struct {
 	Principal access.Principal
 	// Depth counts the calls that this one is a step of.
 	Depth int
-	// Tree is shared with those calls. The gate sets it.
+	// Tree is shared with those calls. The gate makes one if there is none.
 	Tree *CallTree
 	// The handler sets these for the audit record: the page that the call concerned, and what was decided.
 	URL, Note string
@@ -27,24 +27,58 @@ type Call struct {
 	OnText func(piece string)
 	// Visited lists the pages that the reply draws on.
 	Visited []string
+
+	// sentTo is the browser that the caller named, which routing may change. The gate sets it.
+	sentTo *string
+	// waitsUntil is when its first request to the person expires.
+	waitsUntil time.Time
 }
 
 // CallTree is a call from a door, with all its steps. They run one after another.
 type CallTree struct {
-	Began    time.Time
-	Steps    int
+	// OnAsk is set by a caller who waits for as long as the person takes, and hears of each request.
+	// Any other caller is told that the call is pending, and joins it by sending it again.
+	OnAsk    func(api.Approval)
 	Warnings []string
 	// Visited are the origins that the steps' replies draw on.
 	Visited []string
+	// Secrets are the texts that the steps have typed into secret fields.
+	Secrets []string
+	// HasActed says that a step may have changed something.
+	HasActed bool
+
+	steps int
+	task  *task
 }
 
 const maxWarnings = 10
 
 // Warn adds a warning, once.
-func (w *CallTree) Warn(warning string) {
-	if len(w.Warnings) < maxWarnings && !slices.Contains(w.Warnings, warning) {
-		w.Warnings = append(w.Warnings, warning)
+func (t *CallTree) Warn(warning string) {
+	if len(t.Warnings) < maxWarnings && !slices.Contains(t.Warnings, warning) {
+		t.Warnings = append(t.Warnings, warning)
 	}
+}
+
+// clone is a copy that does not change when the call goes on.
+func (c *Call) clone() *Call {
+	call, tree := *c, *c.Tree
+	call.Tree, call.Visited = &tree, slices.Clip(c.Visited)
+	tree.Warnings, tree.Visited, tree.Secrets = slices.Clone(tree.Warnings), slices.Clone(tree.Visited), slices.Clone(tree.Secrets)
+	return &call
+}
+
+// Fingerprint is the same for a call and its retry, whatever the order of their parameters and their timeouts.
+func (c *Call) Fingerprint() string {
+	params := map[string]any{}
+	if json.Unmarshal(c.Params, &params) != nil {
+		params[""] = string(c.Params)
+	}
+	command, _ := api.Lookup(c.Command)
+	delete(params, "timeout")
+	digest := sha256.New()
+	_ = json.NewEncoder(digest).Encode([]any{c.SessionID(), cmp.Or(command.Name, c.Command), params, cmp.Or(c.sentTo, &c.Browser)}) // they came as JSON
+	return string(digest.Sum(nil))
 }
 
 // SessionID is the call's session, among its caller's.
@@ -78,60 +112,7 @@ func Do[P, R any](ctx context.Context, dispatcher Dispatcher, principal access.P
 	return result, err
 }
 
-// Run carries out a call whose parameters have been decoded.
-type Run func(ctx context.Context) (any, error)
-
-// Entry is a command with its handler.
-type Entry struct {
-	api.Command
-	Decode func(call *Call) (Run, error)
-}
-
-// Catalog maps names and tool names to commands. It is filled at start-up, and only read afterwards.
-type Catalog map[string]Entry
-
-// Handle adds a command.
-func Handle[P, R any](catalog Catalog, def api.Def[P, R], handler func(context.Context, *Call, P) (R, error)) {
-	entry := Entry{def.Command, func(call *Call) (Run, error) {
-		var params P
-		if err := schema.Decode(call.Params, &params); err != nil {
-			return nil, err
-		}
-		return func(ctx context.Context) (any, error) { return handler(ctx, call, params) }, nil
-	}}
-	catalog[def.Name], catalog[def.Tool] = entry, entry
-}
-
-// Extras are the commands that come and go while the daemon runs.
-type Extras interface {
-	// Find returns an Entry without a name for an unknown command, with the names that there are.
-	Find(ctx context.Context, name string) (entry Entry, known []string, err error)
-}
-
-// Find looks a command up. Extras may be nil.
-func (c Catalog) Find(ctx context.Context, name string, extras Extras) (entry Entry, err error) {
-	var names []string
-	if entry = c[name]; entry.Name == "" && extras != nil {
-		entry, names, err = extras.Find(ctx, name)
-	}
-	if entry.Name != "" || err != nil {
-		return entry, err
-	}
-	for _, known := range api.Commands() {
-		names = append(names, known.Name, known.Tool)
-	}
-	return Entry{}, api.Errorf(api.CodeUnknownCommand, "There is no command %s. Did you mean %q?", words.Quote(name), words.Nearest(name, names)).
-		WithHint("tabwire --help and /api/v1/openapi.json list them.")
-}
-
-// IsRetryable reports the failure of a call that did nothing, and is meant to be sent again.
-func IsRetryable(failure *api.Error) bool {
-	if failure == nil || failure.Code != api.CodeRateLimited && failure.Code != api.CodeConfirmationPending {
-		return false
-	}
-	if failure.Result == nil {
-		return true
-	}
-	steps := failure.Result.Steps
-	return len(steps) == 1 && !steps[0].OK && steps[0].Command != api.Batch.Name
+// IsRetryable reports a failure after which the same call is meant to be sent again.
+func (c *Call) IsRetryable(failure *api.Error) bool {
+	return failure != nil && (failure.Code == api.CodeConfirmationPending || failure.Code == api.CodeRateLimited && !c.Tree.HasActed)
 }

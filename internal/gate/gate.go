@@ -1,10 +1,9 @@
-// Package gate is the one path of every call: authorize, count, decode, run, screen, audit.
+// Package gate is the one path of every call: authorize, count, decode, run, suspend, screen, audit.
 package gate
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -17,7 +16,6 @@ import (
 	"github.com/tabwire/tabwire/internal/base/metrics"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/store"
-	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/policy/access"
 	"github.com/tabwire/tabwire/internal/policy/mask"
 )
@@ -47,34 +45,37 @@ type Gate struct {
 	// inFlight holds a counter for each key.
 	inFlight sync.Map
 	visits   visits
+	parked   parkedTasks
 }
 
 // Dispatch runs a call, and always replies.
 func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	record := newRecord(call)
+	call.Tree = cmp.Or(call.Tree, new(CallTree))
 	var inFlight int64
+	running := call
 	if call.Depth == 0 {
-		call.Tree = &CallTree{Began: record.Time}
 		counter, _ := g.inFlight.LoadOrStore(call.Principal.Name, new(atomic.Int64))
 		inFlight = counter.(*atomic.Int64).Add(1)
 		defer counter.(*atomic.Int64).Add(-1)
+		// The handler may outlast this request.
+		running = call.clone()
 	}
+	entry, run, err := g.admit(ctx, running, inFlight)
+	record.Command = cmp.Or(entry.Name, record.Command)
 	var row int64
-	var result json.RawMessage
-	entry, run, err := g.admit(ctx, call, inFlight)
-	if entry.Name != "" {
-		record.Command = entry.Name
-	}
 	// What changes anything is on record before it happens.
 	if err == nil && !entry.ReadOnly {
 		row, err = g.begin(record)
 	}
+	var result any
 	if err == nil {
-		result, err = g.run(ctx, run)
-		result = g.screen(call, entry.Command, result, err)
+		result, err = g.execute(ctx, call, running, entry.Command, run)
 	}
-	record.Site, record.Note = sites.Origin(call.URL), words.Clip(mask.Text(words.Clip(call.Note, 4*maxNote)), maxNote)
-	response := responseOf(&record, result, err)
+	encoded, err := g.exit(call, entry.Command, result, err)
+
+	record.Site, record.Note = sites.Origin(call.URL), mask.Excerpt(call.Note, maxNote)
+	response := responseOf(&record, encoded, err)
 	if record.Outcome == string(api.CodeInternal) {
 		g.Log.Error("call failed", "id", record.CallID, "command", record.Command, "error", mask.Text(response.Error.Message))
 	}
@@ -84,30 +85,28 @@ func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	}
 	// The extension's pages look at the record and the requests all the time.
 	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)
-	if !isLooking && (err != nil || !isFeed(entry)) {
+	if !isLooking && (err != nil || !entry.Is(api.Polled)) {
 		g.finish(row, record)
 		metrics.Call(entry.Name, response.Error, record.Time)
 	}
 	return response
 }
 
-// isFeed is for a command that is called for each of a model's words. Like the event feed, it is not counted.
-func isFeed(entry Entry) bool { return entry.Name == api.AgentEvents.Name }
-
 func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Entry, run Run, err error) {
 	entry, unknown := g.Catalog.Find(ctx, call.Command, g.Extras)
-	// A key that has used up its rate must still be able to stop its run.
-	if call.Depth == 0 && !isFeed(entry) && entry.Name != api.AgentStop.Name {
+	call.sentTo = new(call.Browser)
+	if call.Depth == 0 && !entry.Is(api.Unmetered) {
 		err = call.Principal.Spend()
 	}
-	switch call.Tree.Steps++; {
+	call.Tree.steps++
+	switch {
 	case err != nil:
 	case inFlight > maxInFlight:
 		err = &api.Error{
 			Code: api.CodeRateLimited, RetryAfter: 1,
 			Message: fmt.Sprintf("A key has at most %d calls running at once.", maxInFlight), Hint: "Wait for some of them to end.",
 		}
-	case call.Tree.Steps > maxSteps:
+	case call.Tree.steps > maxSteps:
 		err = api.Errorf(api.CodeTooLarge, "A call has at most %d steps in all.", maxSteps).WithHint("Send the rest in another.")
 	case call.Depth > maxDepth:
 		err = api.Errorf(api.CodeBadRequest, "Calls are nested more than %d deep.", maxDepth).WithHint("Put the steps in one batch.")
@@ -129,20 +128,12 @@ func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Ent
 	return entry, run, err
 }
 
-func (g *Gate) run(ctx context.Context, run Run) (encoded json.RawMessage, err error) {
+func (g *Gate) run(ctx context.Context, run Run) (result any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			g.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
 			err = api.Errorf(api.CodeInternal, "Tabwire failed: %v", cause).WithHint("This is a bug. The daemon's log has the details.")
 		}
 	}()
-	result, err := run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(result)
-	return bytes.TrimSpace(out.Bytes()), err
+	return run(ctx)
 }

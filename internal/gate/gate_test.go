@@ -49,7 +49,7 @@ func TestAKeysRunningCallsAreLimited(t *testing.T) {
 
 // All that the daemon does around a read's handler: the key, site rules, decoding, screening and the audit record.
 func BenchmarkRead(b *testing.B) {
-	const lines = "heading \"Brass approvals lamp\" level=2\n\"In stock. It ships in two days, and you can return it within thirty.\"\nbutton \"Add to basket\" [e12]\n"
+	const lines = "heading \"Brass desk lamp\" level=2\n\"In stock. It ships in two days, and you can return it within thirty.\"\nbutton \"Add to basket\" [e12]\n"
 	for name, size := range map[string]int{"small page": 2000, "default budget": 20_000} {
 		b.Run(name, func(b *testing.B) {
 			g, text := newGate(b), strings.Repeat(lines, size/len(lines))

@@ -8,7 +8,6 @@ import (
 	"github.com/tabwire/tabwire/internal/base/events"
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/metrics"
-	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
@@ -37,10 +36,9 @@ func (g *Gate) Audited(call *Call, do func() error) api.Response {
 
 // A caller may have pasted a key or a token where a name belongs.
 func newRecord(call *Call) api.Activity {
-	plain := func(text string, limit int) string { return words.Clip(mask.Text(words.Clip(text, 4*limit)), limit) }
 	return api.Activity{
 		Time: time.Now(), CallID: "cmd_" + home.RandomHex()[:16], Key: call.Principal.Name,
-		Session: plain(call.Session, MaxSessionName), Command: plain(call.Command, 30), Outcome: "started",
+		Session: mask.Excerpt(call.Session, MaxSessionName), Command: mask.Excerpt(call.Command, 30), Outcome: "started",
 	}
 }
 
@@ -76,5 +74,5 @@ func (g *Gate) finish(row int64, record api.Activity) {
 	if record.Key == "" {
 		audience.Scope = api.ScopeAdmin
 	}
-	g.Events.Emit(api.Event{Type: "call", Call: &record}, audience)
+	g.Events.Emit(api.Event{Type: api.EventCall, Call: &record}, audience)
 }

@@ -8,38 +8,47 @@ import (
 	"github.com/tabwire/tabwire/internal/base/schema"
 )
 
-// Rewrite lets a door edit the parameters of one command in a request, also where it is a step of
-// a batch. Parameters that do not decode are left for the gate to refuse.
-func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) error) (err error) {
-	var edited any
-	switch found, _ := api.Lookup(request.Command); found.Name {
-	case def.Name:
-		var params P
-		if !decodes(request.Params, &params) {
-			return nil
-		}
-		if err := edit(&params); err != nil {
+// Walk visits a request and all its steps, and keeps the parameters that visit gives them. The command is the zero value
+// unless it is built in. Steps that do not decode are left for the gate to refuse.
+func Walk(request *api.Request, visit func(api.Command, *api.Request) error) error {
+	c, _ := api.Lookup(request.Command)
+	var batch api.BatchParams
+	err := visit(c, request)
+	if err != nil || !c.Is(api.HasSteps) || !decodes(request.Params, &batch) {
+		return err
+	}
+	for i, step := range batch.Steps {
+		inner := api.Request{Command: step.Command, Params: step.Params}
+		if err := Walk(&inner, visit); err != nil {
 			return err
 		}
-		edited = params
-	case api.Batch.Name:
-		var batch api.BatchParams
-		if !decodes(request.Params, &batch) {
+		batch.Steps[i].Params = inner.Params
+	}
+	request.Params, err = json.Marshal(batch)
+	return err
+}
+
+// Includes reports whether the request's command, or that of any of its steps, passes the test.
+func Includes(request api.Request, test func(api.Command) bool) (isFound bool) {
+	_ = Walk(&request, func(c api.Command, _ *api.Request) error { // no visit fails
+		isFound = isFound || test(c)
+		return nil
+	})
+	return isFound
+}
+
+// Rewrite lets a door edit the parameters of one command in a request, also where it is a step.
+func Rewrite[P, R any](request *api.Request, def api.Def[P, R], edit func(*P) error) error {
+	return Walk(request, func(c api.Command, step *api.Request) (err error) {
+		var params P
+		if c.Name != def.Name || !decodes(step.Params, &params) {
 			return nil
 		}
-		for i, step := range batch.Steps {
-			inner := api.Request{Command: step.Command, Params: step.Params}
-			if err := Rewrite(&inner, def, edit); err != nil {
-				return err
-			}
-			batch.Steps[i].Params = inner.Params
+		if err = edit(&params); err == nil {
+			step.Params, err = json.Marshal(params)
 		}
-		edited = batch
-	default:
-		return nil
-	}
-	request.Params, err = json.Marshal(edited)
-	return err
+		return err
+	})
 }
 
 func decodes(params json.RawMessage, into any) bool { return schema.Decode(params, into) == nil }

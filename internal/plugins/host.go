@@ -25,8 +25,7 @@ type Host struct {
 	gate gate.Dispatcher
 	log  *slog.Logger
 	// ctx ends with the daemon.
-	ctx     context.Context
-	waiting waitingRuns
+	ctx context.Context
 
 	mu sync.Mutex
 	// sources are in the order in which they have claimed their names.

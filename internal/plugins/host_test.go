@@ -17,7 +17,7 @@ import (
 	"github.com/tabwire/tabwire/internal/gate"
 )
 
-// rig is a host whose sends are answered here: "refuse" fails, "pending" waits once, and the rest give their parameters back.
+// rig is a host whose sends are answered here: "refuse" fails, and the rest give their parameters back.
 type rig struct {
 	*Host
 	t *testing.T
@@ -39,8 +39,6 @@ func (r *rig) Dispatch(_ context.Context, call *gate.Call) api.Response {
 	r.sent = append(r.sent, call.Command)
 	if call.Command == "refuse" {
 		return api.Response{Error: api.Errorf(api.CodeForbidden, "No.")}
-	} else if call.Command == "pending" && strings.Count(fmt.Sprint(r.sent), "pending") == 1 {
-		return api.Response{Error: api.Errorf(api.CodeConfirmationPending, "Later.")}
 	}
 	return api.Response{OK: true, Result: fmt.Appendf(nil, "[%s]", call.Params)}
 }
@@ -185,14 +183,6 @@ func TestParametersAreConvertedAndChecked(t *testing.T) {
 	for params, want := range map[string]string{`{}`: "n is required", `{"n":10}`: "maximum", `{"n":1,"tags":["A"]}`: "pattern", `{"n":1,"tag":1}`: `Did you mean "tags"`} {
 		r.gives("p.go", params, "bad_request", want)
 	}
-}
-
-func TestACallThatWaitsForThePersonGoesOnFromThere(t *testing.T) {
-	r := newRig(t)
-	r.put("p.js", withBody("p", `await ctx.send("first"); return Promise.all([ctx.send("pending", params), ctx.send("last")])`))
-	r.gives("p.go", `{"n":1}`, "confirmation_pending")
-	r.gives("p.go", `{"n":1}`, `[[{"n":1}],[]]`)
-	expect.Equal(t, fmt.Sprint(r.sent), "[first pending pending last]")
 }
 
 func TestAProgramsFaultsHarmNothing(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
@@ -28,6 +27,6 @@ func newLogger(to *slog.Logger, file string) logger {
 
 func (l logger) print(message string) {
 	if l.limiter.Allow() {
-		l.to.Info(mask.Text(words.Clip(strings.TrimSpace(message), maxLineLength)))
+		l.to.Info(mask.Excerpt(strings.TrimSpace(message), maxLineLength))
 	}
 }

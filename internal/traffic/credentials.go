@@ -89,7 +89,6 @@ func (o *Observer) credentials(ctx context.Context, call *gate.Call, p api.Traff
 	}
 	err = o.approvals.Need(ctx, call, approval.Question{
 		Approval: api.Approval{Kind: "cookies", Origin: sites.Origin(origin), Action: "Read the cookies and headers with which you are logged in."},
-		Subject:  approval.Subject(call.SessionID(), call.Browser, api.TrafficCredentials.Name, p),
 	})
 	// The person may have turned watching off in the meantime.
 	if err == nil {

@@ -22,7 +22,7 @@ const (
 
 // ask has the extension carry out an operation.
 func ask[P, R any](ctx context.Context, link *browser.Link, op wire.Op[P, R], params P, timeout int) (result R, err error) {
-	reply, err := link.Call(ctx, wire.Request{Op: op.Name, Timeout: timeout, Params: params}, time.Duration(timeout+overtime)*time.Millisecond)
+	reply, err := link.Call(ctx, wire.Request{Op: op.Name, Timeout: timeout, Params: params}, time.Duration(timeout+overtime)*time.Millisecond, nil)
 	switch {
 	case err != nil:
 	case reply.Error != nil:

@@ -43,7 +43,7 @@ func (o *Observer) request(ctx context.Context, call *gate.Call, p api.TrafficRe
 	}
 	a, err := o.accountToCall(call, store.SiteKey{Profile: link.Profile, Site: sites.Origin(r.URL)}, p.Account, &r)
 	if err == nil && !isRead(r) {
-		err = o.approvals.Need(ctx, call, questionAbout(call, link, r))
+		err = o.approvals.Need(ctx, call, questionAbout(link, r))
 	}
 	if err != nil {
 		return result, err
@@ -68,7 +68,7 @@ func (o *Observer) accountToCall(call *gate.Call, key store.SiteKey, name string
 	return nil, o.unwatched(api.CodeForbidden, key)
 }
 
-func questionAbout(call *gate.Call, link *browser.Link, r wire.SiteRequest) approval.Question {
+func questionAbout(link *browser.Link, r wire.SiteRequest) approval.Question {
 	details := []string{r.Method + " " + r.URL}
 	if r.Account != defaultAccount {
 		details = append(details, "Account: "+r.Account)
@@ -81,7 +81,6 @@ func questionAbout(call *gate.Call, link *browser.Link, r wire.SiteRequest) appr
 	}
 	return approval.Question{
 		Approval: api.Approval{Kind: "submit", Browser: link.Name, Origin: sites.Origin(r.URL), Action: "Send this request with your login.", Details: approval.Shown(details)},
-		Subject:  approval.Subject(call.SessionID(), link.Profile, r),
 	}
 }
 

@@ -141,9 +141,9 @@ func invokeAgent(r *request, p struct {
 	return r.follow(api.AgentRunParams{Task: task, Agent: id}, func(event api.RunEvent) any {
 		// An agent's events have no calls of tools.
 		switch event.Type {
-		case "tool_call":
+		case api.RunToolCall:
 			return object{"type": "status", "message": "Using " + event.Tool}
-		case "tool_result":
+		case api.RunToolResult:
 			return object{"type": "status", "message": "Used " + event.Tool}
 		}
 		return eventForPage(event)

@@ -1,12 +1,15 @@
 package webagent
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"strconv"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/gate"
 )
 
 const (
@@ -55,25 +58,31 @@ func automate(r *request, p struct {
 	if err != nil {
 		return nil, err
 	}
-	tabID, origin, results := r.tabID, r.origin, []object{}
-	for _, step := range p.Steps {
-		switch {
-		case step.Action != "navigate":
-			err = r.act(tabID, step, origin)
-		case tabID == r.tabID:
-			var opened api.TabCreateResult
-			opened, err = do(r, api.TabCreate, api.TabCreateParams{URL: step.URL, Active: true})
-			tabID, origin = opened.ID, sites.Origin(step.URL)
-		default:
-			_, err = do(r, api.Navigate, api.NavigateParams{URL: step.URL, Page: api.Page{TabID: tabID}})
-			origin = sites.Origin(step.URL)
+	tabID, origin := r.tabID, r.origin
+	perform := func(step action) error {
+		if step.Action != "navigate" {
+			return r.act(tabID, step, origin)
 		}
-		result := object{"action": step.Action, "success": err == nil}
-		results = append(results, result)
-		if err != nil {
+		origin = sites.Origin(step.URL)
+		if tabID != r.tabID {
+			_, err := do(r, api.Navigate, api.NavigateParams{URL: step.URL, Page: api.Page{TabID: tabID}})
+			return err
+		}
+		opened, err := do(r, api.TabCreate, api.TabCreateParams{URL: step.URL, Active: true})
+		tabID = opened.ID
+		return err
+	}
+	var steps []gate.Step
+	for _, step := range p.Steps {
+		steps = append(steps, gate.Step{Name: step.Action, Run: func(context.Context) (json.RawMessage, error) { return nil, perform(step) }})
+	}
+	ran, err := gate.RunSteps(r.ctx, steps)
+	results := []object{}
+	for i, step := range ran {
+		results = append(results, object{"action": step.Command, "success": step.OK})
+		if !step.OK {
 			// Its message could quote the other site.
-			result["error"] = refusal(pageErrorOf(err).Code, "Step %d failed.", len(results))
-			break
+			results[i]["error"] = refusal(pageErrorOf(err).Code, "Step %d failed.", i+1)
 		}
 	}
 	return object{"success": err == nil, "results": results}, nil

@@ -80,7 +80,7 @@ func sendChat(r *request, p struct{ Text string }) (any, error) {
 	}
 	task := api.Task{Task: p.Text, Context: strings.Join(earlier, "\n\n"), Detach: true, MaxToolCalls: mostToolCalls}
 	return r.follow(api.AgentRunParams{Task: task, SystemPrompt: c.systemPrompt, Tools: names}, func(event api.RunEvent) any {
-		if event.Type == "final" {
+		if event.Type == api.RunFinal {
 			r.door.locked(func() {
 				c.history = trimmed(append(c.history, api.Turn{Role: "user", Content: p.Text}, api.Turn{Role: "assistant", Content: event.Output}))
 			})

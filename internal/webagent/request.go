@@ -17,11 +17,7 @@ import (
 	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
-const (
-	callLimit = 30 * time.Second
-	// personLimit is how long an action waits for approval.
-	personLimit = 15 * time.Minute
-)
+const callLimit = 30 * time.Second
 
 type object = map[string]any
 
@@ -138,20 +134,13 @@ func dispatch[P, R any](r *request, call *gate.Call, def api.Def[P, R], params P
 	if call.Params, err = json.Marshal(params); err != nil {
 		return result, refusal(invalidRequest, "The arguments are not JSON.")
 	}
-	for giveUp := time.Now().Add(personLimit); ; {
-		try := *call
-		response := r.door.Gate.Dispatch(r.ctx, &try)
-		switch {
-		case response.Error == nil:
-			err = json.Unmarshal(response.Result, &result)
-			return result, err
-		case response.Error.Approval == nil || !gate.IsRetryable(response.Error):
-			return result, response.Error
-		case r.ctx.Err() != nil || time.Now().After(giveUp):
-			r.door.Approvals.Withdraw(response.Error.Approval.ID)
-			return result, response.Error
-		}
+	call.Tree = &gate.CallTree{OnAsk: func(api.Approval) {}}
+	response := r.door.Gate.Dispatch(r.ctx, call)
+	if response.Error != nil {
+		return result, response.Error
 	}
+	err = json.Unmarshal(response.Result, &result)
+	return result, err
 }
 
 // ask calls into the page.
@@ -160,7 +149,7 @@ func (doc *document) ask(ctx context.Context, method string, args any, patience 
 	if question.Args, err = json.Marshal(args); err != nil {
 		return answer, err
 	}
-	reply, err := doc.link.Call(ctx, wire.Request{Op: wire.AskPage.Name, TabID: doc.tabID, Timeout: int(patience.Milliseconds()), Params: question}, patience+time.Second)
+	reply, err := doc.link.Call(ctx, wire.Request{Op: wire.AskPage.Name, TabID: doc.tabID, Timeout: int(patience.Milliseconds()), Params: question}, patience+time.Second, nil)
 	if err != nil {
 		return answer, err
 	} else if reply.Error != nil {

@@ -65,9 +65,9 @@ func runTask(r *request, p runParams) (any, error) {
 	citations := []object{}
 	return r.follow(api.AgentRunParams{Task: task, Provider: p.Provider, Tools: names}, func(event api.RunEvent) any {
 		shown := eventForPage(event)
-		if event.Type == "tool_result" && event.Error == nil {
+		if event.Type == api.RunToolResult && event.Error == nil {
 			citations = append(citations, object{"source": "tool", "ref": event.Tool, "excerpt": words.Clip(event.Result, 200)})
-		} else if event.Type == "final" && p.RequireCitations {
+		} else if event.Type == api.RunFinal && p.RequireCitations {
 			shown["citations"] = citations
 		}
 		return shown
@@ -80,20 +80,20 @@ func eventForPage(e api.RunEvent) object {
 		shown["error"] = pageErrorOf(e.Error)
 	}
 	switch e.Type {
-	case "token":
+	case api.RunToken:
 		shown["token"] = e.Token
-	case "tool_call":
+	case api.RunToolCall:
 		shown["tool"], shown["args"] = e.Tool, e.Args
-	case "tool_result":
+	case api.RunToolResult:
 		shown["tool"], shown["result"] = e.Tool, e.Result
-	case "delegation":
+	case api.RunDelegation:
 		shown["toAgent"], shown["task"] = e.ToAgent[strings.Index(e.ToAgent, ".")+1:], e.Task
-	case "final":
+	case api.RunFinal:
 		shown["output"] = e.Output
-	case "error":
-	case "retry":
+	case api.RunError:
+	case api.RunRetry:
 		shown["type"], shown["message"] = "status", "The model begins its reply again."
-	case "task":
+	case api.RunTask:
 		shown["type"], shown["message"] = "status", "Started."
 	default:
 		shown["type"], shown["message"] = "status", e.Message

@@ -9,7 +9,7 @@ const MIN_DIFFERENCE = 12;
 const PAINTERS = "img,picture,video,canvas,svg,iframe";
 
 /** Judges text colours, remembering backgrounds for as long as the DOM stands still. */
-export class Ink {
+export class Contrast {
   /** null stands for a picture, or anything else whose colour is unknown. */
   private readonly backdrops = new Map<Element, Color | null>();
 
@@ -24,13 +24,13 @@ export class Ink {
   }
 
   private standsOut(element: Element, style: CSSStyleDeclaration): boolean {
-    const ink = parseColor(style.webkitTextFillColor);
-    if (!ink) return true;
+    const text = parseColor(style.webkitTextFillColor);
+    if (!text) return true;
     const backdrop = this.backdropOf(element, style);
     const shows = (color: Color): boolean =>
       color[3] > 0.05 && (!backdrop || difference(color, backdrop) >= MIN_DIFFERENCE);
-    if (shows(ink) || colorsIn(style.textShadow).some(shows)) return true;
-    return isPaintedOtherwise(element, style) || (ink[3] > 0.05 && this.hasLayerBehind(element, ink));
+    if (shows(text) || colorsIn(style.textShadow).some(shows)) return true;
+    return isPaintedOtherwise(element, style) || (text[3] > 0.05 && this.hasLayerBehind(element, text));
   }
 
   private backdropOf(element: Element, style?: CSSStyleDeclaration): Color | null {
@@ -49,12 +49,12 @@ export class Ink {
   }
 
   /** Pale text often lies on a picture or a dark layer that is no ancestor of it. */
-  private hasLayerBehind(element: Element, ink: Color): boolean {
+  private hasLayerBehind(element: Element, text: Color): boolean {
     const box = element.getBoundingClientRect();
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     const isLayer = (style: CSSStyleDeclaration): boolean => {
       const color = backgroundOf(style);
-      return !color || (color[3] > 0.2 && difference(ink, color) >= MIN_DIFFERENCE);
+      return !color || (color[3] > 0.2 && difference(text, color) >= MIN_DIFFERENCE);
     };
     const covers = (other: Element): boolean => {
       const { left, right, top, bottom } = other.getBoundingClientRect();
@@ -68,7 +68,7 @@ export class Ink {
         if (style.content !== "none" && style.position !== "static" && isLayer(style)) return true;
       }
       const own = getComputedStyle(at);
-      if (own.boxShadow.includes("inset") && colorsIn(own.boxShadow).some((color) => difference(ink, color) > 100))
+      if (own.boxShadow.includes("inset") && colorsIn(own.boxShadow).some((color) => difference(text, color) > 100))
         return true;
       if (backgroundOf(own)?.[3] === 1 && at !== document.body) return false;
       const siblings = childElements(at.parentNode);
@@ -156,8 +156,9 @@ function blend([red, green, blue, alpha]: Color, behind: Color): Color {
   return [mix(red, behind[0]), mix(green, behind[1]), mix(blue, behind[2]), 1];
 }
 
-function difference(ink: Color, backdrop: Color): number {
+function difference(text: Color, backdrop: Color): number {
   return (
-    ink[3] * Math.max(Math.abs(ink[0] - backdrop[0]), Math.abs(ink[1] - backdrop[1]), Math.abs(ink[2] - backdrop[2]))
+    text[3] *
+    Math.max(Math.abs(text[0] - backdrop[0]), Math.abs(text[1] - backdrop[1]), Math.abs(text[2] - backdrop[2]))
   );
 }

@@ -1,5 +1,7 @@
 // The flat tree: the DOM as it is rendered, with shadow roots and slots in place.
 
+import { quirks } from "#quirks";
+
 let entersClosedRoots = true;
 
 /** For reading on a page's behalf. A closed root may be another extension's. */
@@ -12,9 +14,7 @@ export function shadowOf(element: Element): ShadowRoot | null {
   if (element.shadowRoot || !entersClosedRoots) return element.shadowRoot;
   // Asking for a closed root is slow, and only these elements can have one.
   if (!SHADOW_HOSTS.has(element.localName) && !element.localName.includes("-")) return null;
-  if (!(element instanceof HTMLElement)) return null;
-  const firefox = (element as { openOrClosedShadowRoot?: ShadowRoot | null }).openOrClosedShadowRoot;
-  return firefox ?? globalThis.chrome?.dom?.openOrClosedShadowRoot(element) ?? null;
+  return element instanceof HTMLElement ? quirks.closedRootOf(element) : null;
 }
 
 const SHADOW_HOSTS = new Set(
@@ -118,8 +118,6 @@ export function renderedWithin(element: Element): Element[] {
 export function editContextOf(element: Element): { text: string } | undefined {
   return (element as { editContext?: { text: string } | null }).editContext ?? undefined;
 }
-
-export const IS_FIREFOX = "wrappedJSObject" in window;
 
 export function embedsDocument(element: Element | null): boolean {
   return element?.matches("iframe,frame,object,embed") ?? false;

@@ -1,11 +1,11 @@
-// What a person can see of an element. Sight is handed down the tree, so each element is judged once.
+// What a person can see of an element. Visibility is handed down the tree, so each element is judged once.
 
 import { imageOf } from "./boxes";
-import { Ink } from "./contrast";
+import { Contrast } from "./contrast";
 import { eachChild, editContextOf, parentOf } from "./dom";
 import { untilYield } from "./memo";
 
-export interface Sight {
+export interface Visibility {
   /** Not rendered, and neither is anything in it. */
   gone: boolean;
   /** visibility: hidden, which a child can undo. */
@@ -19,8 +19,8 @@ export interface Sight {
   bounds?: DOMRect;
 }
 
-const PLAIN_SIGHT: Sight = { gone: false, invisible: false, opacity: 1, clip: "", escapable: false };
-const GONE: Sight = { ...PLAIN_SIGHT, gone: true };
+const PLAIN_SIGHT: Visibility = { gone: false, invisible: false, opacity: 1, clip: "", escapable: false };
+const GONE: Visibility = { ...PLAIN_SIGHT, gone: true };
 const MIN_OPACITY = 0.06;
 const FAR_OFF = 500;
 const MIN_LINE_PIXELS = 4;
@@ -30,11 +30,11 @@ export const SILENT_TAGS = new Set(
   "script style template head noscript meta link title defs desc symbol datalist metadata".split(" "),
 );
 
-export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Sight): Sight {
+export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Visibility): Visibility {
   if (outer.gone) return GONE;
   if (display === "none") {
     const image = element.localName === "area" ? imageOf(element) : null;
-    return image ? sightOf(image) : GONE;
+    return image ? visibilityOf(image) : GONE;
   }
   let { opacity, clip, escapable, bounds } = outer;
   let invisible = false;
@@ -69,7 +69,7 @@ function overlap(a: DOMRect, b: DOMRect): boolean {
   return a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
 }
 
-function clipOf(element: Element, style: CSSStyleDeclaration, position: string, box: DOMRect): Sight["clip"] {
+function clipOf(element: Element, style: CSSStyleDeclaration, position: string, box: DOMRect): Visibility["clip"] {
   if (style.contentVisibility === "hidden") return "shut";
   const { width, height, right, bottom, left, top } = box;
   if ((width <= 1 || height <= 1) && style.overflow !== "visible")
@@ -114,12 +114,12 @@ function isFadingIn(element: Element): boolean {
   });
 }
 
-export function showsText(sight: Sight): boolean {
+export function showsText(sight: Visibility): boolean {
   return !sight.gone && !sight.invisible && !sight.clip && sight.opacity >= MIN_OPACITY;
 }
 
 /** Pages hide real controls under their own drawings, so a control may be faded or tiny. */
-export function showsControl(sight: Sight, element: Element, style: CSSStyleDeclaration): boolean {
+export function showsControl(sight: Visibility, element: Element, style: CSSStyleDeclaration): boolean {
   if (sight.gone || sight.invisible || sight.clip === "shut") return false;
   return (
     showsText(sight) ||
@@ -129,20 +129,22 @@ export function showsControl(sight: Sight, element: Element, style: CSSStyleDecl
   );
 }
 
-export const sightOf: (element: Element | null) => Sight = untilYield((element: Element | null): Sight => {
-  if (!element) return PLAIN_SIGHT;
-  const style = getComputedStyle(element);
-  return look(element, style, style.display, sightOf(parentOf(element)));
-});
+export const visibilityOf: (element: Element | null) => Visibility = untilYield(
+  (element: Element | null): Visibility => {
+    if (!element) return PLAIN_SIGHT;
+    const style = getComputedStyle(element);
+    return look(element, style, style.display, visibilityOf(parentOf(element)));
+  },
+);
 
 export function isShown(element: Element): boolean {
-  return showsControl(sightOf(element), element, getComputedStyle(element));
+  return showsControl(visibilityOf(element), element, getComputedStyle(element));
 }
 
-export function isReadable(node: Text, ink: Ink): boolean {
+export function isReadable(node: Text, contrast: Contrast): boolean {
   const parent = parentOf(node);
   if (parent instanceof HTMLDetailsElement && !parent.open) return false;
-  return parent !== null && showsText(sightOf(parent)) && ink.isLegible(parent, getComputedStyle(parent));
+  return parent !== null && showsText(visibilityOf(parent)) && contrast.isLegible(parent, getComputedStyle(parent));
 }
 
 /** Like eachChild, without what an element holds only as a fallback or keeps folded away. */
@@ -154,9 +156,9 @@ export function eachShownChild(element: Element, visit: (child: Node) => void): 
 }
 
 /** The text that a person can read in an element, up to about limit characters. */
-export function readableText(root: Element, limit: number, ink = new Ink()): string {
+export function readableText(root: Element, limit: number, contrast = new Contrast()): string {
   let text = "";
-  const visit = (element: Element, outer: Sight): void => {
+  const visit = (element: Element, outer: Visibility): void => {
     if (text.length > limit || SILENT_TAGS.has(element.localName)) return;
     const style = getComputedStyle(element);
     const sight = look(element, style, style.display, outer);
@@ -165,10 +167,10 @@ export function readableText(root: Element, limit: number, ink = new Ink()): str
     text += gap;
     eachShownChild(element, (child) => {
       if (child instanceof Element) visit(child, sight);
-      else if (child instanceof Text && showsText(sight) && ink.isLegible(element, style)) text += child.data;
+      else if (child instanceof Text && showsText(sight) && contrast.isLegible(element, style)) text += child.data;
     });
     text += gap;
   };
-  visit(root, sightOf(parentOf(root)));
+  visit(root, visibilityOf(parentOf(root)));
   return text.replace(/\s+/g, " ").trim();
 }

@@ -5,15 +5,16 @@ import { isControl, roleOf } from "../aria/role";
 import { boxesOf, imageOf } from "../dom/boxes";
 import { closest, contains, elementAt, isSmall, parentOf } from "../dom/dom";
 import { mutations } from "../dom/mutations";
-import { sightOf } from "../dom/visibility";
+import { visibilityOf } from "../dom/visibility";
 import { mention } from "../snapshot/describe";
 import { kindOf } from "../snapshot/values";
 import { nextFrame } from "./settle";
 
 /** Why an element cannot be acted on yet. */
-export interface Miss {
-  miss: string;
-}
+export type Miss =
+  | { miss: "covered"; by: string }
+  | { miss: "hidden" | "disabled" | "readOnly" | "inert" | "noPointerEvents" | "moving" | "offscreen" | "frameHidden" }
+  | { miss: "movedBeforePress" | "movedWhilePressed" };
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 const SPOTS = [
@@ -27,10 +28,13 @@ const SPOTS = [
   [0.1, 0.1],
   [0.9, 0.9],
 ] as const;
+/** What is taller than this, or has more elements, is a part of the page and no wrapper of one field. */
+const MAX_FIELD_HEIGHT = 120;
+const MAX_WIDGET = 2000;
 const RECENT_MS = 40;
 
 function isPointable(element: Element): boolean {
-  const { gone, invisible, clip } = sightOf(element);
+  const { gone, invisible, clip } = visibilityOf(element);
   return !gone && !invisible && !clip && boxesOf(element).some((box) => box.width > 2 && box.height > 2);
 }
 
@@ -40,7 +44,7 @@ export function surfaceOf(element: Element): Element | undefined {
   const labels = "labels" in element ? (element.labels as NodeListOf<HTMLLabelElement> | null) : null;
   const label = [...(labels ?? [])].find(isPointable);
   if (label && /toggle|radio|file/.test(kindOf(element))) return label;
-  const { gone, invisible, clip } = sightOf(element);
+  const { gone, invisible, clip } = visibilityOf(element);
   if (gone || invisible || clip === "shut") return undefined;
   const wrapper = wrapperOf(element);
   if (wrapper && isPointable(wrapper)) return closest(parentOf(element), isPointable) ?? undefined;
@@ -52,11 +56,12 @@ function wrapperOf(field: Element): Element | undefined {
   if (!kindOf(field)) return undefined;
   let wrapper: Element | undefined;
   for (let at = parentOf(field), climbed = 0; at && climbed < 3; at = parentOf(at), climbed++) {
-    if (at.matches("body,html,form,main,dialog,fieldset,[role=dialog]") || !isSmall(at, 2000)) break;
+    if (at.matches("body,html,form,main,dialog,fieldset,[role=dialog]") || !isSmall(at, MAX_WIDGET)) break;
     if (at.querySelectorAll("input:not([type=hidden],[aria-hidden]),select,textarea:not([aria-hidden])").length > 1)
       break;
     const { width, height } = at.getBoundingClientRect();
-    if (kindOf(field) !== "editor" && !(field instanceof HTMLTextAreaElement) && height > 120 && width > 0) break;
+    if (kindOf(field) !== "editor" && !(field instanceof HTMLTextAreaElement) && height > MAX_FIELD_HEIGHT && width > 0)
+      break;
     wrapper = at;
   }
   return wrapper;
@@ -84,7 +89,7 @@ export function findPoint(element: Element, surface: Element, attempt: number): 
     result = probe(element, surface);
   }
   if (result && "miss" in result && scrollBetweenBars(surface)) result = probe(element, surface);
-  return result ?? { miss: "is outside the viewport" };
+  return result ?? { miss: "offscreen" };
 }
 
 /** Scrolls the page until the element is at a height that no fixed bar covers. */
@@ -117,18 +122,19 @@ function probe(element: Element, surface: Element): Point | Miss {
       else onInnerControl ??= point;
     }
   }
-  return onInnerControl ?? { miss: cover ? coveredBy(element, cover) : "is outside the viewport" };
+  return onInnerControl ?? coveredBy(element, cover);
 }
 
-export function coveredBy(element: Element, cover: Element): string {
-  if (closest(element, (at) => at.hasAttribute("inert"))) return "is inert";
+export function coveredBy(element: Element, cover: Element | null): Miss {
+  if (!cover) return { miss: "offscreen" };
+  if (closest(element, (at) => at.hasAttribute("inert"))) return { miss: "inert" };
   if (getComputedStyle(element).pointerEvents === "none" && contains(cover, element))
-    return "does not take pointer events";
+    return { miss: "noPointerEvents" };
   const layer = closest(
     cover,
     (at) => /fixed|sticky|absolute/.test(getComputedStyle(at).position) && !contains(at, element),
   );
-  return `is covered by ${mention(layer ?? cover)}`;
+  return { miss: "covered", by: mention(layer ?? cover) };
 }
 
 /** Whether the element is on its way somewhere. A frame is waited for only when something is animated. */

@@ -1,7 +1,8 @@
 // A background tab moves its focus without telling the page, unless the debugger makes it. Forms
 // validate on blur and commit on change, so the events that the browser has left out are sent.
 
-import { focusedElement, IS_FIREFOX } from "../dom/dom";
+import { quirks } from "#quirks";
+import { contains, focusedElement } from "../dom/dom";
 
 /** The element that the page takes to be focused, and the value that it last heard of. */
 let known: { element: Element | null; value: string | undefined } = { element: null, value: undefined };
@@ -32,8 +33,7 @@ export function commitValue(): void {
 export function announceFocus(): void {
   const [from, to] = [known.element, focusedElement()];
   if (from === to || document.hasFocus()) return;
-  // Firefox commits by itself on any blur event.
-  if (!IS_FIREFOX) commitValue();
+  if (!quirks.commitsOnBlur) commitValue();
   know(to);
   const send = (element: Element | null, relatedTarget: Element | null, plain: string, bubbling: string): void => {
     if (!element?.isConnected || element === document.body) return;
@@ -42,4 +42,38 @@ export function announceFocus(): void {
   };
   send(from, to === document.body ? null : to, "blur", "focusout");
   send(to, from === document.body ? null : from, "focus", "focusin");
+}
+
+export type Caret = "keep" | "end" | "all";
+
+/** Focuses the field. False if the page put the focus somewhere else. */
+export function focus(field: Element, caret: Caret): boolean {
+  // A frame's body counts as focused even while the keys go elsewhere.
+  const isInFront = window === top || document.hasFocus();
+  if (!isInFront) window.focus();
+  const hadFocus = isInFront && contains(field, focusedElement());
+  if (!hadFocus && (field instanceof HTMLElement || field instanceof SVGElement)) field.focus({ preventScroll: true });
+  announceFocus();
+  if (!contains(field, focusedElement())) return false;
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    const hasSelection = hadFocus && field.selectionStart !== field.selectionEnd;
+    // An input mask puts the caret at its first gap by itself.
+    const isMask = /_{2}|_\W_/.test(field.value);
+    if (caret === "all") field.select();
+    else if (caret === "end" && !hasSelection && !isMask) moveToEnd(field);
+  } else if (field instanceof HTMLElement && field.isContentEditable && caret !== "keep") {
+    getSelection()?.selectAllChildren(field);
+    if (caret === "end") getSelection()?.collapseToEnd();
+  }
+  return true;
+}
+
+function moveToEnd(field: HTMLInputElement | HTMLTextAreaElement): void {
+  if (field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
+  else {
+    // Fields such as email have no selection to set, but a new value puts the caret at its end.
+    const { value } = field;
+    field.value = "";
+    field.value = value;
+  }
 }

@@ -1,18 +1,22 @@
 // The page can change between aiming and pressing. The guard watches the press arrive, and keeps
 // it from whatever else it would hit.
 
+import { quirks } from "#quirks";
 import type { Point } from "../../base/wire.gen";
 import { elementAt } from "../dom/dom";
-import { coveredBy, reaches } from "./aim";
+import { coveredBy, type Miss, reaches } from "./aim";
 import { announceFocus } from "./focus";
 
 export interface Verdict {
-  /** Whether the frame got any of the input. */
+  /** Whether the pointer came to the point. */
   arrived: boolean;
-  /** Whether it got the press. */
-  pressed?: boolean;
+  /**
+   * A press is "hidden" if the page got it and kept it from the guard, "absent" if the browser has
+   * not given it to this frame, and "unknown" if nothing shows either.
+   */
+  press: "seen" | "hidden" | "absent" | "unknown";
   /** Why the input did not operate the element. Nothing else was operated either. */
-  miss?: string;
+  miss?: Miss;
 }
 
 const EVENTS = [
@@ -29,36 +33,48 @@ const EVENTS = [
 /** The person's own clicks must never be caught by a guard that was left behind. */
 const LIFETIME_MS = 3000;
 
-let verdict: Verdict = { arrived: false };
+let verdict: Verdict = { arrived: false, press: "unknown" };
 let armed: AbortController | undefined;
+let unseenPress = (): Verdict["press"] => "unknown";
 
 /** Without an element, any press in this frame is a miss: it was meant for a frame inside it. */
 export function arm(element: Element | undefined, point: Point): void {
-  disarm();
+  armed?.abort();
   armed = new AbortController();
-  const own = verdict;
+  verdict = { arrived: false, press: "unknown" };
   const expires = performance.now() + LIFETIME_MS;
   const watch = (event: Event): void => {
     if (!(event instanceof MouseEvent) || !event.isTrusted || event.timeStamp > expires) return;
     if (Math.abs(event.clientX - point.x) > 3 || Math.abs(event.clientY - point.y) > 3) return;
-    own.arrived = true;
+    verdict.arrived = true;
     if (event.type === "pointermove") return;
     // The press has moved the focus, and a field must have committed before the click is handled.
     if (event.type === "pointerup") announceFocus();
-    if (!own.pressed) own.miss = missAt(element, point);
+    if (verdict.press !== "seen") verdict.miss = missAt(element, point);
     else if (event.type === "pointerup" && element && hasSlippedAway(element, point))
-      own.miss ??= "moved while it was pressed";
-    own.pressed = true;
-    if (!own.miss) return;
+      verdict.miss ??= { miss: "movedWhilePressed" };
+    verdict.press = "seen";
+    if (!verdict.miss) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
   for (const type of EVENTS) addEventListener(type, watch, { capture: true, signal: armed.signal });
+  // No listener can keep an event out of the browser's own count, or the pointer off an element.
+  const presses = countPresses();
+  unseenPress = () => {
+    if (countPresses() > presses) return "hidden";
+    if (quirks.countsEventsAtOnce) return "absent";
+    return element?.matches(":hover") ? "hidden" : "unknown";
+  };
 }
 
-function missAt(element: Element | undefined, point: Point): string | undefined {
+function countPresses(): number {
+  return performance.eventCounts.get("pointerdown") ?? 0;
+}
+
+function missAt(element: Element | undefined, point: Point): Miss | undefined {
   const hit = elementAt(point.x, point.y);
-  if (!element || !hit) return "moved before the click arrived";
+  if (!element || !hit) return { miss: "movedBeforePress" };
   return reaches(element, hit) ? undefined : coveredBy(element, hit);
 }
 
@@ -76,9 +92,7 @@ export function hasArrived(): boolean {
 
 export function disarm(): Verdict {
   armed?.abort();
-  const last = verdict;
-  verdict = { arrived: false };
-  return last;
+  return verdict.press === "seen" ? verdict : { ...verdict, press: unseenPress() };
 }
 
 let isDragHeldBack = false;

@@ -3,8 +3,7 @@
 import type { Key } from "../../base/wire.gen";
 import { allElements, focusedElement } from "../dom/dom";
 import { isShown } from "../dom/visibility";
-import { focus } from "../widgets/fields";
-import { announceFocus, commitValue } from "./focus";
+import { announceFocus, commitValue, focus } from "./focus";
 import { nextTask } from "./settle";
 import { modifiersOf } from "./synthetic";
 

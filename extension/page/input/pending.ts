@@ -39,7 +39,7 @@ function stamp(): string {
 }
 
 /** To be called before an action's first input. */
-export function watchAgenda(): void {
+export function watchPendingWork(): void {
   if (!isWatching) {
     noteFocus();
     dispatchEvent(new Event(TIMER_EVENTS.watch));
@@ -48,7 +48,7 @@ export function watchAgenda(): void {
   last ??= stamp();
 }
 
-export function forgetAgenda(): void {
+export function forgetPendingWork(): void {
   last = undefined;
   isWatching = false;
   dispatchEvent(new Event(TIMER_EVENTS.stop));

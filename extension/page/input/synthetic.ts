@@ -1,14 +1,13 @@
 // A scripted pointer, for when the browser gives no real input. Pages can tell, and replies say so.
 
+import { quirks } from "#quirks";
 import type { ClickParams, Point } from "../../base/wire.gen";
 import { CAPTURES } from "../../platform/listens";
-import { closest, elementAt, focusedElement, IS_FIREFOX } from "../dom/dom";
-import { focus } from "../widgets/fields";
-import { coveredBy, reaches } from "./aim";
-import { announceFocus } from "./focus";
+import { closest, elementAt, focusedElement } from "../dom/dom";
+import { coveredBy, type Miss, reaches } from "./aim";
+import { announceFocus, focus } from "./focus";
 import { pause } from "./pending";
 import { nextFrame, nextTask, rendered } from "./settle";
-import { newTransfer } from "./transfer";
 
 const LINGER_MS = 70;
 const BUTTONS = { left: 0, middle: 1, right: 2 };
@@ -29,7 +28,7 @@ function point(element: Element, phase: string, init: MouseEventInit): boolean {
   element.dispatchEvent(
     new PointerEvent(`pointer${phase}`, {
       ...init,
-      pointerId: IS_FIREFOX ? 0 : 1,
+      pointerId: quirks.mousePointerId,
       pointerType: "mouse",
       isPrimary: true,
     }),
@@ -54,12 +53,12 @@ export function move(at: Point, buttons = 0): Element {
 }
 
 /** Returns what the target has come to be covered by as the pointer arrived, in which case nothing was pressed. */
-export async function click(target: Element, at: Point, press: Omit<ClickParams, "target">): Promise<string | null> {
+export async function click(target: Element, at: Point, press: Omit<ClickParams, "target">): Promise<Miss | null> {
   const { button, count, modifiers } = press;
   move(at);
   await rendered();
   const element = elementAt(at.x, at.y);
-  if (!element || !reaches(target, element)) return element ? coveredBy(target, element) : "is outside the viewport";
+  if (!element || !reaches(target, element)) return coveredBy(target, element);
   for (let detail = 1; detail <= count; detail++) {
     const init = { ...mouseInit(at), ...modifiersOf(modifiers), button: BUTTONS[button], detail };
     if (point(element, "down", { ...init, buttons: { left: 1, right: 2, middle: 4 }[button] })) {
@@ -94,7 +93,7 @@ export async function grab(from: Point): Promise<void> {
   captor = null;
   addEventListener(CAPTURES, noteCaptor, true);
   point(source, "down", { ...mouseInit(from), buttons: 1 });
-  const [draggable, dataTransfer] = [draggableAt(source), newTransfer()];
+  const [draggable, dataTransfer] = [draggableAt(source), quirks.newTransfer()];
   const hasBegun = draggable?.dispatchEvent(new DragEvent("dragstart", { ...mouseInit(from), dataTransfer }));
   grabbed = { from, dataTransfer, draggable: hasBegun ? draggable : null };
   // Libraries begin a drag only after the pointer has gone a few pixels.

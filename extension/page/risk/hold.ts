@@ -14,22 +14,30 @@ interface NavigateEvent extends Event {
   formData: FormData | null;
 }
 
+interface Effect {
+  foresee(): Risk | undefined;
+  release(): Promise<void>;
+}
+
 let watching: AbortController | undefined;
-let held: { foresee(): Risk | undefined; release(): Promise<void> } | undefined;
+let held: Effect | undefined;
+/** What earlier watches have held, while their operations wait for the person. */
+const waiting = new Map<number, Effect>();
+let lastId = 0;
 
 export function holdBack(kinds: Risk["kind"][]): void {
   watching?.abort();
   watching = new AbortController();
   const options = { capture: true, signal: watching.signal };
   const expires = performance.now() + LIFETIME_MS;
-  const hold = (event: Event, effect: NonNullable<typeof held>): void => {
+  const hold = (event: Event, effect: Effect): void => {
     const kind = performance.now() < expires && effect.foresee()?.kind;
     if (!kind || !kinds.includes(kind)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     held ??= effect;
   };
-  const submission = (form: HTMLFormElement, button: Element | null, submit: () => void): NonNullable<typeof held> => ({
+  const submission = (form: HTMLFormElement, button: Element | null, submit: () => void): Effect => ({
     foresee: () =>
       form.isConnected
         ? formRisk(form, button, button ? labelOf(button) : "", "Let the page go on from the agent's input")
@@ -64,7 +72,7 @@ export function holdBack(kinds: Risk["kind"][]): void {
   navigation?.addEventListener("navigate", onNavigate as EventListener, options);
 }
 
-function download(url: string, name: string): NonNullable<typeof held> {
+function download(url: string, name: string): Effect {
   // A page revokes such an address as soon as it has used it.
   const copy = url.startsWith("blob:")
     ? fetch(url).then(
@@ -89,19 +97,27 @@ function download(url: string, name: string): NonNullable<typeof held> {
   };
 }
 
-/** Ends the watch. What was held is described as it stands now. */
-export function heldBack(): Risk | null {
+/** Ends the watch, and gives the id of what it has held. */
+export function endWatch(): number | null {
   watching?.abort();
-  return held?.foresee() ?? null;
+  if (!held) return null;
+  waiting.set(++lastId, held);
+  held = undefined;
+  return lastId;
 }
 
-export async function releaseHeld(): Promise<void> {
-  const effect = held;
-  held = undefined;
-  await effect?.release();
-}
-
-export function dropHeld(): void {
+export function dropWatch(): void {
   watching?.abort();
   held = undefined;
+}
+
+/** What was held, as it stands now. */
+export function describeHeld(id: number): Risk | null {
+  return waiting.get(id)?.foresee() ?? null;
+}
+
+export async function settleHeld(id: number, isApproved: boolean): Promise<void> {
+  const effect = waiting.get(id);
+  waiting.delete(id);
+  if (isApproved) await effect?.release();
 }

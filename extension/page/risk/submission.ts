@@ -52,7 +52,7 @@ export function isSearchField(field: Element): boolean {
 
 function fieldsIn(root: ParentNode): Element[] {
   return [...allElements(root)].filter(
-    (at) => /^(?!radios|$)/.test(kindOf(at)) && !at.parentElement?.isContentEditable,
+    (at) => kindOf(at) !== "" && kindOf(at) !== "radios" && !at.parentElement?.isContentEditable,
   );
 }
 

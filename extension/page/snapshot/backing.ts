@@ -2,13 +2,13 @@
 // the widget takes the input.
 
 import { isSmall } from "../dom/dom";
-import { isShown, showsText, sightOf } from "../dom/visibility";
+import { isShown, showsText, visibilityOf } from "../dom/visibility";
 
 const MAX_CLIMB = 5;
 const WIDGETS = "[role=combobox],[aria-haspopup=listbox],[aria-autocomplete]";
 
 function isHiddenSelect(element: Element | null): element is HTMLSelectElement {
-  return element instanceof HTMLSelectElement && !showsText(sightOf(element));
+  return element instanceof HTMLSelectElement && !showsText(visibilityOf(element));
 }
 
 /** The hidden select that a widget stands for. */

@@ -1,7 +1,8 @@
 // Elements that take clicks without having a role that says so.
 
+import { quirks } from "#quirks";
 import { LISTENS, WHO_LISTENS } from "../../platform/listens";
-import { IS_FIREFOX, shadowOf } from "../dom/dom";
+import { shadowOf } from "../dom/dom";
 
 /**
  * "styled" elements show that they take clicks. "listening" ones only have a handler, which on a
@@ -16,12 +17,7 @@ export function clickabilityOf(element: Element, cursor: string, outerCursor: st
   if (cursor !== outerCursor && POINTER_CURSORS.test(cursor)) return "styled";
   if (element.getAttribute("draggable") === "true") return "styled";
   if (element.hasAttribute("onclick") || element.getAttribute("tabindex") === "0") return "listening";
-  return listening.has(element) || (IS_FIREFOX && hasHandler(element as HTMLElement)) ? "listening" : "";
-}
-
-/** Firefox shows an extension the handlers that a page has set as properties. */
-function hasHandler({ onclick, ondblclick, onmousedown, onpointerdown, ondrop }: HTMLElement): boolean {
-  return Boolean(onclick ?? ondblclick ?? onmousedown ?? onpointerdown ?? ondrop);
+  return listening.has(element) || quirks.hasHandler(element as HTMLElement) ? "listening" : "";
 }
 
 const listening = new WeakSet<EventTarget>();

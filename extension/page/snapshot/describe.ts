@@ -5,7 +5,7 @@ import type { Line } from "../../base/wire.gen";
 import { nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { statesOf } from "../aria/states";
-import { Ink } from "../dom/contrast";
+import { Contrast } from "../dom/contrast";
 import { focusedElement, squeeze } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
 import { isReadable, readableText } from "../dom/visibility";
@@ -25,7 +25,7 @@ const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
 /** Describes elements, sharing what it learns of rows and colours while the DOM stands still. */
 export class Describer {
   readonly rows = new Rows();
-  readonly ink = new Ink();
+  readonly contrast = new Contrast();
   private readonly contexts = new Map<Element, string>();
   private readonly focused = focusedElement();
 
@@ -36,7 +36,7 @@ export class Describer {
     const states = statesOf(element, role);
     if (role === "link" || (role === "button" && !(element instanceof HTMLInputElement))) {
       // The label that an author gave may leave out what the control shows, such as a chosen date.
-      const shown = element.hasAttribute("aria-label") ? readableText(element, MAX_SHOWN, this.ink) : "";
+      const shown = element.hasAttribute("aria-label") ? readableText(element, MAX_SHOWN, this.contrast) : "";
       if (shown.length > 1 && hasWords(shown) && !name.includes(shown)) line.value = clip(shown, MAX_SHOWN);
     } else if (isSecret(element)) {
       states.push(fieldValue(element) ? "filled" : "empty");
@@ -71,7 +71,7 @@ export class Describer {
       : {
           depth: 0,
           role: role || "text",
-          name: nameOf(element, role) || clip(readableText(element, MAX_CONTEXT, this.ink), MAX_CONTEXT),
+          name: nameOf(element, role) || clip(readableText(element, MAX_CONTEXT, this.contrast), MAX_CONTEXT),
           ref: refOf(element, this.rows, role),
         };
     const context = this.context(element);
@@ -89,7 +89,7 @@ export class Describer {
     if (!row) return undefined;
     let text = this.contexts.get(row);
     if (text === undefined) {
-      const nodes = textNodesOf(row).filter((node) => isReadable(node, this.ink));
+      const nodes = textNodesOf(row).filter((node) => isReadable(node, this.contrast));
       text = clip(squeeze(nodes.map((node) => node.data).join(" ")), MAX_CONTEXT);
       this.contexts.set(row, text);
     }

@@ -2,10 +2,10 @@
 
 import { hasWords } from "../../base/text";
 import type { Markup } from "../../base/wire.gen";
-import { Ink } from "../dom/contrast";
+import { Contrast } from "../dom/contrast";
 import { isFrame, parentOf } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
-import { eachShownChild, look, SILENT_TAGS, type Sight, showsText, sightOf } from "../dom/visibility";
+import { eachShownChild, look, SILENT_TAGS, showsText, type Visibility, visibilityOf } from "../dom/visibility";
 import { refOf } from "./refs";
 import { Rows } from "./rows";
 import { fieldValue, kindOf } from "./values";
@@ -21,10 +21,10 @@ function escaped(text: string): string {
 
 /** A frame appears as <iframe ref="12">, for the background to fill in. */
 export function markup(root: Element): Markup {
-  const ink = new Ink();
+  const contrast = new Contrast();
   let html = "";
   let unseen = 0;
-  const visit = (element: Element, outer: Sight): void => {
+  const visit = (element: Element, outer: Visibility): void => {
     const name = element.localName;
     if (SILENT_TAGS.has(name) || html.length > MAX_LENGTH) return;
     const style = getComputedStyle(element);
@@ -38,12 +38,13 @@ export function markup(root: Element): Markup {
     eachShownChild(element, (child) => {
       if (child instanceof Element) visit(child, sight);
       if (!(child instanceof Text)) return;
-      if (!/\S/.test(child.data) || (showsText(sight) && ink.isLegible(element, style))) html += escaped(child.data);
+      if (!/\S/.test(child.data) || (showsText(sight) && contrast.isLegible(element, style)))
+        html += escaped(child.data);
       else if (hasWords(child.data)) unseen++;
     });
     html += (tag ? `</${tag}>` : "") + gap;
   };
-  visit(root, sightOf(parentOf(root)));
+  visit(root, visibilityOf(parentOf(root)));
   return { ...whereabouts(), html, unseen };
 }
 

@@ -1,7 +1,5 @@
 // Monaco takes input in a hidden element, which holds only scraps of the text. It draws the text elsewhere.
 
-import { firePaste } from "../widgets/paste";
-
 export function isMonaco(field: Element): boolean {
   return field.matches(".monaco-editor :is(.native-edit-context, textarea.inputarea)");
 }
@@ -13,10 +11,4 @@ export function monacoText(field: Element): string {
     .sort((a, b) => a.offsetTop - b.offsetTop)
     .map((line) => line.textContent.replaceAll("\u00a0", " "))
     .join("\n");
-}
-
-/** It indents lines and closes brackets in whatever is not pasted. False for any other field. */
-export function pasteInMonaco(field: Element, text: string): boolean {
-  if (isMonaco(field)) firePaste(field, { text });
-  return isMonaco(field);
 }

@@ -14,11 +14,11 @@ const MAX_ATTRIBUTE = 2000;
 
 export function query({ selector, attrs, limit = 0 }: QueryParams): QueryResult {
   const matches = matchesOf(selector);
-  const { rows, ink } = new Describer();
+  const { rows, contrast } = new Describer();
   const elements = matches.slice(0, limit).map((element) => ({
     ref: `e${refOf(element, rows)}`,
     tag: element.localName,
-    text: clip(readableText(element, MAX_TEXT, ink), MAX_TEXT),
+    text: clip(readableText(element, MAX_TEXT, contrast), MAX_TEXT),
     visible: isShown(element),
     attrs: Object.fromEntries((attrs ?? element.getAttributeNames()).flatMap((name) => attributeOf(element, name))),
   }));

@@ -81,7 +81,7 @@ function outlineOf(describer: Describer): Line[] {
   if (parts.length > MAX_OUTLINE) parts = parts.filter((part) => part.localName !== "h3");
   return parts.slice(0, MAX_OUTLINE).flatMap((part): Line[] => {
     const role = roleOf(part);
-    const name = role === "heading" ? clip(readableText(part, 80, describer.ink), 80) : authorNameOf(part);
+    const name = role === "heading" ? clip(readableText(part, 80, describer.contrast), 80) : authorNameOf(part);
     if (!role || (role === "heading" && !name)) return [];
     const depth = role === "heading" ? Math.max(0, headingLevel(part) - 2) : 0;
     return [{ depth, role, name, ref: refOf(part, describer.rows, role) }];

@@ -8,7 +8,15 @@ import { isControl, roleOf } from "../aria/role";
 import { labelledBy } from "../dom/attributes";
 import { eachChild, isFrame, parentOf } from "../dom/dom";
 import { watchRootOf } from "../dom/mutations";
-import { eachShownChild, look, SILENT_TAGS, type Sight, showsControl, showsText, sightOf } from "../dom/visibility";
+import {
+  eachShownChild,
+  look,
+  SILENT_TAGS,
+  showsControl,
+  showsText,
+  type Visibility,
+  visibilityOf,
+} from "../dom/visibility";
 import { frontOf } from "./backing";
 import type { Band } from "./band";
 import { askForListeners, type Clickability, clickabilityOf } from "./clickable";
@@ -28,7 +36,7 @@ interface WalkOptions {
 
 /** What an element hands down to its children. */
 interface Context {
-  sight: Sight;
+  sight: Visibility;
   cursor: string;
   screen: number;
   /** Text here is already in a control's name. */
@@ -62,7 +70,7 @@ export class Walker {
     for (const root of roots) {
       const parent = parentOf(root);
       const cursor = parent ? getComputedStyle(parent).cursor : "auto";
-      const sight = sightOf(parent);
+      const sight = visibilityOf(parent);
       this.element(root, flow, { sight, cursor, screen: 0, named: false, preformatted: false, delegated: false });
     }
     flow.end();
@@ -131,7 +139,7 @@ export class Walker {
         flow.text += text;
         return;
       }
-      legible ??= showsText(context.sight) && this.describer.ink.isLegible(element, style);
+      legible ??= showsText(context.sight) && this.describer.contrast.isLegible(element, style);
       if (!legible && !this.options.includeHidden) {
         if (hasWords(text)) this.unseen++;
         return;
@@ -169,7 +177,7 @@ export class Walker {
     if ((!shown || isTwin || frontOf(element)) && !this.options.includeHidden) return;
     const item = this.item(element, this.describer.control(element, role, element === this.options.subject), context);
     const isWordy = (item.line.name?.length ?? 0) > MAX_UNSEEN_NAME && role === "link" && !element.firstElementChild;
-    if (isWordy && !this.options.includeHidden && this.describer.ink.isCamouflaged(element, style)) {
+    if (isWordy && !this.options.includeHidden && this.describer.contrast.isCamouflaged(element, style)) {
       this.unseen++;
       return;
     }

@@ -1,18 +1,22 @@
 // Pasting. The clipboard is the person's too, so a paste reaches the page only if it holds what the agent wrote.
 
+import { quirks } from "#quirks";
 import { fromBase64 } from "../../base/text";
 import type { Clipboard } from "../../base/wire.gen";
 import { focusedElement, squeeze } from "../dom/dom";
+import { mutations } from "../dom/mutations";
 import { pause } from "../input/pending";
-import { newTransfer } from "../input/transfer";
+import { isMonaco } from "../snapshot/monaco";
+import { fieldValue } from "../snapshot/values";
 
-export type Pasted = "pasted" | "other content" | "no event";
+export type Pasted = "pasted" | "other content" | "unseen" | "no event";
 
 /** The person's own paste must never be caught by a watch that was left behind. */
 const LIFETIME_MS = 5000;
 
 let outcome = Promise.withResolvers<Pasted>();
 let watching: AbortController | undefined;
+let hasTakenEffect = (): boolean => false;
 
 export function watchPaste(content: Clipboard | null): void {
   watching?.abort();
@@ -25,6 +29,10 @@ export function watchPaste(content: Clipboard | null): void {
     event.preventDefault();
     event.stopImmediatePropagation();
   };
+  // A page can keep the paste event to itself, and is then known to have got it by what it changes.
+  const [field, changes] = [focusedElement(), mutations.count];
+  const before = field && fieldValue(field);
+  hasTakenEffect = () => mutations.count !== changes || (field && fieldValue(field)) !== before;
   const signal = AbortSignal.any([watching.signal, AbortSignal.timeout(LIFETIME_MS)]);
   addEventListener("paste", check, { capture: true, once: true, signal });
 }
@@ -32,7 +40,7 @@ export function watchPaste(content: Clipboard | null): void {
 export async function pasteOutcome(patience: number): Promise<Pasted> {
   const pasted = await Promise.race([outcome.promise, pause(patience).then((): Pasted => "no event")]);
   watching?.abort();
-  return pasted;
+  return pasted === "no event" && hasTakenEffect() ? "unseen" : pasted;
 }
 
 // Browsers encode an image anew and clean HTML up, so those are known only by their kind and their words.
@@ -72,8 +80,8 @@ export function commandPaste(): void {
 }
 
 /** False if the page did not handle it, in which case nothing has been inserted. */
-export function firePaste(field: Element, content: Clipboard): boolean {
-  const clipboardData = newTransfer();
+function firePaste(field: Element, content: Clipboard): boolean {
+  const clipboardData = quirks.newTransfer();
   for (const [type, data] of Object.entries(formsOf(content))) {
     if (typeof data === "string") clipboardData.setData(type, data);
     else clipboardData.items.add(new File([data], "image.png", { type }));
@@ -94,4 +102,10 @@ export function syntheticPaste(content: Clipboard): boolean {
   if (png) return isRich && document.execCommand("insertImage", false, `data:image/png;base64,${png}`);
   // HTML is not inserted as such: a real paste would have stripped its scripts.
   return document.execCommand("insertText", false, content.text || wordsOf(html ?? ""));
+}
+
+/** Monaco indents lines and closes brackets in whatever is not pasted. False for any other field. */
+export function pasteInMonaco(field: Element, text: string): boolean {
+  if (isMonaco(field)) firePaste(field, { text });
+  return isMonaco(field);
 }

@@ -1,15 +1,15 @@
-// Hands files to a file input or a drop zone.
+// Input files to a file input or a drop zone.
 
+import { quirks } from "#quirks";
 import { refusal } from "../../base/failure";
 import { fromBase64 } from "../../base/text";
 import type { FileData } from "../../base/wire.gen";
 import { drop } from "../input/synthetic";
-import { newTransfer } from "../input/transfer";
 import { mention } from "../snapshot/describe";
 import { announce } from "./fields";
 
 function transferOf(files: FileData[]): DataTransfer {
-  const transfer = newTransfer();
+  const transfer = quirks.newTransfer();
   for (const { name, data, mimeType } of files)
     transfer.items.add(new File([fromBase64(data)], name, { type: mimeType }));
   return transfer;

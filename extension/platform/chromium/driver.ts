@@ -16,7 +16,7 @@ const PAPER_INCHES = { letter: [8.5, 11], a4: [8.27, 11.69] };
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
   const cdp = await Connection.open(tabId, (byPerson) => events.detached(byPerson));
   const scripts = new Scripts(cdp);
-  const hands = input(cdp);
+  const realInput = input(cdp);
   const top = new Listeners(cdp, undefined);
   const sessions = new Map<string | undefined, Listeners>([[undefined, top]]);
   cdp.on("Runtime.executionContextsCleared", (_, session) => sessions.get(session)?.reset());
@@ -50,7 +50,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   return {
     ready,
     responseBody,
-    handsFor: () => hands,
+    inputFor: () => realInput,
     evaluate: (...call) => scripts.evaluate(...call),
     catchFileChoosers() {
       clearTimeout(choosers.timer);

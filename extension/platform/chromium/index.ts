@@ -4,6 +4,8 @@ import { attach } from "./driver";
 export const platform: Platform = {
   attach,
   showsPendingURL: true,
+  capturesLastFrame: true,
+  hasRichAddressBar: true,
   navigationError: (error) => error,
 
   product() {

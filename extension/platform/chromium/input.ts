@@ -2,7 +2,7 @@
 // order, and a lone mouse move is not acknowledged until the next frame.
 
 import type { Key, Point } from "../../base/wire.gen";
-import type { Hands, MouseStep } from "../platform";
+import type { Input, MouseStep } from "../platform";
 import type { Connection } from "./cdp";
 
 const MOUSE_TYPES = { move: "mouseMoved", down: "mousePressed", up: "mouseReleased" };
@@ -34,7 +34,7 @@ const MAC_EDITS: Record<string, string> = {
   "2 Home": "moveToBeginningOfDocument",
 };
 
-export function input(cdp: Connection): Hands {
+export function input(cdp: Connection): Input {
   let dragData: object | undefined;
   cdp.on("Input.dragIntercepted", ({ data }) => {
     dragData = data;

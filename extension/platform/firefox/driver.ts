@@ -38,7 +38,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   const { inner } = await pages.hook();
   return {
     ready: inner.then(() => undefined),
-    handsFor: (frameId) => (bidi.isOpen ? input(() => context(frameId)) : undefined),
+    inputFor: (frameId) => (bidi.isOpen ? input(() => context(frameId)) : undefined),
     catchFileChoosers: () => pages.catchFileChoosers(),
     flush,
     // The page runtime asks the hooks itself.

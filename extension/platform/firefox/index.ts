@@ -19,6 +19,8 @@ const NAVIGATION_ERRORS: Record<string, string> = {
 export const platform: Platform = {
   attach,
   showsPendingURL: false,
+  capturesLastFrame: false,
+  hasRichAddressBar: false,
   product: () => `Firefox ${/Firefox\/(\d+)/.exec(navigator.userAgent)?.[1] ?? ""}`.trim(),
   // The link's heartbeat keeps the page, and the alarm starts it again.
   keepRunning: async () => {},

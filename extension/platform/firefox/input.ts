@@ -3,7 +3,7 @@
 import { messageOf } from "../../base/failure";
 import { within } from "../../base/time";
 import type { Key, Point } from "../../base/wire.gen";
-import type { Hands, MouseStep } from "../platform";
+import type { Input, MouseStep } from "../platform";
 import { bidi } from "./bidi";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
@@ -44,7 +44,7 @@ const KEY_OFFSETS: Record<string, number> = {
 /** Tabs in one process share the pointer, so a click in another would end a drag. */
 let dragging: Promise<unknown> = Promise.resolve();
 
-export function input(context: () => Promise<string>): Hands {
+export function input(context: () => Promise<string>): Input {
   async function perform(pointer: object[], keys: object[] = []): Promise<void> {
     const actions = [
       { type: "pointer", id: "mouse", actions: pointer },

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 const maxQuoted = 400
@@ -30,10 +31,7 @@ type failure struct {
 func (f *failure) Error() string { return f.what }
 
 func (f *failure) describe(e Endpoint) string {
-	said := f.said
-	if key := strings.TrimSpace(e.Key); key != "" {
-		said = strings.ReplaceAll(said, key, "[key]")
-	}
+	said := mask.Known{}.With(strings.TrimSpace(e.Key)).Hide(f.said)
 	said = strings.Join(strings.FieldsFunc(said, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if said == "" {
 		return e.name() + " " + f.what

@@ -81,7 +81,7 @@ func TestLastingFaultsAreNotRetried(t *testing.T) {
 		{400, `{"error":"gemma does not support tools"}`, NoTools, "gemma"},
 		{404, `{"error":{"message":"model \"x\" not found, try pulling it first"}}`, NoModel, "pulling"},
 		{404, "404 page not found", Rejected, "base URL"},
-		{400, strings.Repeat("x", maxQuoted-10) + testKey + strings.Repeat("y", 5000), Rejected, "x[key]y"},
+		{400, strings.Repeat("x", maxQuoted-10) + testKey + strings.Repeat("y", 5000), Rejected, "x(masked)y"},
 		{200, "<!doctype html><title>Sign in</title>", Rejected, "web page titled Sign in"},
 		{200, `{"hello":1}`, Rejected, "base URL"},
 		{200, `{"code":401,"msg":"token expired","success":false}`, BadKey, "expired"},

@@ -110,7 +110,7 @@ func (r *Reader) Take() []Notice {
 	defer r.mu.Unlock()
 	taken := r.waiting
 	if r.lost > 0 {
-		loss := api.Event{Type: "events_lost", Time: time.Now().UTC(), Lost: r.lost}
+		loss := api.Event{Type: api.EventsLost, Time: time.Now().UTC(), Lost: r.lost}
 		taken = append(taken, Notice{Type: loss.Type, Data: loss})
 	}
 	r.waiting, r.lost = nil, 0

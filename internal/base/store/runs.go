@@ -19,7 +19,7 @@ func (s *Store) SaveRun(run api.Run, events []api.RunEvent) error {
 	_, err = tx.Exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary", run.RunID, run.Conversation, run.Key, encoded(run))
 	for _, event := range events {
 		if err == nil {
-			_, err = tx.Exec("INSERT INTO run_events VALUES (?, ?, ?)", run.RunID, event.Seq, encoded(event))
+			_, err = tx.Exec("REPLACE INTO run_events VALUES (?, ?, ?)", run.RunID, event.Seq, encoded(event))
 		}
 	}
 	if err == nil && len(events) > 0 && events[0].Seq == 1 {
@@ -50,6 +50,27 @@ func (s *Store) Runs(ctx context.Context, f RunFilter) ([]api.Run, error) {
 // RunEvents lists a run's events after one.
 func (s *Store) RunEvents(ctx context.Context, runID string, after int) ([]api.RunEvent, error) {
 	return collect(ctx, s.db, scanJSON[api.RunEvent], "SELECT content FROM run_events WHERE run_id = ? AND seq > ? ORDER BY seq", runID, after)
+}
+
+// RewriteRuns edits a conversation's runs and their events, and leaves no earlier copy in the database's files.
+func (s *Store) RewriteRuns(ctx context.Context, conversation string, editRun func(api.Run) api.Run, editEvent func(api.RunEvent) api.RunEvent) error {
+	runs, err := s.Runs(ctx, RunFilter{Conversation: conversation})
+	for _, run := range runs {
+		events, err := s.RunEvents(ctx, run.RunID, 0)
+		if err != nil {
+			return err
+		}
+		for i, event := range events {
+			events[i] = editEvent(event)
+		}
+		if err := s.SaveRun(editRun(run), events); err != nil {
+			return err
+		}
+	}
+	if err == nil {
+		_, err = s.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	}
+	return err
 }
 
 // EraseRuns deletes runs with their events, and leaves no copy in the database's files.

@@ -115,8 +115,8 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 	db, err := sql.Open("sqlite", path)
 	expect.OK(t, err)
 	_, err = db.Exec(string(first) + `; PRAGMA user_version = 1;
-		INSERT INTO keys VALUES (x'01', 'approvals', '["read"]', '["192.0.2.0/24"]', '[]', 60, 1000, 0, 0, 0);
-		INSERT INTO audit VALUES (1, 2000, 'cmd_1', 'approvals', 's', 'click', 'https://a.test', 'ok', 7)`)
+		INSERT INTO keys VALUES (x'01', 'desk', '["read"]', '["192.0.2.0/24"]', '[]', 60, 1000, 0, 0, 0);
+		INSERT INTO audit VALUES (1, 2000, 'cmd_1', 'desk', 's', 'click', 'https://a.test', 'ok', 7)`)
 	expect.OK(t, errors.Join(err, db.Close()))
 
 	s := open(t, path)
@@ -124,8 +124,8 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 	records, _, recordsErr := s.Records(t.Context(), Filter{}, 10)
 	expect.OK(t, errors.Join(keyErr, recordsErr))
 	none := []string{}
-	expect.Equal(t, key, api.Key{Name: "approvals", Scopes: []api.Scope{"read"}, AllowIP: []string{"192.0.2.0/24"}, Files: none, Sites: none, DenySites: none, Rate: 60, Created: fromMillis(1000)})
-	expect.Equal(t, records, []api.Activity{{Time: fromMillis(2000), CallID: "cmd_1", Key: "approvals", Session: "s", Command: "click", Site: "https://a.test", Outcome: "ok", Duration: 7}})
+	expect.Equal(t, key, api.Key{Name: "desk", Scopes: []api.Scope{"read"}, AllowIP: []string{"192.0.2.0/24"}, Files: none, Sites: none, DenySites: none, Rate: 60, Created: fromMillis(1000)})
+	expect.Equal(t, records, []api.Activity{{Time: fromMillis(2000), CallID: "cmd_1", Key: "desk", Session: "s", Command: "click", Site: "https://a.test", Outcome: "ok", Duration: 7}})
 }
 
 func TestTheAuditLogDropsItsOldestRecords(t *testing.T) {

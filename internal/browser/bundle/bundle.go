@@ -167,6 +167,8 @@ func embedded(family Family) esbuild.Plugin {
 				name = args.Path
 			} else if args.Path == "#platform" {
 				name = "platform/" + string(family) + "/index.ts"
+			} else if args.Path == "#quirks" {
+				name = "platform/" + string(family) + "/quirks.ts"
 			}
 			return esbuild.OnResolveResult{Path: name, Namespace: "tabwire"}, nil
 		})

@@ -24,10 +24,9 @@ type Managed struct {
 	Headless   bool
 	Args       []string
 	// Address and Token pair the extension.
-	Address, Token string
-	Log            *slog.Logger
-	// OnRemote gets Firefox's WebDriver BiDi messages.
-	OnRemote func(message string)
+	Address func() string
+	Token   string
+	Log     *slog.Logger
 
 	firefox atomic.Pointer[process]
 	mu      sync.Mutex
@@ -36,7 +35,7 @@ type Managed struct {
 }
 
 // Ensure starts the browser unless it runs. The channel closes when it exits.
-func (m *Managed) Ensure(ctx context.Context) (<-chan struct{}, error) {
+func (m *Managed) Ensure(ctx context.Context, onRemote func(message string)) (<-chan struct{}, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.stopped {
@@ -44,7 +43,7 @@ func (m *Managed) Ensure(ctx context.Context) (<-chan struct{}, error) {
 	}
 	if m.running == nil || m.running.hasExited() {
 		// The browser is for every caller, so it does not end with the one who happened to start it.
-		started, err := m.start(context.WithoutCancel(ctx))
+		started, err := m.start(context.WithoutCancel(ctx), onRemote)
 		if err != nil {
 			return nil, err
 		}
@@ -53,7 +52,7 @@ func (m *Managed) Ensure(ctx context.Context) (<-chan struct{}, error) {
 	return m.running.exited, nil
 }
 
-func (m *Managed) start(ctx context.Context) (started *process, err error) {
+func (m *Managed) start(ctx context.Context, onRemote func(string)) (started *process, err error) {
 	name, executable := cmp.Or(filepath.Base(strings.ToLower(m.Name)), "."), m.Path
 	if executable == "" {
 		if name, executable, err = host.find(m.Name); err != nil {
@@ -75,7 +74,7 @@ func (m *Managed) start(ctx context.Context) (started *process, err error) {
 	if FamilyOf(name) == bundle.Chromium {
 		return startChromium(ctx, executable, append(chromiumFlags(profile, headless), m.Args...), extension)
 	}
-	started, err = startFirefox(ctx, executable, append(firefoxFlags(profile, headless), m.Args...), profile, extension, m.OnRemote)
+	started, err = startFirefox(ctx, executable, append(firefoxFlags(profile, headless), m.Args...), profile, extension, onRemote)
 	m.firefox.Store(started)
 	return started, err
 }
@@ -94,7 +93,7 @@ func (m *Managed) writeExtension(browser string) (string, error) {
 	if err := bundle.Write(dir, bundle.Flavor{Family: FamilyOf(browser), Managed: true}); err != nil {
 		return "", err
 	}
-	pairing, err := json.Marshal(map[string]string{"address": m.Address, "token": m.Token, "profile": "managed " + browser})
+	pairing, err := json.Marshal(map[string]string{"address": m.Address(), "token": m.Token, "profile": "managed " + browser})
 	if err != nil {
 		return "", err
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Protocol changes whenever an older peer could misread a message.
-const Protocol = 2
+const Protocol = 3
 
 // HeartbeatSeconds is how often the extension sends a Message. Either side drops a link that has
 // been silent for three beats. Chromium ends an extension's worker after 30 s without messages.
@@ -57,10 +57,14 @@ type Request struct {
 	Timeout int    `json:"timeout,omitempty"`
 	// Who names the caller, for the popup.
 	Who string `json:"who,omitempty"`
+	// Session is set if the operation leases its tab. What the session sets up there ends when the tab changes hands.
+	Session string `json:"session,omitempty"`
 	// Files lists the file: URLs that the operation may touch.
 	Files  []string `json:"files,omitempty"`
 	Params any      `json:"params,omitempty"`
 	Rules  *Rules   `json:"rules,omitempty"`
+	// Decision answers a Question.
+	Decision *Decision `json:"decision,omitempty"`
 	// Answer ends one of the extension's own calls.
 	Answer *CallAnswer `json:"answer,omitempty"`
 	// Changed names something that the extension should ask for again.
@@ -70,15 +74,18 @@ type Request struct {
 	Remote string `json:"remote,omitempty"`
 }
 
-// Message is a reply, an event or, when empty, a heartbeat.
+// Message is a reply, a question, an event or, when empty, a heartbeat.
 type Message struct {
 	ID     int64           `json:"id,omitempty"`
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  *Failure        `json:"error,omitempty"`
 	// URL is where the tab was when the operation began.
-	URL       string `json:"url,omitempty"`
-	ClosedTab int    `json:"closedTab,omitempty"`
-	Popup     *Popup `json:"popup,omitempty"`
+	URL string `json:"url,omitempty"`
+	// Secrets are those texts of the operation's own parameters that are for secret fields.
+	Secrets   []string  `json:"secrets,omitempty"`
+	Question  *Question `json:"question,omitempty"`
+	ClosedTab int       `json:"closedTab,omitempty"`
+	Popup     *Popup    `json:"popup,omitempty"`
 	// Moved says where a tab that an agent drives has gone.
 	Moved *Moved    `json:"moved,omitempty"`
 	Call  *Call     `json:"call,omitempty"`
@@ -93,11 +100,8 @@ type Failure struct {
 	Message string   `json:"message"`
 	Hint    string   `json:"hint,omitempty"`
 	// Candidates are elements that the caller may have meant.
-	Candidates []Line `json:"candidates,omitempty"`
-	// File is a file: URL that was not in the request's Files. Nothing was done.
-	File string `json:"file,omitempty"`
-	// Ask is something that the request's Rules do not permit. It was not done.
-	Ask *Ask `json:"ask,omitempty"`
+	Candidates []Line      `json:"candidates,omitempty"`
+	Outcome    api.Outcome `json:"outcome,omitempty" enum:"not_done,unconfirmed"`
 	// Report is what happened although the action failed.
 	Report *Report `json:"report,omitempty"`
 }

@@ -6,74 +6,114 @@ import (
 	"github.com/tabwire/tabwire/api"
 )
 
-// Op is an operation of the extension's, with its parameter and result types.
-type Op[P, R any] struct{ Name string }
+// Traits say how an operation is run. The extension is generated from them.
+type Traits struct {
+	// OnPage operations of one tab run in the order in which they were sent. The others wait for no page.
+	OnPage bool `json:"onPage,omitempty"`
+	// Reads changes nothing and needs no approval. It fails if its tab goes to a closed site meanwhile.
+	Reads bool `json:"reads,omitempty"`
+	// Pageless needs nothing of the page, so it works while that shows a dialog, hangs or has crashed.
+	Pageless bool `json:"pageless,omitempty"`
+	// Leaves takes the tab away from its page, so it needs no right to that page.
+	Leaves bool `json:"leaves,omitempty"`
+	// Detaches gives up control of the tab, and so does not take it first.
+	Detaches bool `json:"detaches,omitempty"`
+	// KeepsToShared works while the person keeps agents to the tabs that they share.
+	KeepsToShared bool `json:"keepsToShared,omitempty"`
+	// Upkeep is no agent's doing, and goes on during a pause.
+	Upkeep bool `json:"upkeep,omitempty"`
+	// Permission is an optional one of the extension's that it needs.
+	Permission string `json:"permission,omitempty" enum:"bookmarks,cookies,downloads,history"`
+}
 
-// Signature describes an Op for the TypeScript generator.
+// Op is an operation of the extension's, with its parameter and result types.
+type Op[P, R any] struct{ Signature }
+
+// Signature describes an Op.
 type Signature struct {
-	Name           string
+	Name string
+	Traits
 	Params, Result reflect.Type
 }
 
-// Signatures lists every Op.
+// Signatures lists every Op, for the TypeScript generator.
 var Signatures []Signature
 
-func op[P, R any](name string) Op[P, R] {
-	Signatures = append(Signatures, Signature{name, reflect.TypeFor[P](), reflect.TypeFor[R]()})
-	return Op[P, R]{name}
+func op[P, R any](name string, traits Traits) Op[P, R] {
+	signature := Signature{name, traits, reflect.TypeFor[P](), reflect.TypeFor[R]()}
+	Signatures = append(Signatures, signature)
+	return Op[P, R]{signature}
 }
 
-// Operations on one tab's page. They run in the order in which they were sent.
 var (
-	Navigate     = op[api.NavigateParams, Report]("navigate")
-	Walk         = op[WalkParams, View]("walk")
-	ReadMarkup   = op[MarkupParams, Markup]("markup")
-	Query        = op[api.QueryParams, api.QueryResult]("query")
-	Wait         = op[api.WaitParams, Report]("wait")
-	Evaluate     = op[api.EvaluateParams, api.EvaluateResult]("evaluate")
-	Click        = op[ClickParams, Report]("click")
-	Hover        = op[api.Target, Report]("hover")
-	Drag         = op[DragParams, Report]("drag")
-	Scroll       = op[api.ScrollParams, Report]("scroll")
-	Type         = op[TypeParams, Report]("type")
-	Press        = op[PressParams, Report]("press")
-	Fill         = op[FillParams, Report]("fill")
-	Upload       = op[UploadParams, Report]("upload")
-	Paste        = op[PasteParams, Report]("paste")
-	ReadyPaste   = op[PasteParams, api.Navigation]("readyPaste")
-	AwaitPaste   = op[api.None, Report]("awaitPaste")
-	AnswerDialog = op[api.DialogHandleParams, Report]("answerDialog")
-	Screenshot   = op[api.ScreenshotParams, api.ScreenshotResult]("screenshot")
-	PDF          = op[api.PagePDFParams, api.Media]("pdf")
-	SetViewport  = op[api.ViewportSetParams, api.Viewport]("setViewport")
-	ReadConsole  = op[api.ConsoleReadParams, api.ConsoleReadResult]("readConsole")
-	HandOver     = op[api.None, api.Tab]("handOver")
-	Resume       = op[api.None, Report]("resume")
-	ReadNetwork  = op[api.NetworkReadParams, api.NetworkReadResult]("readNetwork")
+	onPage   = Traits{OnPage: true}
+	reading  = Traits{OnPage: true, Reads: true}
+	pageless = Traits{OnPage: true, Pageless: true}
+	shared   = Traits{KeepsToShared: true}
+	listing  = Traits{KeepsToShared: true, Reads: true}
+	upkeep   = Traits{KeepsToShared: true, Upkeep: true, Reads: true}
 )
 
-// Operations on the browser. They wait for no page.
+// Operations on one tab's page.
 var (
-	Status          = op[api.None, BrowserStatus]("status")
-	ListWindows     = op[api.None, api.WindowListResult]("listWindows")
-	CreateWindow    = op[api.WindowCreateParams, api.Window]("createWindow")
-	CloseWindow     = op[api.WindowParams, api.Done]("closeWindow")
-	FocusWindow     = op[api.WindowParams, api.Window]("focusWindow")
-	GetTab          = op[api.None, api.Tab]("getTab")
-	CreateTab       = op[CreateTabParams, api.Tab]("createTab")
-	UpdateTab       = op[api.TabUpdateParams, api.Tab]("updateTab")
-	CloseTab        = op[api.None, api.Done]("closeTab")
-	TidyTabs        = op[TidyParams, api.SessionEndResult]("tidyTabs")
-	GetCookies      = op[api.CookieGetParams, api.CookiesResult]("getCookies")
-	SetCookie       = op[api.CookieSetParams, api.CookiesResult]("setCookie")
-	SearchHistory   = op[api.SearchParams, api.HistorySearchResult]("searchHistory")
-	ListVisits      = op[api.HistoryVisitsParams, api.HistoryVisitsResult]("listVisits")
-	SearchBookmarks = op[api.SearchParams, api.BookmarksResult]("searchBookmarks")
-	GetBookmark     = op[api.BookmarkGetParams, api.Bookmark]("getBookmark")
-	CreateBookmark  = op[api.BookmarkCreateParams, api.Bookmark]("createBookmark")
-	SearchDownloads = op[api.SearchParams, api.DownloadsResult]("searchDownloads")
-	StartDownload   = op[api.DownloadStartParams, api.Download]("startDownload")
+	Navigate     = op[api.NavigateParams, Report]("navigate", Traits{OnPage: true, Leaves: true})
+	Walk         = op[WalkParams, View]("walk", reading)
+	ReadMarkup   = op[MarkupParams, Markup]("markup", reading)
+	Query        = op[api.QueryParams, api.QueryResult]("query", reading)
+	Wait         = op[WaitParams, Report]("wait", reading)
+	Evaluate     = op[api.EvaluateParams, api.EvaluateResult]("evaluate", onPage)
+	Click        = op[ClickParams, Report]("click", onPage)
+	Hover        = op[api.Target, Report]("hover", onPage)
+	Drag         = op[DragParams, Report]("drag", onPage)
+	Scroll       = op[api.ScrollParams, Report]("scroll", onPage)
+	Type         = op[TypeParams, Report]("type", onPage)
+	Press        = op[PressParams, Report]("press", onPage)
+	Fill         = op[FillParams, Report]("fill", onPage)
+	Upload       = op[UploadParams, Report]("upload", onPage)
+	Paste        = op[PasteParams, Report]("paste", onPage)
+	ReadyPaste   = op[PasteParams, api.Navigation]("readyPaste", onPage)
+	AwaitPaste   = op[api.None, Report]("awaitPaste", onPage)
+	AnswerDialog = op[api.DialogHandleParams, Report]("answerDialog", pageless)
+	Screenshot   = op[api.ScreenshotParams, api.ScreenshotResult]("screenshot", reading)
+	PDF          = op[api.PagePDFParams, api.Media]("pdf", reading)
+	SetViewport  = op[api.ViewportSetParams, api.Viewport]("setViewport", onPage)
+	ReadConsole  = op[api.ConsoleReadParams, api.ConsoleReadResult]("readConsole", pageless)
+	ReadNetwork  = op[api.NetworkReadParams, api.NetworkReadResult]("readNetwork", pageless)
+	HandOver     = op[api.None, api.Tab]("handOver", Traits{OnPage: true, Pageless: true, Detaches: true})
+	Resume       = op[api.None, Report]("resume", onPage)
 )
+
+// Operations on the browser.
+var (
+	Status       = op[api.None, BrowserStatus]("status", upkeep)
+	ListWindows  = op[api.None, api.WindowListResult]("listWindows", listing)
+	CreateWindow = op[api.WindowCreateParams, api.Window]("createWindow", Traits{})
+	CloseWindow  = op[api.WindowParams, api.Done]("closeWindow", Traits{})
+	FocusWindow  = op[api.WindowParams, api.Window]("focusWindow", Traits{})
+	GetTab       = op[api.None, api.Tab]("getTab", listing)
+	CreateTab    = op[CreateTabParams, api.Tab]("createTab", Traits{})
+	UpdateTab    = op[api.TabUpdateParams, api.Tab]("updateTab", shared)
+	CloseTab     = op[api.None, api.Done]("closeTab", shared)
+	TidyTabs     = op[TidyParams, api.SessionEndResult]("tidyTabs", shared)
+	// Release ends the session's lease on the request's tab or, without one, on every tab.
+	Release         = op[api.None, api.Done]("release", upkeep)
+	GetCookies      = op[api.CookieGetParams, api.CookiesResult]("getCookies", Traits{Permission: "cookies"})
+	SetCookie       = op[api.CookieSetParams, api.CookiesResult]("setCookie", Traits{Permission: "cookies"})
+	SearchHistory   = op[api.SearchParams, api.HistorySearchResult]("searchHistory", Traits{Permission: "history"})
+	ListVisits      = op[api.HistoryVisitsParams, api.HistoryVisitsResult]("listVisits", Traits{Permission: "history"})
+	SearchBookmarks = op[api.SearchParams, api.BookmarksResult]("searchBookmarks", Traits{Permission: "bookmarks"})
+	GetBookmark     = op[api.BookmarkGetParams, api.Bookmark]("getBookmark", Traits{Permission: "bookmarks"})
+	CreateBookmark  = op[api.BookmarkCreateParams, api.Bookmark]("createBookmark", Traits{Permission: "bookmarks"})
+	SearchDownloads = op[api.SearchParams, api.DownloadsResult]("searchDownloads", Traits{Permission: "downloads"})
+	StartDownload   = op[api.DownloadStartParams, api.Download]("startDownload", Traits{Permission: "downloads"})
+)
+
+// WaitParams are the parameters of Wait.
+type WaitParams struct {
+	api.WaitParams
+	// URLPattern is the URL as a regular expression.
+	URLPattern string `json:"urlPattern,omitempty"`
+}
 
 // MarkupParams are the parameters of ReadMarkup.
 type MarkupParams struct {

@@ -59,14 +59,16 @@ type Change struct {
 // Report is what an action caused. Go renders Regions and View into the Effects' text.
 type Report struct {
 	api.Effects
-	Regions []Change           `json:"regions,omitempty"`
-	View    *View              `json:"view,omitempty"`
-	Trusted bool               `json:"trusted"`
-	Value   string             `json:"value,omitempty"`
-	Fields  []api.FieldOutcome `json:"fields,omitempty"`
-	Point   *Point             `json:"point,omitempty"`
-	Scroll  *ScrollPosition    `json:"scroll,omitempty"`
-	Matched *Line              `json:"matched,omitempty"`
+	Regions []Change `json:"regions,omitempty"`
+	View    *View    `json:"view,omitempty"`
+	// IsUnconfirmed says that the input went in and its effect was not seen. A note says what to check.
+	IsUnconfirmed bool               `json:"isUnconfirmed,omitempty"`
+	Trusted       bool               `json:"trusted"`
+	Value         string             `json:"value,omitempty"`
+	Fields        []api.FieldOutcome `json:"fields,omitempty"`
+	Point         *Point             `json:"point,omitempty"`
+	Scroll        *ScrollPosition    `json:"scroll,omitempty"`
+	Matched       *Line              `json:"matched,omitempty"`
 }
 
 // Point is a position in CSS pixels.

@@ -3,7 +3,7 @@ package wire
 import "encoding/json"
 
 // AskPage calls into the API of a page, in one frame of a tab.
-var AskPage = op[PageQuestion, PageAnswer]("askPage")
+var AskPage = op[PageQuestion, PageAnswer]("askPage", shared)
 
 // PageQuestion is answered only by a document of that origin, if one is given.
 type PageQuestion struct {

@@ -15,9 +15,31 @@ type Rules struct {
 	// Unasked is where nothing needs approval, and Granted where one kind of action needs none.
 	Unasked sites.Set            `json:"unasked,omitempty"`
 	Granted map[string]sites.Set `json:"granted,omitempty"`
-	// Approved lists the digests of the Asks that the person has approved for this operation.
-	Approved []string `json:"approved,omitempty"`
 }
+
+// Question suspends an operation at something that its request does not permit, until the daemon's Decision.
+type Question struct {
+	// Op is the ID of the operation's Request. It has one question at a time.
+	Op int64 `json:"op"`
+	// Either an action needs the person's approval, or a file: URL was not in the request's Files.
+	Ask  *Ask   `json:"ask,omitempty"`
+	File string `json:"file,omitempty"`
+	// AfterInput says that the page has got some of the operation's input.
+	AfterInput bool `json:"afterInput,omitempty"`
+}
+
+// Decision lets an operation go on, has it fail, or has it look at the page again and ask about what is there now.
+type Decision struct {
+	Op      int64  `json:"op"`
+	Verdict string `json:"verdict" enum:"allow,deny,recheck"`
+}
+
+// The verdicts.
+const (
+	Allow   = "allow"
+	Deny    = "deny"
+	Recheck = "recheck"
+)
 
 // Ask is an action that needs the person's approval.
 type Ask struct {

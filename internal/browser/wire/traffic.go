@@ -4,13 +4,13 @@ import "github.com/tabwire/tabwire/api"
 
 // Operations of the traffic observer.
 var (
-	SetWatches = op[WatchList, api.Done]("setWatches")
+	SetWatches = op[WatchList, api.Done]("setWatches", upkeep)
 	// ReadTraffic answers once there are reports, or at its timeout. FlushTraffic first collects what pages still hold.
-	ReadTraffic  = op[TrafficCursor, TrafficBatch]("readTraffic")
-	FlushTraffic = op[TrafficCursor, TrafficBatch]("flushTraffic")
-	OpenSite     = op[api.TrafficOpenParams, api.SiteTab]("openSite")
+	ReadTraffic  = op[TrafficCursor, TrafficBatch]("readTraffic", upkeep)
+	FlushTraffic = op[TrafficCursor, TrafficBatch]("flushTraffic", shared)
+	OpenSite     = op[api.TrafficOpenParams, api.SiteTab]("openSite", shared)
 	// SendRequest answers once the reply has ended. The reply itself comes as reports.
-	SendRequest = op[SiteRequest, api.Done]("sendRequest")
+	SendRequest = op[SiteRequest, api.Done]("sendRequest", shared)
 )
 
 // WatchList replaces what the extension watches.

@@ -104,9 +104,9 @@ func (f feed) relay(ctx context.Context, daemon *client.Client) error {
 			break
 		}
 		switch event.Type {
-		case "events_lost":
+		case api.EventsLost:
 			return errFellBehind
-		case "browser_connected", "browser_lost":
+		case api.EventBrowserConnected, api.EventBrowserLost:
 			select {
 			case browsersChanged <- struct{}{}:
 			default:

@@ -26,9 +26,6 @@ const (
 )
 
 var (
-	ownCommands = []string{
-		api.TabList.Name, api.Screenshot.Name, api.ConsoleRead.Name, api.ActivityList.Name, api.ApprovalList.Name, api.ApprovalResolve.Name,
-	}
 	errBrowserGone = errors.New("its browser is not connected")
 	errPaused      = errors.New("agents are paused in this browser, which keeps top out too")
 )

@@ -42,12 +42,12 @@ func (m *model) hearEvent(event api.Event) {
 		m.hearCall(*event.Call)
 	case event.Approval != nil:
 		isSame := func(a api.Approval) bool { return a.ID == event.Approval.ID }
-		if event.Type == "approval_closed" {
+		if event.Type == api.EventApprovalClosed {
 			m.requests = slices.DeleteFunc(m.requests, isSame)
-		} else if event.Type == "approval_requested" && !slices.ContainsFunc(m.requests, isSame) {
+		} else if event.Type == api.EventApprovalRequested && !slices.ContainsFunc(m.requests, isSame) {
 			m.requests = append(m.requests, *event.Approval)
 		}
-	case event.Type == "tab_navigated" || event.Type == "tab_closed":
+	case event.Type == api.EventTabNavigated || event.Type == api.EventTabClosed:
 		m.relist()
 		if m.selected == (tabKey{event.Browser, event.TabID}) {
 			m.lookPace.want(m.floor())
@@ -80,7 +80,8 @@ func (m *model) hearCall(c api.Activity) {
 }
 
 func isDashboards(c api.Activity) bool {
-	return c.Session == ownSession && slices.Contains(ownCommands, c.Command)
+	command, _ := api.Lookup(c.Command)
+	return c.Session == ownSession && command.ReadOnly && (command.Scope == api.ScopeRead || command.Scope == api.ScopeAdmin)
 }
 
 // isOwn checks the key too, or an agent could hide by naming its session so. A key without admin hears of no other.

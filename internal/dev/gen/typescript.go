@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -19,7 +20,7 @@ type interfaces map[string]string
 func wireTypes() string {
 	found := interfaces{}
 	for _, root := range []any{
-		wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{},
+		wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{}, wire.Traits{},
 		api.ApprovalListResult{}, api.Answer{}, api.GrantsResult{}, api.GrantRevokeParams{}, api.ActivityListParams{}, api.ActivityListResult{},
 		api.Account{}, api.TrafficListResult{}, api.TrafficWatchParams{}, api.TrafficEndpointsResult{}, api.TrafficEventsResult{},
 		api.AgentRunParams{}, api.AgentEventsResult{}, api.AgentRunsResult{}, api.AgentListResult{}, api.ProviderListResult{}, api.WebSettingsResult{},
@@ -30,7 +31,12 @@ func wireTypes() string {
 	out.WriteString("// Code generated from internal/browser/wire by `go generate ./...`. DO NOT EDIT.\n\n")
 	fmt.Fprintf(&out, "export const PROTOCOL = %d;\nexport const HEARTBEAT_SECONDS = %d;\nexport const HOST_NAME = %q;\n\n", wire.Protocol, wire.HeartbeatSeconds, wire.HostName)
 	fmt.Fprintf(&out, "export const SECRET_NAME = /%s/i;\nexport const MASKED = %q;\n\n", mask.SecretWords, mask.Masked)
-	out.WriteString("export interface Ops {\n")
+	out.WriteString("export const TRAITS: Record<keyof Ops, Traits> = {\n")
+	for _, op := range wire.Signatures {
+		traits, _ := json.Marshal(op.Traits) // it holds only flags and a string
+		fmt.Fprintf(&out, "  %s: %s,\n", op.Name, traits)
+	}
+	out.WriteString("};\n\nexport interface Ops {\n")
 	for _, op := range wire.Signatures {
 		fmt.Fprintf(&out, "  %s: { params: %s; result: %s };\n", op.Name, found.typeOf(schema.Of(op.Params)), found.typeOf(schema.Of(op.Result)))
 	}

@@ -98,7 +98,7 @@ func (e *executor) run(ctx context.Context, task *a2asrv.ExecutorContext, report
 		isHeard := ctx.Err() == nil
 		for _, event := range news.Events {
 			next.After = event.Seq
-			if isHeard && (event.Type == "tool_call" || event.Type == "approval" || event.Type == "status") {
+			if isHeard && (event.Type == api.RunToolCall || event.Type == api.RunApproval || event.Type == api.RunStatus) {
 				isHeard = report(strings.TrimSpace(reply.RunEvent(event)))
 			}
 		}

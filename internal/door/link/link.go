@@ -23,7 +23,7 @@ const (
 
 // Handler serves the link. Its caller has checked the peer's address, Host and Origin.
 // Without fromBrowsers, only the native host may connect.
-func Handler(hub *browser.Hub, pairing *browser.Pairing, fromBrowsers bool, log *slog.Logger) http.Handler {
+func Handler(hub *browser.Hub, handlers browser.Handlers, pairing *browser.Pairing, fromBrowsers bool, log *slog.Logger) http.Handler {
 	// An extension with the wrong token tries again and again.
 	refusals := &rate.Sometimes{Interval: time.Minute}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -44,7 +44,7 @@ func Handler(hub *browser.Hub, pairing *browser.Pairing, fromBrowsers bool, log 
 		handshake, err := browser.Challenge(r.Context(), conn{socket}, pairing, port)
 		if err == nil {
 			socket.SetReadLimit(maxMessage)
-			err = hub.Serve(r.Context(), handshake)
+			err = hub.Serve(r.Context(), handshake, handlers)
 		}
 		if err != nil {
 			refusals.Do(func() { log.Warn("extension not connected", "cause", err) })

@@ -77,7 +77,7 @@ func (d door) newServer(groups Groups) *mirror {
 		// The SDK answers prompts/list in any case, and what a server answers it must declare.
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}, Prompts: &sdk.PromptCapabilities{}}})
 	for _, c := range api.Commands() {
-		if slices.Contains(groups, c.Group) || slices.Contains(groups, FleetGroup) && (c.Name == api.BrowserList.Name || c.Name == api.BrowserUse.Name) {
+		if slices.Contains(groups, c.Group) || slices.Contains(groups, FleetGroup) && c.Is(api.ChoosesBrowser) {
 			d.addTool(server, c, schema.Of(c.Params).Brief(c.Tool))
 		}
 	}

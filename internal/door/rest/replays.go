@@ -49,7 +49,7 @@ func (s *Server) dispatchOnce(ctx context.Context, key string, call *gate.Call) 
 	}
 	hash := digestOf(call, key)
 	isNew, err := s.Store.UseIdempotencyKey(ctx, hash[:], time.Now(), ReplayLifetime)
-	if err == nil && !isNew {
+	if err == nil && !isNew && !s.Gate.IsParked(call) {
 		err = api.Errorf(api.CodeBrowserLost, "A call with this Idempotency-Key came before, and its reply is gone. It may have been carried out, and is not repeated.").
 			WithHint("Read the page, and use a new key if the action is still needed.")
 	}
@@ -57,7 +57,8 @@ func (s *Server) dispatchOnce(ctx context.Context, key string, call *gate.Call) 
 		return s.Gate.Note(call, err)
 	}
 	response := s.Gate.Dispatch(ctx, call)
-	if gate.IsRetryable(response.Error) {
+	// A parked call does not outlast the daemon, and what it has done must not be done again after that.
+	if call.IsRetryable(response.Error) && !call.Tree.HasActed {
 		_ = s.Store.FreeIdempotencyKey(ctx, hash[:]) // at worst the retry is refused
 	}
 	return response
@@ -72,7 +73,7 @@ func (r *replays) once(ctx context.Context, key string, call *gate.Call, dispatc
 	first := r.claim(own)
 	if first == own {
 		own.response = dispatch()
-		r.finish(own)
+		r.finish(own, call.IsRetryable(own.response.Error))
 	}
 	if first.request != own.request {
 		return api.Response{Error: api.Errorf(api.CodeBadRequest, "This Idempotency-Key was used for a different call.").WithHint("Use a new key for each call.")}
@@ -104,11 +105,11 @@ func (r *replays) claim(own *replay) *replay {
 	return own
 }
 
-func (r *replays) finish(own *replay) {
+func (r *replays) finish(own *replay, isRetryable bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(own.done)
-	if gate.IsRetryable(own.response.Error) {
+	if isRetryable {
 		delete(r.byKey, own.key)
 		return
 	}

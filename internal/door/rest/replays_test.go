@@ -21,7 +21,7 @@ type counter struct {
 }
 
 func clickBy(key, params string) *gate.Call {
-	return &gate.Call{Principal: access.Principal{Name: key}, Request: api.Request{Command: "click", Params: json.RawMessage(params)}}
+	return &gate.Call{Principal: access.Principal{Name: key}, Tree: new(gate.CallTree), Request: api.Request{Command: "click", Params: json.RawMessage(params)}}
 }
 
 func (c *counter) send(key string, call *gate.Call, response api.Response) api.Response {
@@ -43,18 +43,22 @@ func TestAnIdempotencyKeyNamesOneCallOfOneCaller(t *testing.T) {
 	expect.Equal(t, c.send("a", click, api.Response{}).ID, "1")
 }
 
-func TestOnlyACallThatWasPutOffRunsAgain(t *testing.T) {
+func TestOnlyACallThatIsMeantToBeSentAgainRunsAgain(t *testing.T) {
 	for name, test := range map[string]struct {
-		first api.Response
-		runs  int
+		first    api.Response
+		hasActed bool
+		runs     int
 	}{
-		"rate limited":        {api.Response{Error: &api.Error{Code: api.CodeRateLimited}}, 2},
-		"rate limited midway": {api.Response{Error: &api.Error{Code: api.CodeRateLimited, Result: &api.Partial{}}}, 1},
-		"perhaps done":        {api.Response{Error: &api.Error{Code: api.CodeBrowserLost}}, 1},
-		"huge":                {api.Response{Result: make([]byte, maxReplayBytes)}, 1},
+		"rate limited":        {api.Response{Error: &api.Error{Code: api.CodeRateLimited}}, false, 2},
+		"rate limited midway": {api.Response{Error: &api.Error{Code: api.CodeRateLimited}}, true, 1},
+		"pending midway":      {api.Response{Error: &api.Error{Code: api.CodeConfirmationPending}}, true, 2},
+		"perhaps done":        {api.Response{Error: &api.Error{Code: api.CodeBrowserLost}}, false, 1},
+		"huge":                {api.Response{Result: make([]byte, maxReplayBytes)}, false, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var c counter
+			click := clickBy("desk", "{}")
+			click.Tree.HasActed = test.hasActed
 			c.send("a", click, test.first)
 			c.send("a", click, api.Response{})
 			expect.Equal(t, c.runs, test.runs)

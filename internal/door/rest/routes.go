@@ -30,7 +30,7 @@ type ControlResponse struct {
 }
 
 func (s *Server) command(w http.ResponseWriter, r *http.Request, principal access.Principal) {
-	call := &gate.Call{Principal: principal}
+	call := &gate.Call{Principal: principal, Tree: new(gate.CallTree)}
 	if err := readBody(w, r, &call.Request); err != nil {
 		s.refuse(w, r, principal, err)
 		return

@@ -209,6 +209,6 @@ func (n *Node) Discover() (nodes []api.Node, err error) {
 }
 
 func (n *Node) notOnNATS() error {
-	return api.Errorf(api.CodeBrowserLost, nothingSent+", because this node is not on NATS. %s", n.Problem()).
+	return notSent("this node is not on NATS. %s", n.Problem()).
 		WithHint("It goes on trying. Browsers on this machine still work.")
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +20,6 @@ const (
 	// strangersAbsence is the absenceLimit of a node that has not been heard from. It may only just have joined.
 	strangersAbsence = 250 * time.Millisecond
 )
-
-const nothingSent = "Nothing was sent"
 
 var errLate = errors.New("it arrived late")
 
@@ -53,6 +51,11 @@ func (n *Node) Exchange(ctx context.Context, to, key string, request []byte) (re
 		s.peer = known.(*peer)
 	}
 	defer s.end()
+	defer func() {
+		if failure := api.AsError(err); failure != nil && s.mayHaveArrived && failure.Code.HTTPStatus() > http.StatusForbidden {
+			failure.Outcome, err = api.OutcomeUnconfirmed, failure
+		}
+	}()
 	var answer *nats.Msg
 	for at := 0; err == nil && (at < len(request) || answer == nil); {
 		put := s.message(at, partOf(s.conn, request, int64(at), s.part))
@@ -166,8 +169,12 @@ func (s *sending) meet(ctx context.Context) error {
 	return nil
 }
 
-// WasNotSent reports the failure of an exchange that reached nobody.
-func WasNotSent(failure *api.Error) bool { return strings.HasPrefix(failure.Message, nothingSent) }
+// notSent is the failure of an exchange that reached nobody.
+func notSent(because string, args ...any) *api.Error {
+	failure := api.Errorf(api.CodeBrowserLost, "Nothing was sent, because "+because, args...)
+	failure.Outcome = api.OutcomeNotDone
+	return failure
+}
 
 func (s *sending) lost() error {
 	s.peers.Delete(s.to)
@@ -178,6 +185,6 @@ func (s *sending) lost() error {
 	case !s.conn.IsConnected():
 		return s.notOnNATS()
 	}
-	return api.Errorf(api.CodeBrowserLost, nothingSent+", because the node %q is not on NATS.", s.to).
+	return notSent("the node %q is not on NATS.", s.to).
 		WithHint("It rejoins by itself while it runs. fleet.nodes lists those that are there.")
 }

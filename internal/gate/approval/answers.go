@@ -52,7 +52,7 @@ func (d *Approvals) decide(r *request, decision string) {
 
 // hearCaller takes the answer that a call brings from its own user, where the owner allows that.
 // Without one, it reports whether the caller should go and ask.
-func (d *Approvals) hearCaller(ctx context.Context, call *gate.Call, a api.Approval) (shouldAsk bool, err error) {
+func (d *Approvals) hearCaller(ctx context.Context, call api.Request, a api.Approval) (shouldAsk bool, err error) {
 	if !call.CanAsk && call.Answer == nil || a.Kind == Handoff {
 		return false, nil
 	}

@@ -4,6 +4,7 @@ package approval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -18,8 +19,6 @@ import (
 )
 
 const (
-	// Patience is how long a call waits for the person. MCP clients give up after 30 or 60 s.
-	Patience = 20 * time.Second
 	// lifetime is how long a request waits, and then how long its answer does.
 	lifetime      = 15 * time.Minute
 	maxOpenPerKey = 50
@@ -37,18 +36,20 @@ const (
 // Question is what a call needs the person's answer to.
 type Question struct {
 	api.Approval
-	// Subject names the call, so that its retry finds the same request. Digest is of what it would do:
-	// an answer does not hold once that has changed.
-	Subject, Digest string
-	// Until is when the call stops waiting. Default: Patience after it began.
-	Until time.Time
+	// Digest is of what the call would do: an answer does not hold once that has changed.
+	Digest string
+	// MayChange is as in gate.Suspension. The request then stays open after gate.ErrRecheck, until the context ends.
+	MayChange bool
 }
 
 type request struct {
 	Question
+	// subject names the call, so that its answer is kept for the same call if that begins anew.
+	subject  string
+	waiters  int
 	decision string
 	chosen   []string
-	// closed closes when the request is answered, replaced or has expired.
+	// closed closes when the request is answered, replaced, withdrawn or has expired.
 	closed chan struct{}
 }
 
@@ -67,54 +68,56 @@ type Approvals struct {
 	requests []*request
 }
 
-// Ask returns nil once the person has approved. Their answer is used up by one call.
+// Ask suspends the call, and returns nil once the person has approved. Their answer is used up by one call.
 func (d *Approvals) Ask(ctx context.Context, call *gate.Call, q Question) error {
-	noted := call.Note
 	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
+	note := func(what string) { call.Note = strings.TrimSpace(call.Note + " " + q.Kind + " " + what) }
 	if d.Confirm == config.Deny && q.Kind != Handoff {
-		call.Note = strings.TrimSpace(noted + " " + q.Kind + " not granted")
+		note("not granted")
 		return api.Errorf(api.CodeDenied, "On %s this needs the owner's grant of %s, and was not done.", q.Origin, q.Kind).
 			WithHint("Do without it, or tell the owner.")
 	}
-	if q.Until.IsZero() {
-		q.Until = call.Tree.Began.Add(Patience)
-	}
-	giveUp := time.NewTimer(time.Until(q.Until))
-	defer giveUp.Stop()
-	for {
-		r, shown, err := d.open(q)
-		if err == nil {
-			shown.MayAnswer, err = d.hearCaller(ctx, call, shown)
-		}
-		if err != nil {
+	for subject := call.Fingerprint(); ; {
+		decision, err := d.await(ctx, call, q, subject)
+		switch {
+		case err != nil:
 			return err
-		}
-		if shown.MayAnswer {
-			giveUp.Reset(0)
-		}
-		select {
-		case <-r.closed:
-		case <-giveUp.C:
-		case <-ctx.Done():
-			return pending(shown)
-		}
-		switch decision, isOpen := d.collect(r); {
 		case decision == deny:
-			call.Note = strings.TrimSpace(noted + " " + q.Kind + " denied")
+			note("denied")
 			return api.Errorf(api.CodeDenied, "The person said no.").WithHint("Do not try this another way. Ask them what they want instead.")
 		case decision != "":
-			call.Note = strings.TrimSpace(noted + " " + q.Kind + " approved " + decision)
+			note("approved " + decision)
 			return nil
-		case isOpen || !time.Now().Before(q.Until):
-			call.Note = strings.TrimSpace(noted + " " + q.Kind + " asked")
-			return pending(shown)
-		case d.isReplaced(q):
+		case d.isReplaced(q, subject):
 			return api.Errorf(api.CodeDenied, "The page changed, and a later call has asked about it anew. This one was not done.").WithHint("Send one call at a time.")
 		}
 	}
 }
 
-func pending(a api.Approval) error {
+// await gives no decision if the request has expired, or another call has used its answer.
+func (d *Approvals) await(ctx context.Context, call *gate.Call, q Question, subject string) (decision string, err error) {
+	r, shown, err := d.open(q, subject)
+	if err != nil {
+		return "", err
+	}
+	// The request goes as soon as its action does, although a parked call hears of that only with its next caller.
+	leave := sync.OnceFunc(func() { d.leave(r) })
+	stop := context.AfterFunc(ctx, leave)
+	err = call.Suspend(ctx, gate.Suspension{
+		Pending: pending(shown), Answered: r.closed, MayChange: q.MayChange,
+		Hear: func(ctx context.Context, request api.Request) (bool, error) { return d.hearCaller(ctx, request, shown) },
+	})
+	if !errors.Is(err, gate.ErrRecheck) {
+		defer leave()
+		stop()
+	}
+	if err != nil {
+		return "", err
+	}
+	return d.collect(r), nil
+}
+
+func pending(a api.Approval) *api.Error {
 	refusal := api.Errorf(api.CodeConfirmationPending, "The person has been asked to approve this (%s on %s), and has not answered. It was not done.", a.Kind, a.Origin).
 		WithHint("Tell them to answer in the Tabwire window. Then send the same call again: their answer is kept for it.")
 	if a.Kind == Handoff {
@@ -125,7 +128,7 @@ func pending(a api.Approval) error {
 }
 
 // open returns the question's request, which is new unless an earlier call has asked the same.
-func (d *Approvals) open(q Question) (*request, api.Approval, error) {
+func (d *Approvals) open(q Question, subject string) (*request, api.Approval, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.expire(time.Now())
@@ -133,9 +136,10 @@ func (d *Approvals) open(q Question) (*request, api.Approval, error) {
 	for _, r := range slices.Clone(d.requests) {
 		switch {
 		case r.Key != q.Key:
-		case r.Subject == q.Subject && r.Digest == q.Digest:
+		case r.subject == subject && r.Digest == q.Digest:
+			r.waiters++
 			return r, r.Approval, nil
-		case r.Subject == q.Subject:
+		case r.subject == subject:
 			d.drop(r)
 		case r.decision == "":
 			waiting++
@@ -143,40 +147,32 @@ func (d *Approvals) open(q Question) (*request, api.Approval, error) {
 	}
 	if waiting >= maxOpenPerKey {
 		refusal := api.Errorf(api.CodeRateLimited, "This key has %d requests waiting for the person.", waiting)
-		refusal.RetryAfter = int(Patience.Seconds())
+		refusal.RetryAfter = int(gate.Patience.Seconds())
 		return nil, api.Approval{}, refusal.WithHint("Wait until they have answered some.")
 	}
 	q.ID, q.Created = "apr_"+home.RandomHex()[:8], time.Now().UTC().Truncate(time.Millisecond)
 	q.Expires = q.Created.Add(lifetime)
-	r := &request{Question: q, closed: make(chan struct{})}
+	r := &request{Question: q, subject: subject, waiters: 1, closed: make(chan struct{})}
 	d.requests = append(d.requests, r)
-	d.announce("approval_requested", r)
+	d.announce(api.EventApprovalRequested, r)
 	return r, r.Approval, nil
 }
 
 // collect takes the request's answer, unless another call has.
-func (d *Approvals) collect(r *request) (decision string, isOpen bool) {
+func (d *Approvals) collect(r *request) (decision string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	isListed := slices.Contains(d.requests, r)
-	if r.decision == "" || !isListed && r.decision == once {
-		return "", isListed
+	if r.decision == once && !slices.Contains(d.requests, r) {
+		return ""
 	}
 	d.drop(r)
-	return r.decision, false
+	return r.decision
 }
 
-func (d *Approvals) isReplaced(q Question) bool {
+func (d *Approvals) isReplaced(q Question, subject string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return slices.ContainsFunc(d.requests, func(r *request) bool { return r.Key == q.Key && r.Subject == q.Subject && r.Digest != q.Digest })
-}
-
-// Knows reports whether the key has asked about the subject, and not yet collected the answer.
-func (d *Approvals) Knows(key, subject string) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.ContainsFunc(d.requests, func(r *request) bool { return r.Key == key && r.Subject == subject })
+	return slices.ContainsFunc(d.requests, func(r *request) bool { return r.Key == q.Key && r.subject == subject && r.Digest != q.Digest })
 }
 
 func (d *Approvals) drop(r *request) {
@@ -189,7 +185,7 @@ func (d *Approvals) drop(r *request) {
 
 func (d *Approvals) close(r *request) {
 	close(r.closed)
-	d.announce("approval_closed", r)
+	d.announce(api.EventApprovalClosed, r)
 }
 
 func (d *Approvals) announce(what string, r *request) {
@@ -197,12 +193,13 @@ func (d *Approvals) announce(what string, r *request) {
 	d.OnChange()
 }
 
-// Withdraw drops a request whose call will not come back.
-func (d *Approvals) Withdraw(id string) {
+// leave withdraws an open request once no call waits for it.
+func (d *Approvals) leave(r *request) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if at := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id }); at >= 0 {
-		d.drop(d.requests[at])
+	r.waiters--
+	if r.waiters == 0 && r.decision == "" {
+		d.drop(r)
 	}
 }
 

@@ -108,7 +108,7 @@ func (d *Approvals) Consent(ctx context.Context, a api.Approval) (api.Answer, er
 		return api.Answer{}, nil
 	}
 	a.Kind = pageKind
-	r, _, err := d.open(Question{Approval: a, Subject: home.RandomHex()})
+	r, _, err := d.open(Question{Approval: a}, home.RandomHex())
 	if err != nil {
 		return api.Answer{}, err
 	}

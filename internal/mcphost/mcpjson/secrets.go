@@ -1,9 +1,7 @@
 package mcpjson
 
 import (
-	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tabwire/tabwire/internal/base/words"
@@ -16,11 +14,11 @@ const (
 	minNamedSecretLength = 4
 )
 
-// Secrets are the values of an entry that stay out of errors and the log, the longest first.
-type Secrets []string
+// Secrets are the values of an entry that stay out of errors and the log.
+type Secrets struct{ mask.Known }
 
 func secretsOf(s Spec, fromEnvironment []string) Secrets {
-	var found Secrets
+	var found []string
 	add := func(name, value string) {
 		named := mask.IsSecretName(name) || strings.HasSuffix(strings.ToLower(name), "key")
 		// A server may print a key of several lines line by line.
@@ -49,20 +47,11 @@ func secretsOf(s Spec, fromEnvironment []string) Secrets {
 			add(name, strings.Join(values, "\n"))
 		}
 	}
-	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return slices.Compact(found)
-}
-
-// hide masks these secrets, and whatever else looks like one.
-func (s Secrets) hide(text string) string {
-	for _, secret := range s {
-		text = strings.ReplaceAll(text, secret, mask.Masked)
-	}
-	return mask.Text(text)
+	return Secrets{mask.Known(nil).With(found...)}
 }
 
 // Excerpt is the start of a text that may be huge. It is cut once its secrets are hidden, so that none is left in part.
 func (s Secrets) Excerpt(text string, limit int) string {
 	const longestSecret = 16 << 10
-	return words.Clip(s.hide(words.Clip(strings.TrimSpace(text), limit+longestSecret)), limit)
+	return words.Clip(mask.Text(s.Hide(words.Clip(strings.TrimSpace(text), limit+longestSecret))), limit)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // Masked stands in for a hidden value.
@@ -51,26 +51,19 @@ func Text(text string) string {
 	return secrets().value.ReplaceAllString(text, "${1}${2}${3}${4}${5}${6}${7}"+Masked+"${8}")
 }
 
-// Each hides them in each of the texts.
-func Each(texts []string) {
-	for i, text := range texts {
-		texts[i] = Text(text)
+var passwordsInAddresses = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)([?&#][\w.%\[\]-]*(?:passw(?:or)?d|passcode)[\w%\]]*=)[^&#\s"]+|(://[^/\s:@]+:)[^/\s@]+(@)`)
+})
+
+// Address hides only passwords, since an agent may need an address's tokens to open it again.
+func Address(text string) string {
+	if !strings.ContainsAny(text, "=@") {
+		return text
 	}
+	return passwordsInAddresses().ReplaceAllString(text, "${1}${2}"+Masked+"${3}")
 }
 
-// Headers hides the values of secret headers, and the credentials in the others.
-func Headers(headers map[string]string) {
-	for name, value := range headers {
-		headers[name] = Text(value)
-		if IsSecretName(name) {
-			headers[name] = Masked
-		}
-	}
-}
-
-// Request hides the credentials in a request and its response.
-func Request(request *api.NetworkRequest) {
-	Headers(request.RequestHeaders)
-	Headers(request.ResponseHeaders)
-	request.URL, request.RequestBody, request.ResponseBody = Text(request.URL), Text(request.RequestBody), Text(request.ResponseBody)
+// Excerpt is the start of a text that may be huge, with its credentials hidden.
+func Excerpt(text string, limit int) string {
+	return words.Clip(Text(words.Clip(text, 4*limit)), limit)
 }

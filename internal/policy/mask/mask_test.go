@@ -18,7 +18,7 @@ func TestCredentialsAreMaskedByName(t *testing.T) {
 		`{"note":"the password is in the other file"}`: `{"note":"the password is in the other file"}`,
 	} {
 		request := api.NetworkRequest{RequestBody: body, ResponseBody: body}
-		Request(&request)
+		request = Fields(request)
 		expect.Equal(t, [2]string{request.RequestBody, request.ResponseBody}, [2]string{want, want})
 	}
 	request := api.NetworkRequest{
@@ -26,7 +26,7 @@ func TestCredentialsAreMaskedByName(t *testing.T) {
 		RequestHeaders:  map[string]string{"Authorization": "Bearer abc", "Referer": "https://example.test/?api_key=abc"},
 		ResponseHeaders: map[string]string{"set-cookie": "a=b", "Access-Control-Allow-Credentials": "true"},
 	}
-	Request(&request)
+	request = Fields(request)
 	expect.Equal(t, request, api.NetworkRequest{
 		URL:             "https://example.test/cb?state=1#access_token=(masked)",
 		RequestHeaders:  map[string]string{"Authorization": Masked, "Referer": "https://example.test/?api_key=(masked)"},

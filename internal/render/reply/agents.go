@@ -66,13 +66,13 @@ func RunEvent(e api.RunEvent) string {
 		return words.Clip(strings.Join(strings.Fields(words.Visible(text)), " "), maxDetail)
 	}
 	switch {
-	case e.Type == "task":
+	case e.Type == api.RunTask:
 		return "task: " + oneLine(e.Task)
-	case e.Type == "tool_call":
+	case e.Type == api.RunToolCall:
 		return "> " + oneLine(e.Tool+" "+string(e.Args))
-	case e.Type == "tool_result":
+	case e.Type == api.RunToolResult:
 		return "  " + oneLine(e.Result)
-	case e.Type == "delegation":
+	case e.Type == api.RunDelegation:
 		return fmt.Sprintf("  delegated to %s as %s", e.ToAgent, e.ToRunID)
 	case e.Approval != nil:
 		return fmt.Sprintf("  waiting for you (%s on %s): %s\n  Answer in the browser, or run: tabwire approval resolve %s once --owner", e.Approval.Kind, e.Approval.Origin, oneLine(e.Approval.Action), e.Approval.ID)

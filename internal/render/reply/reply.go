@@ -72,7 +72,7 @@ func Of(command string, response api.Response) Reply {
 	} else {
 		w.result(command, response.Result)
 	}
-	if declared, _ := api.Lookup(command); declared.Name == api.Batch.Name {
+	if declared, _ := api.Lookup(command); declared.Is(api.HasSteps) {
 		w.value = ""
 	}
 	if w.end > 0 {
@@ -117,6 +117,9 @@ func (w *writer) failure(err *api.Error) {
 			w.own("%s", err.Error())
 		}
 	}
+	if err.Outcome == api.OutcomeUnconfirmed {
+		w.own("unconfirmed: It may have had an effect. Look before you repeat it.")
+	}
 	if err.Approval != nil {
 		w.own("The request is %s.", err.Approval.ID)
 	}
@@ -144,7 +147,7 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 		}
 	}
 	switch before := len(w.lines); {
-	case declared.Name == api.QueryText.Name && result != nil:
+	case declared.Is(api.BareText) && result != nil:
 		w.value = words.Visible(result.(api.TextResult).Text)
 		w.line("%s", w.value)
 	case w.pageResult(result):
@@ -214,13 +217,17 @@ func valueUnlessShown(r api.TypeResult) string {
 }
 
 func (w *writer) action(r api.ActionResult, detail string) {
+	verdict := "ok "
+	if r.Outcome == api.OutcomeUnconfirmed {
+		verdict = "unconfirmed "
+	}
 	if detail == "" && reflect.ValueOf(r.Effects).IsZero() {
 		detail = "(no visible change)"
 	}
 	if !r.Trusted {
 		detail += " (trusted: false)"
 	}
-	w.own("%s", strings.TrimSpace("ok "+strings.TrimSpace(detail)))
+	w.own("%s", strings.TrimSpace(verdict+strings.TrimSpace(detail)))
 	w.effects(r.Effects)
 }
 

@@ -206,6 +206,8 @@ export interface AccountState {
 
 export interface ActionResult {
   success: boolean;
+  /** unconfirmed: the page got the input, but its effect could not be seen. The notes say what to check. */
+  outcome?: "done" | "unconfirmed";
   /** Whether the page got real input events, not scripted ones. */
   trusted: boolean;
   tabId: number;
@@ -833,6 +835,8 @@ export interface Error {
   message: string;
   /** What to do next. */
   hint?: string;
+  /** For an action, or a batch's last step. not_done: the page got no input, so a retry is safe. unconfirmed: it did or may have, so look first. */
+  outcome?: "not_done" | "unconfirmed";
   /** Seconds until a rate-limited call may be sent again. */
   retryAfter?: number;
   /** What was done before the failure. */
@@ -987,6 +991,8 @@ export interface FormFillParams {
 export interface FormFillResult {
   fields: FieldOutcome[];
   success: boolean;
+  /** unconfirmed: the page got the input, but its effect could not be seen. The notes say what to check. */
+  outcome?: "done" | "unconfirmed";
   /** Whether the page got real input events, not scripted ones. */
   trusted: boolean;
   tabId: number;
@@ -1522,6 +1528,8 @@ export interface ScrollResult {
   maxX: number;
   maxY: number;
   success: boolean;
+  /** unconfirmed: the page got the input, but its effect could not be seen. The notes say what to check. */
+  outcome?: "done" | "unconfirmed";
   /** Whether the page got real input events, not scripted ones. */
   trusted: boolean;
   tabId: number;
@@ -1995,6 +2003,8 @@ export interface TypeResult {
   /** What the field holds afterwards; (filled) for a secret. */
   value: string;
   success: boolean;
+  /** unconfirmed: the page got the input, but its effect could not be seen. The notes say what to check. */
+  outcome?: "done" | "unconfirmed";
   /** Whether the page got real input events, not scripted ones. */
   trusted: boolean;
   tabId: number;

@@ -1,7 +1,7 @@
 // Crops, scales and labels a screenshot here, so that the page is not touched.
 
-import { fromBase64 } from "../base/text";
-import type { Area } from "../platform/platform";
+import { fromBase64 } from "../../base/text";
+import type { Area } from "../../platform/platform";
 
 export interface Label extends Area {
   text: string;

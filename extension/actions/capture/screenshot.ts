@@ -1,11 +1,11 @@
 // Screenshots whose pixels map to click positions: one image pixel for each CSS pixel, where that fits.
 
-import { refusal } from "../base/failure";
-import type { Point, ScreenshotParams, ScreenshotResult, Target } from "../base/wire.gen";
-import type { Area, ShotOptions } from "../platform/platform";
-import type { Frame } from "../tab/frame";
-import type { Job } from "../tab/operation";
-import { locate } from "./locate";
+import { refusal } from "../../base/failure";
+import type { Point, ScreenshotParams, ScreenshotResult, Target } from "../../base/wire.gen";
+import type { Area, ShotOptions } from "../../platform/platform";
+import type { Frame } from "../../tab/frame";
+import type { PageOperation } from "../../tab/page-operation";
+import { locate } from "../locate";
 import { type Label, redraw } from "./picture";
 
 /** Below this scale text cannot be read, so a taller capture is cut into tiles. */
@@ -21,20 +21,20 @@ const BLANK_VIEWPORT = {
   scrollHeight: 0,
 };
 
-export async function screenshot(job: Job, params: ScreenshotParams): Promise<ScreenshotResult> {
+export async function screenshot(op: PageOperation, params: ScreenshotParams): Promise<ScreenshotResult> {
   const { format = "png", quality = 0, maxSide = 0, tile = 1, ref, selector, role, name, x, y } = params;
   const target: Target = { ref, selector, role, name, x, y };
   const hasTarget = Object.values(target).some((part) => part !== undefined);
   const mimeType = `image/${format}`;
-  const box = hasTarget ? await boxOf(job, target) : undefined;
+  const box = hasTarget ? await boxOf(op, target) : undefined;
   const capture = (options: Partial<ShotOptions>): Promise<string> =>
-    job.mustDrive("A screenshot", (driver) => driver.screenshot({ format, quality, ...options }));
+    op.mustDrive("A screenshot", (driver) => driver.screenshot({ format, quality, ...options }));
   const measure = async (): Promise<typeof BLANK_VIEWPORT> =>
-    job.tab.url === "about:blank"
+    op.tab.url === "about:blank"
       ? BLANK_VIEWPORT
-      : job.acrossNavigations(async () => job.ask(await job.top(), "viewport"));
+      : op.acrossNavigations(async () => op.ask(await op.top(), "viewport"));
   // A capture takes whole frames, so the plain one starts before the viewport is known.
-  const mustCover = await job.embedsClosedSite();
+  const mustCover = await op.embedsClosedSite();
   const isPlain = !hasTarget && !params.fullPage && !params.annotate && !mustCover;
   const [plain, view] = await Promise.all([isPlain ? capture({}) : undefined, measure()]);
   if (view.width === 0) {
@@ -66,8 +66,8 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
     width: Math.max(1, Math.round(area.width * scale)),
     height: Math.max(1, Math.round(area.height * scale)),
   };
-  const labels = params.annotate ? await labelsOf(job, await job.top(), params.fullPage ?? false) : [];
-  if (mustCover) labels.unshift(...(await coversOf(job, await job.top())));
+  const labels = params.annotate ? await labelsOf(op, await op.top(), params.fullPage ?? false) : [];
+  if (mustCover) labels.unshift(...(await coversOf(op, await op.top())));
 
   const isOnScreen =
     area.x >= 0 && area.y >= 0 && area.x + area.width <= view.width && area.y + area.height <= view.height;
@@ -78,9 +78,9 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
     ? {}
     : { area: { ...area, x: area.x + view.scrollX, y: area.y + view.scrollY }, shrink: scale / view.scale };
   const data = plain ?? (await capture({ format: isFinal ? format : "png", ...beyond }));
-  if (!mustCover && (await job.embedsClosedSite())) return screenshot(job, params);
+  if (!mustCover && (await op.embedsClosedSite())) return screenshot(op, params);
   // A frame may have moved during the capture.
-  if (mustCover) labels.unshift(...(await coversOf(job, await job.top())));
+  if (mustCover) labels.unshift(...(await coversOf(op, await op.top())));
   const result = { mimeType, scale, x: area.x, y: area.y, tile, tiles };
   if (isFinal) return { ...result, ...size, data };
   const crop = isOnScreen
@@ -101,17 +101,17 @@ export async function screenshot(job: Job, params: ScreenshotParams): Promise<Sc
   return { ...result, ...(await redraw(data, { mimeType, quality, maxSide, crop, size, labels: placed })) };
 }
 
-async function boxOf(job: Job, target: Target): Promise<Area> {
-  const { frame } = await locate(job, target, "show");
-  const [box] = await boxesInTop(job, frame, await job.ask(frame, "corners"));
+async function boxOf(op: PageOperation, target: Target): Promise<Area> {
+  const { frame, ref } = await locate(op, target, "show");
+  const [box] = await boxesInTop(op, frame, [await op.ask(frame, "corners", ref)]);
   if (!box || box.width < 1 || box.height < 1) throw refusal("not_actionable", "The element has no size.");
   return box;
 }
 
-async function boxesInTop(job: Job, frame: Frame, corners: Point[][]): Promise<Area[]> {
+async function boxesInTop(op: PageOperation, frame: Frame, corners: Point[][]): Promise<Area[]> {
   let points = corners.flat();
   for (let child = frame; child.parent; child = child.parent)
-    points = await job.ask(child.parent, "pointsOut", child.id, points);
+    points = await op.ask(child.parent, "pointsOut", child.id, points);
   return corners.map((_, at) => {
     const own = points.slice(at * 4, at * 4 + 4);
     const [xs, ys] = [own.map(({ x }) => x), own.map(({ y }) => y)];
@@ -121,20 +121,20 @@ async function boxesInTop(job: Job, frame: Frame, corners: Point[][]): Promise<A
 }
 
 /** Blanks for the frames that cannot be entered, which those of closed sites are among. */
-async function coversOf(job: Job, frame: Frame): Promise<Label[]> {
-  const children = await job.childrenOf(frame);
-  const corners = await job.ask(
+async function coversOf(op: PageOperation, frame: Frame): Promise<Label[]> {
+  const children = await op.childrenOf(frame);
+  const corners = await op.ask(
     frame,
     "framesBesides",
     children.map(({ id }) => id),
   );
-  const boxes = (await boxesInTop(job, frame, corners)).filter(({ width }) => width > 0);
+  const boxes = (await boxesInTop(op, frame, corners)).filter(({ width }) => width > 0);
   const covers = boxes.map((box) => ({ ...box, text: "closed", isOpaque: true }));
-  return [...covers, ...(await Promise.all(children.map((child) => coversOf(job, child)))).flat()];
+  return [...covers, ...(await Promise.all(children.map((child) => coversOf(op, child)))).flat()];
 }
 
-async function labelsOf(job: Job, frame: Frame, fullPage: boolean): Promise<Label[]> {
-  const { lines } = await job.ask(
+async function labelsOf(op: PageOperation, frame: Frame, fullPage: boolean): Promise<Label[]> {
+  const { lines } = await op.ask(
     frame,
     "walk",
     { limit: 50_000, interactive: true, screens: 1, windowed: !fullPage },
@@ -143,9 +143,9 @@ async function labelsOf(job: Job, frame: Frame, fullPage: boolean): Promise<Labe
   const refs = lines
     .filter((line, at) => (lines[at + 1]?.depth ?? 0) <= line.depth && line.role !== "iframe")
     .flatMap(({ ref }) => ref ?? []);
-  const boxes = await boxesInTop(job, frame, await job.ask(frame, "corners", refs));
+  const boxes = await boxesInTop(op, frame, await op.ask(frame, "shownCorners", refs));
   const labels = boxes.map((box, at) => ({ ...box, text: `e${refs[at]}` })).filter(({ width }) => width > 0);
-  const children = lines.some(({ role }) => role === "iframe") ? await job.childrenOf(frame) : [];
-  for (const child of children) labels.push(...(await labelsOf(job, child, false)));
+  const children = lines.some(({ role }) => role === "iframe") ? await op.childrenOf(frame) : [];
+  for (const child of children) labels.push(...(await labelsOf(op, child, false)));
   return labels;
 }

@@ -1,0 +1,123 @@
+// Says what an action has caused.
+
+import { clip } from "../base/text";
+import type { Download, Report, WalkParams } from "../base/wire.gen";
+import { mayUse } from "../policy/controls";
+import { askFor } from "../policy/permissions";
+import { downloadsFrom } from "../tab/downloads";
+import type { Frame } from "../tab/frame";
+import { outcomeOfPopups } from "../tab/popups";
+import { Effects, type Item } from "../tab/tab";
+import { type Action, REPORT_MS } from "./action";
+import { walk, withFrames } from "./read";
+
+const COMPARE_CAP_MS = 4000;
+const SHORT_VIEW: WalkParams = { limit: 4000, screens: 2 };
+
+/** Adds how the page has changed, and all else that has happened. */
+export async function report(action: Action): Promise<Report> {
+  const { op } = action;
+  const { tab } = op;
+  const { failure, moved } = tab.effects;
+  const showsError = failure && !/ABORTED/.test(failure.error);
+  op.deadline.extend(REPORT_MS);
+  if (isBystander(action)) leaveChanges(action);
+  else if (!op.rights.reaches(tab.url))
+    action.note("The tab has gone to a site that the owner's rules close to this key.");
+  else if (showsError) action.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}`);
+  else if (!mayUse(tab.id, tab.url)) action.note("The tab has gone to another site, which the person has not shared.");
+  else if (moved === "document") {
+    action.report.view = await walk(op, SHORT_VIEW);
+    const { url, title, status } = action.report.view;
+    action.report.navigation = { url, title, status };
+  } else await addChanges(action);
+  return takeEffects(action);
+}
+
+/** A page is told nothing of what its action caused, and must not use up what an agent in its tab has yet to hear. */
+function isBystander({ op }: Action): boolean {
+  return op.rights.isForPage && op.tab.lease.hasAgent;
+}
+
+function leaveChanges({ op, frame }: Action): void {
+  if (op.tab.running.size === 1) frame?.tell("forgetPendingWork");
+}
+
+async function addChanges(action: Action): Promise<void> {
+  const { op } = action;
+  const { tab } = op;
+  const acted = new Set<Frame>();
+  for (let frame = action.frame; frame; frame = frame.parent) acted.add(frame);
+  action.report.regions = [];
+  for (const frame of tab.frames.connected()) {
+    if (!op.mayEnter(frame)) continue;
+    if (frame.id !== 0 && !acted.has(frame) && !frame.isDirty) continue;
+    frame.isDirty = false;
+    const patience = frame.id === 0 || acted.has(frame) ? COMPARE_CAP_MS : REPORT_MS / 2;
+    op.deadline.extend(patience + REPORT_MS);
+    const changes = await op.tryAsk(patience, frame, "takeChanges");
+    if (!changes && !frame.isGone && patience === COMPARE_CAP_MS)
+      action.note("The page is too busy to say what changed. Take a snapshot.");
+    for (const { before, after } of changes ?? []) {
+      action.report.regions.push({
+        before,
+        after: before.some(({ role }) => role === "iframe") ? after : await withFrames(op, frame, after, SHORT_VIEW),
+      });
+    }
+    if (frame.id === 0 && tab.effects.moved)
+      action.report.navigation = await op.tryAsk(REPORT_MS / 2, frame, "whereabouts");
+  }
+  // A form in a frame leads to a new page in that frame.
+  if (action.frame?.isGone && action.frame.parent && !action.frame.parent.isGone) {
+    const next = (await op.childrenOf(action.frame.parent)).find(({ id }) => id === action.frame?.id);
+    if (next) await op.tryAsk(REPORT_MS / 3, next, "loaded", "domcontentloaded");
+    const view = next && (await op.tryAsk(REPORT_MS / 2, next, "walk", SHORT_VIEW, null));
+    if (view) action.report.regions.push({ before: [], after: view.lines });
+  }
+}
+
+/** Adds all else that has happened in the tab since the last reply. */
+export async function takeEffects(action: Action): Promise<Report> {
+  const { tab, trusted, rights } = action.op;
+  const { effects } = tab;
+  if (!isBystander(action)) tab.effects = new Effects();
+  if (effects.chooser)
+    action.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
+  if (!trusted && !tab.driver) {
+    action.note(
+      `The debugger is unavailable (${tab.lease.driverLoss}), so the input was scripted, and dialogs and requests went unseen.`,
+    );
+  }
+  const opened = await outcomeOfPopups(effects.newTabs, effects.since, rights);
+  const downloads = await downloadsOf(action, effects, opened.downloads);
+  const visible = (items: Item[]): string[] =>
+    items.filter(({ from }) => from.every(rights.reaches)).map(({ text }) => text);
+  return {
+    ...action.report,
+    trusted,
+    downloads,
+    dialog: tab.dialogFor(rights),
+    newTabs: opened.tabs,
+    consoleErrors: visible(effects.consoleErrors),
+    failedRequests: visible(effects.failedRequests),
+  };
+}
+
+/** The downloads since the last reply, also those of popups. */
+async function downloadsOf(action: Action, { downloads, since }: Effects, ofPopups: Download[]): Promise<Download[]> {
+  const { op, consent, earlierDownloads } = action;
+  const urlsOf = (isEarlier: boolean): string[] =>
+    downloads.filter((one) => earlierDownloads.includes(one) === isEarlier).map(({ url }) => url);
+  const isUnapproved = op.hasGivenInput && !consent.mayDownload;
+  if (!chrome.downloads) {
+    const urls = downloads.map(({ url }) => url).filter(op.rights.reaches);
+    if (urls.length > 0)
+      action.note(`A download began from ${clip(urls.join(" "), 300)}. download.search gives its path.`);
+    // With that permission, the next one can be stopped.
+    if (isUnapproved && urlsOf(false).length > 0) askFor("downloads");
+    return [];
+  }
+  const made = [...(await downloadsFrom(urlsOf(false), since, !isUnapproved)), ...ofPopups];
+  const own = isUnapproved ? await consent.vetDownloads(made) : made;
+  return [...(await downloadsFrom(urlsOf(true), since, true)), ...own];
+}

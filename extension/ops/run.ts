@@ -1,0 +1,119 @@
+// How a request of the daemon's is run: admit it, give it its turn, and send its one reply through the exit.
+
+import { failureOf, isRefusal, refusal } from "../base/failure";
+import { type Failure, type Message, type Ops, type Request, TRAITS, type Traits } from "../base/wire.gen";
+import { NeedsPermission } from "../platform/platform";
+import { controls, controlsLoaded, mayUse, notShared, pausedRefusal } from "../policy/controls";
+import { remembered } from "../policy/memory";
+import { askFor, need } from "../policy/permissions";
+import { FrameGone } from "../tab/frame";
+import { type Asker, Operation, type Verdict } from "../tab/operation";
+import { PageOperation } from "../tab/page-operation";
+import { dialogRefusal } from "../tab/tab";
+import { currentIdOf, knownTabs, tabById } from "../tab/tabs";
+import { exit } from "./exit";
+import { browserOps, pageOps } from "./ops";
+
+const running = new Map<number, Operation>();
+const questions = new Map<number, (verdict: Verdict) => void>();
+
+export function cancelAll(): void {
+  for (const { deadline } of running.values()) deadline.end(refusal("browser_lost", "The link was lost."));
+}
+
+/** Stops at once what the person no longer allows. */
+export function enforceControls(): void {
+  if (controls.paused) for (const { deadline } of running.values()) deadline.end(pausedRefusal());
+  for (const tab of knownTabs()) {
+    if (!controls.paused && mayUse(tab.id, tab.url)) continue;
+    tab.interrupt(notShared());
+    void tab.lease.dispose(notShared(), { byPerson: true });
+  }
+}
+
+export async function handle(request: Request, send: (message: Message) => void): Promise<void> {
+  const { id, cancel, decision } = request;
+  if (decision) return questions.get(decision.op)?.(decision.verdict);
+  if (id === undefined) return;
+  if (cancel) return running.get(id)?.deadline.end(refusal("timeout", "The caller gave up."));
+  const traits: Traits | undefined = TRAITS[request.op as keyof Ops];
+  const asker: Asker = (op, question) =>
+    new Promise((resolve) => {
+      questions.set(id, resolve);
+      send(exit({ question: { ...question, op: id } }, op));
+    });
+  let op = new Operation(request, traits ?? {}, asker);
+  let reply: Message;
+  running.set(id, op);
+  try {
+    await Promise.all([remembered, controlsLoaded]);
+    if (!traits)
+      throw refusal(
+        "unsupported",
+        `The extension does not know the operation ${request.op}.`,
+        "Run tabwire install, and reload the extension.",
+      );
+    if (controls.paused && !traits.upkeep) throw pausedRefusal();
+    const tabId = currentIdOf(request.tabId ?? 0);
+    if (traits.onPage) op = new PageOperation(op, await tabById(tabId));
+    reply = { id, result: await (op instanceof PageOperation ? runOnPage(op) : runOnBrowser(op, tabId)) };
+  } catch (error) {
+    reply = { id, error: await explain(error, op) };
+  }
+  op.deadline.stop();
+  running.delete(id);
+  questions.delete(id);
+  send(exit(reply, op));
+}
+
+async function runOnBrowser(op: Operation, tabId: number): Promise<unknown> {
+  const { request, traits, rights, deadline } = op;
+  if (controls.sharedOnly && !traits.keepsToShared) throw notShared("That reaches beyond the shared tabs");
+  if (tabId) op.url = (await chrome.tabs.get(tabId).catch(() => undefined))?.url;
+  if (traits.permission) await need(traits.permission);
+  const handler = browserOps[request.op as keyof typeof browserOps];
+  return op.consenting<unknown>(() => handler({ tabId, request, rights, deadline }, request.params as never));
+}
+
+async function runOnPage(op: PageOperation): Promise<unknown> {
+  const { tab, request, traits, rights } = op;
+  const handler = pageOps[request.op as keyof typeof pageOps];
+  try {
+    await op.enter();
+    const result = op.consenting(async () => {
+      if (op.hasGivenInput) throw new Error("An operation was about to give its input again.");
+      return handler(op, request.params as never);
+    });
+    // An action has been done wherever it led, and says so itself.
+    return await result.finally(() => traits.reads && rights.checkSite(tab.url));
+  } catch (error) {
+    const dialog = tab.dialogFor(rights);
+    throw dialog && isRefusal(error, "dialog_open") ? dialogRefusal(dialog) : error;
+  } finally {
+    op.leave();
+  }
+}
+
+async function explain(error: unknown, op: Operation): Promise<Failure> {
+  let failure = failureOf(error);
+  if (error instanceof NeedsPermission) failure = askFor(error.permission).failure;
+  if (error instanceof FrameGone)
+    failure = {
+      code: "stale_ref",
+      message: "The page navigated while this was being done.",
+      hint: "Take a new snapshot.",
+    };
+  if (await isStopping()) {
+    const hint = "It starts again by itself. Read the page before you repeat an action.";
+    failure = { code: "browser_lost", message: "The browser stopped the extension during the call.", hint };
+  }
+  return { ...failure, outcome: op.hasGivenInput ? "unconfirmed" : undefined };
+}
+
+/** While Chromium stops a worker its code runs on, but every API fails, which can pass for a closed tab or any other fault. */
+function isStopping(): Promise<boolean> {
+  return chrome.runtime.getPlatformInfo().then(
+    () => false,
+    () => true,
+  );
+}

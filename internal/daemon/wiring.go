@@ -1,0 +1,127 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/agent"
+	"github.com/tabwire/tabwire/internal/agent/providers"
+	"github.com/tabwire/tabwire/internal/base/keystore"
+	"github.com/tabwire/tabwire/internal/browser"
+	"github.com/tabwire/tabwire/internal/browser/launch"
+	"github.com/tabwire/tabwire/internal/commands"
+	"github.com/tabwire/tabwire/internal/door/a2a"
+	"github.com/tabwire/tabwire/internal/door/link"
+	"github.com/tabwire/tabwire/internal/door/mcp"
+	"github.com/tabwire/tabwire/internal/door/rest"
+	"github.com/tabwire/tabwire/internal/fleet"
+	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/gate/audit"
+	"github.com/tabwire/tabwire/internal/mcphost"
+	"github.com/tabwire/tabwire/internal/plugins"
+	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/traffic"
+	"github.com/tabwire/tabwire/internal/webagent"
+)
+
+// wire builds the parts from the bottom up, each from those below it.
+func (d *daemon) wire(ctx context.Context) error {
+	ownerKey, ownerErr := d.Home.OwnerKey()
+	localKey, localErr := d.Home.LocalKey()
+	token, tokenErr := d.Home.PairingToken()
+	credentialsKey, credentialsErr := d.Home.CredentialsKey()
+	if err := cmp.Or(ownerErr, localErr, tokenErr, credentialsErr); err != nil {
+		return err
+	}
+	authenticator := &access.Authenticator{Store: d.db, Sites: d.settings.Safety.Limits(), OwnerKey: ownerKey, LocalKey: localKey}
+	if err := d.wireBrowsers(ctx, token); err != nil {
+		return err
+	}
+	d.wireGate()
+
+	observer, err := traffic.New(ctx, d.hub, d.approvals, d.db, credentialsKey, d.Log)
+	if err != nil {
+		return err
+	}
+	observer.Register(d.gate.Catalog)
+	host := plugins.Start(ctx, d.Home.Plugins(), d.gate, d.Log)
+	d.gate.Extras = host
+	pages, err := d.wireAgents(ctx, host)
+	if err != nil {
+		return err
+	}
+	d.fleet = &fleet.Fleet{Gate: d.gate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, Log: d.Log}
+	d.fleet.Register()
+
+	handlers := browser.Handlers{Call: link.Person(d.gate, authenticator.Sites), Page: pages.Hear, Join: observer.Follow}
+	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
+		Gate: d.gate, Authenticator: authenticator, Store: d.db, Status: d.status, Plugins: host.List, Follow: d.fleet.Follow,
+		Control: func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {
+			// Membership outlasts the request.
+			if request.Fleet != nil {
+				if err := d.fleet.Join(ctx, *request.Fleet); err != nil {
+					return rest.ControlResponse{}, api.Errorf(api.CodeBadRequest, "%v", err)
+				}
+			}
+			return d.control(asking, request)
+		},
+		A2A:  a2a.Handler(d.gate),
+		MCP:  mcp.HTTP(ctx, d.gate, host.List, func() bool { return d.fleet.Status() != nil }, rest.MaxBody),
+		Link: link.Handler(d.hub, handlers, d.pairing, d.settings.Server.WebSocket, d.Log),
+	})
+	return nil
+}
+
+func (d *daemon) wireBrowsers(ctx context.Context, token string) (err error) {
+	if d.Mode == Up && !d.settings.Server.WebSocket {
+		return api.Errorf(api.CodeBadConfig, "A browser that Tabwire starts needs the WebSocket.").WithHint("Remove websocket = false from config.toml.")
+	}
+	chosen := d.settings.Browser
+	if d.Browser != "" && chosen.Name != "" && d.Browser != chosen.Name {
+		chosen.Path = ""
+	}
+	d.pairing = &browser.Pairing{Token: token}
+	d.managed = &launch.Managed{
+		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
+		Address: func() string { return d.listeners.loopback }, Token: token, Log: d.Log,
+	}
+	options := browser.Options{PreferManaged: d.Mode == Up}
+	if d.Mode != Relay && d.settings.Server.WebSocket {
+		options.Launcher = d.managed
+	}
+	d.hub, err = browser.NewHub(ctx, d.db, d.Log, options)
+	return err
+}
+
+func (d *daemon) wireGate() {
+	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
+	d.approvals = &approval.Approvals{
+		Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm,
+		OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") },
+	}
+	d.approvals.Register(d.gate.Catalog)
+	gate.Handle(d.gate.Catalog, api.ActivityList, func(ctx context.Context, _ *gate.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
+		return audit.List(ctx, d.db, p)
+	})
+	d.tools = commands.Register(d.gate, d.hub, d.approvals, d.Home)
+}
+
+func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host) (*webagent.Door, error) {
+	keys := &keystore.Store{Home: d.Home}
+	models := &providers.Set{Configured: d.settings.Providers, Store: d.db, Keys: keys}
+	models.Register(d.gate.Catalog)
+	d.servers = mcphost.New(ctx, d.Home.Path("mcp.json"), d.Log)
+	d.tools.RegisterHosted(d.gate.Catalog, d.servers)
+	d.agents = &agent.Service{
+		Gate: d.gate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
+		AfterReading: d.tools.AfterReading, Events: d.hub.Events, Log: d.Log,
+	}
+	pages := &webagent.Door{
+		Gate: d.gate, Approvals: d.approvals, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,
+		IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, IsServersPort: d.servers.HasPort,
+	}
+	pages.Register(d.gate.Catalog)
+	return pages, d.agents.Start(ctx, d.gate.Catalog)
+}
