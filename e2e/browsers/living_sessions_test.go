@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/client"
 	"github.com/tabwire/tabwire/e2e/harness"
 	"github.com/tabwire/tabwire/internal/dev/expect"
 )
@@ -127,4 +128,32 @@ func TestAgentsWorkInTheBackgroundInALabelledGroup(t *testing.T) {
 	expect.Equal(t, owner.Sees(front, "active"), any(true))
 	expect.Equal(t, owner.Sees(front, "groupId"), any(-1.0))
 	expect.Contains(t, a.Call("read_page", args{"tabId": front}), "The person's page")
+}
+
+func TestAViewportEndsWithItsSessionsLease(t *testing.T) {
+	t.Parallel()
+	harness.NotIn(t, "the extension alone cannot set a viewport", harness.OwnFirefox)
+	d, url := harness.SharedDaemon(t), harness.NewSite(t).Page(`<input aria-label=Note>`)
+	widthOf := func(tab api.Page) string {
+		return string(harness.Do(t, d.Owner(""), api.Evaluate, api.EvaluateParams{Expression: "innerWidth", Page: tab}).Value)
+	}
+	for name, end := range map[string]func(*client.Client, api.Page){
+		"release": func(c *client.Client, tab api.Page) { harness.Do(t, c, api.TabRelease, api.TabParams{Page: tab}) },
+		"end":     func(c *client.Client, _ api.Page) { harness.Do(t, c, api.SessionEnd, api.None{}) },
+		"takeover": func(_ *client.Client, tab api.Page) {
+			tab.Takeover = true
+			harness.Do(t, d.RestSession(t), api.Hover, api.HoverParams{Target: api.Target{Name: "Note"}, Page: tab})
+		},
+	} {
+		c := d.Owner(t.Name() + name)
+		tab := api.Page{TabID: harness.Do(t, c, api.Navigate, api.NavigateParams{URL: url}).TabID}
+		// A tab that was typed in outlasts its session.
+		harness.Do(t, c, api.Type, api.TypeParams{Target: api.Target{Name: "Note"}, Text: "a"})
+		own := widthOf(tab)
+		harness.Do(t, c, api.ViewportSet, api.ViewportSetParams{Width: 333, Height: 444})
+		expect.Equal(t, widthOf(tab), "333")
+		end(c, tab)
+		expect.Eventually(t, "the tab has its own size after "+name, func() bool { return widthOf(tab) == own })
+		harness.Do(t, d.Owner(""), api.TabClose, api.TabParams{Page: tab})
+	}
 }

@@ -210,3 +210,21 @@ func TestProvidersAreFoundSetAndExplained(t *testing.T) {
 	harness.WantFailure(t, err, api.CodeNotFound)
 	expect.Lacks(t, d.OwnRecords(t), "a private task")
 }
+
+func TestAPasswordThatTheAgentTypesIsInNoTranscript(t *testing.T) {
+	t.Parallel()
+	const password = "plum & orchard-7"
+	d, s := harness.SharedDaemon(t), harness.NewSite(t)
+	login := harness.Use("batch", args{"steps": []args{
+		{"command": "form_input", "params": harness.ByLabels("User", "ada-lovelace")},
+		{"command": "type", "params": args{"name": "Password", "text": password}},
+	}})
+	m := d.AddModel(t, harness.BothFormats[0], harness.InOrder(
+		harness.Use("navigate", args{"url": s.Page(`<label>User <input></label><label>Password <input type=password oninput="did(value)"></label>`)}),
+		harness.Use("type", args{"ref": "e999", "text": password}), login, harness.Turn{Text: "I typed " + password + "."}))
+	run := harness.Do(t, d.Owner(""), api.AgentRun, m.Task("Log in with "+password))
+	s.Expect(password)
+	transcript := harness.JSONText(t, harness.Transcript(t, d.Owner(""), run.RunID))
+	expect.Contains(t, transcript, "ada-lovelace", "Log in with (masked)", "I typed (masked).")
+	expect.Lacks(t, transcript+d.OwnRecords(t), "orchard-7")
+}

@@ -176,3 +176,27 @@ func TestAHostilePageGetsNothing(t *testing.T) {
 	expect.Contains(t, victim.get(`tab.readability()`), "Balance")
 	expect.Lacks(t, fmt.Sprint(p.Seen()), "paid", "opaque")
 }
+
+func TestAnAgentsClicksLandOnceWhileThePageActsToo(t *testing.T) {
+	t.Parallel()
+	p := newWebPage(t, `<button onclick="out.textContent = 'Count ' + ++count">Add</button><p id=out></p><input type=checkbox id=box><script>var count = 0;
+		(async () => { for (;;) await tab.click("#box").then(() => did("ticked"), () => {}) })()</script>`, "browser:activeTab.interact")
+	p.Expect("ticked")
+	harness.Do(t, p.daemon.Owner(""), api.GrantSet, api.GrantSetParams{Origin: p.url, Scopes: []string{"all"}, Key: "owner"})
+	for count := 1; count <= 15; count++ {
+		clicked := harness.Do(t, p.owner, api.Click, api.ClickParams{Target: api.Target{Name: "Add"}})
+		expect.Contains(t, clicked.Changes, fmt.Sprintf(`"Count %d"`, count))
+		expect.Equal(t, clicked.Outcome, api.OutcomeDone)
+	}
+}
+
+func TestAPagesScreenshotWaitsForNoFrameThatIsNotDrawn(t *testing.T) {
+	t.Parallel()
+	p := newWebPage(t, "", "browser:activeTab.screenshot")
+	var frames string
+	for _, style := range []string{"", "display: none", "visibility: hidden", "opacity: 0", "width: 0", "position: absolute; top: 5000px"} {
+		frames += fmt.Sprintf(`<iframe style=%q src=%q></iframe>`, style, p.OtherPage("<p>Foreign"))
+	}
+	p.load(frames)
+	p.gives(row{`code(tab.screenshot())`, "allowed"})
+}

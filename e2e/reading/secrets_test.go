@@ -1,6 +1,8 @@
 package reading
 
 import (
+	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -69,4 +71,20 @@ func TestOrdinaryFieldsAreNotTakenForSecrets(t *testing.T) {
 	a := harness.AgentOnPage(t, `<input aria-label=Passenger value=Ada><input aria-label="Postal code" value=LS1><input aria-label="Promo code" value=SPRING>
 		<input aria-label="Name on card" autocomplete=cc-name value=Byron><input aria-label="Shipping" value=Post><input aria-label="Pin title" value=Harbour>`)
 	expect.Contains(t, a.Snapshot(), "Ada", "LS1", "SPRING", "Byron", `value="Post"`, "Harbour")
+}
+
+func TestAPasswordInAnAddressIsInNoReply(t *testing.T) {
+	t.Parallel()
+	a := harness.NewAgent(t)
+	// Neither the field's name nor a title helps here.
+	a.Mux.HandleFunc("/in", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `<html><a href="">Again</a>`) })
+	a.Open(`<form action=/in><label>Password <input type=password name=p></label><button>Log in</button></form>`)
+	replies := a.Call("type", args{"name": "Password", "text": "Tr0ub4dor 77", "submit": true})
+	for _, tool := range []string{"get_tabs", "tab_get", "window_list", "read_page", "get_page_text", "read_network_requests"} {
+		reply := a.Call(tool, nil)
+		expect.Contains(t, reply, "p=(masked)")
+		replies += reply
+	}
+	replies += a.Refused(api.CodeTimeout, "wait_for", args{"text": "Never", "timeout": 100})
+	expect.Lacks(t, replies+a.Daemon.CLI(t, "history", "search", a.Origin, "--owner"), "Tr0ub4dor")
 }

@@ -220,3 +220,39 @@ func TestAHandoffResumesWhereThePersonLeftTheTab(t *testing.T) {
 	_, err := client.Do(t.Context(), g.Daemon.Owner(""), api.ApprovalResolve, api.Answer{ID: request.ID, Decision: "once"})
 	harness.WantFailure(t, err, api.CodeNotFound)
 }
+
+func TestASuspendedBatchRepeatsNoStepAndLeavesItsTabFree(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGuest(t)
+	g.Open(transferPage)
+	batch := args{"steps": []args{
+		{"command": "type", "params": args{"selector": "#amount", "text": "5"}},
+		{"command": "form.fill", "params": args{"fields": []args{{"label": "PIN", "value": "4711"}}}},
+		{"command": "click", "params": sendButton},
+	}}
+	first := g.Asks("submit", "batch", batch)
+	expect.Contains(t, g.Call("snapshot", nil), `value=\"105\"`)
+	expect.Equal(t, g.Asks("submit", "batch", batch).ID, first.ID)
+
+	t.Log("a retry asks about the form as it is by then")
+	g.Call("type", args{"selector": "#amount", "text": "0"})
+	second := g.Asks("submit", "batch", batch)
+	expect.Contains(t, harness.JSONText(t, second), "Amount: 1050")
+	g.Daemon.Answer(t, second, "once")
+	expect.Contains(t, g.Call("batch", batch), `"outcome":"done"`)
+	expect.Equal(t, fmt.Sprint(g.Reported()), "[sent 1050]")
+}
+
+func TestARequestIsWithdrawnWithItsTabOrItsSession(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGuest(t)
+	for _, end := range []string{"tab.close", "session.end"} {
+		g.Open(transferPage)
+		asked := g.Asks("submit", "click", sendButton)
+		g.Call(end, nil)
+		expect.Eventually(t, "the request is gone after "+end, func() bool {
+			return !strings.Contains(g.Daemon.CLI(t, "approval", "list", "--owner"), asked.ID)
+		})
+	}
+	expect.Equal(t, fmt.Sprint(g.Reported()), "[]")
+}

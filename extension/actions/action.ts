@@ -22,7 +22,7 @@ export class Action {
   firstRequest = 0;
   /** The tab's downloads from before its input. */
   earlierDownloads: object[] = [];
-  private hadGivenInput = false;
+  private beforeInput = { hasGivenInput: false, remaining: 0 };
   private check: (() => Promise<void>) | undefined;
 
   constructor(readonly op: PageOperation) {
@@ -33,20 +33,23 @@ export class Action {
   async begin(frame?: Frame): Promise<void> {
     const { op } = this;
     if (frame) await this.consent.watch(frame);
+    this.beforeInput = { hasGivenInput: op.hasGivenInput, remaining: op.deadline.remaining };
     op.deadline.extend(REQUEST_CAP_MS + SETTLE_CAP_MS + REPORT_MS);
     this.frame = frame;
     if (!op.hasGivenInput) {
       this.firstRequest = op.tab.requests.lastId + 1;
       this.earlierDownloads = [...op.tab.effects.downloads];
     }
-    this.hadGivenInput = op.hasGivenInput;
     op.hasGivenInput = true;
     noteInput(op.tab);
   }
 
   /** The input since the last begin was stopped before the page got it. */
   retract(): void {
-    this.op.hasGivenInput = this.hadGivenInput;
+    const { op, beforeInput } = this;
+    op.hasGivenInput = beforeInput.hasGivenInput;
+    op.deadline.stop();
+    op.deadline.extend(Math.max(beforeInput.remaining, 1));
   }
 
   /** For input that the page runtime gives, which refuses before it does anything. */

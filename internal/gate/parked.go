@@ -66,6 +66,8 @@ func (p *parkedTasks) remove(key string, test func(parkedTask) bool) (removed []
 // up the call that it was a step of, which must not later do it again.
 func (p *parkedTasks) take(call *Call, mayJoin bool) *task {
 	fingerprint := sync.OnceValue(call.Fingerprint)
+	// One that can only fail, and has done nothing, is better begun anew.
+	p.stop(call.Principal.Name, func(t parkedTask) bool { return t.waiting.ctx.Err() != nil && !t.call.Tree.HasActed })
 	var joined *task
 	p.remove(call.Principal.Name, func(t parkedTask) bool {
 		if mayJoin && joined == nil && t.fingerprint == fingerprint() {

@@ -45,7 +45,7 @@ func (c *Call) Suspend(ctx context.Context, s Suspension) error {
 	if t == nil || t.ctx.Err() != nil {
 		return s.Pending
 	}
-	t.suspends <- &waiting{s, c.Fingerprint()}
+	t.suspends <- &waiting{s, c.Fingerprint(), ctx}
 	select {
 	case err := <-t.resumes:
 		// The key may have been revoked meanwhile.
@@ -96,6 +96,8 @@ type waiting struct {
 	Suspension
 	// step is the fingerprint of the call that asks.
 	step string
+	// ctx ends with what the question is about, such as its tab.
+	ctx context.Context
 }
 
 // execute runs the handler of running, or else takes up the parked call that this one repeats. It leaves in call what

@@ -43,8 +43,8 @@ func (d *Approvals) resolve(ctx context.Context, call *gate.Call, answer api.Ans
 
 func (d *Approvals) decide(r *request, decision string) {
 	r.decision, r.Expires = decision, time.Now().Add(lifetime)
-	// The grant speaks for a retry, and can be revoked before it comes.
 	d.close(r)
+	// The grant speaks for a call that begins anew.
 	if decision == always {
 		d.drop(r)
 	}

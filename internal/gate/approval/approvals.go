@@ -114,7 +114,14 @@ func (d *Approvals) await(ctx context.Context, call *gate.Call, q Question, subj
 	if err != nil {
 		return "", err
 	}
-	return d.collect(r), nil
+	decision = d.collect(r)
+	if decision == always {
+		// The grant may have been revoked while the call was parked.
+		if isGranted, err := d.isGranted(ctx, q.Key, q.Kind, q.Origin); !isGranted {
+			return "", err
+		}
+	}
+	return decision, nil
 }
 
 func pending(a api.Approval) *api.Error {

@@ -52,7 +52,7 @@ func Text(text string) string {
 }
 
 var passwordsInAddresses = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)([?&#][\w.%\[\]-]*(?:passw(?:or)?d|passcode)[\w%\]]*=)[^&#\s"]+|(://[^/\s:@]+:)[^/\s@]+(@)`)
+	return regexp.MustCompile(`(?i)([?&#][\w.%\[\]-]*(?:passw(?:or)?d|passcode)(?:\d|\]|%5D)?=)[^&#\s"]+|(://[^/\s:@]+:)[^/\s@]+(@)`)
 })
 
 // Address hides only passwords, since an agent may need an address's tokens to open it again.
