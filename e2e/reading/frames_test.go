@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/client"
 	"github.com/tabwire/tabwire/e2e/harness"
 	"github.com/tabwire/tabwire/internal/dev/expect"
 )
@@ -138,4 +139,22 @@ func TestAFieldInAClosedRootIsFilledByLabelAndBySelector(t *testing.T) {
 	a.Call("form_input", args{"fields": []args{{"label": "Town", "value": "Ely"}}})
 	a.Call("type", args{"selector": "#i", "text": "!"})
 	a.Expect("Ely!")
+}
+
+func TestClicksInTheFramesOfSeveralTabsAtOnceEachLandInTheirOwn(t *testing.T) {
+	t.Parallel()
+	frame := harness.NewSite(t).OtherPage(`<button onpointerdown="downs++" onclick="out.textContent = 'Counted ' + downs + '/' + ++clicks">Go</button>
+		<p id=out></p><script>let downs = 0, clicks = 0</script>`)
+	var tabs []*client.Client
+	for range 3 {
+		c := harness.SharedDaemon(t).RestSession(t)
+		harness.Do(t, c, api.Navigate, api.NavigateParams{URL: harness.NewSite(t).Page(`<iframe style="rotate:130deg;margin:150px" src=` + frame + `></iframe>`)})
+		tabs = append(tabs, c)
+	}
+	harness.AtOnce(t, len(tabs), func(t *testing.T, i int) {
+		for n := 1; n <= 15; n++ {
+			clicked := harness.Do(t, tabs[i], api.Click, api.ClickParams{Target: api.Target{Selector: "button"}})
+			expect.Contains(t, clicked.Changes, fmt.Sprintf("Counted %d/%d", n, n))
+		}
+	})
 }

@@ -50,6 +50,8 @@ export function arm(element: Element | undefined, point: Point): void {
     if (event.type === "pointermove") return;
     // The press has moved the focus, and a field must have committed before the click is handled.
     if (event.type === "pointerup") announceFocus();
+    // A release without its press clicks nothing.
+    if (verdict.press !== "seen" && event.type.endsWith("up")) return;
     if (verdict.press !== "seen") verdict.miss = missAt(element, point);
     else if (event.type === "pointerup" && element && hasSlippedAway(element, point))
       verdict.miss ??= { miss: "movedWhilePressed" };

@@ -31,6 +31,7 @@ const MARK = "data-tabwire-tab";
 
 class BiDi {
   onPrompt: (isOpen: boolean, event: PromptEvent) => void = () => {};
+  private prompt = Promise.withResolvers<void>();
   private post: ((message: string) => void) | undefined;
   // The daemon's session outlasts this page, and so may a reply to an earlier one.
   private lastId = Date.now() * 1000;
@@ -47,6 +48,11 @@ class BiDi {
     return (message) => this.receive(JSON.parse(message) as Incoming);
   }
 
+  /** Resolves when a dialog next opens or closes, in any tab. */
+  nextPrompt(): Promise<void> {
+    return this.prompt.promise;
+  }
+
   send<R = unknown>(method: string, params: object): Promise<R> {
     const call = Promise.withResolvers<unknown>();
     this.pending.set(++this.lastId, call);
@@ -59,7 +65,11 @@ class BiDi {
     this.pending.delete(id);
     if (type === "success") call?.resolve(result);
     else if (type === "error") call?.reject(new Error(`${error}: ${message}`));
-    else if (params) this.onPrompt(method === "browsingContext.userPromptOpened", params);
+    else if (params) {
+      this.prompt.resolve();
+      this.prompt = Promise.withResolvers();
+      this.onPrompt(method === "browsingContext.userPromptOpened", params);
+    }
   }
 
   /** Neither API shows the other's id, so the page is marked through one and found through the other. */

@@ -1,7 +1,7 @@
 // Real mouse and keyboard input, as WebDriver actions.
 
 import { messageOf } from "../../base/failure";
-import { within } from "../../base/time";
+import { Mutex, within } from "../../base/time";
 import type { Key, Point } from "../../base/wire.gen";
 import type { Input, MouseStep } from "../platform";
 import { bidi } from "./bidi";
@@ -13,7 +13,7 @@ const MODIFIERS: [bit: number, key: string][] = [
   [4, "Meta"],
   [8, "Shift"],
 ];
-const DRAG_TURN_MS = 3000;
+const POINTER_TURN_MS = 3000;
 const DRAG_STEPS = 6;
 
 /** WebDriver spells the keys that make no character in the private use area, from U+E000. */
@@ -41,13 +41,22 @@ const KEY_OFFSETS: Record<string, number> = {
   ...Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`F${at + 1}`, 0x31 + at])),
 };
 
-/** Tabs in one process share the pointer, so a click in another would end a drag. */
-let dragging: Promise<unknown> = Promise.resolve();
+/** A window has one pointer for all its tabs. While a button is down in one, another's events go there too. */
+const pointer = new Mutex();
+
+/** Input that opens a dialog, or hangs its page, does not end, and must not hold up other tabs for long. */
+async function withPointer(use: () => Promise<void>): Promise<void> {
+  const { turn, unlock } = pointer.lock();
+  await turn;
+  const used = use();
+  void within(POINTER_TURN_MS, Promise.race([used, bidi.nextPrompt()])).then(unlock, unlock);
+  return used;
+}
 
 export function input(context: () => Promise<string>): Input {
-  async function perform(pointer: object[], keys: object[] = []): Promise<void> {
+  async function perform(moves: object[], keys: object[] = []): Promise<void> {
     const actions = [
-      { type: "pointer", id: "mouse", actions: pointer },
+      { type: "pointer", id: "mouse", actions: moves },
       { type: "key", id: "keyboard", actions: keys },
     ].filter((source) => source.actions.length > 0);
     await bidi.send("input.performActions", { context: await context(), actions }).catch((error) => {
@@ -88,12 +97,11 @@ export function input(context: () => Promise<string>): Input {
 
   return {
     isComplete: false,
-    mouse: (steps) => dragging.then(() => mouse(steps)),
-    drag(...course) {
-      const turn = dragging.then(() => drag(...course));
-      dragging = within(DRAG_TURN_MS, turn).catch(() => undefined);
-      return turn;
+    async mouse(steps) {
+      await context();
+      await withPointer(() => mouse(steps));
     },
+    drag: (...course) => withPointer(() => drag(...course)),
     keys: (keys) => perform([], keys.flatMap(strokesOf)),
   };
 }
