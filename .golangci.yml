@@ -16,6 +16,6 @@ linters:
     paths: [node_modules]
     rules:
       # The harness exports only to the suites beside it.
-      - { path: ^e2e/harness/, linters: [revive], text: "^exported:" }
+      - { path: ^e2e/harness/, linters: [revive], text: "^(exported|unexported-return):" }
 formatters:
   enable: [gofmt]

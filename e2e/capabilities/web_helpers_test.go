@@ -48,9 +48,9 @@ func webPageOn(d *harness.Daemon, s *harness.Site, html string, scopes ...string
 	return p
 }
 
-func (p *webPage) load(html string, headers ...string) {
+func (p *webPage) load(html string) {
 	p.T.Helper()
-	p.tab.TabID = harness.Do(p.T, p.owner, api.TabCreate, api.TabCreateParams{URL: p.url + p.Path(webPrelude+html, headers...)}).ID
+	p.tab.TabID = harness.Do(p.T, p.owner, api.TabCreate, api.TabCreateParams{URL: p.url + p.Path(webPrelude+html)}).ID
 	opened := p.tab.TabID
 	p.T.Cleanup(func() { _, _ = client.Do(context.Background(), p.owner, api.TabClose, harness.TabNumbered(opened)) })
 }

@@ -3,10 +3,10 @@ package reading
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/client"
 	"github.com/tabwire/tabwire/e2e/harness"
 	"github.com/tabwire/tabwire/internal/dev/expect"
 )
@@ -143,18 +143,23 @@ func TestAFieldInAClosedRootIsFilledByLabelAndBySelector(t *testing.T) {
 
 func TestClicksInTheFramesOfSeveralTabsAtOnceEachLandInTheirOwn(t *testing.T) {
 	t.Parallel()
-	frame := harness.NewSite(t).OtherPage(`<button onpointerdown="downs++" onclick="out.textContent = 'Counted ' + downs + '/' + ++clicks">Go</button>
-		<p id=out></p><script>let downs = 0, clicks = 0</script>`)
-	var tabs []*client.Client
-	for range 3 {
-		c := harness.SharedDaemon(t).RestSession(t)
-		harness.Do(t, c, api.Navigate, api.NavigateParams{URL: harness.NewSite(t).Page(`<iframe style="rotate:130deg;margin:150px" src=` + frame + `></iframe>`)})
-		tabs = append(tabs, c)
+	var agents []*harness.Agent
+	for range 4 {
+		agents = append(agents, harness.NewAgent(t))
 	}
-	harness.AtOnce(t, len(tabs), func(t *testing.T, i int) {
-		for n := 1; n <= 15; n++ {
-			clicked := harness.Do(t, tabs[i], api.Click, api.ClickParams{Target: api.Target{Selector: "button"}})
-			expect.Contains(t, clicked.Changes, fmt.Sprintf("Counted %d/%d", n, n))
+	for range 3 {
+		var clicking sync.WaitGroup
+		replies := make([]string, len(agents))
+		for _, a := range agents {
+			frame := a.OtherPage(`<p style="height:400px"></p><button onpointerdown="downs++" onclick="this.after('Pressed ' + downs)">Go</button><script>let downs = 0</script>`)
+			a.Open(`<iframe style="rotate:130deg;margin:150px" src=` + frame + `></iframe>`)
 		}
-	})
+		for i, a := range agents {
+			clicking.Go(func() { replies[i] = a.Try("click", args{"name": "Go"}).Text })
+		}
+		clicking.Wait()
+		for _, reply := range replies {
+			expect.Contains(t, reply, "Pressed 1")
+		}
+	}
 }

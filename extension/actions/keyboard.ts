@@ -203,9 +203,12 @@ async function insertInEditor(op: PageOperation, found: Located, text: string): 
     op.trusted = false;
     return;
   }
+  const before = await readBack(op, found);
+  await sendKeys(op, found, insertion(text));
   const rest = text.replace(/^\n+/, "");
-  // Some drop an insertion that begins with a line break.
-  await sendKeys(op, found, [...text.slice(0, text.length - rest.length), rest].flatMap(insertion));
+  // Some drop an insertion that begins with a line break, and then nothing has been given.
+  if (rest !== text && (await readBack(op, found))?.value === before?.value)
+    await sendKeys(op, found, [...text.slice(0, text.length - rest.length), rest].flatMap(insertion));
 }
 
 /** A code editor renders only the lines near its caret. */

@@ -124,10 +124,11 @@ func (r *run) dispatch(ctx context.Context, request api.Request, beforeAsking fu
 	request.Session, request.Browser, request.WorkingDir = r.snapshot().Conversation, r.origin.Browser, r.origin.WorkingDir
 	tree, asked, resumeClocks := new(gate.CallTree), "", func() {}
 	tree.OnAsk = func(a api.Approval) {
-		if asked == "" {
-			resumeClocks = r.pauseClocks()
-		} else if asked == a.ID {
+		switch asked {
+		case a.ID:
 			return
+		case "":
+			resumeClocks = r.pauseClocks()
 		}
 		asked = a.ID
 		r.forgetSecrets(tree.Secrets)

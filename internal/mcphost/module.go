@@ -46,11 +46,11 @@ func (s *server) runModule(ctx context.Context, streams streams) error {
 	files := wazero.NewFSConfig()
 	for _, guest := range slices.Sorted(maps.Keys(s.spec.Mounts)) {
 		mount := s.spec.Mounts[guest]
-		folder, err := wasifs.Open(mount.Folder, mount.ReadOnly)
+		folder, closer, err := wasifs.Open(mount.Folder, mount.ReadOnly)
 		if err != nil {
 			return fmt.Errorf("dirs: %w", err)
 		}
-		defer folder.Root.Close()
+		defer closer.Close()
 		files = files.(sysfs.FSConfig).WithSysFSMount(folder, guest)
 	}
 

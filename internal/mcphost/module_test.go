@@ -69,9 +69,9 @@ func TestModuleIsConfined(t *testing.T) {
 func TestConfinedFolderRefuses(t *testing.T) {
 	t.Parallel()
 	top := folders(t)
-	work, err := wasifs.Open(filepath.Join(top, "work"), false)
+	work, workCloser, err := wasifs.Open(filepath.Join(top, "work"), false)
 	expect.OK(t, err)
-	defer work.Root.Close()
+	defer workCloser.Close()
 	_, statErrno := work.Stat("outside")
 	_, lstatErrno := work.Lstat("up/")
 	_, readlinkErrno := work.Readlink("up/work/inside")
@@ -83,9 +83,9 @@ func TestConfinedFolderRefuses(t *testing.T) {
 	}
 	expect.Equal(t, work.Unlink("outside"), 0)
 
-	docs, err := wasifs.Open(filepath.Join(top, "docs"), true)
+	docs, docsCloser, err := wasifs.Open(filepath.Join(top, "docs"), true)
 	expect.OK(t, err)
-	defer docs.Root.Close()
+	defer docsCloser.Close()
 	_, errno := docs.OpenFile("note", wasi.O_RDONLY|wasi.O_TRUNC, 0)
 	expect.Equal(t, errno, wasi.EROFS)
 	expect.Equal(t, docs.Unlink("note"), wasi.EROFS)

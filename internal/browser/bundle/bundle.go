@@ -163,11 +163,12 @@ func embedded(family Family) esbuild.Plugin {
 	return esbuild.Plugin{Name: "embedded", Setup: func(build esbuild.PluginBuild) {
 		build.OnResolve(esbuild.OnResolveOptions{Filter: "."}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
 			name := path.Join(path.Dir(args.Importer), args.Path) + ".ts"
-			if args.Kind == esbuild.ResolveEntryPoint {
+			switch {
+			case args.Kind == esbuild.ResolveEntryPoint:
 				name = args.Path
-			} else if args.Path == "#platform" {
+			case args.Path == "#platform":
 				name = "platform/" + string(family) + "/index.ts"
-			} else if args.Path == "#quirks" {
+			case args.Path == "#quirks":
 				name = "platform/" + string(family) + "/quirks.ts"
 			}
 			return esbuild.OnResolveResult{Path: name, Namespace: "tabwire"}, nil

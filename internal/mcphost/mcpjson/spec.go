@@ -19,6 +19,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/words"
 )
 
+// The transports.
 const (
 	transportStdio = "stdio"
 	transportHTTP  = "http"
@@ -59,11 +60,13 @@ type Spec struct {
 	Problem      *api.Error // why it is not to be started
 }
 
+// Mount is a folder that a WASI module is given.
 type Mount struct {
 	Folder   string
 	ReadOnly bool
 }
 
+// IsRemote reports whether the server is reached by its URL.
 func (s Spec) IsRemote() bool { return s.Transport == transportHTTP || s.Transport == TransportSSE }
 
 // newSpec takes relative paths from folder.

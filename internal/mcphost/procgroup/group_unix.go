@@ -22,6 +22,7 @@ type Group struct {
 	group int // 0 once the number may be someone else's
 }
 
+// Start starts the command in a group of its own.
 func Start(cmd *exec.Cmd) (*Group, error) {
 	g := &Group{}
 	guard := exec.Command("/bin/sh", "-c", guardScript)
@@ -39,6 +40,7 @@ func Start(cmd *exec.Cmd) (*Group, error) {
 	return g, nil
 }
 
+// Terminate asks them all to end.
 func (g *Group) Terminate() {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -17,6 +17,7 @@ type Group struct {
 	closeOnce sync.Once
 }
 
+// Start starts the command in a group of its own.
 func Start(cmd *exec.Cmd) (*Group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {

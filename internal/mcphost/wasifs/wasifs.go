@@ -3,6 +3,7 @@ package wasifs
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -14,42 +15,43 @@ import (
 	"github.com/tetratelabs/wazero/sys"
 )
 
-// FS is a folder that a module cannot leave. wazero's own mounts follow links out of it, also those
+// confined is a folder that a module cannot leave. wazero's own mounts follow links out of it, also those
 // that the module makes. Operations that are not spelled out here are refused.
-type FS struct {
+type confined struct {
 	wasi.UnimplementedFS
 	files    wasi.FS
-	Root     *os.Root
+	root     *os.Root
 	readOnly bool
 }
 
-func Open(folder string, readOnly bool) (*FS, error) {
+// Open gives the folder, and what closes it.
+func Open(folder string, readOnly bool) (wasi.FS, io.Closer, error) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	files := sysfs.DirFS(folder)
 	if readOnly {
 		files = &sysfs.ReadFS{FS: files}
 	}
-	return &FS{files: files, Root: root, readOnly: readOnly}, nil
+	return &confined{files: files, root: root, readOnly: readOnly}, root, nil
 }
 
 // leadsOut follows every link in name. What does not exist yet may be inside.
-func (c *FS) leadsOut(name string) bool {
-	_, err := c.Root.Stat(path.Clean(name))
+func (c *confined) leadsOut(name string) bool {
+	_, err := c.root.Stat(path.Clean(name))
 	return err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
 // liesOut is for operations on a link itself. A trailing slash makes the system follow it all the same.
-func (c *FS) liesOut(name string) bool {
+func (c *confined) liesOut(name string) bool {
 	if strings.HasSuffix(name, "/") || strings.Contains(name, `\`) || path.Base(name) == ".." {
 		return c.leadsOut(name)
 	}
 	return c.leadsOut(path.Dir(name))
 }
 
-func (c *FS) OpenFile(name string, flag wasi.Oflag, perm fs.FileMode) (wasi.File, wasi.Errno) {
+func (c *confined) OpenFile(name string, flag wasi.Oflag, perm fs.FileMode) (wasi.File, wasi.Errno) {
 	if c.leadsOut(name) {
 		return nil, wasi.EPERM
 	}
@@ -60,56 +62,56 @@ func (c *FS) OpenFile(name string, flag wasi.Oflag, perm fs.FileMode) (wasi.File
 	return c.files.OpenFile(name, flag, perm)
 }
 
-func (c *FS) Stat(name string) (sys.Stat_t, wasi.Errno) {
+func (c *confined) Stat(name string) (sys.Stat_t, wasi.Errno) {
 	if c.leadsOut(name) {
 		return sys.Stat_t{}, wasi.EPERM
 	}
 	return c.files.Stat(name)
 }
 
-func (c *FS) Lstat(name string) (sys.Stat_t, wasi.Errno) {
+func (c *confined) Lstat(name string) (sys.Stat_t, wasi.Errno) {
 	if c.liesOut(name) {
 		return sys.Stat_t{}, wasi.EPERM
 	}
 	return c.files.Lstat(name)
 }
 
-func (c *FS) Readlink(name string) (string, wasi.Errno) {
+func (c *confined) Readlink(name string) (string, wasi.Errno) {
 	if c.liesOut(name) {
 		return "", wasi.EPERM
 	}
 	return c.files.Readlink(name)
 }
 
-func (c *FS) Mkdir(name string, perm fs.FileMode) wasi.Errno {
+func (c *confined) Mkdir(name string, perm fs.FileMode) wasi.Errno {
 	if c.liesOut(name) {
 		return wasi.EPERM
 	}
 	return c.files.Mkdir(name, perm)
 }
 
-func (c *FS) Rename(from, to string) wasi.Errno {
+func (c *confined) Rename(from, to string) wasi.Errno {
 	if c.liesOut(from) || c.liesOut(to) {
 		return wasi.EPERM
 	}
 	return c.files.Rename(from, to)
 }
 
-func (c *FS) Rmdir(name string) wasi.Errno {
+func (c *confined) Rmdir(name string) wasi.Errno {
 	if c.liesOut(name) {
 		return wasi.EPERM
 	}
 	return c.files.Rmdir(name)
 }
 
-func (c *FS) Unlink(name string) wasi.Errno {
+func (c *confined) Unlink(name string) wasi.Errno {
 	if c.liesOut(name) {
 		return wasi.EPERM
 	}
 	return c.files.Unlink(name)
 }
 
-func (c *FS) Utimens(name string, accessed, modified int64) wasi.Errno {
+func (c *confined) Utimens(name string, accessed, modified int64) wasi.Errno {
 	if c.leadsOut(name) {
 		return wasi.EPERM
 	}

@@ -7,6 +7,8 @@ export class TabwireError extends Error {
   readonly code: string;
   /** What to do next. */
   readonly hint: string | undefined;
+  /** Whether a failed action was `not_done`, or may have happened: `unconfirmed`. */
+  readonly outcome: api.Error["outcome"];
   /** Seconds until a `rate_limited` call may be sent again. */
   readonly retryAfter: number | undefined;
   /** The request that a `confirmation_pending` call waits for. */
@@ -18,6 +20,7 @@ export class TabwireError extends Error {
     super(failure.message, options);
     this.code = failure.code;
     this.hint = failure.hint;
+    this.outcome = failure.outcome;
     this.retryAfter = failure.retryAfter;
     this.approval = failure.approval;
     this.result = failure.result;
