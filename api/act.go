@@ -10,7 +10,11 @@ var (
 	})
 	Type = declare[TypeParams, TypeResult](Command{
 		Name: "type", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput | TypesText,
-		Summary: "Type into an element, else the focused one. clear replaces its text; submit presses Enter.",
+		Summary: "Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter.",
+	})
+	TextSelect = declare[TextSelectParams, TextSelectResult](Command{
+		Name: "text.select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput,
+		Summary: "Select a piece of a field's, an editor's or the page's text, or put the caret beside it.",
 	})
 	Press = declare[PressParams, ActionResult](Command{
 		Name: "press", Tool: "press_key", Scope: ScopeAct, Args: []string{"key"}, Traits: GivesInput,
@@ -22,7 +26,7 @@ var (
 	})
 	Drag = declare[DragParams, ActionResult](Command{
 		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"}, Traits: GivesInput,
-		Summary: "Drag an element onto another, or to a position.",
+		Summary: "Drag an element onto another, or to a position, via points on the way.",
 	})
 	Scroll = declare[ScrollParams, ScrollResult](Command{
 		Name: "scroll", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
@@ -42,7 +46,7 @@ var (
 	})
 	FileSet = declare[FileSetParams, ActionResult](Command{
 		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"}, Traits: GivesInput,
-		Summary: "Give files to a file input, its button or a drop zone.",
+		Summary: "Give files or a folder to a file input, its button or a drop zone.",
 	})
 	DialogHandle = declare[DialogHandleParams, ActionResult](Command{
 		Name: "dialog.handle", Tool: "handle_dialog", Scope: ScopeAct, Args: []string{"accept", "text"}, Traits: GivesInput,
@@ -60,15 +64,17 @@ type ClickParams struct {
 	Button     string   `json:"button,omitempty" enum:"left,right,middle"`
 	ClickCount int      `json:"clickCount,omitempty" min:"1" max:"3" doc:"2 is a double click."`
 	Modifiers  []string `json:"modifiers,omitempty" doc:"Of Alt, Control, Meta and Shift."`
+	HoldMs     int      `json:"holdMs,omitempty" min:"0" max:"30000" doc:"Keep the button down for so many milliseconds."`
 	Page
 }
 
 // TypeParams are the parameters of Type.
 type TypeParams struct {
 	Target
-	Text   string `json:"text" empty:"ok" doc:"Added at the end of what the field holds. A line break never submits."`
-	Clear  bool   `json:"clear,omitempty" doc:"Replace what the field holds."`
-	Submit bool   `json:"submit,omitempty" doc:"Press Enter afterwards."`
+	Text    string `json:"text" empty:"ok" doc:"Added at the end of what the field holds. A line break never submits."`
+	Clear   bool   `json:"clear,omitempty" doc:"Replace what the field holds."`
+	Replace string `json:"replace,omitempty" doc:"Put text in place of this piece of what the field holds. It must occur exactly once."`
+	Submit  bool   `json:"submit,omitempty" doc:"Press Enter afterwards."`
 	Page
 }
 
@@ -78,12 +84,31 @@ type TypeResult struct {
 	ActionResult
 }
 
+// TextSelectParams are the parameters of TextSelect. Without a target, the text is looked for on the whole page.
+type TextSelectParams struct {
+	Target
+	Text  string `json:"text" doc:"It must occur exactly once."`
+	Caret string `json:"caret,omitempty" enum:"before,after" doc:"Put the caret there, and select nothing."`
+	Page
+}
+
+// TextSelectResult is the result of TextSelect.
+type TextSelectResult struct {
+	Selection string `json:"selection" doc:"The selection, or the text around the caret, with its formatting."`
+	ActionResult
+}
+
 // PressParams are the parameters of Press.
 type PressParams struct {
 	Key       string   `json:"key"`
 	Modifiers []string `json:"modifiers,omitempty" mcp:"-" doc:"Of Alt, Control, Meta and Shift."`
 	Ref       string   `json:"ref,omitempty" doc:"Focus this element first."`
-	Selector  string   `json:"selector,omitempty" mcp:"-" doc:"Focus this element first."`
+	Selector  string   `json:"selector,omitempty" doc:"In place of ref."`
+	Role      string   `json:"role,omitempty" doc:"With name."`
+	Name      string   `json:"name,omitempty" doc:"In place of ref."`
+	Within    string   `json:"within,omitempty" doc:"Text of the row, card, dialog or section that holds the element."`
+	Repeat    int      `json:"repeat,omitempty" min:"1" max:"1000" doc:"Press it so many times."`
+	HoldMs    int      `json:"holdMs,omitempty" min:"0" max:"30000" doc:"Keep the key down for so many milliseconds."`
 	Page
 }
 
@@ -98,15 +123,27 @@ type DragParams struct {
 	Target
 	ToRef      string   `json:"toRef,omitempty"`
 	ToSelector string   `json:"toSelector,omitempty"`
+	ToName     string   `json:"toName,omitempty"`
+	ToWithin   string   `json:"toWithin,omitempty"`
 	ToX        *float64 `json:"toX,omitempty"`
 	ToY        *float64 `json:"toY,omitempty"`
+	Via        []Point  `json:"via,omitempty" max:"500" doc:"Positions to pass on the way."`
 	Page
+}
+
+// Point is a position in the viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
 }
 
 // ScrollParams are the parameters of Scroll.
 type ScrollParams struct {
 	Ref      string   `json:"ref,omitempty" doc:"The element to bring into view or, with a distance or position, to scroll within."`
 	Selector string   `json:"selector,omitempty" doc:"In place of ref."`
+	Role     string   `json:"role,omitempty" doc:"With name."`
+	Name     string   `json:"name,omitempty" doc:"In place of ref."`
+	Within   string   `json:"within,omitempty" doc:"Text of the row, card, dialog or section that holds the element."`
 	X        *float64 `json:"x,omitempty" doc:"The position to scroll to."`
 	Y        *float64 `json:"y,omitempty" doc:"The position to scroll to."`
 	DX       float64  `json:"dx,omitempty" doc:"Pixels to the right."`
@@ -134,6 +171,7 @@ type Field struct {
 	Ref      string `json:"ref,omitempty"`
 	Selector string `json:"selector,omitempty"`
 	Label    string `json:"label,omitempty"`
+	Within   string `json:"within,omitempty" doc:"Text of the row, card, dialog or section that holds the field."`
 	Value    string `json:"value" empty:"ok" doc:"Text, an option's label or value, or true or false. A JSON array chooses several options."`
 }
 
@@ -169,14 +207,14 @@ type CheckParams struct {
 // FileSetParams are the parameters of FileSet.
 type FileSetParams struct {
 	Target
-	Paths []string `json:"paths,omitempty" doc:"Files on the caller's machine. Needs the files scope."`
+	Paths []string `json:"paths,omitempty" doc:"Files, or a folder, on the caller's machine. Needs the files scope."`
 	Files []File   `json:"files,omitempty"`
 	Page
 }
 
 // File is a file's name and content.
 type File struct {
-	Name     string `json:"name"`
+	Name     string `json:"name" doc:"For a file of a folder, its path from that folder's name on, with slashes."`
 	Data     []byte `json:"data" empty:"ok" doc:"Base64."`
 	MimeType string `json:"mimeType,omitempty" mcp:"-" doc:"Default: by the name's extension."`
 }

@@ -49,13 +49,14 @@ type ScreenshotParams struct {
 // ScreenshotResult is the result of Screenshot.
 type ScreenshotResult struct {
 	Media
-	Width  int     `json:"width"`
-	Height int     `json:"height"`
-	Scale  float64 `json:"scale" doc:"Image pixels for each CSS pixel. To click, divide by it and add x and y."`
-	X      float64 `json:"x" doc:"Where the image's left edge is, from the viewport's."`
-	Y      float64 `json:"y" doc:"Where the image's top edge is, from the viewport's."`
-	Tile   int     `json:"tile"`
-	Tiles  int     `json:"tiles"`
+	Width  int      `json:"width"`
+	Height int      `json:"height"`
+	Scale  float64  `json:"scale" doc:"Image pixels for each CSS pixel. To click, divide by it and add x and y."`
+	X      float64  `json:"x" doc:"Where the image's left edge is, from the viewport's."`
+	Y      float64  `json:"y" doc:"Where the image's top edge is, from the viewport's."`
+	Tile   int      `json:"tile"`
+	Tiles  int      `json:"tiles"`
+	Notes  []string `json:"notes,omitempty" doc:"What the image leaves out."`
 }
 
 // PagePDFParams are the parameters of PagePDF.

@@ -18,13 +18,14 @@ type Request struct {
 
 // Response is the reply to a Request.
 type Response struct {
-	ID       string          `json:"id"`
-	OK       bool            `json:"ok"`
-	Result   json.RawMessage `json:"result,omitempty"`
-	Error    *Error          `json:"error,omitempty"`
-	Duration int64           `json:"duration" doc:"Milliseconds."`
-	Warnings []string        `json:"warnings,omitempty" doc:"For whoever reads the result: a first visit, or page text that reads like instructions."`
-	Trusted  bool            `json:"trustedSite,omitempty" doc:"The call was about a site in trusted_sites."`
+	ID        string          `json:"id"`
+	OK        bool            `json:"ok"`
+	Result    json.RawMessage `json:"result,omitempty"`
+	Error     *Error          `json:"error,omitempty"`
+	Duration  int64           `json:"duration" doc:"Milliseconds."`
+	Warnings  []string        `json:"warnings,omitempty" doc:"For whoever reads the result: a first visit, or page text that reads like instructions."`
+	Meanwhile *Effects        `json:"meanwhile,omitempty" doc:"For a read: what has happened in its tab since the last reply."`
+	Trusted   bool            `json:"trustedSite,omitempty" doc:"The call was about a site in trusted_sites."`
 }
 
 // Status is the reply to GET /api/v1/status.

@@ -1,5 +1,10 @@
 package api
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Page holds the parameters that every command on a page takes.
 type Page struct {
 	TabID    int  `json:"tabId,omitempty" min:"0" doc:"Default: the session's current tab, else the active tab."`
@@ -11,23 +16,35 @@ type Page struct {
 type Target struct {
 	Ref      string   `json:"ref,omitempty" doc:"A ref from a snapshot, such as e12."`
 	Selector string   `json:"selector,omitempty" doc:"CSS, matched through shadow roots and frames. The first visible match counts."`
-	Role     string   `json:"role,omitempty" mcp:"-" doc:"An ARIA role, with name."`
-	Name     string   `json:"name,omitempty" mcp:"-" doc:"An accessible name or, without role, any visible text."`
-	X        *float64 `json:"x,omitempty" mcp:"click" doc:"CSS pixels from the viewport's left edge, with y."`
-	Y        *float64 `json:"y,omitempty" mcp:"click" doc:"CSS pixels from the viewport's top edge, with x."`
+	Role     string   `json:"role,omitempty" doc:"An ARIA role, with name."`
+	Name     string   `json:"name,omitempty" doc:"An accessible name or, without role, any visible text."`
+	Within   string   `json:"within,omitempty" doc:"Text of the row, card, dialog or section that holds the element."`
+	X        *float64 `json:"x,omitempty" doc:"CSS pixels from the viewport's left edge, with y."`
+	Y        *float64 `json:"y,omitempty" doc:"CSS pixels from the viewport's top edge, with x."`
 }
 
 // Effects is what an action caused, and whatever else happened in its tab since the last reply.
 type Effects struct {
-	Changes        string      `json:"changes,omitempty" doc:"Snapshot lines that were added (+), removed (-) or changed (~)."`
-	Navigation     *Navigation `json:"navigation,omitempty"`
-	Snapshot       string      `json:"snapshot,omitempty" doc:"A short snapshot of a newly loaded page."`
-	NewTabs        []Tab       `json:"newTabs,omitempty"`
-	Dialog         *Dialog     `json:"dialog,omitempty" doc:"Blocks the tab until dialog.handle answers it."`
-	Downloads      []Download  `json:"downloads,omitempty"`
-	ConsoleErrors  []string    `json:"consoleErrors,omitempty" mask:"text"`
-	FailedRequests []string    `json:"failedRequests,omitempty" mask:"text"`
-	Notes          []string    `json:"notes,omitempty" mask:"text" doc:"Such as requests that are still running."`
+	Changes        string       `json:"changes,omitempty" doc:"Snapshot lines that were added (+), removed (-) or changed (~)."`
+	Navigation     *Navigation  `json:"navigation,omitempty"`
+	Snapshot       string       `json:"snapshot,omitempty" doc:"A short snapshot of a newly loaded page."`
+	Frames         []Navigation `json:"frames,omitempty" doc:"Frames of the page that have loaded another."`
+	Messages       []string     `json:"messages,omitempty" doc:"Alerts and toasts that the page has shown, and that are not elsewhere in the reply."`
+	NewTabs        []Tab        `json:"newTabs,omitempty"`
+	Dialog         *Dialog      `json:"dialog,omitempty" doc:"Blocks the tab until dialog.handle answers it."`
+	Downloads      []Download   `json:"downloads,omitempty"`
+	ConsoleErrors  []string     `json:"consoleErrors,omitempty" mask:"text"`
+	FailedRequests []string     `json:"failedRequests,omitempty" mask:"text"`
+	Notes          []string     `json:"notes,omitempty" mask:"text" doc:"Such as requests that are still running."`
+}
+
+// Add takes in what has happened later.
+func (e *Effects) Add(later Effects) {
+	e.Navigation = cmp.Or(later.Navigation, e.Navigation)
+	e.Frames, e.Messages = slices.Concat(e.Frames, later.Frames), slices.Concat(e.Messages, later.Messages)
+	e.NewTabs, e.Downloads = slices.Concat(e.NewTabs, later.NewTabs), slices.Concat(e.Downloads, later.Downloads)
+	e.ConsoleErrors, e.FailedRequests = slices.Concat(e.ConsoleErrors, later.ConsoleErrors), slices.Concat(e.FailedRequests, later.FailedRequests)
+	e.Notes = slices.Concat(e.Notes, later.Notes)
 }
 
 // Navigation is where a tab went.

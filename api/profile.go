@@ -149,7 +149,9 @@ type DownloadsResult struct {
 
 // DownloadStartParams are the parameters of DownloadStart.
 type DownloadStartParams struct {
-	URL      string `json:"url"`
+	URL string `json:"url,omitempty" doc:"Or else name a link or an image of the page."`
+	Target
+	TabID    int    `json:"tabId,omitempty" min:"0" doc:"The tab of that link or image."`
 	Filename string `json:"filename,omitempty" doc:"Relative to the browser's download folder."`
 	Timeout  int    `json:"timeout,omitempty" min:"0" max:"600000" doc:"Milliseconds to wait before replying in_progress. Default: 30000."`
 }

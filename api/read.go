@@ -30,11 +30,11 @@ var (
 	})
 	Wait = declare[WaitParams, WaitResult](Command{
 		Name: "wait", Tool: "wait_for", Scope: ScopeRead, ReadOnly: true, Args: []string{"text"},
-		Summary: "Wait for a selector, text or URL. Actions already wait for their own effects.",
+		Summary: "Wait for a selector, text or URL, or pause for ms. Actions already wait for their own effects.",
 	})
 	Evaluate = declare[EvaluateParams, EvaluateResult](Command{
 		Name: "evaluate", Tool: "javascript_tool", Scope: ScopeEvaluate, Args: []string{"expression"},
-		Summary: "Run JavaScript in the page and return its value. Promises are awaited.",
+		Summary: "Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited.",
 	})
 )
 
@@ -133,11 +133,12 @@ type QueryTextParams struct {
 	Page
 }
 
-// WaitParams are the parameters of Wait. Give one of Selector, Text and URL.
+// WaitParams are the parameters of Wait. Give one of Selector, Text, URL and Ms.
 type WaitParams struct {
 	Selector string `json:"selector,omitempty"`
 	Text     string `json:"text,omitempty"`
 	URL      string `json:"url,omitempty" doc:"A part of the URL; * stands for anything."`
+	Ms       int    `json:"ms,omitempty" min:"0" max:"600000" doc:"Pause for so many milliseconds."`
 	State    string `json:"state,omitempty" enum:"visible,hidden,attached,detached" doc:"Default: visible. For a URL, hidden waits until the tab has left it."`
 	Page
 }
@@ -152,6 +153,7 @@ type WaitResult struct {
 // EvaluateParams are the parameters of Evaluate.
 type EvaluateParams struct {
 	Expression string `json:"expression" doc:"Statements work too: the last one gives the value."`
+	Target
 	Page
 }
 

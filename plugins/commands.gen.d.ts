@@ -65,13 +65,13 @@ export interface Commands {
   "download.search": { params: SearchParams; result: DownloadsResult };
   /** Download a URL with the browser's cookies, and wait for the file. */
   "download.start": { params: DownloadStartParams; result: Download };
-  /** Drag an element onto another, or to a position. */
+  /** Drag an element onto another, or to a position, via points on the way. */
   "drag": { params: DragParams; result: ActionResult };
-  /** Run JavaScript in the page and return its value. Promises are awaited. */
+  /** Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited. */
   "evaluate": { params: EvaluateParams; result: EvaluateResult };
   /** Read a file that the key could upload, or list a folder. */
   "file.read": { params: FileReadParams; result: FileReadResult };
-  /** Give files to a file input, its button or a drop zone. */
+  /** Give files or a folder to a file input, its button or a drop zone. */
   "file.set": { params: FileSetParams; result: ActionResult };
   /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
   "find": { params: FindParams; result: FindResult };
@@ -141,6 +141,8 @@ export interface Commands {
   "tab.release": { params: TabParams; result: Done };
   /** Load a URL in a tab, or pin, mute or show it. */
   "tab.update": { params: TabUpdateParams; result: Tab };
+  /** Select a piece of a field's, an editor's or the page's text, or put the caret beside it. */
+  "text.select": { params: TextSelectParams; result: TextSelectResult };
   /** Call a tool of one of those servers. */
   "tool.call": { params: ToolCallParams; result: ToolCallResult };
   /** List the MCP servers of mcp.json, and their tools. */
@@ -165,13 +167,13 @@ export interface Commands {
   "traffic.unwatch": { params: TrafficUnwatchParams; result: Done };
   /** Record a site's requests in this browser, or change how. */
   "traffic.watch": { params: TrafficWatchParams; result: WatchedSite };
-  /** Type into an element, else the focused one. clear replaces its text; submit presses Enter. */
+  /** Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. */
   "type": { params: TypeParams; result: TypeResult };
   /** Ask the person to log in or solve a challenge in the tab, and wait for them. */
   "user.handoff": { params: UserHandoffParams; result: NavigateResult };
   /** Lay the tab out at a given size, without resizing the window. 0 by 0 undoes it. */
   "viewport.set": { params: ViewportSetParams; result: Viewport };
-  /** Wait for a selector, text or URL. Actions already wait for their own effects. */
+  /** Wait for a selector, text or URL, or pause for ms. Actions already wait for their own effects. */
   "wait": { params: WaitParams; result: WaitResult };
   /** Show or switch the features of window.agent. grant.set gives a site its scopes. */
   "web.settings": { params: WebSettingsParams; result: WebSettingsResult };
@@ -216,6 +218,10 @@ export interface ActionResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -572,6 +578,8 @@ export interface CheckParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -595,6 +603,8 @@ export interface ClickParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -604,6 +614,8 @@ export interface ClickParams {
   clickCount?: number;
   /** Of Alt, Control, Meta and Shift. */
   modifiers?: string[];
+  /** Keep the button down for so many milliseconds. */
+  holdMs?: number;
   /** Default: the session's current tab, else the active tab. */
   tabId?: number;
   /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
@@ -621,6 +633,8 @@ export interface ClipboardPasteParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -765,7 +779,24 @@ export interface Download {
 }
 
 export interface DownloadStartParams {
-  url: string;
+  /** Or else name a link or an image of the page. */
+  url?: string;
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** The tab of that link or image. */
+  tabId?: number;
   /** Relative to the browser's download folder. */
   filename?: string;
   /** Milliseconds to wait before replying in_progress. Default: 30000. */
@@ -785,20 +816,46 @@ export interface DragParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
   y?: number;
   toRef?: string;
   toSelector?: string;
+  toName?: string;
+  toWithin?: string;
   toX?: number;
   toY?: number;
+  /** Positions to pass on the way. */
+  via?: Point[];
   /** Default: the session's current tab, else the active tab. */
   tabId?: number;
   /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
   timeout?: number;
   /** Take the tab although another session has leased it. */
   takeover?: boolean;
+}
+
+export interface Effects {
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
 }
 
 export interface Element {
@@ -848,6 +905,20 @@ export interface Error {
 export interface EvaluateParams {
   /** Statements work too: the last one gives the value. */
   expression: string;
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
   /** Default: the session's current tab, else the active tab. */
   tabId?: number;
   /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
@@ -883,6 +954,8 @@ export interface Field {
   ref?: string;
   selector?: string;
   label?: string;
+  /** Text of the row, card, dialog or section that holds the field. */
+  within?: string;
   /** Text, an option's label or value, or true or false. A JSON array chooses several options. */
   value: string;
 }
@@ -898,6 +971,7 @@ export interface FieldOutcome {
 }
 
 export interface File {
+  /** For a file of a folder, its path from that folder's name on, with slashes. */
   name: string;
   /** Base64. */
   data: string;
@@ -933,11 +1007,13 @@ export interface FileSetParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
   y?: number;
-  /** Files on the caller's machine. Needs the files scope. */
+  /** Files, or a folder, on the caller's machine. Needs the files scope. */
   paths?: string[];
   files?: File[];
   /** Default: the session's current tab, else the active tab. */
@@ -1001,6 +1077,10 @@ export interface FormFillResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -1090,6 +1170,8 @@ export interface HoverParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1174,6 +1256,10 @@ export interface NavigateResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -1288,6 +1374,10 @@ export interface Partial {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -1300,14 +1390,29 @@ export interface Partial {
   steps?: StepResult[];
 }
 
+export interface Point {
+  x: number;
+  y: number;
+}
+
 export interface PressParams {
   key: string;
   /** Of Alt, Control, Meta and Shift. */
   modifiers?: string[];
   /** Focus this element first. */
   ref?: string;
-  /** Focus this element first. */
+  /** In place of ref. */
   selector?: string;
+  /** With name. */
+  role?: string;
+  /** In place of ref. */
+  name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
+  /** Press it so many times. */
+  repeat?: number;
+  /** Keep the key down for so many milliseconds. */
+  holdMs?: number;
   /** Default: the session's current tab, else the active tab. */
   tabId?: number;
   /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
@@ -1402,6 +1507,8 @@ export interface Response {
   duration: number;
   /** For whoever reads the result: a first visit, or page text that reads like instructions. */
   warnings?: string[];
+  /** For a read: what has happened in its tab since the last reply. */
+  meanwhile?: Effects;
   /** The call was about a site in trusted_sites. */
   trustedSite?: boolean;
 }
@@ -1462,6 +1569,8 @@ export interface ScreenshotParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1499,6 +1608,8 @@ export interface ScreenshotResult {
   y: number;
   tile: number;
   tiles: number;
+  /** What the image leaves out. */
+  notes?: string[];
 }
 
 export interface ScrollParams {
@@ -1506,6 +1617,12 @@ export interface ScrollParams {
   ref?: string;
   /** In place of ref. */
   selector?: string;
+  /** With name. */
+  role?: string;
+  /** In place of ref. */
+  name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** The position to scroll to. */
   x?: number;
   /** The position to scroll to. */
@@ -1538,6 +1655,10 @@ export interface ScrollResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -1563,6 +1684,8 @@ export interface SelectParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1597,6 +1720,8 @@ export interface SnapshotParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1705,6 +1830,10 @@ export interface TabCreateResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -1748,6 +1877,61 @@ export interface TextResult {
   tabId: number;
   url: string;
   title: string;
+}
+
+export interface TextSelectParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** It must occur exactly once. */
+  text: string;
+  /** Put the caret there, and select nothing. */
+  caret?: "before" | "after";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface TextSelectResult {
+  /** The selection, or the text around the caret, with its formatting. */
+  selection: string;
+  success: boolean;
+  /** unconfirmed: the page got the input, but its effect could not be seen. The notes say what to check. */
+  outcome?: "done" | "unconfirmed";
+  /** Whether the page got real input events, not scripted ones. */
+  trusted: boolean;
+  tabId: number;
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
 }
 
 export interface Tool {
@@ -1981,6 +2165,8 @@ export interface TypeParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1989,6 +2175,8 @@ export interface TypeParams {
   text: string;
   /** Replace what the field holds. */
   clear?: boolean;
+  /** Put text in place of this piece of what the field holds. It must occur exactly once. */
+  replace?: string;
   /** Press Enter afterwards. */
   submit?: boolean;
   /** Default: the session's current tab, else the active tab. */
@@ -2013,6 +2201,10 @@ export interface TypeResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -2071,6 +2263,8 @@ export interface WaitParams {
   text?: string;
   /** A part of the URL; * stands for anything. */
   url?: string;
+  /** Pause for so many milliseconds. */
+  ms?: number;
   /** Default: visible. For a URL, hidden waits until the tab has left it. */
   state?: "visible" | "hidden" | "attached" | "detached";
   /** Default: the session's current tab, else the active tab. */
@@ -2090,6 +2284,10 @@ export interface WaitResult {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;

@@ -12,7 +12,7 @@ const LINGER_MS = 60;
 /** The page has begun a drag that this input could not drop. */
 class CannotCarry extends Error {}
 
-export async function drag(action: Action, { from, to }: DragParams): Promise<void> {
+export async function drag(action: Action, { from, to, via: passed }: DragParams): Promise<void> {
   const { op } = action;
   const destination = await locate(op, to, "exist");
   if (destination.isFrame && op.rights.hasSiteRules && !(await op.childAt(destination.frame, destination.ref)))
@@ -24,7 +24,17 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
   action.mayScroll = true;
   action.report.point = source.outer;
   const isWithinFrame = destination.frame === frame;
-  const isCarried = await carry(op, source, to, isWithinFrame);
+  // Between two positions, as on a canvas, the pointer keeps to the line.
+  const via =
+    passed ??
+    (from.x !== undefined && to.x !== undefined
+      ? [{ x: (from.x + to.x) / 2, y: ((from.y ?? 0) + (to.y ?? 0)) / 2 }]
+      : undefined);
+  const inFrame = via?.map(({ x, y }) => ({
+    x: x + source.point.x - source.outer.x,
+    y: y + source.point.y - source.outer.y,
+  }));
+  const isCarried = await carry(op, source, { to, via: op.inputFor(frame)?.isComplete ? via : inFrame }, isWithinFrame);
   const miss = op.inputFor(frame) && (await verdictOf(op, frame)).miss;
   if (miss || !isCarried) action.retract();
   if (miss) throw missed(source.mention, miss);
@@ -33,12 +43,17 @@ export async function drag(action: Action, { from, to }: DragParams): Promise<vo
     throw refusal("unsupported", "A drag between frames needs real input, which this tab does not take.");
   op.trusted = false;
   await action.begin(frame);
-  await op.ask(frame, "syntheticGrab", source.point);
+  await op.ask(frame, "syntheticGrab", source.point, inFrame);
   await op.ask(frame, "syntheticCarry", dropPoint(to, (await locate(op, to, "show")).point, source.point));
 }
 
 /** Drags with real input. False if that cannot be done, and then nothing has been moved. */
-async function carry(op: PageOperation, source: Located, to: Target, isWithinFrame: boolean): Promise<boolean> {
+async function carry(
+  op: PageOperation,
+  source: Located,
+  { to, via }: Omit<DragParams, "from">,
+  isWithinFrame: boolean,
+): Promise<boolean> {
   const { frame } = source;
   const input = op.inputFor(frame);
   if (!input || (!input.isComplete && (!isWithinFrame || (await op.ask(frame, "isDraggable", source.ref)))))
@@ -56,7 +71,7 @@ async function carry(op: PageOperation, source: Located, to: Target, isWithinFra
     await op.tryAsk(2 * FRAME_PATIENCE_MS, frame, "settled", true);
   };
   try {
-    if (await op.useInput(frame, () => input.drag(start, aim, linger))) return true;
+    if (await op.useInput(frame, () => input.drag(start, aim, linger, via))) return true;
   } catch (error) {
     if (error instanceof CannotCarry) return false;
     throw error;

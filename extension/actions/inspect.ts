@@ -10,20 +10,24 @@ import type {
   NetworkReadParams,
   NetworkReadResult,
   PagePDFParams,
+  Target,
   Viewport,
   ViewportSetParams,
 } from "../base/wire.gen";
+import type { ScriptFrame } from "../platform/platform";
 import { offLimits } from "../policy/rights";
 import type { PageOperation } from "../tab/page-operation";
 import type { Action } from "./action";
+import { locate } from "./locate";
 
 /** A script is stopped this long before the deadline, so that the reply can say so. */
 const STOP_EARLY_MS = 100;
 
-export async function evaluate(op: PageOperation, { expression }: EvaluateParams): Promise<EvaluateResult> {
+export async function evaluate(op: PageOperation, { target, expression }: EvaluateParams): Promise<EvaluateResult> {
+  const frame = target && (await frameFor(op, target));
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
   const check = (origin: string): Promise<void> => {
-    const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? op.tab.url : origin;
+    const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? (frame?.url ?? op.tab.url) : origin;
     op.check(url);
     return op.rights.need(url, {
       kind: "evaluate",
@@ -34,7 +38,7 @@ export async function evaluate(op: PageOperation, { expression }: EvaluateParams
   try {
     return {
       value: await op.mustDrive("evaluate", (driver) =>
-        driver.evaluate(expression, check, Math.max(op.deadline.remaining - STOP_EARLY_MS, 1)),
+        driver.evaluate(expression, check, Math.max(op.deadline.remaining - STOP_EARLY_MS, 1), frame),
       ),
     };
   } catch (error) {
@@ -42,6 +46,18 @@ export async function evaluate(op: PageOperation, { expression }: EvaluateParams
     const message = `The script gave no value within ${op.deadline.timeout} ms, and may still be running.`;
     throw refusal("timeout", message, "Raise timeout if it needs longer.");
   }
+}
+
+/** The frame that the element is, or else is in, unless that is the top one. */
+async function frameFor(op: PageOperation, target: Target): Promise<ScriptFrame | undefined> {
+  const found = await locate(op, target, "exist");
+  found.frame.tell("forgetPendingWork");
+  const frame = found.isFrame ? await op.childAt(found.frame, found.ref) : found.frame;
+  if (!frame) throw refusal("not_actionable", `${found.mention} cannot be reached.`);
+  if (!frame.parent) return undefined;
+  const badge = crypto.randomUUID();
+  await op.ask(frame, "answerTo", badge);
+  return { id: frame.id, url: frame.site, badge };
 }
 
 export async function answerDialog(action: Action, { accept, text }: DialogHandleParams): Promise<void> {

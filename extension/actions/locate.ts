@@ -4,8 +4,7 @@
 import { isRefusal, refusal } from "../base/failure";
 import { quote } from "../base/text";
 import type { Point, Target } from "../base/wire.gen";
-import type { Miss } from "../page/input/aim";
-import type { Aim, Need } from "../page/methods";
+import type { Aim, Need, Obstacle } from "../page/input/take";
 import { type Frame, FrameGone } from "../tab/frame";
 import { CHILD_PATIENCE_MS } from "../tab/frames";
 import type { PageOperation } from "../tab/page-operation";
@@ -17,19 +16,25 @@ export interface Located extends Aim {
   outer: Point;
 }
 
-type Missed = Miss & { mention: string; in: Frame };
+type Missed = Obstacle & { in: Frame };
 
 const RETRY_CAP_MS = 100;
+const MAX_HOVERS = 3;
 
 /** Tries until the deadline. Then the error is the last thing that stood in the way. */
 export async function locate(op: PageOperation, target: Target, need: Need): Promise<Located> {
   let obstacle: Error | undefined;
+  const hovered = new Set<number>();
   try {
     for (let attempt = 0; ; attempt++) {
       const outcome = await op.acrossNavigations(() => tryToLocate(op, target, need, attempt));
       if (outcome && !("miss" in outcome)) return outcome;
       if (!outcome && target.ref) throw unknownRef(op, target.ref);
-      obstacle = outcome ? missed(outcome.mention, outcome) : notFound(target);
+      obstacle = outcome?.mention ? missed(outcome.mention, outcome) : notFound(target);
+      if (outcome?.holder && hovered.size < MAX_HOVERS && !hovered.has(outcome.holder)) {
+        hovered.add(outcome.holder);
+        if (await pointAt(op, outcome.holder)) continue;
+      }
       // The first retries only try other scroll positions, and need not wait.
       if (!outcome || attempt >= 2)
         await op.tryAsk(2 * RETRY_CAP_MS, outcome?.in ?? (await op.top()), "nextMutation", RETRY_CAP_MS);
@@ -39,23 +44,46 @@ export async function locate(op: PageOperation, target: Target, need: Need): Pro
   }
 }
 
+/** Rests the pointer on a row or a menu, for what shows only then. */
+async function pointAt(op: PageOperation, ref: number): Promise<boolean> {
+  const found = await tryToLocate(op, targetOf(ref), "point", 0);
+  if (!found || "miss" in found) return false;
+  const isMoved = await op.useInput(found.frame, (input) =>
+    input.mouse([{ type: "move", ...(input.isComplete ? found.outer : found.point) }]),
+  );
+  if (!isMoved) await op.ask(found.frame, "syntheticMove", found.point);
+  await op.tryAsk(4 * RETRY_CAP_MS, found.frame, "nextFrame");
+  return true;
+}
+
+/** The very name in any frame comes before a looser match in the page. */
 async function tryToLocate(
   op: PageOperation,
   target: Target,
   need: Need,
   attempt: number,
 ): Promise<Located | Missed | undefined> {
+  const exact = target.name ? await lookInFrames(op, target, { need, attempt, isExact: true }) : undefined;
+  return exact ?? lookInFrames(op, target, { need, attempt, isExact: false });
+}
+
+async function lookInFrames(
+  op: PageOperation,
+  target: Target,
+  how: { need: Need; attempt: number; isExact: boolean },
+): Promise<Located | Missed | undefined> {
+  const { need } = how;
   let first: Missed | undefined;
   for await (const frame of op.frames()) {
     const isGuarded = op.inputFor(frame) !== undefined;
     const aim = frame.parent
-      ? await op.tryAsk(CHILD_PATIENCE_MS, frame, "aim", target, need, attempt, isGuarded)
-      : await op.ask(frame, "aim", target, need, attempt, isGuarded);
+      ? await op.tryAsk(CHILD_PATIENCE_MS, frame, "aim", target, { ...how, isGuarded })
+      : await op.ask(frame, "aim", target, { ...how, isGuarded });
     if (!aim) continue;
     if ("miss" in aim) {
       first ??= { ...aim, in: frame };
       // A selector's match may be hidden here and shown in a frame.
-      if (target.selector && aim.miss === "hidden") continue;
+      if ((target.selector || !aim.mention) && aim.miss === "hidden") continue;
       return first;
     }
     let outer = aim.point;
@@ -96,11 +124,15 @@ function unknownRef(op: PageOperation, ref: string): Error {
   return refusal("stale_ref", `${ref} is stale: it belongs to a page or an element that is gone.`, hint);
 }
 
-function notFound({ selector, role, name = "" }: Target): Error {
+function notFound({ selector, role, name = "", within }: Target): Error {
   const what = selector ? `matches ${quote(selector)}` : `${role ? `is a ${role} ` : "is "}named ${quote(name)}`;
   const readsAsWords = /^[\p{L}\d ]+$/u.test(selector ?? "");
   const hint = readsAsWords ? "A selector is CSS. For visible text, give name instead. " : "";
-  return refusal("not_found", `Nothing on the page ${what}.`, `${hint}Use find or a snapshot to see what is there.`);
+  const where = within ? `within ${quote(within)}` : "on the page";
+  const missing = name ? `${name}${within ? ` in ${within}` : ""}` : undefined;
+  return refusal("not_found", `Nothing ${where} ${what}.`, `${hint}Use find or a snapshot to see what is there.`, {
+    missing,
+  });
 }
 
 export function targetOf(ref: number): Target {

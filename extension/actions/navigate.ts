@@ -6,6 +6,7 @@ import { mayUse, notShared } from "../policy/controls";
 import type { PageOperation } from "../tab/page-operation";
 import { dialogRefusal, Effects } from "../tab/tab";
 import { Action } from "./action";
+import { adviceOn } from "./browser-pages";
 import { report } from "./report";
 import { arrive } from "./settle";
 
@@ -54,7 +55,7 @@ export async function navigate(op: PageOperation, { url, waitUntil = "load" }: N
       tab.effects = new Effects();
       const hint = mayDownload
         ? `The server sent no page, or the navigation was stopped. The tab still shows ${op.mayLook ? clip(from, 200) : "its page"}.`
-        : "Check the address, and that the server is running.";
+        : adviceOn(op, failure);
       throw refusal("navigation_failed", `${clip(failure.url, 200)} did not load: ${failure.error}.`, hint);
     }
   }

@@ -19,10 +19,16 @@ export const LEFT_CLICK = { button: "left", count: 1, modifiers: 0 } as const;
 
 type Press = Omit<ClickParams, "target">;
 
-export async function click(action: Action, { target, ...press }: ClickParams): Promise<Located> {
+export async function click(
+  action: Action,
+  { target, ...press }: ClickParams,
+  prepare?: () => Promise<void>,
+): Promise<Located> {
   for (let misses = 1; ; misses++) {
     const found = await aimAt(action, target, press.button);
+    await prepare?.();
     await action.begin(found.frame);
+    action.op.deadline.extend(action.op.deadline.remaining + (press.holdMs ?? 0));
     action.report.point = found.outer;
     const miss = await pressOn(action, found, press);
     if (!miss) return found;
@@ -84,8 +90,28 @@ export function pointFor(input: Input, { outer, point }: Located): Point {
 function stepsOf(at: Point, press: Press): MouseStep[] {
   const steps: MouseStep[] = [{ type: "move", ...at, modifiers: press.modifiers }];
   for (let count = 1; count <= press.count; count++)
-    steps.push({ ...press, ...at, count, type: "down" }, { ...press, ...at, count, type: "up" });
+    steps.push(
+      { ...press, ...at, count, type: "down" },
+      { ...press, ...at, count, type: "up", afterMs: count === press.count ? press.holdMs : 0 },
+    );
   return steps;
+}
+
+/** Presses at a point of the frame of an element that has been located, where nothing needs approval. */
+export async function pressNear(action: Action, found: Located, point: Point, modifiers: number): Promise<void> {
+  const { op } = action;
+  const near = shifted(found, point);
+  const press = { ...LEFT_CLICK, modifiers };
+  await action.consent.vet(near, { at: point, button: "left" });
+  if (!(await op.useInput(found.frame, (input) => input.mouse(stepsOf(pointFor(input, near), press))))) {
+    op.trusted = false;
+    await op.ask(found.frame, "syntheticClick", 0, point, press);
+  }
+}
+
+export function shifted(found: Located, point: Point): Located {
+  const outer = { x: found.outer.x + point.x - found.point.x, y: found.outer.y + point.y - found.point.y };
+  return { ...found, point, outer };
 }
 
 /** A document that has gone was sent away by the click, which therefore arrived. */
@@ -124,10 +150,19 @@ export async function hover(action: Action, target: Target): Promise<void> {
 
 export async function scroll(action: Action, params: ScrollParams): Promise<void> {
   const { op } = action;
-  const { ref, selector } = params;
-  const found = ref || selector ? await locate(op, { ref, selector }, "exist") : undefined;
-  const frame = found?.frame ?? (await op.top());
+  const found = params.target && (await locate(op, params.target, "exist"));
+  let frame = found?.frame ?? (await op.top());
   await action.begin(frame);
   action.mayScroll = true;
-  action.report.scroll = await op.ask(frame, "scroll", found?.ref ?? null, params);
+  let scrolled = await op.ask(frame, "scroll", found?.ref ?? null, params);
+  // The pane that scrolls may be a frame.
+  while ("frame" in scrolled) {
+    const child = await op.childAt(frame, scrolled.frame);
+    if (!child) throw refusal("not_actionable", "What would scroll is a frame that cannot be reached.");
+    frame = child;
+    await action.begin(frame);
+    scrolled = await op.ask(frame, "scroll", null, params);
+  }
+  action.report.scroll = scrolled.position;
+  if (scrolled.note) action.note(scrolled.note);
 }

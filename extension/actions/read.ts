@@ -1,10 +1,11 @@
 // Reading a page, with its frames merged in.
 
-import { isRefusal } from "../base/failure";
+import { isRefusal, pdfRefusal } from "../base/failure";
 import type { Line, Markup, MarkupParams, QueryParams, QueryResult, Target, View, WalkParams } from "../base/wire.gen";
 import type { Frame, Result } from "../tab/frame";
 import { CHILD_PATIENCE_MS } from "../tab/frames";
 import type { PageOperation } from "../tab/page-operation";
+import { isPDF } from "./browser-pages";
 import { locate } from "./locate";
 
 const BLANK = { url: "about:blank", title: "" };
@@ -12,6 +13,7 @@ const MIN_FRAME_LIMIT = 2000;
 
 /** Gives the fallback for about:blank, which the page runtime cannot enter. */
 async function reading<T>(op: PageOperation, blank: T, work: () => Promise<T>): Promise<T> {
+  if (isPDF(op)) throw pdfRefusal();
   try {
     return await op.acrossNavigations(work);
   } catch (error) {

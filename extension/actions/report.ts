@@ -1,17 +1,21 @@
 // Says what an action has caused.
 
+import { pdfRefusal } from "../base/failure";
 import { clip } from "../base/text";
-import type { Download, Report, WalkParams } from "../base/wire.gen";
+import type { Download, Effects as Meanwhile, Report, WalkParams } from "../base/wire.gen";
 import { mayUse } from "../policy/controls";
 import { askFor } from "../policy/permissions";
 import { downloadsFrom } from "../tab/downloads";
 import type { Frame } from "../tab/frame";
+import type { PageOperation } from "../tab/page-operation";
 import { outcomeOfPopups } from "../tab/popups";
 import { Effects, type Item } from "../tab/tab";
-import { type Action, REPORT_MS } from "./action";
+import { Action, REPORT_MS } from "./action";
+import { adviceOn, asksToSignIn, isPDF, SIGN_IN } from "./browser-pages";
 import { walk, withFrames } from "./read";
 
 const COMPARE_CAP_MS = 4000;
+const MAX_NEW_FRAMES = 3;
 const SHORT_VIEW: WalkParams = { limit: 4000, screens: 2 };
 
 /** Adds how the page has changed, and all else that has happened. */
@@ -24,9 +28,14 @@ export async function report(action: Action): Promise<Report> {
   if (isBystander(action)) leaveChanges(action);
   else if (!op.rights.reaches(tab.url))
     action.note("The tab has gone to a site that the owner's rules close to this key.");
-  else if (showsError) action.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}`);
+  else if (showsError)
+    action.note(`The next page failed to load: ${failure.error} ${clip(failure.url, 200)}. ${adviceOn(op, failure)}`);
   else if (!mayUse(tab.id, tab.url)) action.note("The tab has gone to another site, which the person has not shared.");
-  else if (moved === "document") {
+  else if (moved === "document" && isPDF(op)) {
+    action.report.navigation = { url: tab.url, title: "" };
+    action.note(`${pdfRefusal().message} ${pdfRefusal().failure.hint}`);
+  } else if (moved === "document") {
+    if (asksToSignIn(op)) action.note(SIGN_IN);
     action.report.view = await walk(op, SHORT_VIEW);
     const { url, title, status } = action.report.view;
     action.report.navigation = { url, title, status };
@@ -55,7 +64,8 @@ async function addChanges(action: Action): Promise<void> {
     frame.isDirty = false;
     const patience = frame.id === 0 || acted.has(frame) ? COMPARE_CAP_MS : REPORT_MS / 2;
     op.deadline.extend(patience + REPORT_MS);
-    const changes = await op.tryAsk(patience, frame, "takeChanges");
+    const { changes, notes = [] } = (await op.tryAsk(patience, frame, "takeChanges")) ?? {};
+    for (const note of notes) if (!action.report.value || !note.includes(action.report.value)) action.note(note);
     if (!changes && !frame.isGone && patience === COMPARE_CAP_MS)
       action.note("The page is too busy to say what changed. Take a snapshot.");
     for (const { before, after } of changes ?? []) {
@@ -67,13 +77,37 @@ async function addChanges(action: Action): Promise<void> {
     if (frame.id === 0 && tab.effects.moved)
       action.report.navigation = await op.tryAsk(REPORT_MS / 2, frame, "whereabouts");
   }
-  // A form in a frame leads to a new page in that frame.
-  if (action.frame?.isGone && action.frame.parent && !action.frame.parent.isGone) {
-    const next = (await op.childrenOf(action.frame.parent)).find(({ id }) => id === action.frame?.id);
-    if (next) await op.tryAsk(REPORT_MS / 3, next, "loaded", "domcontentloaded");
-    const view = next && (await op.tryAsk(REPORT_MS / 2, next, "walk", SHORT_VIEW, null));
-    if (view) action.report.regions.push({ before: [], after: view.lines });
-  }
+  await addNewFrames(action);
+}
+
+/** A link or a form can lead to a new page in any frame. */
+async function addNewFrames(action: Action): Promise<void> {
+  const { op } = action;
+  const { frames } = op.tab.effects;
+  if (action.frame?.isGone && action.frame.parent) frames.set(action.frame.id, frames.get(action.frame.id) ?? "");
+  if (frames.size === 0) return;
+  let left = MAX_NEW_FRAMES;
+  await op.acrossNavigations(async () => {
+    for await (const frame of op.frames()) {
+      if (!frames.has(frame.id) || left-- <= 0) continue;
+      op.deadline.extend(2 * REPORT_MS);
+      await op.tryAsk(REPORT_MS / 3, frame, "loaded", "domcontentloaded");
+      const view = await op.tryAsk(REPORT_MS / 2, frame, "walk", SHORT_VIEW, null);
+      const size = await op.tryAsk(REPORT_MS / 2, frame, "viewport");
+      if (view && size && size.width * size.height > 4) action.report.regions?.push({ before: [], after: view.lines });
+      else frames.delete(frame.id);
+    }
+  });
+}
+
+/** For a read, which shows only how things are now. */
+export async function takeMeanwhile(op: PageOperation): Promise<Meanwhile | undefined> {
+  const { tab } = op;
+  const action = new Action(op);
+  if (isBystander(action) || tab.leaving || tab.effects.isEmpty) return undefined;
+  const navigation = tab.effects.moved && op.mayLook ? { url: tab.url, title: "" } : undefined;
+  const { frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes } = await takeEffects(action);
+  return { navigation, frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes };
 }
 
 /** Adds all else that has happened in the tab since the last reply. */
@@ -98,6 +132,11 @@ export async function takeEffects(action: Action): Promise<Report> {
     downloads,
     dialog: tab.dialogFor(rights),
     newTabs: opened.tabs,
+    frames: [...effects.frames.values()]
+      .filter((url) => /^https?:/.test(url) && rights.reaches(url))
+      .slice(0, MAX_NEW_FRAMES)
+      .map((url) => ({ url, title: "" })),
+    messages: visible(effects.messages),
     consoleErrors: visible(effects.consoleErrors),
     failedRequests: visible(effects.failedRequests),
   };

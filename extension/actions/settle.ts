@@ -4,6 +4,7 @@ import { clip } from "../base/text";
 import type { PageOperation } from "../tab/page-operation";
 import { openInstead } from "../tab/popups";
 import { type Action, REPORT_MS, REQUEST_CAP_MS, SETTLE_CAP_MS } from "./action";
+import { isPDF } from "./browser-pages";
 
 /** How long the browser may take to confirm what the page has announced: a navigation or a new tab. */
 const CONFIRMATION_MS = 500;
@@ -21,7 +22,11 @@ export async function settle(action: Action): Promise<void> {
     const rendered =
       frame &&
       op.tryAsk(frame.parent ? SETTLE_CAP_MS : op.deadline.remaining + 100, frame, "settled", action.mayScroll);
-    const flushed = Promise.resolve(rendered).then((page) => flush(op, page?.mayHaveNewListeners));
+    const flushed = Promise.resolve(rendered).then(async (page) => {
+      // The operation ends with its tab.
+      if (page?.isClosing) await op.until(() => false, CONFIRMATION_MS);
+      return flush(op, page?.mayHaveNewListeners);
+    });
     await unless(op, isLeaving, flushed);
     giveUpAt ||= performance.now() + REQUEST_CAP_MS;
     for (const [key, id] of tab.requests.awaited) if (id >= from) own.add(key);
@@ -38,6 +43,12 @@ export async function settle(action: Action): Promise<void> {
       break;
     }
   }
+  if (tab.effects.expectsFrame)
+    await op.until(
+      () => tab.effects.frames.size > 0 || tab.effects.downloads.length > 0 || isLeaving(),
+      REQUEST_CAP_MS,
+    );
+  tab.effects.expectsFrame = false;
   if (isLeaving()) await arrive(action, "load");
   const { blockedPopup } = tab.effects;
   const isOwn = blockedPopup && blockedPopup.frameId === action.frame?.id && op.rights.reaches(blockedPopup.url);
@@ -57,7 +68,7 @@ export async function arrive(action: Action, waitUntil: string): Promise<void> {
     if (!(await op.until(() => tab.leaving !== "expected", CONFIRMATION_MS))) tab.leaving = "";
     if (!(await op.until(() => !tab.leaving, patience()))) return action.note("The next page is still loading.");
     if (tab.effects.moved !== "document" || tab.effects.failure || tab.url === "about:blank") return;
-    if (!op.mayLook) return;
+    if (!op.mayLook || isPDF(op)) return;
     const top = await op.acrossNavigations(() => op.top());
     const complete = await op.tryAsk(patience(), top, "loaded", waitUntil);
     if (top.isGone || tab.leaving) continue;

@@ -10,9 +10,13 @@ import { arrive } from "./settle";
 const RECHECK_MS = 150;
 
 export async function wait(op: PageOperation, params: WaitParams): Promise<Report> {
-  const { url, urlPattern = "", selector, text = "", state = "visible" } = params;
+  const { url, urlPattern = "", selector, text = "", state = "visible", ms } = params;
   const wantsPresent = state === "visible" || state === "attached";
   const action = new Action(op);
+  if (ms) {
+    await op.until(() => false, ms);
+    return report(action);
+  }
   let hasLooked = url !== undefined;
   try {
     if (url) await op.until(() => new RegExp(urlPattern).test(op.tab.url) === wantsPresent);
@@ -32,6 +36,7 @@ export async function wait(op: PageOperation, params: WaitParams): Promise<Repor
       "timeout",
       `${what} within ${op.deadline.timeout} ms.`,
       `The tab shows ${quote(op.tab.url)}. Take a snapshot, or raise timeout.`,
+      { missing: wantsPresent ? text : undefined },
     );
   }
   if (url) {

@@ -29,3 +29,8 @@ export class NeedsDecision extends Error {
     super("An operation was not ready to wait for the daemon's decision.");
   }
 }
+
+export function pdfRefusal(): Refusal {
+  const hint = "Take a screenshot to see it, or get the file with download.start.";
+  return refusal("unsupported", "The tab shows a PDF, which has no page to read.", hint);
+}

@@ -48,3 +48,48 @@ export function toBase64(bytes: Uint8Array): string {
   for (let at = 0; at < bytes.length; at += 0x8000) binary += String.fromCharCode(...bytes.subarray(at, at + 0x8000));
   return btoa(binary);
 }
+
+const UNSEEN = /\p{Default_Ignorable_Code_Point}/gu;
+/** Characters that a person reads as the first of each, and that a keyboard types as that. */
+const LOOKALIKES = ["'‘’‚‛ʼ´′", '"“”„«»″', "-‐‑‒–—−"];
+
+/** Text as it is compared with what a caller has typed. */
+export function fold(text: string): string {
+  const plain = /[^\0-\x7f]/.test(text)
+    ? LOOKALIKES.reduce(
+        (sofar, kin) => sofar.replace(new RegExp(`[${kin}]`, "g"), kin.charAt(0)),
+        text.replace(UNSEEN, ""),
+      ).normalize("NFKC")
+    : text;
+  return plain.replace(/\s+/g, " ").trim().toLowerCase();
+}
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** Whether the part is in the text, and neither begins nor ends inside a word or a number. */
+export function hasWholeWords(text: string, part: string): boolean {
+  const isSeam = (at: number): boolean => {
+    const pair = text.slice(Math.max(at - 1, 0), at + 1);
+    return !/^([\p{L}\p{M}]{2}|\d\d)$/u.test(pair) || UNSPACED.test(pair) || at === 0;
+  };
+  for (let at = part ? text.indexOf(part) : -1; at >= 0; at = text.indexOf(part, at + 1))
+    if (isSeam(at) && isSeam(at + part.length)) return true;
+  return false;
+}
+
+/** Where a piece stands in a text: as it is spelt or, failing that, as it looks. */
+export function occurrences(text: string, piece: string): [start: number, end: number][] {
+  const escaped = (char: string): string => `\\u{${char.codePointAt(0)?.toString(16)}}`;
+  const alike = (char: string): string =>
+    /\s/.test(char) ? "\\s+" : `[${[...(LOOKALIKES.find((kin) => kin.includes(char)) ?? char)].map(escaped).join("")}]`;
+  const loose = [...piece.replace(UNSEEN, "").replace(/\s+/g, " ")].map(alike).join(`${UNSEEN.source}*`);
+  for (const [source, flags] of [
+    [[...piece].map(escaped).join(""), "gu"],
+    [loose, "gu"],
+    [loose, "giu"],
+  ]) {
+    const found = source ? [...text.matchAll(new RegExp(source, flags))] : [];
+    if (found.length > 0) return found.map(({ index, 0: match }) => [index, index + match.length]);
+  }
+  return [];
+}

@@ -7,6 +7,9 @@ export const HOST_NAME = "io.github.tabwire";
 export const SECRET_NAME = /passw|passcode|pwd|secret|token|authorization|cookie|api[_-]?key|csrf|xsrf|session[_-]?(?:id|key)|sessid|card[_-]?n|cc[_-]?n|cv[cv]|\botp\b|\bjwt\b|signature|[_-]auth\b/i;
 export const MASKED = "(masked)";
 
+export const KEPT_SPACE = "\ufdd0";
+export const KEPT_TAB = "\ufdd1";
+
 export const TRAITS: Record<keyof Ops, Traits> = {
   navigate: {"onPage":true,"leaves":true},
   walk: {"onPage":true,"reads":true},
@@ -17,6 +20,8 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   click: {"onPage":true},
   hover: {"onPage":true},
   drag: {"onPage":true},
+  selectText: {"onPage":true},
+  save: {"onPage":true},
   scroll: {"onPage":true},
   type: {"onPage":true},
   press: {"onPage":true},
@@ -71,6 +76,8 @@ export interface Ops {
   click: { params: ClickParams; result: Report };
   hover: { params: Target; result: Report };
   drag: { params: DragParams; result: Report };
+  selectText: { params: SelectTextParams; result: Report };
+  save: { params: SaveParams; result: Report };
   scroll: { params: ScrollParams; result: Report };
   type: { params: TypeParams; result: Report };
   press: { params: PressParams; result: Report };
@@ -106,7 +113,7 @@ export interface Ops {
   getBookmark: { params: BookmarkGetParams; result: Bookmark };
   createBookmark: { params: BookmarkCreateParams; result: Bookmark };
   searchDownloads: { params: SearchParams; result: DownloadsResult };
-  startDownload: { params: DownloadStartParams; result: Download };
+  startDownload: { params: DownloadParams; result: Download };
   askPage: { params: PageQuestion; result: PageAnswer };
   setWatches: { params: WatchList; result: Done };
   readTraffic: { params: TrafficCursor; result: TrafficBatch };
@@ -362,6 +369,7 @@ export interface ClickParams {
   button: "left" | "right" | "middle";
   count: number;
   modifiers: number;
+  holdMs?: number;
 }
 
 export interface Clipboard {
@@ -490,11 +498,9 @@ export interface Download {
   error?: string;
 }
 
-export interface DownloadStartParams {
+export interface DownloadParams {
   url: string;
-  /** Relative to the browser's download folder. */
   filename?: string;
-  /** Milliseconds to wait before replying in_progress. Default: 30000. */
   timeout?: number;
 }
 
@@ -505,6 +511,27 @@ export interface DownloadsResult {
 export interface DragParams {
   from: Target;
   to: Target;
+  via?: Point[];
+}
+
+export interface Effects {
+  /** Snapshot lines that were added (+), removed (-) or changed (~). */
+  changes?: string;
+  navigation?: Navigation;
+  /** A short snapshot of a newly loaded page. */
+  snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
+  newTabs?: Tab[];
+  /** Blocks the tab until dialog.handle answers it. */
+  dialog?: Dialog;
+  downloads?: Download[];
+  consoleErrors?: string[];
+  failedRequests?: string[];
+  /** Such as requests that are still running. */
+  notes?: string[];
 }
 
 export interface Element {
@@ -552,14 +579,8 @@ export interface Error {
 }
 
 export interface EvaluateParams {
-  /** Statements work too: the last one gives the value. */
+  target?: Target;
   expression: string;
-  /** Default: the session's current tab, else the active tab. */
-  tabId?: number;
-  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
-  timeout?: number;
-  /** Take the tab although another session has leased it. */
-  takeover?: boolean;
 }
 
 export interface EvaluateResult {
@@ -572,6 +593,7 @@ export interface Failure {
   message: string;
   hint?: string;
   candidates?: Line[];
+  missing?: string;
   outcome?: "not_done" | "unconfirmed";
   report?: Report;
 }
@@ -673,6 +695,7 @@ export interface Key {
   keyCode: number;
   text?: string;
   modifiers?: number;
+  holdMs?: number;
 }
 
 export interface Line {
@@ -721,6 +744,7 @@ export interface Message {
   error?: Failure;
   url?: string;
   secrets?: string[];
+  meanwhile?: Effects;
   question?: Question;
   closedTab?: number;
   popup?: Popup;
@@ -853,6 +877,10 @@ export interface Partial {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -902,6 +930,7 @@ export interface Popup {
 export interface PressParams {
   target?: Target;
   key: Key;
+  repeat: number;
 }
 
 export interface Provider {
@@ -958,6 +987,10 @@ export interface Report {
   navigation?: Navigation;
   /** A short snapshot of a newly loaded page. */
   snapshot?: string;
+  /** Frames of the page that have loaded another. */
+  frames?: Navigation[];
+  /** Alerts and toasts that the page has shown, and that are not elsewhere in the reply. */
+  messages?: string[];
   newTabs?: Tab[];
   /** Blocks the tab until dialog.handle answers it. */
   dialog?: Dialog;
@@ -978,6 +1011,7 @@ export interface Report {
 }
 
 export interface Request {
+  takesEffects?: boolean;
   id?: number;
   cancel?: boolean;
   op?: string;
@@ -1048,6 +1082,11 @@ export interface RunEvent {
   error?: Error;
 }
 
+export interface SaveParams {
+  target: Target;
+  filename?: string;
+}
+
 export interface ScreenshotParams {
   /** A ref from a snapshot, such as e12. */
   ref?: string;
@@ -1057,6 +1096,8 @@ export interface ScreenshotParams {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1094,27 +1135,16 @@ export interface ScreenshotResult {
   y: number;
   tile: number;
   tiles: number;
+  /** What the image leaves out. */
+  notes?: string[];
 }
 
 export interface ScrollParams {
-  /** The element to bring into view or, with a distance or position, to scroll within. */
-  ref?: string;
-  /** In place of ref. */
-  selector?: string;
-  /** The position to scroll to. */
+  target?: Target;
   x?: number;
-  /** The position to scroll to. */
   y?: number;
-  /** Pixels to the right. */
-  dx?: number;
-  /** Pixels down. */
-  dy?: number;
-  /** Default: the session's current tab, else the active tab. */
-  tabId?: number;
-  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
-  timeout?: number;
-  /** Take the tab although another session has leased it. */
-  takeover?: boolean;
+  dx: number;
+  dy: number;
 }
 
 export interface ScrollPosition {
@@ -1128,6 +1158,12 @@ export interface SearchParams {
   query?: string;
   /** Default: 50. */
   limit?: number;
+}
+
+export interface SelectTextParams {
+  target?: Target;
+  text: string;
+  caret?: "before" | "after";
 }
 
 export interface SessionEndResult {
@@ -1204,6 +1240,8 @@ export interface Target {
   role?: string;
   /** An accessible name or, without role, any visible text. */
   name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
   /** CSS pixels from the viewport's left edge, with y. */
   x?: number;
   /** CSS pixels from the viewport's top edge, with x. */
@@ -1340,6 +1378,7 @@ export interface TypeParams {
   text: string;
   keys: Key[];
   clear: boolean;
+  replace?: string;
   submit: boolean;
 }
 
@@ -1396,6 +1435,8 @@ export interface WaitParams {
   text?: string;
   /** A part of the URL; * stands for anything. */
   url?: string;
+  /** Pause for so many milliseconds. */
+  ms?: number;
   /** Default: visible. For a URL, hidden waits until the tab has left it. */
   state?: "visible" | "hidden" | "attached" | "detached";
   /** Default: the session's current tab, else the active tab. */

@@ -5,15 +5,17 @@ import type { Action } from "../actions/action";
 import { concealing } from "../actions/capture/conceal";
 import { screenshot } from "../actions/capture/screenshot";
 import { drag } from "../actions/drag";
-import { fill } from "../actions/form";
+import { fill } from "../actions/fields/form";
+import { selectText } from "../actions/fields/selection";
+import { type } from "../actions/fields/typing";
 import { handOver, resume } from "../actions/handoff";
 import { answerDialog, evaluate, pdf, readNetwork, setViewport } from "../actions/inspect";
-import { press, type } from "../actions/keyboard";
+import { press } from "../actions/keyboard";
 import { navigate } from "../actions/navigate";
 import { awaitPaste, paste, readyPaste } from "../actions/paste";
 import { click, hover, scroll } from "../actions/pointer";
 import { markup, query, walk } from "../actions/read";
-import { upload } from "../actions/upload";
+import { save, upload } from "../actions/upload";
 import { wait } from "../actions/wait";
 import type { Ops, Report } from "../base/wire.gen";
 import type { Rights } from "../policy/rights";
@@ -61,6 +63,8 @@ export const pageOps = {
   scroll: acting(scroll),
   type: acting(type),
   press: acting(press),
+  selectText: acting(selectText),
+  save: acting(save),
   fill: acting(fill),
   upload: acting(upload),
   paste: acting(paste),

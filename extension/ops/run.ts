@@ -1,5 +1,6 @@
 // How a request of the daemon's is run: admit it, give it its turn, and send its one reply through the exit.
 
+import { takeMeanwhile } from "../actions/report";
 import { failureOf, isRefusal, refusal } from "../base/failure";
 import { type Failure, type Message, type Ops, type Request, TRAITS, type Traits } from "../base/wire.gen";
 import { NeedsPermission } from "../platform/platform";
@@ -9,7 +10,7 @@ import { askFor, need } from "../policy/permissions";
 import { FrameGone } from "../tab/frame";
 import { type Asker, Operation, type Verdict } from "../tab/operation";
 import { PageOperation } from "../tab/page-operation";
-import { dialogRefusal } from "../tab/tab";
+import { dialogRefusal, printRefusal } from "../tab/tab";
 import { currentIdOf, knownTabs, tabById } from "../tab/tabs";
 import { exit } from "./exit";
 import { browserOps, pageOps } from "./ops";
@@ -56,7 +57,7 @@ export async function handle(request: Request, send: (message: Message) => void)
     if (controls.paused && !traits.upkeep) throw pausedRefusal();
     const tabId = currentIdOf(request.tabId ?? 0);
     if (traits.onPage) op = new PageOperation(op, await tabById(tabId));
-    reply = { id, result: await (op instanceof PageOperation ? runOnPage(op) : runOnBrowser(op, tabId)) };
+    reply = { id, ...(op instanceof PageOperation ? await runOnPage(op) : { result: await runOnBrowser(op, tabId) }) };
   } catch (error) {
     reply = { id, error: await explain(error, op) };
   }
@@ -75,18 +76,21 @@ async function runOnBrowser(op: Operation, tabId: number): Promise<unknown> {
   return op.consenting<unknown>(() => handler({ tabId, request, rights, deadline }, request.params as never));
 }
 
-async function runOnPage(op: PageOperation): Promise<unknown> {
+async function runOnPage(op: PageOperation): Promise<Message> {
   const { tab, request, traits, rights } = op;
   const handler = pageOps[request.op as keyof typeof pageOps];
   try {
     await op.enter();
-    const result = op.consenting(async () => {
+    const handled = op.consenting(async () => {
       if (op.hasGivenInput) throw new Error("An operation was about to give its input again.");
       return handler(op, request.params as never);
     });
     // An action has been done wherever it led, and says so itself.
-    return await result.finally(() => traits.reads && rights.checkSite(tab.url));
+    const result = await handled.finally(() => traits.reads && rights.checkSite(tab.url));
+    return { result, meanwhile: traits.reads && request.takesEffects ? await takeMeanwhile(op) : undefined };
   } catch (error) {
+    if (isRefusal(error, "timeout") && tab.frames.connected().some(({ isPrinting }) => isPrinting))
+      throw printRefusal();
     const dialog = tab.dialogFor(rights);
     throw dialog && isRefusal(error, "dialog_open") ? dialogRefusal(dialog) : error;
   } finally {

@@ -1,14 +1,19 @@
 // The page runtime. The background injects it into a frame when an agent first needs that frame.
 
+import "./dom/members";
 import { failureOf } from "../base/failure";
 import type { Failure } from "../base/wire.gen";
+import { noteMessages, takeMessages } from "./dom/messages";
 import { mutations, watchRootOf } from "./dom/mutations";
 import { takeSecrets } from "./dom/secrets";
 import { followFocus } from "./input/focus";
-import { steadyClock } from "./input/pending";
+import { pause, steadyClock } from "./input/pending";
+import { hearPrompts } from "./input/prompts";
 import { type Methods, methods } from "./methods";
 import { hearListeners } from "./snapshot/clickable";
 import { counter } from "./snapshot/refs";
+
+const MESSAGE_MS = 80;
 
 export interface Question {
   id: number;
@@ -24,11 +29,15 @@ export interface Answer {
   result?: unknown;
   failure?: Failure;
   secrets?: string[];
+  messages?: string[];
+  /** The browser's print dialog has opened or closed. */
+  isPrinting?: boolean;
   nextRef: number;
 }
 
 async function answer({ id, method, args, nextRef }: Question): Promise<Answer> {
   counter.next = Math.max(counter.next, nextRef);
+  listen();
   try {
     const result = await (methods[method] as (...args: unknown[]) => unknown)(...args);
     return { id, result, nextRef: counter.next };
@@ -40,7 +49,12 @@ async function answer({ id, method, args, nextRef }: Question): Promise<Answer> 
 function serve(port: chrome.runtime.Port): void {
   let isOpen = true;
   const send = (message: Answer): void => {
-    if (isOpen) port.postMessage({ ...message, secrets: takeSecrets() });
+    if (isOpen)
+      port.postMessage({
+        ...message,
+        secrets: takeSecrets(),
+        messages: message.messages ?? (message.id ? takeMessages() : undefined),
+      });
   };
   port.onDisconnect.addListener(() => {
     void chrome.runtime.lastError;
@@ -58,7 +72,30 @@ function serve(port: chrome.runtime.Port): void {
     timers.delete(message.timer);
   });
   if (window !== top) mutations.onFirst = () => send({ nextRef: counter.next });
+  // A toast takes a moment to be drawn.
+  mutations.onBatch = (batch) => {
+    if (isOpen && noteMessages(batch)) void pause(MESSAGE_MS).then(tellMessages);
+  };
+  const tellMessages = (): void => {
+    const messages = takeMessages();
+    if (messages.length > 0) send({ messages, nextRef: counter.next });
+  };
+  onPrint = (isPrinting) => send({ isPrinting, nextRef: counter.next });
   watchRootOf(document);
+}
+
+let onPrint = (_: boolean): void => {};
+let root: Element | undefined;
+
+/** document.open drops every listener, and comes with a new root. */
+function listen(): void {
+  if (root === document.documentElement) return;
+  root = document.documentElement;
+  hearListeners();
+  hearPrompts();
+  followFocus();
+  addEventListener("beforeprint", () => onPrint(true));
+  addEventListener("afterprint", () => onPrint(false));
 }
 
 // A second injection finds the first, with its refs. One from before the extension reloaded is dead.
@@ -67,6 +104,5 @@ if (typeof world.tabwireIsLive !== "function" || !world.tabwireIsLive()) {
   const { runtime } = chrome;
   world.tabwireIsLive = () => runtime.id !== undefined;
   runtime.onConnect.addListener(serve);
-  hearListeners();
-  followFocus();
+  listen();
 }

@@ -1,140 +1,47 @@
 // What the background can ask of a frame. Elements are named by their refs, since the page's own
 // operations, and those that were suspended, come between the calls of another.
 
-import { quirks } from "#quirks";
 import { refusal } from "../base/failure";
-import type { ClickParams, FileData, Point, ScrollParams, Target, WalkParams } from "../base/wire.gen";
-import { nameOf } from "./aria/name";
-import { isControl, roleOf } from "./aria/role";
-import { isDisabled } from "./aria/states";
-import { boxesOf } from "./dom/boxes";
+import type { ClickParams, FileData, Point, ScrollParams, WalkParams } from "../base/wire.gen";
 import { backdropBehind, embedder } from "./dom/contrast";
-import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isFrame, isSmall } from "./dom/dom";
+import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isSmall } from "./dom/dom";
 import { mutations } from "./dom/mutations";
-import { codeBoxesOf, isSecret } from "./dom/secrets";
-import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./input/aim";
-import { announceFocus, type Caret, focus } from "./input/focus";
+import { codeBoxesOf } from "./dom/secrets";
+import { announceFocus, type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
-import { arm, disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./input/guard";
+import { disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./input/guard";
 import { press } from "./input/keys";
-import { forgetPendingWork, watchPendingWork } from "./input/pending";
-import { scroll } from "./input/scroll";
+import { forgetPendingWork } from "./input/pending";
+import { takePrompts } from "./input/prompts";
+import { paneBeyondPage, scroll } from "./input/scroll";
 import { loaded, nextFrame, nextMutation, rendered, settled } from "./input/settle";
 import * as synthetic from "./input/synthetic";
+import { type Aim, aim, lastAim, passOut, take } from "./input/take";
 import { describeHeld, dropWatch, endWatch, holdBack, settleHeld } from "./risk/hold";
-import { foresee, type Gesture } from "./risk/risk";
-import { backingOf } from "./snapshot/backing";
-import { hasNewWords, rememberAround, takeChanges } from "./snapshot/changes";
+import { foresee, type Gesture, isMessageBox } from "./risk/risk";
+import { isOnlyFocus, newWords, takeChanges } from "./snapshot/changes";
+import { isForCode, isPartlyDrawn } from "./snapshot/code-editors";
 import { mention } from "./snapshot/describe";
+import { changedLooks, forgetLooks } from "./snapshot/looks";
 import { markup } from "./snapshot/markup";
-import { present, query } from "./snapshot/query";
 import { identityOf, refOf } from "./snapshot/refs";
 import { Rows } from "./snapshot/rows";
-import { resolve } from "./snapshot/target";
-import { type FieldKind, fieldOf, fieldValue, kindOf, shownValue } from "./snapshot/values";
+import { describeCaret, describeSelection } from "./snapshot/selection";
+import { fieldValue, kindOf, shownValue } from "./snapshot/values";
 import { view, whereabouts } from "./snapshot/view";
-import { choiceOf, displayOf, hasTaken, offersChoices, optionFor, radioFor, suggests } from "./widgets/choices";
+import { present, query } from "./target/query";
+import { radioFor } from "./widgets/choices";
 import { setValue } from "./widgets/fields";
-import { commandPaste, pasteInMonaco, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./widgets/paste";
-import { dropFiles, fileInputOf, setFiles } from "./widgets/upload";
+import * as lists from "./widgets/lists";
+import { commandPaste, pasteInCode, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./widgets/paste";
+import { addressOf, save } from "./widgets/save";
+import { readSlider } from "./widgets/slider";
+import { holderOf, isProxy, lineBreakFor, select, whereTaken } from "./widgets/text";
+import { dropFiles, fileInputOf, offerFiles, setFiles } from "./widgets/upload";
 
-/** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
-export type Need = "exist" | "show" | "point" | "press" | "edit";
-
-export interface Aim {
-  point: Point;
-  ref: number;
-  mention: string;
-  kind: FieldKind;
-  role: string;
-  /** A text field that offers a list to choose from: "only" if it takes nothing else. */
-  offers: "" | "suggestions" | "only";
-  /** The element is a frame, so input that lands there is not seen here. */
-  isFrame: boolean;
-  isSecret: boolean;
-}
-
-const MAX_MOVING_ATTEMPTS = 20;
 const CHEAP_PAGE = 10_000;
 
-/** What the last action was about, which tells how long to wait for its outcome. */
-let lastAim = { element: document.documentElement as Element, at: 0 };
 let layoutsReported = 0;
-
-function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
-  lastAim = { element, at: performance.now() };
-  rememberAround(element);
-  watchPendingWork();
-  return {
-    point,
-    ref: refOf(element, new Rows()),
-    mention: mention(element),
-    kind: kindOf(element),
-    role: roleOf(element),
-    offers: kindOf(element) !== "text" || !offersChoices(element) ? "" : backingOf(element) ? "only" : "suggestions",
-    isFrame: isFrame(element),
-    isSecret: isSecret(element),
-  };
-}
-
-/** With isGuarded, real input at the point is watched from now on. */
-async function aim(
-  target: Target,
-  need: Need,
-  attempt: number,
-  isGuarded: boolean,
-): Promise<Aim | (Miss & { mention: string }) | null> {
-  const found = resolve(target);
-  if (!found) return null;
-  const element = need === "edit" ? fieldOf(found) : found;
-  if (need === "exist") return take(element);
-  const miss = (why: Miss): Miss & { mention: string } => ({ ...why, mention: mention(element) });
-  const control = closest(element, (at) => isControl(roleOf(at))) ?? element;
-  if ((need === "press" || need === "edit") && isDisabled(control)) return miss({ miss: "disabled" });
-  if (
-    need === "edit" &&
-    kindOf(element) !== "choice" &&
-    (element.matches("[readonly]") || element.ariaReadOnly === "true")
-  ) {
-    // Fields that ward off autofill drop the attribute once they have the focus.
-    focus(element, "keep");
-    if (element.matches("[readonly]") || element.ariaReadOnly === "true") return miss({ miss: "readOnly" });
-  }
-  let point: Point | Miss = { x: target.x ?? 0, y: target.y ?? 0 };
-  if (target.x === undefined) {
-    const surface = surfaceOf(element);
-    if (!surface) return miss({ miss: "hidden" });
-    if (need === "show") return take(element, centreInView(surface));
-    if (attempt < MAX_MOVING_ATTEMPTS && (await isMoving(surface))) return miss({ miss: "moving" });
-    point = findPoint(element, surface, attempt);
-    if ("miss" in point) return miss(point);
-  }
-  if (need !== "press" && need !== "point") return take(element, point);
-  if (isGuarded) arm(element, point);
-  return { ...take(element, point), isFrame: embedsDocument(elementAt(point.x, point.y)) };
-}
-
-function centreInView(element: Element): Point {
-  const { top, bottom, left, right } = element.getBoundingClientRect();
-  const isInside = top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
-  element.scrollIntoView({ block: isInside ? "nearest" : "center", inline: "nearest", behavior: "instant" });
-  const box = boxesOf(element)[0] ?? element.getBoundingClientRect();
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-}
-
-/** Takes a point of a child frame into this frame, if the child can be reached there. */
-function passOut(frameId: number, inner: Point, need: Need, isGuarded: boolean): Point | Miss {
-  const owner = ownerOf(frameId);
-  if (!owner) return { miss: "frameHidden" };
-  rememberAround(owner);
-  const point = outward(owner, inner);
-  if (need === "exist" || need === "show") return point;
-  const hit = elementAt(point.x, point.y);
-  if (hit !== owner) return coveredBy(owner, hit);
-  if (need === "press" && isGuarded) arm(undefined, point);
-  if (need === "edit" && quirks.framesNeedFocus) (owner as HTMLElement).focus({ preventScroll: true });
-  return point;
-}
 
 function read(field: Element) {
   const boxes = codeBoxesOf(field);
@@ -149,8 +56,11 @@ function read(field: Element) {
     shown: shownValue(field),
     hasFocus: contains(field, focusedElement()),
     isConnected: field.isConnected,
-    isExpanded: field.ariaExpanded === "true",
-    number: Number(field.ariaValueNow ?? Number.NaN),
+    isNumber: field.matches("input[type=number]"),
+    isPlaced: isPlaced(field),
+    isProxy: isProxy(field),
+    isForCode: kindOf(field) === "editor" && isForCode(field),
+    isPartial: kindOf(field) === "editor" && isPartlyDrawn(field),
     isMultiline: !(field instanceof HTMLInputElement),
   };
 }
@@ -158,6 +68,10 @@ function read(field: Element) {
 /** A ref's element as it is now, whatever has become of its name or row. */
 function elementOf(ref: number): Element {
   return identityOf(ref)?.element.deref() ?? document.createElement("span");
+}
+
+function refFor(element: Element | undefined): number | undefined {
+  return element && refOf(element, new Rows());
 }
 
 function unlessClipped(element: Element): Element | undefined {
@@ -184,6 +98,7 @@ export const methods = {
   // Reading
   walk(params: WalkParams, backdrop: typeof embedder.backdrop, ref?: number) {
     embedder.backdrop = backdrop;
+    forgetLooks();
     return view(params, ref ? elementOf(ref) : undefined);
   },
   markup: (ref?: number) => markup(ref ? elementOf(ref) : document.documentElement),
@@ -207,7 +122,12 @@ export const methods = {
     };
   },
 
+  paneBeyondPage,
+
   // Frames
+  /** For a moment, cancels the event of that type, by which the driver knows this frame. */
+  answerTo: (type: string) =>
+    addEventListener(type, (event) => event.preventDefault(), { signal: AbortSignal.timeout(10_000) }),
   badge,
   showBadge,
   adopt,
@@ -233,8 +153,13 @@ export const methods = {
   async settled(needsFrame: boolean) {
     // A field that is being typed in may yet bring suggestions, whatever else has changed.
     const { element, at } = lastAim;
-    await settled(at, needsFrame, () => (kindOf(element) === "text" && read(element).hasFocus) || !hasNewWords());
+    await settled(
+      at,
+      needsFrame,
+      () => (kindOf(element) === "text" && read(element).hasFocus) || newWords().length === 0,
+    );
     return {
+      isClosing: window.closed,
       mayHaveNewListeners: mutations.layouts !== layoutsReported && isSmall(document.documentElement, CHEAP_PAGE),
     };
   },
@@ -257,32 +182,38 @@ export const methods = {
   describeHeld,
   settleHeld,
   forgetPendingWork,
-  takeChanges() {
+  async takeChanges() {
     forgetPendingWork();
     layoutsReported = mutations.layouts;
-    return takeChanges();
+    const looks = changedLooks();
+    const changes = takeChanges();
+    const notes = looks(changes.every(isOnlyFocus));
+    forgetLooks();
+    return { changes, notes: [...notes, ...(await takePrompts())] };
   },
   /** What the field holds, unless the page put the focus somewhere else. */
   focus: (ref: number, caret: Caret) => (focus(elementOf(ref), caret) ? read(elementOf(ref)) : null),
   blur(ref: number) {
-    const field = elementOf(ref);
+    const field = ref ? elementOf(ref) : focusedElement();
     if (field instanceof HTMLElement) field.blur();
     announceFocus();
   },
   read: (ref: number) => read(elementOf(ref)),
   readRendered: (ref: number) => rendered().then(() => read(elementOf(ref))),
   setValue: (ref: number, value: string) => setValue(elementOf(ref), value),
-  pasteInMonaco: (ref: number, text: string) => pasteInMonaco(elementOf(ref), text),
+  pasteInCode: (ref: number, text: string) => pasteInCode(elementOf(ref), text),
+  lineBreakFor: (ref: number) => lineBreakFor(elementOf(ref), isMessageBox(elementOf(ref))),
+  whereTaken: (ref: number, text: string) => whereTaken(elementOf(ref), text),
+  holderOf: (text: string) => refFor(holderOf(text)),
+  select: (ref: number, piece: string, caret?: "before" | "after") => select(elementOf(ref), piece, caret),
+  describeSelected: () => describeSelection() || describeCaret(),
   radioFor: (ref: number, value: string) => refOf(radioFor(elementOf(ref), value), new Rows()),
-  optionFor(ref: number, value: string) {
-    const option = optionFor(elementOf(ref), value);
-    return option ? { ref: refOf(option, new Rows()), label: nameOf(option, "option") } : null;
-  },
-  choiceOf: (ref: number, value: string) => choiceOf(elementOf(ref), value),
-  suggests: (ref: number, value: string) => suggests(elementOf(ref), value),
-  displayOf: (ref: number) => displayOf(elementOf(ref)),
-  hasTaken: (ref: number, option: number, label: string, before: string) =>
-    hasTaken(elementOf(ref), elementOf(option), label, before),
+  beginChoice: (ref: number, value: string) => lists.begin(elementOf(ref), value),
+  listState: (ref: number) => lists.stateOf(elementOf(ref)),
+  optionFor: (ref: number, isLastLook: boolean) => lists.optionFor(elementOf(ref), isLastLook),
+  scrollList: (ref: number) => lists.scrollOn(elementOf(ref)),
+  judgeChoice: (ref: number, value: string) => lists.judge(elementOf(ref), value),
+  readSlider: (ref: number) => rendered().then(() => readSlider(elementOf(ref))),
   mutationCount: () => mutations.count,
   scroll(ref: number | null, params: ScrollParams) {
     if (!ref) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
@@ -299,10 +230,13 @@ export const methods = {
     if (!input) throw refusal("not_actionable", `${mention(elementOf(ref))} has no file input.`);
     setFiles(input, files);
   },
+  offerFiles,
+  addressOf: (ref: number) => addressOf(elementOf(ref)),
+  save,
   dropFiles: (ref: number, files: FileData[]) => dropFiles(elementOf(ref), files),
   syntheticMove: (point: Point) => void synthetic.move(point),
   syntheticClick: (ref: number, at: Point, how: Omit<ClickParams, "target">) =>
-    synthetic.click(elementOf(ref), at, how),
+    synthetic.click(ref ? elementOf(ref) : document.documentElement, at, how),
   isDraggable: (ref: number) => synthetic.draggableAt(elementOf(ref)) !== null,
   holdBackDrag,
   wasDragHeldBack,

@@ -48,8 +48,8 @@ export interface TabEvents {
   crashed(): void;
   /** Here and below, page is the address of the frame that it comes from, where that is known. */
   dialog(dialog: Dialog | undefined, page?: string): void;
-  /** The page means to navigate, to open a tab or to download. The browser's own events follow. */
-  expects(what: "navigation" | "tab" | "download", url: string): void;
+  /** The page means to navigate, to send a frame elsewhere, to open a tab or to download. The browser's own events follow. */
+  expects(what: "navigation" | "frame" | "tab" | "download", url: string): void;
   /** The tab's navigation has turned out to be a download, where the browser reports no end of it. */
   stays(url: string): void;
   /** The browser let no scripted click open this address. */
@@ -61,6 +61,13 @@ export interface TabEvents {
   requestChanged(key: string, change: Partial<NetworkRequest>): void;
   /** The page has what it was waiting for, although the request may go on. */
   requestAnswered(key: string): void;
+}
+
+/** A child frame to run a script in. Its page runtime cancels an event that has the badge for its type. */
+export interface ScriptFrame {
+  id: number;
+  url: string;
+  badge: string;
 }
 
 export interface FileChooser {
@@ -75,6 +82,8 @@ export interface MouseStep extends Point {
   button?: "left" | "right" | "middle";
   count?: number;
   modifiers?: number;
+  /** How long to wait before the step. */
+  afterMs?: number;
 }
 
 /** A part of the page, in CSS pixels from the document's corner. */
@@ -100,8 +109,8 @@ export interface Input {
    */
   readonly isComplete: boolean;
   mouse(steps: MouseStep[]): Promise<void>;
-  /** Presses at from, and releases at the point that to gives once the drag has begun. */
-  drag(from: Point, to: () => Promise<Point>, linger: () => Promise<void>): Promise<void>;
+  /** Presses at from, passes via, and releases at the point that to gives once the drag has begun. */
+  drag(from: Point, to: () => Promise<Point>, linger: () => Promise<void>, via?: Point[]): Promise<void>;
   keys(keys: Key[]): Promise<void>;
 }
 
@@ -119,7 +128,12 @@ export interface Driver {
   pointOutListeners(inFrames: boolean): Promise<boolean>;
   answerDialog(accept: boolean, text: string | undefined): Promise<void>;
   /** check is given the origin that the script is about to run in, and throws to prevent it. */
-  evaluate(expression: string, check: (origin: string) => Promise<void>, stopAfterMs: number): Promise<unknown>;
+  evaluate(
+    expression: string,
+    check: (origin: string) => Promise<void>,
+    stopAfterMs: number,
+    frame?: ScriptFrame,
+  ): Promise<unknown>;
   /** Steps through history. False if there is no such entry. */
   traverse(step: number, check: (url: string) => void): Promise<boolean>;
   /** Base64. */

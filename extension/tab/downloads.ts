@@ -1,7 +1,7 @@
 import { messageOf, refusal } from "../base/failure";
 import { clip, quote } from "../base/text";
 import { Signal } from "../base/time";
-import type { Download, DownloadStartParams, DownloadsResult, SearchParams } from "../base/wire.gen";
+import type { Download, DownloadParams, DownloadsResult, SearchParams } from "../base/wire.gen";
 import { offLimits, type Rights } from "../policy/rights";
 
 const ACTION_WAIT_MS = 1000;
@@ -49,7 +49,7 @@ export function downloadFrom(url: string, since: number, untilEnded = true): Pro
 }
 
 /** Stops the downloads and deletes their files, if they can be fetched again. Returns how. */
-export async function withdraw(ids: number[]): Promise<DownloadStartParams[]> {
+export async function withdraw(ids: number[]): Promise<DownloadParams[]> {
   const items = (await Promise.all(ids.map((id) => chrome.downloads.search({ id })))).flat();
   const repeatable = items.filter(({ url }) => url.startsWith("http"));
   for (const { id } of repeatable) {
@@ -62,7 +62,7 @@ export async function withdraw(ids: number[]): Promise<DownloadStartParams[]> {
   return repeatable.map(({ url, filename }) => ({ url, filename: filename.split(/[\\/]/).pop() || undefined }));
 }
 
-export function fetchAgain(withdrawn: DownloadStartParams[]): Promise<Download[]> {
+export function fetchAgain(withdrawn: DownloadParams[]): Promise<Download[]> {
   return Promise.all(withdrawn.map((one) => download({ ...one, timeout: ACTION_WAIT_MS })));
 }
 
@@ -76,7 +76,7 @@ export async function searchDownloads({ query, limit }: SearchParams, rights: Ri
   return { downloads: visible.slice(0, limit).map(describe) };
 }
 
-export async function startDownload(params: DownloadStartParams, rights: Rights): Promise<Download> {
+export async function startDownload(params: DownloadParams, rights: Rights): Promise<Download> {
   const { url, filename } = params;
   rights.checkSite(url);
   await rights.need(url, {
@@ -91,7 +91,7 @@ export async function startDownload(params: DownloadStartParams, rights: Rights)
   throw offLimits("The site that it redirects to");
 }
 
-async function download({ url, filename, timeout = 0 }: DownloadStartParams): Promise<Download> {
+async function download({ url, filename, timeout = 0 }: DownloadParams): Promise<Download> {
   const id = await chrome.downloads.download({ url, filename, saveAs: false }).catch((error) => {
     throw refusal(
       "bad_request",

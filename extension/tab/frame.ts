@@ -18,6 +18,7 @@ export type Result<M extends keyof Methods> = Awaited<ReturnType<Methods[M]>>;
 /** What the frames of one tab share. */
 export interface FrameShared {
   sawSecrets(url: string, values: string[]): void;
+  sawMessages(url: string, texts: string[]): void;
   nextRef: number;
   refsUsed(next: number): void;
 }
@@ -26,6 +27,7 @@ export class Frame {
   isGone = false;
   /** It has changed since its changes were last taken. */
   isDirty = false;
+  isPrinting = false;
   parent: Frame | undefined;
   private lastId = 0;
   private readonly pending = new Map<number, PromiseWithResolvers<unknown>>();
@@ -75,8 +77,10 @@ export class Frame {
     this.ask(method, ...args).catch(() => undefined);
   }
 
-  private receive({ id, result, failure, nextRef, secrets, timer }: Answer): void {
+  private receive({ id, result, failure, nextRef, secrets, timer, messages, isPrinting }: Answer): void {
     if (secrets) this.shared.sawSecrets(this.site, secrets);
+    if (messages) this.shared.sawMessages(this.site, messages);
+    this.isPrinting = isPrinting ?? (this.isPrinting && id === undefined);
     this.shared.refsUsed(nextRef);
     if (id === undefined) {
       if (timer) setTimeout(() => this.isGone || this.port.postMessage({ timer: timer.id }), timer.ms);

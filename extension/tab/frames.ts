@@ -19,6 +19,10 @@ export class Frames {
     return [...this.open.values()].filter((frame) => !frame.isGone);
   }
 
+  wasSeen(frameId: number): boolean {
+    return this.open.has(frameId);
+  }
+
   get(frameId: number): Promise<Frame> {
     if (this.open.get(frameId)?.isGone) this.forget(frameId);
     let opening = this.opening.get(frameId);

@@ -52,6 +52,7 @@ export class Lease {
     const { viewport } = tab.memory;
     this.who = tab.memory.session = tab.memory.viewport = undefined;
     this.hasAgent = false;
+    tab.effects.messages = [];
     this.disposing = (async () => {
       if (viewport) {
         remember();

@@ -99,6 +99,7 @@ export class NetworkLog {
   readonly awaited = new Map<string, number>();
   lastId = 0;
   private lastHoldingId = 0;
+  private documents: NetworkRequest[] = [];
   private readonly byKey = new Map<string, Entry>();
   private readonly buffer = new Buffer<Entry>(4_000_000, (entry) => {
     if (this.byKey.get(entry.key) !== entry) return;
@@ -111,6 +112,7 @@ export class NetworkLog {
     const entry = { key, page, request: { ...request, id: ++this.lastId } };
     this.byKey.set(key, entry);
     this.buffer.put(entry);
+    if (request.type === "document") this.documents = [...this.documents.slice(-20), entry.request];
     if (!holdsUp || this.awaited.has(key)) return;
     this.awaited.set(key, this.lastId);
     this.lastHoldingId = this.lastId;
@@ -131,6 +133,11 @@ export class NetworkLog {
 
   get(key: string): NetworkRequest | undefined {
     return this.byKey.get(key)?.request;
+  }
+
+  /** The last request for a page at that address. */
+  documentAt(url: string): NetworkRequest | undefined {
+    return this.documents.findLast((request) => request.url === url.replace(/#.*/, ""));
   }
 
   byId(id: number, { reaches }: Rights): Entry | undefined {

@@ -46,6 +46,15 @@ export class Effects {
   failure: { url: string; error: string } | undefined;
   /** "document" if the top frame has a new one, "url" if only its address changed. */
   moved: "" | "url" | "document" = "";
+  /** The new addresses of the child frames that an agent had seen. */
+  frames = new Map<number, string>();
+  expectsFrame = false;
+  messages: Item[] = [];
+
+  get isEmpty(): boolean {
+    const lists = [this.newTabs, this.downloads, this.consoleErrors, this.failedRequests, this.messages];
+    return !this.moved && this.frames.size === 0 && lists.every(({ length }) => length === 0);
+  }
 }
 
 export class Tab implements TabEvents {
@@ -95,6 +104,16 @@ export class Tab implements TabEvents {
     noteSecrets(this.id, url, values);
   }
 
+  sawMessages(url: string, texts: string[]): void {
+    const { messages } = this.effects;
+    for (const text of this.lease.who ? texts : []) {
+      // A count that goes up is one message.
+      const earlier = messages.findIndex((item) => item.text.replace(/\d+/g, "") === text.replace(/\d+/g, ""));
+      if (earlier >= 0 || messages.length === MAX_ITEMS) messages.splice(Math.max(earlier, 0), 1);
+      messages.push({ text, from: [url] });
+    }
+  }
+
   refsUsed(next: number): void {
     this.nextRef = Math.max(this.nextRef, next);
     if (this.nextRef <= this.memory.refsFrom) return;
@@ -140,8 +159,9 @@ export class Tab implements TabEvents {
     return dialog && !rights.reaches(this.dialogSite) ? { type: dialog.type, message: "(from a closed site)" } : dialog;
   }
 
-  expects(what: "navigation" | "tab" | "download", url: string): void {
+  expects(what: "navigation" | "frame" | "tab" | "download", url: string): void {
     if (what === "tab") this.effects.expectedTabs++;
+    else if (what === "frame") this.effects.expectsFrame ||= url.startsWith("http");
     else if (what === "download") this.effects.downloads.push({ url });
     else if (/^(https?|file|about|blob):/.test(url)) this.leaving ||= "expected";
     this.signal.notify();
@@ -201,6 +221,11 @@ export function dialogRefusal({ type, message }: Dialog): Refusal {
       ? "asks whether to leave it, as it may hold unsaved changes"
       : `shows a dialog (${type}): ${JSON.stringify(message)}`;
   return refusal("dialog_open", `The page ${what}.`, "Answer it with dialog.handle (handle_dialog).");
+}
+
+export function printRefusal(): Refusal {
+  const hint = "Only the person can close it: ask them with user.handoff (ask_user). Or navigate away.";
+  return refusal("not_actionable", "The browser's print dialog is open, and blocks the tab.", hint);
 }
 
 export function crashRefusal(): Refusal {

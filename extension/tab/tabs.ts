@@ -88,7 +88,13 @@ export function watchTabs(send: (message: Message) => void): void {
       tab.destinations = [url, tab.url, ...tab.destinations].slice(0, MAX_DESTINATIONS);
     }),
   );
-  webNavigation.onCommitted.addListener(({ tabId, frameId }) => known.get(tabId)?.frames.forget(frameId));
+  webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+    const tab = known.get(tabId);
+    if (frameId === 0) tab?.effects.frames.clear();
+    else if (tab?.frames.wasSeen(frameId)) tab.effects.frames.set(frameId, url);
+    tab?.frames.forget(frameId);
+    tab?.signal.notify();
+  });
   webNavigation.onCommitted.addListener(
     onTop((tab, { url }) => {
       Object.assign(tab, { url, leaving: "", hasCrashed: false });

@@ -83,7 +83,7 @@ func (r *run) builtInTools() (box toolbox) {
 		if !isForModels(c) {
 			continue
 		}
-		input, _ := json.Marshal(schema.Of(c.Params).Brief(c.Tool)) // it holds only strings
+		input, _ := json.Marshal(schema.Of(c.Params).Brief()) // it holds only strings
 		t := tool{Tool: llm.Tool{Name: c.Tool, Description: c.Summary, Schema: input}, name: c.Name, command: c, aliases: []string{c.Tool}}
 		if t.isDefault = c.Group == api.GroupDefault; t.isDefault {
 			t.aliases = append(t.aliases, browserTools)

@@ -140,7 +140,7 @@ func (r *run) dispatch(ctx context.Context, request api.Request, beforeAsking fu
 	response := r.service.Gate.Dispatch(ctx, &gate.Call{Request: request, Principal: r.principal, Depth: 1, Tree: tree})
 	resumeClocks()
 	r.forgetSecrets(tree.Secrets)
-	response.Warnings = tree.Warnings
+	tree.Conclude(&response)
 	return response
 }
 

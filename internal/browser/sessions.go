@@ -34,8 +34,14 @@ type TabKey struct {
 type session struct {
 	store.Session
 	// read is the active tab that it last read while it had no tab of its own.
-	read int
-	used time.Time
+	read   int
+	used   time.Time
+	popups map[int]popupTab
+}
+
+type popupTab struct {
+	opener   int
+	isClosed bool
 }
 
 type lease struct {
@@ -194,6 +200,31 @@ func (s *Sessions) busy(id SessionID, tab TabKey) error {
 		WithHint("Open a tab of your own with tab.create (tabs_create), or pass takeover: true. A lease ends after %.0f idle minutes.", leaseIdle.Minutes())
 }
 
+// IsFreeFor reports whether no other session is working in the tab.
+func (s *Sessions) IsFreeFor(id SessionID, link *Link, tabID int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	held := s.leases[TabKey{link.Run, tabID}]
+	return held.holder == id || !held.isLive()
+}
+
+// LeaveClosedPopup takes a session whose current tab was a popup, and has closed, back to the tab that opened it.
+func (s *Sessions) LeaveClosedPopup(id SessionID, link *Link) (closed, opener int) {
+	s.mu.Lock()
+	found := s.all[id]
+	if found != nil && found.Run == link.Run && found.popups[found.Current].isClosed {
+		closed = found.Current
+		for opener = closed; found.popups[opener].isClosed; {
+			opener = found.popups[opener].opener
+		}
+	}
+	s.mu.Unlock()
+	if closed != 0 {
+		s.SetCurrent(id, link, opener)
+	}
+	return closed, opener
+}
+
 // Renew keeps the session's lease on a tab, if it has one, from going idle.
 func (s *Sessions) Renew(id SessionID, link *Link, tabID int) {
 	s.mu.Lock()
@@ -276,6 +307,12 @@ func (s *Sessions) apply(link *Link, event wire.Message) {
 	// Once a session has gone idle, or to another browser, it is the person who clicks in its tab.
 	if held.isLive() && !hasLeft {
 		s.Opened(held.holder, link, event.Popup.TabID)
+		s.edit(held.holder, link, func(one *session) {
+			if one.popups == nil {
+				one.popups = map[int]popupTab{}
+			}
+			one.popups[event.Popup.TabID] = popupTab{opener: event.Popup.OpenerID}
+		})
 	}
 }
 
@@ -296,6 +333,9 @@ func (s *Sessions) closed(link *Link, isClosed func(tabID int) bool) {
 	for _, one := range s.all {
 		if one.Run == link.Run {
 			one.Opened = slices.DeleteFunc(one.Opened, isClosed)
+			for tabID, p := range one.popups {
+				one.popups[tabID] = popupTab{p.opener, p.isClosed || isClosed(tabID)}
+			}
 		}
 	}
 }

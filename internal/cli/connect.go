@@ -139,7 +139,7 @@ func readPaths(p *api.FileSetParams) error {
 		return err
 	}
 	workingDir, _ := os.Getwd() // without one, only absolute paths work
-	files, err := access.LocalAgent().Files(dir, workingDir).Read(p.Paths)
+	files, err := access.LocalAgent().Files(dir, workingDir).ReadUpload(p.Paths)
 	p.Paths, p.Files = nil, append(files, p.Files...)
 	return err
 }

@@ -44,6 +44,9 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 		h.tools.baselines.Set(baselineOf(h, api.SnapshotParams{}), view.Lines, ttlcache.DefaultTTL)
 	}
 	result := api.ActionResult{Success: true, Outcome: api.OutcomeDone, Trusted: report.Trusted, TabID: h.tabID, Effects: effectsOf(report)}
+	if closed, opener := h.tools.hub.LeaveClosedPopup(h.call.SessionID(), h.link); closed != 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf("The session is back in tab %d, which opened this one.", opener))
+	}
 	if report.IsUnconfirmed {
 		result.Outcome = api.OutcomeUnconfirmed
 	}
@@ -61,6 +64,7 @@ func effectsOf(report wire.Report) api.Effects {
 		}
 		effects.Snapshot = strings.Join(append(shown, unseenNote(view.Unseen)...), "\n")
 	}
+	effects.Messages = snapshot.Unsaid(effects.Messages, effects.Changes+"\n"+effects.Snapshot)
 	return effects
 }
 
@@ -72,13 +76,14 @@ func unseenNote(count int) []string {
 }
 
 func (t *Tools) click(ctx context.Context, call *gate.Call, p api.ClickParams) (result api.ActionResult, err error) {
-	params := wire.ClickParams{Button: cmp.Or(p.Button, "left"), Count: max(p.ClickCount, 1)}
+	params := wire.ClickParams{Button: cmp.Or(p.Button, "left"), Count: max(p.ClickCount, 1), HoldMs: p.HoldMs}
 	if params.Target, err = requiredTarget(p.Target); err != nil {
 		return result, err
 	}
 	if params.Modifiers, err = keyboard.Modifiers(p.Modifiers); err != nil {
 		return result, err
 	}
+	p.Timeout = cmp.Or(p.Timeout, actionTimeout) + p.HoldMs
 	_, result, err = act(ctx, t, call, p.Page, wire.Click, params)
 	return result, err
 }
@@ -93,40 +98,43 @@ func (t *Tools) hover(ctx context.Context, call *gate.Call, p api.HoverParams) (
 }
 
 func (t *Tools) drag(ctx context.Context, call *gate.Call, p api.DragParams) (result api.ActionResult, err error) {
-	var params wire.DragParams
+	params := wire.DragParams{Via: p.Via}
 	if params.From, err = requiredTarget(p.Target); err != nil {
 		return result, err
 	}
-	if params.To, err = requiredTarget(api.Target{Ref: p.ToRef, Selector: p.ToSelector, X: p.ToX, Y: p.ToY}); err != nil {
-		return result, api.AsError(err).WithHint("Give the destination as one of: toRef, toSelector, or toX with toY.")
+	if params.To, err = requiredTarget(api.Target{Ref: p.ToRef, Selector: p.ToSelector, Name: p.ToName, Within: p.ToWithin, X: p.ToX, Y: p.ToY}); err != nil {
+		return result, api.AsError(err).WithHint("Give the destination as one of: toRef, toSelector, toName, or toX with toY.")
 	}
+	p.Timeout = cmp.Or(p.Timeout, actionTimeout+len(p.Via)*timePerInput)
 	_, result, err = act(ctx, t, call, p.Page, wire.Drag, params)
 	return result, err
 }
 
 func (t *Tools) scroll(ctx context.Context, call *gate.Call, p api.ScrollParams) (api.ScrollResult, error) {
-	target, err := optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector})
+	target, err := optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector, Role: p.Role, Name: p.Name, Within: p.Within})
 	switch {
 	case err != nil:
 		return api.ScrollResult{}, err
-	case target != nil:
-		p.Ref = target.Ref
-	case p.X == nil && p.Y == nil && p.DX == 0 && p.DY == 0:
+	case target == nil && p.X == nil && p.Y == nil && p.DX == 0 && p.DY == 0:
 		return api.ScrollResult{}, api.Errorf(api.CodeBadRequest, "Nothing says where to scroll.").WithHint("Give a ref or selector, a distance (dy: 600), or a position (y: 0).")
 	}
-	report, result, err := act(ctx, t, call, p.Page, wire.Scroll, p)
+	report, result, err := act(ctx, t, call, p.Page, wire.Scroll, wire.ScrollParams{Target: target, X: p.X, Y: p.Y, DX: p.DX, DY: p.DY})
 	at := cmp.Or(report.Scroll, &wire.ScrollPosition{})
 	return api.ScrollResult{X: at.X, Y: at.Y, MaxX: at.MaxX, MaxY: at.MaxY, ActionResult: result}, err
 }
 
 func (t *Tools) press(ctx context.Context, call *gate.Call, p api.PressParams) (result api.ActionResult, err error) {
-	var params wire.PressParams
-	if params.Target, err = optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector}); err != nil {
+	params := wire.PressParams{Repeat: max(p.Repeat, 1)}
+	if params.Target, err = optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector, Role: p.Role, Name: p.Name, Within: p.Within}); err != nil {
 		return result, err
 	}
 	if params.Key, err = keyboard.Parse(p.Key, p.Modifiers); err != nil {
 		return result, err
 	}
+	if params.Key.HoldMs = p.HoldMs; p.HoldMs*params.Repeat > longTimeout {
+		return result, api.Errorf(api.CodeBadRequest, "The key would be down for over %d s in all.", longTimeout/1000).WithHint("Lower repeat or holdMs.")
+	}
+	p.Timeout = cmp.Or(p.Timeout, actionTimeout+(params.Repeat-1)*timePerInput) + params.Repeat*p.HoldMs
 	_, result, err = act(ctx, t, call, p.Page, wire.Press, params)
 	return result, err
 }

@@ -65,6 +65,7 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, dir
 	gate.Handle(catalog, api.Press, t.press)
 	gate.Handle(catalog, api.DialogHandle, t.handleDialog)
 	gate.Handle(catalog, api.Type, t.typeText)
+	gate.Handle(catalog, api.TextSelect, t.selectText)
 	gate.Handle(catalog, api.FormFill, t.fillForm)
 	gate.Handle(catalog, api.Select, t.selectOption)
 	gate.Handle(catalog, api.Check, t.check)

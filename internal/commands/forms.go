@@ -31,20 +31,34 @@ func (t *Tools) typeText(ctx context.Context, call *gate.Call, p api.TypeParams)
 	if err != nil {
 		return api.TypeResult{}, err
 	}
+	if p.Clear && p.Replace != "" {
+		return api.TypeResult{}, api.Errorf(api.CodeBadRequest, "clear and replace exclude each other.").WithHint("clear replaces all the text, and replace a piece of it.")
+	}
 	text := lineBreaks.Replace(p.Text)
 	p.Timeout = cmp.Or(p.Timeout, timeToType(text))
-	params := wire.TypeParams{Target: target, Text: text, Keys: keyboard.Spell(text), Clear: p.Clear, Submit: p.Submit}
+	params := wire.TypeParams{Target: target, Text: text, Keys: keyboard.Spell(text), Clear: p.Clear, Replace: lineBreaks.Replace(p.Replace), Submit: p.Submit}
 	report, result, err := act(ctx, t, call, p.Page, wire.Type, params)
 	return api.TypeResult{Value: words.Clip(report.Value, maxEcho), ActionResult: result}, err
 }
 
+func (t *Tools) selectText(ctx context.Context, call *gate.Call, p api.TextSelectParams) (api.TextSelectResult, error) {
+	target, err := optionalTarget(p.Target)
+	if err != nil {
+		return api.TextSelectResult{}, err
+	}
+	report, result, err := act(ctx, t, call, p.Page, wire.SelectText, wire.SelectTextParams{Target: target, Text: lineBreaks.Replace(p.Text), Caret: p.Caret})
+	return api.TextSelectResult{Selection: report.Value, ActionResult: result}, err
+}
+
 // timeToType adds to the default timeout, since an editor can take milliseconds over each character.
-func timeToType(text string) int { return min(actionTimeout+len(text)/100*500, 2*longTimeout) }
+func timeToType(text string) int {
+	return min(actionTimeout+len(text)/100*500+strings.Count(text, "\n")*timePerInput, 2*longTimeout)
+}
 
 func (t *Tools) fillForm(ctx context.Context, call *gate.Call, p api.FormFillParams) (api.FormFillResult, error) {
 	var fields []wire.FillField
 	for i, field := range p.Fields {
-		target := api.Target{Ref: field.Ref, Selector: field.Selector}
+		target := api.Target{Ref: field.Ref, Selector: field.Selector, Within: field.Within}
 		if field.Label != "" {
 			target.Role, target.Name = anyField, field.Label
 		}
@@ -106,7 +120,7 @@ func (t *Tools) setFiles(ctx context.Context, call *gate.Call, p api.FileSetPara
 	if len(p.Paths)+len(p.Files) == 0 {
 		return result, api.Errorf(api.CodeBadRequest, "There are no files to upload.").WithHint("Give paths, or files with name and base64 data.")
 	}
-	read, err := call.Principal.Files(t.home, call.WorkingDir).Read(p.Paths)
+	read, err := call.Principal.Files(t.home, call.WorkingDir).ReadUpload(p.Paths)
 	if err != nil {
 		return result, err
 	}

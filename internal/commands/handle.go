@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ import (
 const (
 	actionTimeout = 5000
 	longTimeout   = 30_000
+	// timePerInput is added for each of a run of keys, lines or points.
+	timePerInput = 50
 	// overtime covers what the extension adds to a deadline, to report on input that it has given.
 	overtime = 10_000
 )
@@ -60,6 +63,14 @@ func (t *Tools) tab(ctx context.Context, call *gate.Call, p api.Page, how use, d
 		return nil, err
 	}
 	session := call.SessionID()
+	// An action was meant for the popup, unless the caller has been told that it has closed.
+	if closed, opener := t.hub.LeaveClosedPopup(session, h.link); closed != 0 && p.TabID == 0 {
+		if how == toAct {
+			return nil, api.Errorf(api.CodeNoTab, "Tab %d has closed, so nothing was done.", closed).
+				WithHint("The session is back in tab %d, which opened it. The next call goes there.", opener)
+		}
+		call.Tree.Meanwhile.Notes = append(call.Tree.Meanwhile.Notes, fmt.Sprintf("Tab %d has closed. The session is back in tab %d, which opened it.", closed, opener))
+	}
 	current, read := t.hub.Tabs(session, h.link)
 	// An action goes to the active tab that the session read, even if the person has switched tabs since.
 	if how == toRead {
@@ -95,6 +106,7 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 	if h.leases {
 		request.Session = h.call.SessionID().String()
 	}
+	request.TakesEffects = h.tools.hub.IsFreeFor(h.call.SessionID(), h.link, h.tabID)
 	if request.Rules, err = h.rules(ctx, op.Traits); err != nil {
 		return result, err
 	}
@@ -124,6 +136,11 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 	if reply.Error.Code == api.CodeForbidden && !request.Rules.OwnsTab && !h.call.Principal.Sites.Permit(reply.URL) {
 		h.tools.hub.Release(h.call.SessionID(), h.link, h.tabID)
 	}
+	if missing := reply.Error.Missing; missing != "" && len(reply.Error.Candidates) == 0 {
+		if reply.Error.Candidates = h.nearMatches(ctx, missing); len(reply.Error.Candidates) > 0 {
+			reply.Error.Hint += " Near it:"
+		}
+	}
 	return result, errorOf(reply.Error, api.AsError(refusal))
 }
 
@@ -134,6 +151,9 @@ func (h *handle) note(message wire.Message, op wire.Traits) {
 	}
 	h.call.URL = cmp.Or(h.call.URL, message.URL)
 	h.call.Tree.Secrets = append(h.call.Tree.Secrets, message.Secrets...)
+	if message.Meanwhile != nil {
+		h.call.Tree.Meanwhile.Add(*message.Meanwhile)
+	}
 	if failure := message.Error; h.isNamed && (failure == nil || failure.Code != api.CodeNoTab && failure.Code != api.CodeForbidden) {
 		h.isNamed = false
 		h.tools.hub.SetCurrent(h.call.SessionID(), h.link, h.tabID)

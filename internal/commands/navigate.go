@@ -85,13 +85,14 @@ func (h *handle) arrival(_ wire.Report, action api.ActionResult, err error) (api
 }
 
 func (t *Tools) wait(ctx context.Context, call *gate.Call, p api.WaitParams) (api.WaitResult, error) {
-	if given := slices.DeleteFunc([]string{p.Selector, p.Text, p.URL}, func(s string) bool { return strings.TrimSpace(s) == "" }); len(given) != 1 {
-		return api.WaitResult{}, api.Errorf(api.CodeBadRequest, "wait needs exactly one of selector, text and url.").WithHint("Name what should appear, or with state hidden, what should go.")
+	if given := slices.DeleteFunc([]string{p.Selector, p.Text, p.URL}, func(s string) bool { return strings.TrimSpace(s) == "" }); len(given)+min(p.Ms, 1) != 1 {
+		return api.WaitResult{}, api.Errorf(api.CodeBadRequest, "wait needs exactly one of selector, text, url and ms.").WithHint("Name what should appear, or with state hidden, what should go.")
 	}
 	h, err := t.tab(ctx, call, p.Page, toRead, longTimeout)
 	if err != nil {
 		return api.WaitResult{}, err
 	}
+	h.timeout += p.Ms
 	report, err := run(ctx, h, wire.Wait, wire.WaitParams{WaitParams: p, URLPattern: words.Wildcard(p.URL)})
 	if report.Navigation != nil {
 		h.visit(report.Navigation.URL)
@@ -104,7 +105,11 @@ func (t *Tools) wait(ctx context.Context, call *gate.Call, p api.WaitParams) (ap
 }
 
 func (t *Tools) evaluate(ctx context.Context, call *gate.Call, p api.EvaluateParams) (api.EvaluateResult, error) {
-	result, err := onTab(ctx, t, call, p.Page, toAct, wire.Evaluate, p)
+	target, err := optionalTarget(p.Target)
+	if err != nil {
+		return api.EvaluateResult{}, err
+	}
+	result, err := onTab(ctx, t, call, p.Page, toAct, wire.Evaluate, wire.EvaluateParams{Target: target, Expression: p.Expression})
 	if len(result.Value) > maxValue {
 		return api.EvaluateResult{}, api.Errorf(api.CodeTooLarge, "The script ran, but its value is over %d MiB.", maxValue>>20).WithHint("Return a part of it at a time.")
 	}

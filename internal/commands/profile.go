@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
@@ -67,6 +68,30 @@ func (t *Tools) createBookmark(ctx context.Context, call *gate.Call, p api.Bookm
 }
 
 func (t *Tools) startDownload(ctx context.Context, call *gate.Call, p api.DownloadStartParams) (api.Download, error) {
-	p.Timeout = cmp.Or(p.Timeout, longTimeout)
-	return aboutURL(ctx, t, call, wire.StartDownload, &p, &p.URL, p.Timeout)
+	if looksLikeRef.MatchString(p.URL) && p.Ref == "" {
+		p.Ref, p.URL = p.URL, ""
+	}
+	target, err := optionalTarget(p.Target)
+	if err != nil {
+		return api.Download{}, err
+	} else if (target == nil) == (p.URL == "") {
+		return api.Download{}, api.Errorf(api.CodeBadRequest, "download.start needs either a url or an element.").WithHint("Give an address, or the ref or name of a link or an image.")
+	}
+	if target != nil {
+		report, _, err := act(ctx, t, call, api.Page{TabID: p.TabID}, wire.Save, wire.SaveParams{Target: *target, Filename: p.Filename})
+		switch p.URL = report.Value; {
+		case err != nil:
+			return api.Download{}, err
+		case p.URL != "":
+			call.Tree.Meanwhile.Add(report.Effects)
+		case len(report.Downloads) == 0:
+			return api.Download{}, api.Errorf(api.CodeNavigationFailed, "No download was seen to begin.").WithHint("Look for it with download.search.")
+		default:
+			return report.Downloads[len(report.Downloads)-1], nil
+		}
+	}
+	params := wire.DownloadParams{URL: p.URL, Filename: p.Filename, Timeout: cmp.Or(p.Timeout, longTimeout)}
+	return aboutURL(ctx, t, call, wire.StartDownload, &params, &params.URL, params.Timeout)
 }
+
+var looksLikeRef = regexp.MustCompile(`(?i)^\s*[\[@]?e\d+\]?\s*$`)

@@ -21,7 +21,8 @@ const (
 	// wholePage is the most characters that are read of one page.
 	wholePage = 10_000_000
 	// tokensPerScreen is less than a screen of text holds, so that the screens read fill the budget.
-	tokensPerScreen = 750
+	tokensPerScreen  = 750
+	nearMatchTimeout = 2000
 )
 
 // baselineKey names what a diff is taken against: a session's last snapshot of that kind.
@@ -120,6 +121,13 @@ func (t *Tools) find(ctx context.Context, call *gate.Call, p api.FindParams) (ap
 		result.Matches = append(result.Matches, api.Match{Ref: fmt.Sprint("e", line.Ref), Role: line.Role, Name: line.Name, Context: line.Context})
 	}
 	return result, err
+}
+
+// nearMatches are the lines of the page that are most like a name or a text that it does not have.
+func (h *handle) nearMatches(ctx context.Context, missing string) []wire.Line {
+	h.timeout, h.rounds = nearMatchTimeout, 1
+	view, _ := run(ctx, h, wire.Walk, wire.WalkParams{Limit: wholePage, Search: true}) // the first failure is the one to report
+	return snapshot.Find(view.Lines, missing, 4)
 }
 
 func (t *Tools) query(ctx context.Context, call *gate.Call, p api.QueryParams) (api.QueryResult, error) {

@@ -131,6 +131,7 @@ func (t *Tools) closeTab(ctx context.Context, call *gate.Call, p api.TabParams) 
 		return api.Done{}, api.Errorf(api.CodeNoTab, "This session has no tab of its own to close.").WithHint("Give the tabId.")
 	}
 	h.isNamed = false
+	defer t.hub.LeaveClosedPopup(call.SessionID(), h.link)
 	return run(ctx, h, wire.CloseTab, api.None{})
 }
 

@@ -19,6 +19,8 @@ func optionalTarget(target api.Target) (*api.Target, error) {
 		}
 	}
 	switch {
+	case target.Within != "" && (ways == 0 || target.X != nil):
+		return nil, api.Errorf(api.CodeBadRequest, "within says only where to look.").WithHint(`Say what to look for too, such as name: "Delete", within: "Ada".`)
 	case ways == 0:
 		return nil, nil
 	case ways > 1:

@@ -93,7 +93,7 @@ func (f *Fleet) forward(ctx context.Context, call *gate.Call, to destination) (j
 	request := f.request(call, to)
 	// A path means a file where the caller is.
 	err := gate.Rewrite(request, api.FileSet, func(p *api.FileSetParams) error {
-		files, err := call.Principal.Files(f.Home, call.WorkingDir).Read(p.Paths)
+		files, err := call.Principal.Files(f.Home, call.WorkingDir).ReadUpload(p.Paths)
 		p.Files, p.Paths = append(files, p.Files...), nil
 		return err
 	})
@@ -108,6 +108,9 @@ func (f *Fleet) forward(ctx context.Context, call *gate.Call, to destination) (j
 		call.Tree.Secrets, call.Tree.HasActed = append(call.Tree.Secrets, got.Secrets...), call.Tree.HasActed || got.HasActed
 		for _, origin := range got.Visited {
 			f.Gate.Exposure.Note(call.Principal, origin)
+		}
+		if got.Meanwhile != nil {
+			call.Tree.Meanwhile.Add(*got.Meanwhile)
 		}
 		for _, warning := range got.Warnings {
 			call.Tree.Warn(warning)

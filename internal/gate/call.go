@@ -40,6 +40,8 @@ type CallTree struct {
 	// Any other caller is told that the call is pending, and joins it by sending it again.
 	OnAsk    func(api.Approval)
 	Warnings []string
+	// Meanwhile is what the steps' reads have heard of, besides what they have read.
+	Meanwhile api.Effects
 	// Visited are the origins that the steps' replies draw on.
 	Visited []string
 	// Secrets are the texts that the steps have typed into secret fields.

@@ -81,7 +81,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	}
 	response.Trusted = call.URL != "" && call.Principal.Sites.Distrusted(call.URL) == ""
 	if call.Depth == 0 {
-		response.Warnings = call.Tree.Warnings
+		call.Tree.Conclude(&response)
 	}
 	// The extension's pages look at the record and the requests all the time.
 	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)

@@ -22,8 +22,8 @@ const BLANK_VIEWPORT = {
 };
 
 export async function screenshot(op: PageOperation, params: ScreenshotParams): Promise<ScreenshotResult> {
-  const { format = "png", quality = 0, maxSide = 0, tile = 1, ref, selector, role, name, x, y } = params;
-  const target: Target = { ref, selector, role, name, x, y };
+  const { format = "png", quality = 0, maxSide = 0, tile = 1, ref, selector, role, name, within, x, y } = params;
+  const target: Target = { ref, selector, role, name, within, x, y };
   const hasTarget = Object.values(target).some((part) => part !== undefined);
   const mimeType = `image/${format}`;
   const box = hasTarget ? await boxOf(op, target) : undefined;
@@ -81,7 +81,8 @@ export async function screenshot(op: PageOperation, params: ScreenshotParams): P
   if (!mustCover && (await op.embedsClosedSite())) return screenshot(op, params);
   // A frame may have moved during the capture.
   if (mustCover) labels.unshift(...(await coversOf(op, await op.top())));
-  const result = { mimeType, scale, x: area.x, y: area.y, tile, tiles };
+  const beyondPage = params.fullPage && !box ? await op.ask(await op.top(), "paneBeyondPage") : undefined;
+  const result = { mimeType, scale, x: area.x, y: area.y, tile, tiles, notes: beyondPage ? [beyondPage] : undefined };
   if (isFinal) return { ...result, ...size, data };
   const crop = isOnScreen
     ? {

@@ -26,7 +26,11 @@ export function mayHaveGeneratedText(element: Element): boolean {
   return !!classes && classes.split(/\s+/).some((name) => isCandidate(element, candidates.get(`.${name}`)));
 }
 
-export function generatedText(element: Element, pseudo: "::before" | "::after"): string {
+export function generatedText(
+  element: Element,
+  pseudo: "::before" | "::after",
+  counter = (_token: string) => "",
+): string {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
   if (content === "none" || style.display === "none" || style.visibility !== "visible") return "";
@@ -36,7 +40,7 @@ export function generatedText(element: Element, pseudo: "::before" | "::after"):
   const altAt = tokens.indexOf("/");
   const text = tokens
     .slice(altAt + 1)
-    .map((token) => tokenText(element, token))
+    .map((token) => (token.startsWith("counter") ? counter(token) : tokenText(element, token)))
     .join("");
   const cased = altAt < 0 ? inRenderedCase(text, style) : text;
   return text && (altAt >= 0 || style.display !== "inline") ? ` ${cased} ` : cased;

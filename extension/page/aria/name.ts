@@ -34,17 +34,22 @@ export function nameOf(element: Element, role: string): string {
   return computeName(element, NAMED_BY_CONTENT.has(role));
 }
 
+/** The name that a hidden element will have once it shows. */
+export function hiddenNameOf(element: Element, role: string): string {
+  return computeName(element, NAMED_BY_CONTENT.has(role), true);
+}
+
 /** The name without name from content. */
 export function authorNameOf(element: Element): string {
   return computeName(element, false);
 }
 
-function computeName(element: Element, fromContent: boolean): string {
+function computeName(element: Element, fromContent: boolean, includesHidden = false): string {
   if (!fromContent && !element.hasAttributes() && /^(li|tr|td|th|ul|ol|div)$/.test(element.localName)) return "";
   if (fromContent && isPlainLink(element)) {
     return tidy(inRenderedCase(element.textContent, getComputedStyle(element))) || tidy(tooltipOf(element));
   }
-  const walk: Walk = { seen: new Set([element]), referenced: false, includesHidden: false };
+  const walk: Walk = { seen: new Set([element]), referenced: false, includesHidden };
   return (
     tidy(referencedText(element, walk)) ||
     tidy(ariaLabelOf(element)) ||

@@ -88,9 +88,27 @@ function implicitRole(element: Element): string {
     case "td":
     case "th":
       return tablePartRole(element);
+    case "div":
+    case "span":
+      return isSliderHandle(element) ? "slider" : "";
     default:
       return BY_TAG.get(tag) ?? "";
   }
+}
+
+/** Older sliders are known only by their classes. */
+function isSliderHandle(element: Element): boolean {
+  const classes = element.getAttribute("class");
+  if (!classes || !/(handle|thumb|knob)(?![a-z])/i.test(classes) || /scroll|resiz/i.test(classes)) return false;
+  const track = element.parentElement;
+  const around = `${classes} ${track?.getAttribute("class")} ${track?.parentElement?.getAttribute("class")}`;
+  return (
+    /slider|range|track|\birs\b/i.test(around) &&
+    !/switch|toggle|scroll|carousel|swiper/i.test(around) &&
+    element.textContent.length < 12 &&
+    !element.parentElement?.closest("[role=slider],[role=switch],button") &&
+    !track?.querySelector("img,[role=slider],input[type=range],input[type=checkbox]")
+  );
 }
 
 function inputRole(input: HTMLInputElement): string {

@@ -1,7 +1,7 @@
 // States, from native properties where the element has them and from ARIA otherwise.
 
 import { words } from "../dom/attributes";
-import { parentOf } from "../dom/dom";
+import { focusedElement, parentOf } from "../dom/dom";
 import { untilYield } from "../dom/memo";
 
 const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio option treeitem");
@@ -12,7 +12,8 @@ const HAS_NATIVE_STATE = words("button dialog fieldset input optgroup option sel
 /** The states that hold. */
 export function statesOf(element: Element, role: string): string[] {
   const isNative = HAS_NATIVE_STATE.has(element.localName) || element.localName.includes("-");
-  if (!isNative && !hasAria(element)) return isAriaDisabled(element) ? ["disabled"] : [];
+  const isActive = element === activeDescendant(document);
+  if (!isNative && !isActive && !hasAria(element)) return isAriaDisabled(element) ? ["disabled"] : [];
   const aria = (name: string) => element.getAttribute(`aria-${name}`)?.toLowerCase() || undefined;
   const checked = CHECKABLE.has(role) ? (nativeChecked(element) ?? aria("checked")) : undefined;
   const pressed = role === "button" ? aria("pressed") : undefined;
@@ -30,11 +31,17 @@ export function statesOf(element: Element, role: string): string[] {
     invalid: (aria("invalid") ?? "false") !== "false" || element.matches(":user-invalid"),
     readonly: aria("readonly") === "true" || element.matches(":is(input, textarea)[readonly]"),
     current: (aria("current") ?? "false") !== "false",
+    active: isActive,
     busy: aria("busy") === "true",
     modal: role.endsWith("dialog") && (aria("modal") === "true" || element.matches(":modal")),
   };
   return Object.entries(holds).flatMap(([state, isHeld]) => (isHeld ? state : []));
 }
+
+/** Where the keyboard is, in a widget that keeps the focus itself. */
+const activeDescendant = untilYield(
+  (_: Document): Element | false => focusedElement()?.ariaActiveDescendantElement ?? false,
+);
 
 export function isDisabled(element: Element): boolean {
   return element.matches(":disabled") || isAriaDisabled(element);

@@ -2,7 +2,7 @@
 
 import { markSecret } from "./secrets";
 
-const MAX_RECORDS = 500;
+const MAX_RECORDS = 2000;
 const MAX_ROOTS = 50;
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 
@@ -14,7 +14,13 @@ const watched = new WeakSet<Node>();
 export const changedRoots = new Set<ShadowRoot>();
 
 /** layouts counts the mutations that can move boxes: all but those of text and data attributes. */
-export const mutations = { count: 0, layouts: 0, lastAt: Number.NEGATIVE_INFINITY, onFirst: (): void => {} };
+export const mutations = {
+  count: 0,
+  layouts: 0,
+  lastAt: Number.NEGATIVE_INFINITY,
+  onFirst: (): void => {},
+  onBatch: (_: MutationRecord[]): void => {},
+};
 
 const observer = new MutationObserver((batch) => {
   for (const record of batch) {
@@ -23,7 +29,10 @@ const observer = new MutationObserver((batch) => {
     if (root instanceof ShadowRoot && changedRoots.size < MAX_ROOTS) changedRoots.add(root);
   }
   if (records.length === 0) mutations.onFirst();
-  records.push(...batch.slice(0, MAX_RECORDS - records.length));
+  // The latest are those that an action has caused.
+  if (records.length >= MAX_RECORDS) records = records.slice(-MAX_RECORDS / 2);
+  records.push(...batch.slice(0, MAX_RECORDS));
+  mutations.onBatch(batch);
   mutations.count++;
   if (batch.some(mayMoveBoxes)) mutations.layouts++;
   mutations.lastAt = performance.now();
@@ -42,6 +51,11 @@ export function watchRootOf(node: Node): void {
   if (watched.has(root)) return;
   watched.add(root);
   observer.observe(root, OPTIONS);
+}
+
+/** The records since they were last taken. */
+export function pendingRecords(): readonly MutationRecord[] {
+  return records;
 }
 
 export function takeRecords(): MutationRecord[] {

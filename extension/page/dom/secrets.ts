@@ -1,12 +1,37 @@
 // Which fields hold values that no reply may show.
 
 import { labelledBy } from "./attributes";
+import { closest } from "./dom";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/i;
-const SECRET_LABEL =
-  /pass(word|wd|code|phrase)|\b(pwd|otp|totp|2fa|mfa|cvv2?|cvc|csc|ssn)\b|\bpin\b(?! +(?!code|num)[a-z])|card ?(number|num|no)\b|cc ?num|(security|verification|one ?time|authentication) ?code/i;
+/** What a password, a one-time code, a card's numbers and a key are called. */
+const SECRET_LABEL = new RegExp(
+  [
+    "pass(word|wd|code|phrase)|\\b(pwd|otp|totp|2fa|mfa|cvv2?|cvc|csc|ssn)\\b|\\bpin\\b(?! +(?!code|num)[a-z])",
+    "card ?(number|num|no)\\b|cc ?num|(security|verification|confirmation|one ?time|auth\\w*|sms|login|access|recovery|backup|digit|factor) ?code",
+    "\\b(api|access|secret|private|licen[sc]e|auth|bearer|recovery|signing|encryption) ?(key|token)\\b|\\b(secret|token)\\W*$|(seed|recovery) phrase",
+    "passwort|kennwort|geheimzahl|(bestätigungs|sicherheits|einmal|verifizierungs|prüf|zugangs) ?code|(prüf|karten)(nummer|ziffer)|api ?schlüssel",
+    "mot de passe|code (de |d['’])?(vérification|sécurité|confirmation|validation|accès|secret|à usage unique)|cryptogramme|numéro de (la )?carte|clé (d['’])?(api|secrète)",
+    "contraseña|senha|palavra ?passe|c[óo]digo de (verifica|segur|confirma|acces|acess|autentica|un solo)|n[úu]mero d[eao] (la )?(tarjeta|cartão)|(clave|chave) (d[ea] )?(api|secreta|acces|acess)",
+    "codice (di )?(verifica|sicurezza|conferma|accesso)|wachtwoord|(verificatie|beveiligings|bevestigings)code|lösenord|adgangskode|passord|salasana|engångskod|verifieringskod",
+    "hasło|kod (weryfikacyjny|sms|bezpieczeństwa)|heslo|ověřovací kód|şifre|parola|doğrulama kodu|güvenlik kodu",
+    "парол|код (из смс|из sms|подтверждения|підтвердження|безопасности)|(проверочный|одноразовый) код|номер карт|ключ api|api ?ключ|секретный ключ",
+    "密[码碼钥鑰]|口令|(验证|驗證|校验|校驗|动态|動態|安全|认证|認證|确认|確認|授权|授權)[码碼]|[私秘]钥|金鑰|令牌|卡[号號]",
+    "パスワード|パスコード|暗証番号|ワンタイム|(認証|確認|検証|セキュリティ)(コード|番号)|カード番号|api ?キー|シークレット|トークン",
+    "비밀 ?번호|(인증|확인|보안) ?(번호|코드)|카드 ?번호|api ?키",
+    "mật khẩu|mã (xác (minh|nhận|thực)|bảo mật)|kata sandi|kode verifikasi|รหัส(ผ่าน|ยืนยัน)|पासवर्ड|ओटीपी|सत्यापन कोड|كلمة (المرور|السر)|رمز (التحقق|التأكيد|الأمان)|סיסמה|קוד אימות",
+  ].join("|"),
+  "i",
+);
+/** In small letters this is a colour. */
+const TAN = /(\b|[a-z])TAN\b/;
+/** Keys that services hand out, which are known by how they begin. */
+const KEY =
+  /^((sk|rk)[-_]|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza|eyJ)[\w.-]{16,}$|^-----BEGIN [A-Z ]*PRIVATE KEY/;
 /** A shorter value would be recognised by chance. */
 const MIN_RECOGNISED = 4;
+const MIN_KEY = 12;
+const MAX_LABEL = 40;
 
 // A "show password" toggle changes the field's type or replaces it, so both field and value are remembered.
 const known = new WeakSet<Element>();
@@ -18,13 +43,17 @@ export function markSecret(field: Element): void {
 }
 
 export function isSecret(field: Element): boolean {
-  if (!(field instanceof HTMLInputElement)) return false;
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
   const { value } = field;
   if (!known.has(field)) {
-    if (!/^(password|text|tel|number|hidden)$/.test(field.type)) return false;
+    if (!/^(password|text|textarea|tel|number|hidden)$/.test(field.type)) return false;
+    // Prose about a password is none.
+    if (field.type === "textarea" && !KEY.test(value) && !/^\s*\S*\s*$/.test(value)) return false;
     const isSuccessor = values.has(value) && !values.get(value)?.deref()?.checkVisibility();
-    if (isSuccessor || asksForSecret(field)) known.add(field);
-    else if (!isCardNumber(value)) return false;
+    if (field instanceof HTMLTextAreaElement) {
+      if (!KEY.test(value) && (value.length < MIN_KEY || !isLabelledSecret(field))) return false;
+    } else if (isSuccessor || asksForSecret(field)) known.add(field);
+    else if (!isCardNumber(value) && !KEY.test(value)) return false;
   }
   if (value.length >= MIN_RECOGNISED && !values.has(value)) {
     values.set(value, new WeakRef(field));
@@ -55,16 +84,27 @@ function asksForSecret(field: HTMLInputElement): boolean {
   return (
     field.type === "password" ||
     SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "") ||
-    wordsOn(field).some((words) => SECRET_LABEL.test(words.replace(/[-_]/g, " "))) ||
+    isLabelledSecret(field) ||
     codeBoxesOf(field).length > 0 ||
     /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))
   );
 }
 
-function wordsOn(field: HTMLInputElement): string[] {
+function isLabelledSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
+  return wordsOn(field).some((words) => SECRET_LABEL.test(words.replace(/[-_]/g, " ")) || TAN.test(words));
+}
+
+function wordsOn(field: HTMLInputElement | HTMLTextAreaElement): string[] {
   const identifiers = [field.name, field.id].map((name) => name.replace(/([a-z])([A-Z])/g, "$1 $2"));
   const labels = [...labelledBy(field), ...(field.labels ?? [])].map((label) => label.textContent);
-  return [...identifiers, ...labels, field.ariaLabel ?? (labels.length > 0 ? "" : field.placeholder)];
+  if (labels.length > 0 || field.ariaLabel) return [...identifiers, ...labels, field.ariaLabel ?? ""];
+  // Many forms only put the label's text before the field.
+  const before = closest(field, (at) => at.parentElement?.textContent.trim() !== "")?.parentElement;
+  const isAlone =
+    before &&
+    before.textContent.length < MAX_LABEL &&
+    before.querySelectorAll("input:not([type=hidden]),textarea").length === 1;
+  return [...identifiers, field.placeholder, field.title, isAlone ? before.textContent : ""];
 }
 
 /** Card numbers have 13 to 19 digits, begin with 2 to 6, and pass the Luhn check. */

@@ -2,7 +2,8 @@
 
 import { imageOf } from "./boxes";
 import { Contrast } from "./contrast";
-import { eachChild, editContextOf, parentOf } from "./dom";
+import { closest, eachChild, editContextOf, parentOf } from "./dom";
+import { showsOnHover } from "./hover";
 import { untilYield } from "./memo";
 
 export interface Visibility {
@@ -15,6 +16,8 @@ export interface Visibility {
   clip: "" | "tiny" | "shut";
   /** Whether an absolutely positioned child would escape the clip. */
   escapable: boolean;
+  /** It is in a panel that the page has put out of the way, so not even its controls are meant to be used. */
+  parked?: boolean;
   /** The box of an ancestor with overflow: clip, beyond which nobody can scroll. */
   bounds?: DOMRect;
 }
@@ -23,6 +26,7 @@ const PLAIN_SIGHT: Visibility = { gone: false, invisible: false, opacity: 1, cli
 const GONE: Visibility = { ...PLAIN_SIGHT, gone: true };
 const MIN_OPACITY = 0.06;
 const FAR_OFF = 500;
+const MAX_UNSEEN_CONTROLS = 8;
 const MIN_LINE_PIXELS = 4;
 
 /** Elements whose content is not page text. */
@@ -60,9 +64,19 @@ export function look(element: Element, style: CSSStyleDeclaration, display: stri
     if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
   }
   const same = invisible === outer.invisible && opacity === outer.opacity && clip === outer.clip;
-  return same && escapable === outer.escapable && bounds === outer.bounds
-    ? outer
-    : { gone: false, invisible, opacity, clip, escapable, bounds };
+  if (same && escapable === outer.escapable && bounds === outer.bounds) return outer;
+  const sight = { gone: false, invisible, opacity, clip, escapable, bounds };
+  return showsText(sight) ? sight : { ...sight, parked: outer.parked || (!same && isParked(element)) };
+}
+
+/** A few unseen controls lie under their drawings, or show on hover. Many are a picker or a drawer that is not in use. */
+function isParked(element: Element): boolean {
+  const controls = element.querySelectorAll("a[href],button,input,select,[role=button],[role=option],[role^=menuitem]");
+  const most =
+    element.ariaHidden === "true" || element.matches("[role$=dialog],[role=menu],[role=listbox]")
+      ? 1
+      : MAX_UNSEEN_CONTROLS;
+  return controls.length > most && !element.matches(":focus-within");
 }
 
 function overlap(a: DOMRect, b: DOMRect): boolean {
@@ -81,8 +95,8 @@ function clipOf(element: Element, style: CSSStyleDeclaration, position: string, 
   if (position === "absolute" && /^rect\([01]px, [01]px, [01]px/.test(style.clip)) return "tiny";
   if (hasNoArea(style.clipPath) || Number.parseFloat(style.textIndent) < -FAR_OFF) return "tiny";
   if (position === "fixed" && innerWidth > 0 && width * height > 0 && (element as HTMLElement).offsetParent === null) {
-    const isParked = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
-    return isParked && !isAnimated(element) ? "tiny" : "";
+    const isOffscreen = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
+    return isOffscreen && !isAnimated(element) ? "tiny" : "";
   }
   // Asking for the scroll position is slow, and most boxes do not need it.
   const isBefore = (right < 0 && right + scrollX < 0) || (bottom < 0 && bottom + scrollY < 0);
@@ -120,7 +134,7 @@ export function showsText(sight: Visibility): boolean {
 
 /** Pages hide real controls under their own drawings, so a control may be faded or tiny. */
 export function showsControl(sight: Visibility, element: Element, style: CSSStyleDeclaration): boolean {
-  if (sight.gone || sight.invisible || sight.clip === "shut") return false;
+  if (sight.gone || sight.invisible || sight.parked || sight.clip === "shut") return false;
   return (
     showsText(sight) ||
     element instanceof HTMLInputElement ||
@@ -141,6 +155,15 @@ export function isShown(element: Element): boolean {
   return showsControl(visibilityOf(element), element, getComputedStyle(element));
 }
 
+/** Whether a hidden element shows once the pointer is over what holds it. */
+export function isShownOnHover(element: Element): boolean {
+  const hidden = closest(element, (at) => !visibilityOf(parentOf(at)).gone && !visibilityOf(parentOf(at)).invisible);
+  const { gone, invisible } = visibilityOf(hidden);
+  if (!hidden || !(gone || invisible) || !showsText(visibilityOf(parentOf(hidden)))) return false;
+  const isOwnHidden = closest(element, (at) => at === hidden || getComputedStyle(at).display === "none") !== hidden;
+  return !isOwnHidden && showsOnHover(hidden, gone ? "display" : "visibility");
+}
+
 export function isReadable(node: Text, contrast: Contrast): boolean {
   const parent = parentOf(node);
   if (parent instanceof HTMLDetailsElement && !parent.open) return false;
@@ -156,10 +179,15 @@ export function eachShownChild(element: Element, visit: (child: Node) => void): 
 }
 
 /** The text that a person can read in an element, up to about limit characters. */
-export function readableText(root: Element, limit: number, contrast = new Contrast()): string {
+export function readableText(
+  root: Element,
+  limit: number,
+  contrast = new Contrast(),
+  skips?: (part: Element) => boolean,
+): string {
   let text = "";
   const visit = (element: Element, outer: Visibility): void => {
-    if (text.length > limit || SILENT_TAGS.has(element.localName)) return;
+    if (text.length > limit || SILENT_TAGS.has(element.localName) || skips?.(element)) return;
     const style = getComputedStyle(element);
     const sight = look(element, style, style.display, outer);
     if (sight.gone) return;

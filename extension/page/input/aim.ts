@@ -6,6 +6,8 @@ import { boxesOf, imageOf } from "../dom/boxes";
 import { closest, contains, elementAt, isSmall, parentOf } from "../dom/dom";
 import { mutations } from "../dom/mutations";
 import { visibilityOf } from "../dom/visibility";
+import { skinOf } from "../snapshot/backing";
+import { codeEditorOf } from "../snapshot/code-editors";
 import { mention } from "../snapshot/describe";
 import { kindOf } from "../snapshot/values";
 import { nextFrame } from "./settle";
@@ -41,6 +43,8 @@ function isPointable(element: Element): boolean {
 /** What a person points at to operate the element: itself or, for a hidden field, its label or drawing. */
 export function surfaceOf(element: Element): Element | undefined {
   if (isPointable(element)) return element;
+  const drawing = skinOf(element) ?? codeEditorOf(element)?.root;
+  if (drawing) return drawing;
   const labels = "labels" in element ? (element.labels as NodeListOf<HTMLLabelElement> | null) : null;
   const label = [...(labels ?? [])].find(isPointable);
   if (label && /toggle|radio|file/.test(kindOf(element))) return label;
@@ -70,7 +74,7 @@ function wrapperOf(field: Element): Element | undefined {
 /** Whether input that lands on hit operates the element. */
 export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
-  if (contains(element, hit)) return true;
+  if (contains(element, hit) || contains(skinOf(element) ?? codeEditorOf(element)?.root ?? element, hit)) return true;
   const control = closest(hit, (at) => at instanceof HTMLLabelElement || isControl(roleOf(at)));
   if (control instanceof HTMLLabelElement) return control.control === element;
   const wrapper = wrapperOf(element);
@@ -79,16 +83,18 @@ export function reaches(element: Element, hit: Element | null): boolean {
 }
 
 /** A point that reaches the element, scrolling as needed. The first attempt scrolls only if it must. */
-export function findPoint(element: Element, surface: Element, attempt: number): Point | Miss {
+export function findPoint(element: Element, surface: Element, attempt: number, piece?: Range): Point | Miss {
+  const probe = (): Point | Miss => probeIn(element, surface, piece);
   const alignments = [...ALIGNMENTS.slice(attempt % 3), ...ALIGNMENTS.slice(0, attempt % 3)];
   // What hides an element in a frame may be outside the frame, and only another scroll can tell.
-  let result = attempt > 0 && window !== top ? undefined : probe(element, surface);
+  let result = attempt > 0 && window !== top ? undefined : probe();
   for (const block of alignments) {
     if (result && !("miss" in result)) break;
     (imageOf(surface) ?? surface).scrollIntoView({ block, inline: block, behavior: "instant" });
-    result = probe(element, surface);
+    if (piece) scrollBy({ top: piece.getBoundingClientRect().top - innerHeight / 2, behavior: "instant" });
+    result = probe();
   }
-  if (result && "miss" in result && scrollBetweenBars(surface)) result = probe(element, surface);
+  if (result && "miss" in result && scrollBetweenBars(surface)) result = probe();
   return result ?? { miss: "offscreen" };
 }
 
@@ -104,10 +110,10 @@ function scrollBetweenBars(element: Element): boolean {
   return true;
 }
 
-function probe(element: Element, surface: Element): Point | Miss {
+function probeIn(element: Element, surface: Element, piece: Range | undefined): Point | Miss {
   let cover: Element | null = null;
   let onInnerControl: Point | undefined;
-  const boxes = boxesOf(surface).slice(0, 4);
+  const boxes = (piece ? [...piece.getClientRects()] : boxesOf(surface)).slice(0, 4);
   for (const [across, down] of SPOTS) {
     for (const box of boxes) {
       const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
@@ -122,7 +128,36 @@ function probe(element: Element, surface: Element): Point | Miss {
       else onInnerControl ??= point;
     }
   }
-  return onInnerControl ?? coveredBy(element, cover);
+  return onInnerControl ?? pointOnShape(element) ?? coveredBy(element, cover);
+}
+
+/** A ring's segment or a line leaves most of its box empty. */
+function pointOnShape(element: Element): Point | undefined {
+  const shapes =
+    element instanceof SVGElement
+      ? [element, ...element.querySelectorAll("*")].filter((at) => at instanceof SVGGeometryElement)
+      : [];
+  for (const shape of shapes.slice(0, 5)) {
+    const along = (share: number): DOMPoint =>
+      shape.getPointAtLength(shape.getTotalLength() * share).matrixTransform(shape.getScreenCTM() ?? undefined);
+    // On its stroke, or between two points of its outline.
+    for (const [from, to] of [
+      [0.5, 0.5],
+      [0.25, 0.75],
+      [0.3, 0.8],
+      [0.1, 0.9],
+      [0.25, 0.25],
+      [0.75, 0.75],
+      [0.05, 0.95],
+      [0.4, 0.6],
+      [0.1, 0.1],
+      [0.9, 0.9],
+    ] as const) {
+      const point = { x: (along(from).x + along(to).x) / 2, y: (along(from).y + along(to).y) / 2 };
+      if (reaches(element, elementAt(point.x, point.y))) return point;
+    }
+  }
+  return undefined;
 }
 
 export function coveredBy(element: Element, cover: Element | null): Miss {

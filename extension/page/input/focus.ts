@@ -44,6 +44,28 @@ export function announceFocus(): void {
   send(to, from === document.body ? null : from, "focus", "focusin");
 }
 
+/** Where the agent has put the selection, which typing into that field then keeps. */
+let placed: { field: Element; at: unknown[] } | undefined;
+
+function selectionIn(field: Element): unknown[] {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
+    return [field.value, field.selectionStart, field.selectionEnd];
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection() ?? {};
+  return [anchorNode, anchorOffset, focusNode, focusOffset];
+}
+
+export function notePlaced(field: Element): void {
+  placed = { field, at: selectionIn(field) };
+}
+
+export function isPlaced(field: Element): boolean {
+  return (
+    placed?.field === field &&
+    contains(field, focusedElement()) &&
+    selectionIn(field).every((part, at) => part === placed?.at[at])
+  );
+}
+
 export type Caret = "keep" | "end" | "all";
 
 /** Focuses the field. False if the page put the focus somewhere else. */
@@ -55,6 +77,7 @@ export function focus(field: Element, caret: Caret): boolean {
   if (!hadFocus && (field instanceof HTMLElement || field instanceof SVGElement)) field.focus({ preventScroll: true });
   announceFocus();
   if (!contains(field, focusedElement())) return false;
+  if (caret === "end" && isPlaced(field)) return true;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     const hasSelection = hadFocus && field.selectionStart !== field.selectionEnd;
     // An input mask puts the caret at its first gap by itself.

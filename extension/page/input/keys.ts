@@ -4,6 +4,7 @@ import type { Key } from "../../base/wire.gen";
 import { allElements, focusedElement } from "../dom/dom";
 import { isShown } from "../dom/visibility";
 import { announceFocus, commitValue, focus } from "./focus";
+import { pause } from "./pending";
 import { nextTask } from "./settle";
 import { modifiersOf } from "./synthetic";
 
@@ -30,7 +31,7 @@ export async function press(keys: Key[]): Promise<void> {
     const send = (type: string): boolean => !key.key || element.dispatchEvent(new KeyboardEvent(type, init));
     if (send("keydown") && (!key.text || send("keypress"))) carryOut(key, element);
     // Frameworks take in one key before the next.
-    await nextTask();
+    await (key.holdMs ? pause(key.holdMs) : nextTask());
     send("keyup");
     announceFocus();
   }
@@ -48,7 +49,9 @@ function carryOut({ key, text, modifiers = 0 }: Key, element: Element): void {
   } else if (key === "Enter" && element instanceof HTMLInputElement && isEditing) submitFrom(element);
   else if ((key === "Enter" || key === " ") && !isEditing && element instanceof HTMLElement) element.click();
   else if (key === "Enter")
-    document.execCommand(element instanceof HTMLTextAreaElement ? "insertLineBreak" : "insertParagraph");
+    document.execCommand(
+      element instanceof HTMLTextAreaElement || modifiers & 8 ? "insertLineBreak" : "insertParagraph",
+    );
   else if (key === "Backspace" || key === "Delete") document.execCommand(key === "Delete" ? "forwardDelete" : "delete");
   else if (caretMove) getSelection()?.modify(modifiers & 8 ? "extend" : "move", ...caretMove);
   else if (text) document.execCommand("insertText", false, text);

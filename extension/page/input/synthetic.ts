@@ -2,6 +2,7 @@
 
 import { quirks } from "#quirks";
 import type { ClickParams, Point } from "../../base/wire.gen";
+import { courseFrom } from "../../platform/course";
 import { CAPTURES } from "../../platform/listens";
 import { closest, elementAt, focusedElement } from "../dom/dom";
 import { coveredBy, type Miss, reaches } from "./aim";
@@ -54,7 +55,7 @@ export function move(at: Point, buttons = 0): Element {
 
 /** Returns what the target has come to be covered by as the pointer arrived, in which case nothing was pressed. */
 export async function click(target: Element, at: Point, press: Omit<ClickParams, "target">): Promise<Miss | null> {
-  const { button, count, modifiers } = press;
+  const { button, count, modifiers, holdMs } = press;
   move(at);
   await rendered();
   const element = elementAt(at.x, at.y);
@@ -70,7 +71,7 @@ export async function click(target: Element, at: Point, press: Omit<ClickParams,
       else (focusedElement() as HTMLElement | null)?.blur();
     }
     announceFocus();
-    await nextTask();
+    await (holdMs && detail === count ? pause(holdMs) : nextTask());
     point(element, "up", init);
     element.dispatchEvent(new PointerEvent({ left: "click", middle: "auxclick", right: "contextmenu" }[button], init));
     if (detail === 2) element.dispatchEvent(new MouseEvent("dblclick", init));
@@ -88,7 +89,7 @@ function noteCaptor(event: Event): void {
   captor = event.composedPath()[0] as Element;
 }
 
-export async function grab(from: Point): Promise<void> {
+export async function grab(from: Point, via?: Point[] | null): Promise<void> {
   const source = move(from);
   captor = null;
   addEventListener(CAPTURES, noteCaptor, true);
@@ -96,8 +97,8 @@ export async function grab(from: Point): Promise<void> {
   const [draggable, dataTransfer] = [draggableAt(source), quirks.newTransfer()];
   const hasBegun = draggable?.dispatchEvent(new DragEvent("dragstart", { ...mouseInit(from), dataTransfer }));
   grabbed = { from, dataTransfer, draggable: hasBegun ? draggable : null };
-  // Libraries begin a drag only after the pointer has gone a few pixels.
-  if (!hasBegun) for (const offset of [3, 8]) move({ x: from.x + offset, y: from.y + offset }, 1);
+  if (!hasBegun) for (const at of courseFrom(from, via)) move(at, 1);
+  grabbed.from = via?.at(-1) ?? from;
   await nextFrame();
 }
 

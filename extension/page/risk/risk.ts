@@ -138,7 +138,7 @@ function enterRisk(field: Element, modifiers: number, action: string): Risk | un
 }
 
 /** In a chat, Enter sends. In a document it begins a line. */
-function isMessageBox(field: Element): boolean {
+export function isMessageBox(field: Element): boolean {
   const words = `${labelOf(field)} ${hintsOf(field)} ${field.ariaPlaceholder} ${field.getAttribute("enterkeyhint")}`;
   if (/message|chat|reply|comment|prompt|\bask\b|\bsend\b|消息|訊息|[评評][论論]|回[复覆]|聊天/i.test(words))
     return true;

@@ -1,17 +1,20 @@
 // What changed since the agent last heard from this frame. A small page is compared whole. On a
 // large one the cost follows the action: its surroundings, and the places that were mutated.
 
-import { clip } from "../../base/text";
 import type { Change, Line } from "../../base/wire.gen";
+import { isControl, roleOf } from "../aria/role";
 import { closest, contains, isSmall, parentOf, squeeze } from "../dom/dom";
 import { takeRecords } from "../dom/mutations";
-import { isShown } from "../dom/visibility";
+import { isReadable, isShown } from "../dom/visibility";
+import { Describer } from "./describe";
 import { flatten } from "./shape";
 import { lastHidden, Walker } from "./walk";
 
 const SMALL_PAGE = 2000;
 const SURROUNDINGS = 300;
+const SMALL_PLACE = 20;
 const MAX_PLACES = 20;
+const STATES = /^(disabled|checked|aria-(checked|selected|pressed|expanded|disabled|invalid|current|valuenow))$/;
 const REGION_LIMIT = 100_000;
 const PLACE_LIMIT = 3000;
 const FLOATING =
@@ -46,11 +49,13 @@ function surroundingsOf(element: Element | null): Element | null {
   return closest(element, (at) => !isSmall(parentOf(at) ?? document.documentElement, SURROUNDINGS));
 }
 
-/** Whether the page shows any text now that it did not before the action. */
-export function hasNewWords(): boolean {
-  return regions.some(({ root, lines }) => {
-    const known = new Set(lines.map(({ name }) => name));
-    return linesOf(root, REGION_LIMIT).some(({ name }) => name && !known.has(name));
+/** The names and texts that the page shows now and did not before the action, and also the values. */
+export function newWords(withValues = false): string[] {
+  const wordsOf = (lines: Line[]): string[] =>
+    lines.flatMap(({ name, value }) => (withValues ? [name ?? [], value ?? []].flat() : (name ?? [])));
+  return regions.flatMap(({ root, lines }) => {
+    const known = new Set(wordsOf(lines));
+    return wordsOf(linesOf(root, REGION_LIMIT)).filter((words) => words && !known.has(words));
   });
 }
 
@@ -81,26 +86,57 @@ function trimmed(before: Line[], after: Line[]): Change[] {
 
 function mutatedPlaces(records: MutationRecord[], compared: Element[]): Change[] {
   const places = new Set<Element>();
-  let removed = 0;
-  for (const { type, target, addedNodes, removedNodes } of records) {
+  const restated = new Set<Element>();
+  const texts = new Set<Text>();
+  let gone = 0;
+  // Of a large element, only the text that is new is news.
+  const addText = (node: Node, parent: Element): unknown =>
+    isSmall(parent, SMALL_PLACE) ? places.add(parent) : node instanceof Text && texts.add(node);
+  for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
     const element = elementOf(target);
     if (!element?.isConnected) continue;
-    if (type === "characterData") places.add(element);
-    else if (type === "attributes" && wasRevealed(element)) places.add(element);
-    for (const added of addedNodes) places.add(added instanceof Element ? added : element);
+    if (type === "characterData") addText(target, element);
+    else if (attributeName && element.getAttribute(attributeName) !== oldValue) {
+      if (wasRevealed(element)) places.add(element);
+      else if (wasConcealed(element)) gone++;
+      else if (STATES.test(attributeName) && isControl(roleOf(element)) && isShown(element)) restated.add(element);
+    }
+    for (const added of addedNodes) {
+      if (added instanceof Element) places.add(added);
+      else if (/\S/.test(added.textContent ?? "")) addText(added, element);
+    }
     for (const node of removedNodes) {
-      if (node instanceof Element && !node.isConnected && !compared.includes(node) && squeeze(node.textContent))
-        removed++;
+      if (node instanceof Element && !node.isConnected && !compared.includes(node) && squeeze(node.textContent)) gone++;
     }
   }
-  const outermost = [...places]
-    .filter((place) => !closest(parentOf(place), (at) => places.has(at)))
-    .slice(0, MAX_PLACES);
-  const changes: Change[] = outermost.map((place) => ({ before: [], after: linesOf(place, PLACE_LIMIT) }));
-  // What a removed element showed can no longer be judged, so it is only counted.
-  if (removed > 0)
-    changes.push({ before: [{ depth: 0, role: clip(`(${removed} elements elsewhere)`, 40) }], after: [] });
+  const isOutermost = (node: Node): boolean => node.isConnected && !closest(parentOf(node), (at) => places.has(at));
+  const outermost = [...places].filter(isOutermost);
+  const describer = new Describer();
+  const changes: Change[] = [
+    ...outermost.slice(0, MAX_PLACES).map((place) => ({ before: [], after: linesOf(place, PLACE_LIMIT) })),
+    ...[...texts]
+      .filter((text) => isOutermost(text) && isReadable(text, describer.contrast))
+      .slice(0, MAX_PLACES)
+      .map((text) => ({ before: [], after: [{ depth: 0, name: squeeze(text.data) }] })),
+    ...[...restated]
+      .filter((control) => isOutermost(control) && !places.has(control))
+      .slice(0, MAX_PLACES)
+      .map((control) => {
+        const line = describer.control(control, roleOf(control));
+        return { before: [{ depth: 0, ref: line.ref }], after: [line] };
+      }),
+  ];
+  if (outermost.length > MAX_PLACES)
+    changes.push({ before: [], after: [{ depth: 0, role: `(${outermost.length - MAX_PLACES} more places)` }] });
+  // What an element that has gone showed can no longer be judged, so it is only counted.
+  if (gone > 0) changes.push({ before: [{ depth: 0, role: `(${gone} elements elsewhere)` }], after: [] });
   return changes;
+}
+
+function wasConcealed(element: Element): boolean {
+  if (lastHidden.has(element) || !element.matches(FLOATING) || isShown(element)) return false;
+  lastHidden.add(element);
+  return true;
 }
 
 function wasRevealed(element: Element): boolean {
@@ -114,4 +150,21 @@ function wasRevealed(element: Element): boolean {
 function elementOf(node: Node): Element | null {
   if (node instanceof ShadowRoot) return node.host;
   return node instanceof Element ? node : parentOf(node);
+}
+
+/** The focus moves with nearly every action, and no reply lists that as a change of a line. */
+export function isOnlyFocus({ before, after }: Change): boolean {
+  const plain = (lines: Line[]): string =>
+    JSON.stringify(
+      lines.map(({ role, name, ref, value, error, options, states = [] }) => [
+        role,
+        name,
+        ref,
+        value,
+        error,
+        options,
+        states.filter((state) => state !== "focused"),
+      ]),
+    );
+  return plain(before) === plain(after);
 }

@@ -9,17 +9,18 @@ import { Contrast } from "../dom/contrast";
 import { focusedElement, squeeze } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
 import { isReadable, readableText } from "../dom/visibility";
+import { iconOf, statesByClass } from "./classes";
+import { isPartlyDrawn } from "./code-editors";
 import { refOf } from "./refs";
 import { Rows, textNodesOf } from "./rows";
-import { fieldValue } from "./values";
+import { fieldValue, kindOf } from "./values";
+import { drawsOnlyPart, hasUndrawnRows } from "./virtual";
 
 const MAX_VALUE = 500;
 const MAX_OPTIONS = 12;
 const MAX_CONTEXT = 80;
 const MAX_SHOWN = 300;
 const READABLE_ID = /^[a-z][a-z_-]{2,23}$/i;
-const ICON_WORDS =
-  /(?<![a-z])(prev(ious)?|next|close|clear|delete|remove|destroy|trash|edit|pencil|add|plus|minus|menu|more|filter|search|sort|resize|settings|expand|collapse|copy|download|upload|share|star|refresh|play|pause|calendar|(arrow|chevron|caret|angle)-?(up|down|left|right))(?![a-z])/i;
 const FORMATTED_INPUTS = /^(date|time|datetime-local|month|week|color|file)$/;
 
 /** Describes elements, sharing what it learns of rows and colours while the DOM stands still. */
@@ -30,8 +31,7 @@ export class Describer {
   private readonly focused = focusedElement();
 
   /** whole lifts the limits on a value's length and on the number of options. */
-  control(element: Element, role: string, whole = false): Line {
-    const name = nameOf(element, role);
+  control(element: Element, role: string, whole = false, name = nameOf(element, role)): Line {
     const line: Line = { depth: 0, role, name, ref: refOf(element, this.rows, role, name) };
     const states = statesOf(element, role);
     if (role === "link" || (role === "button" && !(element instanceof HTMLInputElement))) {
@@ -54,10 +54,19 @@ export class Describer {
       line.error = clip(String(element.validationMessage), MAX_SHOWN) || undefined;
     if (element instanceof HTMLSelectElement) line.options = optionsOf(element, whole ? Infinity : MAX_OPTIONS);
     if (element === this.focused && /box$/.test(role) && role !== "checkbox") states.push("focused");
-    if (!hasWords(name) && role !== "link") {
-      line.context = this.context(element);
-      if (!line.context && READABLE_ID.test(element.id)) states.push(`id=${element.id}`);
-      else if (role === "button") states.push(...iconOf(element));
+    if (role === "slider") states.push(...rangeOf(element));
+    if (role === "treeitem" && element.ariaLevel) states.push(`level=${Number(element.ariaLevel)}`);
+    if (
+      role === "textbox"
+        ? kindOf(element) === "editor" && isPartlyDrawn(element)
+        : role === "listbox" && (hasUndrawnRows(element) || drawsOnlyPart(element))
+    )
+      states.push("partial");
+    states.push(...statesByClass(element, states));
+    if (!hasWords(name)) {
+      if (role !== "link") line.context = this.context(element);
+      if (role !== "link" && !line.context && READABLE_ID.test(element.id)) states.push(`id=${element.id}`);
+      else if (/^(button|link|tab|menuitem)$/.test(role)) states.push(...iconOf(element));
     }
     if (states.length > 0) line.states = states;
     return line;
@@ -97,18 +106,41 @@ export class Describer {
   }
 }
 
+/** An option as a caller can name it: with its group, or else with its value if it has a namesake. */
+export function optionNames(select: HTMLSelectElement): Map<HTMLOptionElement, string> {
+  const qualified = (option: HTMLOptionElement): string => {
+    const group = option.closest("optgroup")?.label;
+    return group ? `${group} > ${option.label}` : option.label;
+  };
+  const namesakes = Map.groupBy(select.options, qualified);
+  const hasRival = (option: HTMLOptionElement): boolean =>
+    namesakes.get(qualified(option))?.some(({ value }) => value !== option.value) ?? false;
+  return new Map(
+    [...select.options].map((option) => [
+      option,
+      qualified(option) + (hasRival(option) ? ` (${clip(option.value, 30)})` : ""),
+    ]),
+  );
+}
+
 function optionsOf(select: HTMLSelectElement, limit: number): string[] {
-  const labels = [...select.options]
-    .filter((option) => !option.disabled && !option.hidden)
-    .map((option) => option.label);
+  const labels = [...optionNames(select)]
+    .filter(([option]) => !option.disabled && !option.hidden)
+    .map(([, name]) => name);
   return labels.length > limit ? [...labels.slice(0, limit - 2), `… ${labels.length - limit + 2} more`] : labels;
 }
 
-/** What an unnamed icon shows, as far as its classes say. Only known words pass, since no person sees these. */
-export function iconOf(element: Element): string[] {
-  const parts = [element, element.firstElementChild, element.firstElementChild?.firstElementChild];
-  const [word] = ICON_WORDS.exec(parts.map((part) => part?.getAttribute("class")).join(" ")) ?? [];
-  return word ? [`icon=${word.toLowerCase()}`] : [];
+/** A slider's ends or, if it tells no value, where its handle is. */
+function rangeOf(slider: Element): string[] {
+  const native = slider instanceof HTMLInputElement ? slider : undefined;
+  const [min, max] = [
+    slider.ariaValueMin ?? (native && (native.min || 0)),
+    slider.ariaValueMax ?? (native && (native.max || 100)),
+  ];
+  if (max) return [`range=${Number(min ?? 0)}..${Number(max)}`];
+  const [handle, track] = [slider.getBoundingClientRect(), slider.parentElement?.getBoundingClientRect()];
+  if (fieldValue(slider) || !track || track.width < 2 * handle.width) return [];
+  return [`at=${Math.round((100 * (handle.x + handle.width / 2 - track.x)) / track.width)}%`];
 }
 
 /** Words that say what an element is for although no person sees them. */

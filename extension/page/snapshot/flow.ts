@@ -2,7 +2,7 @@
 
 import type { Line } from "../../base/wire.gen";
 import { squeeze } from "../dom/dom";
-import type { Item } from "./shape";
+import type { Item } from "./item";
 
 /** How a piece of text stands on the page. */
 interface Setting {
@@ -34,11 +34,21 @@ export class Flow {
     this.setting.hidden ||= hidden;
   }
 
+  space(text: string, isKept: boolean): void {
+    this.text += text;
+    this.setting.keepsBreaks ||= isKept;
+  }
+
   end(): void {
     if (this.owner && (this.isProse || (this.keepsMarks && this.controls.length === 0))) {
       const { screen, keepsBreaks, hidden } = this.setting;
-      const name = keepsBreaks ? this.text.replace(/^\s*\n|\s+$/g, "") : squeeze(this.text);
-      const line: Line = { depth: 0, name, screen, states: hidden ? ["hidden"] : undefined };
+      const name = keepsBreaks ? this.text.replace(/^\s*\n|\s+$/g, "").replaceAll("\u00a0", " ") : squeeze(this.text);
+      const line: Line = {
+        depth: 0,
+        name: name.replace(/~~( ?)~~/g, "$1"),
+        screen,
+        states: hidden ? ["hidden"] : undefined,
+      };
       this.items.push({ line, element: this.owner, children: this.controls });
     } else for (const control of this.controls) this.items.push(control);
     this.text = "";

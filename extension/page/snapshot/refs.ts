@@ -1,10 +1,11 @@
 // A ref stands for one element for as long as that element keeps its identity.
 
-import { authorNameOf, nameOf } from "../aria/name";
+import { kindMeantBy } from "../../base/intent";
+import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { isSmall, squeeze } from "../dom/dom";
 import { readableText } from "../dom/visibility";
-import { type RowMark, Rows } from "./rows";
+import { isPane, type RowMark, Rows } from "./rows";
 
 export interface Identity {
   ref: number;
@@ -33,13 +34,13 @@ export function refOf(
   const known = byElement.get(element);
   const same =
     known?.role === role &&
-    known.name === name &&
+    isNamedAsBefore(element, known, name) &&
     known.href === href &&
     (!known.row || rows.still(element, known.row));
   // A link that leads somewhere is told apart by that, in whichever row it stands.
   const row = href ? undefined : rows.markFor(element, name);
   if (same) {
-    known.row = row;
+    Object.assign(known, { row, name });
     return known.ref;
   }
   const identity = { ref: counter.next++, element: new WeakRef(element), role, name, href, row };
@@ -63,15 +64,41 @@ export function whyStale(identity: Identity): string | undefined {
   if (!element.checkVisibility({ visibilityProperty: true })) return undefined;
   const role = roleOf(element);
   if (role !== identity.role) return "its role has changed";
-  if (identityName(element, role) !== identity.name) return "its name has changed";
+  if (!isNamedAsBefore(element, identity, identityName(element, role))) return "its name has changed";
   if (role === "link" && destinationOf(element) !== identity.href) return "it now leads elsewhere";
   return undefined;
+}
+
+const COUNT = /(?<![\d.,$€£¥]\s?)\d{1,3}(?=\W*$|\s+\p{L}+\W*$)/u;
+
+function isNamedAsBefore(element: Element, { role, name }: Identity, now: string): boolean {
+  if (now === name) return true;
+  if (!isControl(role)) return false;
+  // It was first seen as one that shows on hover.
+  if (hiddenNameOf(element, role) === name) return true;
+  // "Cart (2)" stays the cart, but the number in "Delete 2" or "Page 2" says what it does.
+  const uncounted = (text: string): string =>
+    text
+      .replace(COUNT, "")
+      .replace(/s\b/g, "")
+      .replace(/[^\p{L}\d]/gu, "");
+  const stem = uncounted(name);
+  if (!/\p{L}/u.test(stem) || stem !== uncounted(now) || !COUNT.test(name + (COUNT.test(now) ? " 0" : "")))
+    return false;
+  const isLike = (other: Element): boolean => other !== element && uncounted(nameOf(other, role)) === stem;
+  const others = [...(element.getRootNode() as ParentNode).querySelectorAll(element.localName)];
+  return (
+    !/^(pay|download)$/.test(kindMeantBy(name) ?? "") &&
+    (!kindMeantBy(name) || /like|vote|comment|repl/i.test(name)) &&
+    others.length < 1000 &&
+    !others.some(isLike)
+  );
 }
 
 function identityName(element: Element, role: string): string {
   if (isControl(role) || role === "img" || role === "heading") return nameOf(element, role);
   const given = authorNameOf(element);
-  if (given || role !== "" || element.childElementCount >= 4) return given;
+  if (given || role !== "" || element.childElementCount >= 4 || isPane(element)) return given;
   // Hidden parts, such as a column's sort order, come and go.
   const text = element.firstElementChild && isSmall(element, 30) ? readableText(element, 100) : "";
   return (text || squeeze(element.textContent)).slice(0, 100);

@@ -7,6 +7,8 @@ import { isSecret } from "../dom/secrets";
 export interface RowMark {
   key: string | null;
   chunks: string[];
+  /** How the rows before and after it began. */
+  neighbours?: (string | undefined)[];
 }
 
 const MAX_CHUNKS = 8;
@@ -31,8 +33,10 @@ export class Rows {
   /** The nearest row or card around the element that has text to tell it by. */
   around(element: Element): { row: Element; mark: RowMark } | undefined {
     let row: Element | null = element;
+    let isInToolbar = false;
     for (let climbed = 0; row && row !== document.body && climbed < MAX_CLIMB; climbed++, row = parentOf(row)) {
-      if (!isDeclaredRow(row) && (row === element || !hasTwin(row))) continue;
+      isInToolbar ||= row.getAttribute("role") === "toolbar";
+      if (!isDeclaredRow(row) && (row === element || isInToolbar || !hasTwin(row) || isPane(row))) continue;
       let mark = this.mark(row);
       if (mark.chunks.length === 0 && element.localName === "button") mark = { ...mark, chunks: valuesIn(row) };
       if (mark.chunks.length > 0 || mark.key) return { row, mark };
@@ -45,7 +49,10 @@ export class Rows {
     if (element.matches(WHOLE_LISTS)) return undefined;
     const found = this.around(element);
     // The boxes of a form look like rows, and their text changes as they are filled in.
-    if (found) return name && !isDeclaredRow(found.row) && element.matches(TEXT_FIELDS) ? undefined : found.mark;
+    if (found)
+      return name && !isDeclaredRow(found.row) && element.matches(TEXT_FIELDS)
+        ? undefined
+        : { ...found.mark, neighbours: this.neighboursOf(found.row) };
     return element.localName === "button" ? markInGrid(element) : undefined;
   }
 
@@ -58,6 +65,7 @@ export class Rows {
     const gone = before.chunks.filter((chunk) => !now.chunks.includes(chunk));
     const added = now.chunks.filter((chunk) => !before.chunks.includes(chunk));
     if (gone.length === 0 || added.length === 0) return true;
+    if (found && this.isUpdatedInPlace(found.row, before, gone, added)) return true;
     const label = before.chunks.findIndex((chunk) => /^\D*\p{L}\D*$/u.test(chunk) && now.chunks.includes(chunk));
     const isSameBut = (numbers: RegExp, chunk: string): boolean =>
       added.some((other) => other.replace(numbers, "#") === chunk.replace(numbers, "#"));
@@ -68,6 +76,25 @@ export class Rows {
       if (label < 0 || label > column) return false;
       return isSameBut(COUNT, chunk) || (found !== undefined && this.isStatus(found.row, column, label));
     });
+  }
+
+  /** A list that reuses its rows moves them all along. One row that changes alone, and keeps what names it, is the same row. */
+  private isUpdatedInPlace(
+    row: Element,
+    { chunks: [first = ""], neighbours = [] }: RowMark,
+    gone: string[],
+    added: string[],
+  ): boolean {
+    const now = this.neighboursOf(row);
+    if (now.every((text) => text === undefined) || now.some((text, at) => text !== neighbours[at])) return false;
+    if (!gone.includes(first)) return /\p{L}/u.test(first) && !now.includes(first);
+    return !isDeclaredRow(row) && [...gone, ...added].every((chunk) => /^-?\d{1,3}$/.test(chunk));
+  }
+
+  private neighboursOf(row: Element): (string | undefined)[] {
+    return [row.previousElementSibling, row.nextElementSibling].map((other) =>
+      other?.localName === row.localName ? this.mark(other).chunks[0] : undefined,
+    );
   }
 
   /** Whether a column repeats a few values, in rows that another column tells apart. */
@@ -86,11 +113,17 @@ export class Rows {
   }
 }
 
-function isDeclaredRow(element: Element): boolean {
+export function isDeclaredRow(element: Element): boolean {
   return ROW_TAGS.has(element.localName) || ROW_ROLES.test(element.getAttribute("role") ?? "");
 }
 
-function hasTwin(element: Element): boolean {
+/** A part of an app, which stays what it is whatever it shows. */
+export function isPane(element: Element): boolean {
+  if (element.matches("main,dialog,[role=tabpanel],[role=main],[role=dialog],[role=log]")) return true;
+  return /auto|scroll/.test(getComputedStyle(element).overflowY) && element.clientHeight > 40;
+}
+
+export function hasTwin(element: Element): boolean {
   if (element.localName === "td") return false;
   return isTwin(element, element.previousElementSibling) || isTwin(element, element.nextElementSibling);
 }

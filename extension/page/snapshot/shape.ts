@@ -5,47 +5,52 @@ import type { Line, WalkParams } from "../../base/wire.gen";
 import { authorNameOf } from "../aria/name";
 import { isControl } from "../aria/role";
 import { headingLevel, statesOf } from "../aria/states";
-import { type Describer, hintsOf, iconOf } from "./describe";
+import { iconOf, statesByClass } from "./classes";
+import { type Describer, hintsOf } from "./describe";
+import { addStates, holdsControls, type Item, isOperable, isText } from "./item";
 import { refOf } from "./refs";
+import { arrangeRow, CELL } from "./table";
 import { fieldValue } from "./values";
+import { drawsOnlyPart, hasUndrawnRows } from "./virtual";
 import type { Traits } from "./walk";
 
-export interface Item {
-  line: Line;
-  element: Element;
-  children: Item[];
-  wantsRef?: boolean;
-}
-
-export const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
 /** Parts of a page that are worth reading on their own. */
 const REGION =
   /^(main|navigation|banner|contentinfo|complementary|search|form|region|dialog|alertdialog|tabpanel|table|grid|treegrid|radiogroup)$/;
 const WIDGET = /^(menu|menubar|tablist|tree|toolbar|log|feed|progressbar|meter)$/;
 /** Roles whose first text is their name. */
 const SPEAKING = /^(heading|listitem|clickable|alert|status|tooltip|timer)$/;
-const MAX_CELL_ITEMS = 8;
 
 /** What stands in a snapshot for a container: its own line with children, or the children alone. */
 export function arrange(item: Item, children: Item[], traits: Traits, describer: Describer): Item[] {
   const { element, line } = item;
   const takesClicks = traits.click === "styled" || (traits.click === "listening" && isOneThing(children, traits.role));
   item.children = children;
+  const isPartial = traits.scrolls && drawsOnlyPart(element);
   item.wantsRef = takesClicks || traits.scrolls;
   // A row puts its cells together.
-  if (CELL.test(traits.role)) return [item];
+  if (CELL.test(traits.role)) {
+    const states = statesOf(element, traits.role).filter((state) => state !== "readonly");
+    item.wantsRef ||= element.hasAttribute("tabindex") && !traits.role.endsWith("header");
+    addStates(item, ...states, ...(takesClicks ? statesByClass(element, states) : []));
+    return [item];
+  }
   if (
     !traits.role ||
     (takesClicks && !SPEAKING.test(traits.role) && !REGION.test(traits.role) && traits.role !== "row")
   ) {
-    if (!item.wantsRef || (takesClicks && children.length === 1 && isOperable(children[0]))) return children;
+    if (!item.wantsRef || (takesClicks && !traits.scrolls && children.length === 1 && isOperable(children[0])))
+      return children;
     line.role = takesClicks ? "clickable" : "group";
   }
   const role = line.role ?? "";
   line.name = authorNameOf(element);
   const states = statesOf(element, traits.role);
   if (traits.scrolls) states.push("scrollable");
+  if (isPartial || (role !== "row" && hasUndrawnRows(element))) states.push("partial");
   if (role === "heading") states.push(`level=${headingLevel(element)}`);
+  else if (element.ariaLevel && role === "row") states.push(`level=${Number(element.ariaLevel)}`);
+  if (takesClicks || role === "row") states.push(...statesByClass(element, states));
   if (states.length > 0) line.states = states;
   if (role === "progressbar" || role === "meter") line.value = fieldValue(element);
 
@@ -65,20 +70,6 @@ export function arrange(item: Item, children: Item[], traits: Traits, describer:
   const isKnown = SPEAKING.test(role) || WIDGET.test(role) || role === "article";
   const hasContent = item.children.length > 0 || Boolean(line.value) || (isKnown && Boolean(line.name));
   return item.wantsRef || (hasContent && (isKnown || line.name)) ? [item] : children;
-}
-
-function isText(item: Item): boolean {
-  return !item.line.role;
-}
-
-function isOperable(item: Item | undefined): boolean {
-  return item !== undefined && (isControl(item.line.role ?? "") || item.line.role === "clickable");
-}
-
-function holdsControls(items: Item[]): boolean {
-  return items.some(
-    (item) => (isOperable(item) && item.line.role !== "link") || (isText(item) && holdsControls(item.children)),
-  );
 }
 
 /** A listener on something with many parts serves those parts. */
@@ -108,34 +99,6 @@ function nestSublists(children: Item[]): Item[] {
   if (inside < 0) return children;
   (children[inside] as Item).children.push(...rest.slice(inside));
   return children.slice(0, inside + 1);
-}
-
-/** A row of data is one line, with its controls under it. A row that only lays things out is none. */
-function arrangeRow(row: Item): Item[] {
-  const cells = row.children;
-  const partsOf = (cell: Item): Item[] => (CELL.test(cell.line.role ?? "") ? cell.children : [cell]);
-  const isFlat = (part: Item): boolean =>
-    part.children.every((child) => child.children.length === 0) && part.line.role !== "table";
-  if (!cells.every((cell) => partsOf(cell).length <= MAX_CELL_ITEMS && partsOf(cell).every(isFlat)))
-    return cells.flatMap(partsOf);
-  const texts = cells.map((cell) => {
-    const parts = partsOf(cell).filter(
-      (part) => isText(part) || part.line.role === "link" || part.line.role === "clickable",
-    );
-    const order = /^(a|de)scending$/.exec(cell.element.ariaSort ?? "");
-    return parts.map((part) => part.line.name).join(" ") + (order ? ` (sorted ${order[0]})` : "");
-  });
-  row.children = cells.flatMap((cell, at) => {
-    const parts = partsOf(cell).flatMap((part) => (isText(part) ? part.children : [part]));
-    if (!cell.wantsRef || parts.length > 0) return parts;
-    return [{ ...cell, line: { ...cell.line, name: texts[at] }, children: [] }];
-  });
-  while (texts.at(-1) === "") texts.pop();
-  const isSorted = texts.some((text) => text.includes(" (sorted "));
-  if (!row.wantsRef && !isSorted && !cells.some((cell) => partsOf(cell).some(isText))) return row.children;
-  row.line.name = texts.join(" | ");
-  row.wantsRef ||= holdsControls(row.children);
-  return [row];
 }
 
 /** The items as lines, in reading order. */

@@ -6,7 +6,7 @@ import { allElements, closest, editContextOf, shadowOf } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
 import { isShown, readableText } from "../dom/visibility";
 import { backingOf, frontOf } from "./backing";
-import { isMonaco, monacoText } from "./monaco";
+import { codeEditorOf, drawnText } from "./code-editors";
 
 /**
  * "direct" fields (dates, colours, ranges) are set as a whole. "choice" and "slider" are widgets
@@ -22,9 +22,10 @@ export function kindOf(element: Element): FieldKind {
     if (/^(button|submit|reset|image|hidden)$/.test(element.type)) return "";
     if (element.type === "checkbox") return "toggle";
     if (element.type === "radio" || element.type === "file") return element.type;
-    return (element.readOnly || element.ariaReadOnly === "true") && element.role === "combobox" ? "choice" : "text";
+    const isFixed = element.readOnly || element.ariaReadOnly === "true";
+    return isFixed && (element.role === "combobox" || isDropdown(element)) ? "choice" : "text";
   }
-  if (element instanceof HTMLTextAreaElement) return isMonaco(element) ? "editor" : "text";
+  if (element instanceof HTMLTextAreaElement) return codeEditorOf(element) ? "editor" : "text";
   if (isEditor(element)) return "editor";
   const role = roleOf(element);
   if (/^(checkbox|switch|menuitemcheckbox)$/.test(role) || element.ariaPressed !== null) return "toggle";
@@ -34,6 +35,17 @@ export function kindOf(element: Element): FieldKind {
   if (role === "radiogroup" || (role === "group" && element.querySelector("[type=radio],[role=radio]")))
     return "radios";
   return "";
+}
+
+/** Whether an element without a role that says so opens a list to choose from. */
+export function isDropdown(element: Element): boolean {
+  if (/^(true|menu|listbox|tree)$/.test(element.ariaHasPopup ?? "")) return true;
+  const around = [element, element.parentElement, element.parentElement?.parentElement];
+  const classes = around.map((at) => at?.getAttribute("class")).join(" ");
+  return (
+    /(select|dropdown|combo(box)?|chosen)(?![a-z]|-none|-text|-all)/i.test(classes) &&
+    !element.closest("[role^=menu],[class*=menu]")
+  );
 }
 
 function isEditor(element: Element): boolean {
@@ -61,23 +73,37 @@ export function isOn(element: Element): boolean {
   return element.ariaChecked === "true" || element.ariaPressed === "true";
 }
 
+function isMixed(element: Element): boolean {
+  return element instanceof HTMLInputElement
+    ? element.indeterminate
+    : [element.ariaChecked, element.ariaPressed].includes("mixed");
+}
+
 export function fieldValue(element: Element): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   const kind = kindOf(element);
+  if (kind === "toggle" && isMixed(element)) return "mixed";
   if (kind === "toggle" || kind === "radio") return String(isOn(element));
   if (element instanceof HTMLInputElement) {
     if (kind === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return kind ? element.value : "";
   }
-  if (kind === "editor") return isMonaco(element) ? monacoText(element) : editorText(element);
+  if (kind === "editor") {
+    const code = codeEditorOf(element);
+    return code ? drawnText(code) : editorText(element);
+  }
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element.role === "combobox") {
     const backing = backingOf(element);
-    return backing ? fieldValue(backing) : readableText(element, 200);
+    return backing ? fieldValue(backing) : readableText(element, 200, undefined, isList);
   }
   return element.ariaValueText ?? element.ariaValueNow ?? "";
+}
+
+export function isList(element: Element): boolean {
+  return /^(listbox|menu|tree|option)$/.test(element.getAttribute("role") ?? "");
 }
 
 /** The value as a reply may show it. */
@@ -115,4 +141,9 @@ function editorText(editor: Element): string {
   visit(editor);
   endLine();
   return lines.join("\n");
+}
+
+/** Whether typing in the field brings up a list to choose from. */
+export function offersChoices(field: Element): boolean {
+  return roleOf(field) === "combobox" || /list|both/.test(field.ariaAutoComplete ?? "");
 }

@@ -1,5 +1,6 @@
 // Answers a request to read the page or a part of it.
 
+import { pdfRefusal } from "../../base/failure";
 import { clip } from "../../base/text";
 import type { Line, Navigation, View, WalkParams } from "../../base/wire.gen";
 import { authorNameOf } from "../aria/name";
@@ -23,11 +24,18 @@ const CHARS_PER_ELEMENT = 6;
 
 export function whereabouts(): Navigation {
   const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const status = location.protocol.startsWith("http") ? entry?.responseStatus : undefined;
+  // A script can have gone on to a page that no request has brought.
+  const isAsLoaded = URL.parse(entry?.name ?? "")?.pathname === location.pathname;
+  const status = location.protocol.startsWith("http") && isAsLoaded ? entry?.responseStatus : undefined;
   return { url: location.href, title: document.title, status };
 }
 
+export function refuseIfPDF(): void {
+  if (window === top && document.contentType === "application/pdf") throw pdfRefusal();
+}
+
 export function view(params: WalkParams, subject?: Element): View {
+  refuseIfPDF();
   const root = document.documentElement;
   const roots = subject ? sectionOf(subject) : [root];
   let size = 0;
@@ -56,7 +64,7 @@ export function view(params: WalkParams, subject?: Element): View {
 }
 
 /** A heading stands for its section: everything up to the next heading of its rank. */
-function sectionOf(element: Element): Element[] {
+export function sectionOf(element: Element): Element[] {
   if (roleOf(element) !== "heading") return [element];
   const level = headingLevel(element);
   let start = element;

@@ -1,15 +1,16 @@
 // Reads the rendered DOM into a tree of items: text in runs, controls, and the containers worth a line.
 
-import { hasWords } from "../../base/text";
+import { clip, hasWords } from "../../base/text";
 import type { Line } from "../../base/wire.gen";
-import { generatedText, mayHaveGeneratedText } from "../aria/generated";
-import { authorNameOf, nameOf } from "../aria/name";
+import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { labelledBy } from "../dom/attributes";
 import { eachChild, isFrame, parentOf } from "../dom/dom";
+import { showsOnHover } from "../dom/hover";
 import { watchRootOf } from "../dom/mutations";
 import {
   eachShownChild,
+  isShownOnHover,
   look,
   SILENT_TAGS,
   showsControl,
@@ -17,12 +18,17 @@ import {
   type Visibility,
   visibilityOf,
 } from "../dom/visibility";
-import { frontOf } from "./backing";
+import { frontOf, skinOf } from "./backing";
 import type { Band } from "./band";
 import { askForListeners, type Clickability, clickabilityOf } from "./clickable";
+import { isDrawnText } from "./code-editors";
 import { Describer } from "./describe";
 import { Flow } from "./flow";
-import { arrange, CELL, type Item } from "./shape";
+import { addStates, type Item, isText } from "./item";
+import { badgeOf, isExponent, keepsSpaces, marked, markerOf, markOf, mayHaveBadges } from "./marks";
+import { arrange } from "./shape";
+import { CELL } from "./table";
+import { isVirtualSpacer } from "./virtual";
 
 interface WalkOptions {
   /** Characters after which the walk stops. */
@@ -42,6 +48,10 @@ interface Context {
   /** Text here is already in a control's name. */
   named: boolean;
   preformatted: boolean;
+  /** What text here is written between. */
+  mark: string;
+  /** It is inside a box that scrolls. */
+  scrolls?: boolean;
   /** A list's listener serves its rows. */
   delegated: boolean;
 }
@@ -49,6 +59,7 @@ interface Context {
 const NESTED_CONTROLS = "a[href],button,input,select,textarea,[role],[tabindex],[contenteditable]";
 const MEDIA_TAGS = /^(canvas|video|audio|embed|object)$/;
 const LINE_COST = 12;
+const MAX_ON_HOVER = 6;
 /** A link that nobody can read may have a label, but not a message. */
 const MAX_UNSEEN_NAME = 24;
 
@@ -71,7 +82,15 @@ export class Walker {
       const parent = parentOf(root);
       const cursor = parent ? getComputedStyle(parent).cursor : "auto";
       const sight = visibilityOf(parent);
-      this.element(root, flow, { sight, cursor, screen: 0, named: false, preformatted: false, delegated: false });
+      this.element(root, flow, {
+        sight,
+        cursor,
+        screen: 0,
+        named: false,
+        preformatted: false,
+        mark: "",
+        delegated: false,
+      });
     }
     flow.end();
     return flow.items;
@@ -99,6 +118,10 @@ export class Walker {
     }
     const sight = look(element, style, display, outer.sight);
     if (!showsText(sight)) lastHidden.add(element);
+    if (showsText(outer.sight) && (sight.gone || sight.invisible) && !this.options.includeHidden) {
+      if (tag === "select" && skinOf(element)) this.control(element, roleOf(element), style, true, flow, outer);
+      else if (showsOnHover(element, sight.gone ? "display" : "visibility")) this.onHover(element, flow, outer);
+    }
     if ((sight.gone || element.hasAttribute("inert")) && !this.options.includeHidden) return;
 
     const context = {
@@ -107,7 +130,11 @@ export class Walker {
       screen,
       cursor: style.cursor,
       preformatted: outer.preformatted || tag === "pre",
+      mark: outer.mark || markOf(element, style),
     };
+    if (tag === "sup" && isExponent(element)) flow.text += "^";
+    // It is the editor's value.
+    if (tag === "div" && element.hasAttribute("class") && isDrawnText(element)) return;
     const role = roleOf(element);
     // A message inside a label is no part of the name.
     if (role === "alert" || role === "status") context.named = false;
@@ -121,9 +148,11 @@ export class Walker {
     context.delegated = /^(ul|ol|table|tbody)$/.test(tag) && (outer.delegated || click === "listening");
     if (isFrame(element) || role === "img" || MEDIA_TAGS.test(tag)) {
       this.picture(element, role || tag, click, flow, context);
-      if (tag !== "canvas") return;
+      // The parts of a drawing can be controls of their own.
+      if (tag !== "canvas" && (tag !== "svg" || click || element.role === "img")) return;
     }
-    const scrolls = isBlock && isScrollable(element, style);
+    const scrolls = isBlock && (isScrollable(element, style) || (!outer.scrolls && isVirtualSpacer(element)));
+    context.scrolls ||= scrolls;
     if (isBlock) flow.end();
     else if (display !== "inline" && display !== "contents") flow.text += " ";
     if (role || click || scrolls) this.container(element, { role, click, scrolls, isBlock }, style, flow, context);
@@ -134,9 +163,10 @@ export class Walker {
 
   private children(element: Element, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
     let legible: boolean | undefined;
+    const isSpaced = (text: string): boolean => /\s\s|\t/.test(text) && keepsSpaces(style);
     const write = (text: string): void => {
       if (!/\S/.test(text)) {
-        flow.text += text;
+        flow.space(text, isSpaced(text));
         return;
       }
       legible ??= showsText(context.sight) && this.describer.contrast.isLegible(element, style);
@@ -144,12 +174,12 @@ export class Walker {
         if (hasWords(text)) this.unseen++;
         return;
       }
-      const keepsBreaks = context.preformatted || (text.includes("\n") && style.whiteSpace.startsWith("pre"));
-      flow.write(text, element, { screen: context.screen, keepsBreaks, hidden: !legible });
+      const keepsBreaks =
+        context.preformatted || (text.includes("\n") && style.whiteSpace.startsWith("pre")) || isSpaced(text);
+      flow.write(marked(text, context.mark), element, { screen: context.screen, keepsBreaks, hidden: !legible });
       if (!this.options.interactive) this.size += text.length;
     };
-    // Badges and marks are often drawn by CSS. Asking for that is slow, so only leaves are asked.
-    const hasBadges = !context.named && !element.firstElementChild && mayHaveGeneratedText(element);
+    const hasBadges = !context.named && mayHaveBadges(element);
     if (hasBadges) write(badgeOf(element, "::before"));
     let first = true;
     (this.options.includeHidden ? eachChild : eachShownChild)(element, (child) => {
@@ -170,7 +200,7 @@ export class Walker {
     flow: Flow,
     context: Context,
   ): void {
-    const shown = showsControl(context.sight, element, style);
+    const shown = showsControl(context.sight, element, style) || skinOf(element) !== undefined;
     // Widgets keep a native twin for forms, out of everyone's reach.
     const isTwin =
       element.ariaHidden === "true" && element.getAttribute("tabindex") === "-1" && !hasWords(element.textContent);
@@ -181,7 +211,8 @@ export class Walker {
       this.unseen++;
       return;
     }
-    if (!shown) item.line.states = [...(item.line.states ?? []), "hidden"];
+    if (!shown) addStates(item, "hidden");
+    if (context.mark === "~~") addStates(item, "struck");
     const isEditor = role === "textbox" || element instanceof HTMLSelectElement;
     if (!isEditor && element.firstElementChild && (role === "listbox" || element.querySelector(NESTED_CONTROLS))) {
       item.children = this.inside(element, style, { ...context, named: role !== "listbox" });
@@ -191,6 +222,28 @@ export class Walker {
       flow.text += role === "link" && showsText(context.sight) && hasWords(element.textContent) ? item.line.name : " ";
     flow.controls.push(item);
     if (isBlock) flow.end();
+  }
+
+  /** A few controls that show under the pointer are listed, and a menu of many is named. */
+  private onHover(element: Element, flow: Flow, context: Context): void {
+    const controls = [element, ...element.querySelectorAll(NESTED_CONTROLS)].filter(
+      (at) => isControl(roleOf(at)) && isShownOnHover(at),
+    );
+    const nameIn = (control: Element): string => clip(hiddenNameOf(control, roleOf(control)), 2 * MAX_UNSEEN_NAME);
+    const items =
+      controls.length > MAX_ON_HOVER
+        ? [
+            this.item(
+              element,
+              { depth: 0, role: "menu", name: clip(controls.slice(0, 20).map(nameIn).join(" | "), 200) },
+              context,
+            ),
+          ]
+        : controls.map((control) =>
+            this.item(control, this.describer.control(control, roleOf(control), false, nameIn(control)), context),
+          );
+    for (const item of items) addStates(item, "on-hover");
+    flow.controls.push(...items);
   }
 
   /** A label's text is its control's name. It stands in for a control that is not rendered. */
@@ -228,6 +281,10 @@ export class Walker {
   private container(element: Element, traits: Traits, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
     const children = this.inside(element, style, context, CELL.test(traits.role));
     if (children.length === 0 && !showsText(context.sight)) return;
+    const marker = traits.role === "listitem" && markerOf(element, style);
+    const [first] = children;
+    if (marker && first && isText(first)) first.line.name = `${marker} ${first.line.name}`;
+    else if (marker && first) addStates(first, `item=${clip(marker, 8).replace(/[\s.]/g, "")}`);
     const items = arrange(
       this.item(element, { depth: 0, role: traits.role }, context),
       children,
@@ -272,10 +329,4 @@ function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
   if (!/auto|scroll/.test(style.overflowY) || element === document.documentElement || element === document.body)
     return false;
   return element.scrollHeight > element.clientHeight + 8;
-}
-
-function badgeOf(element: Element, pseudo: "::before" | "::after"): string {
-  const text = generatedText(element, pseudo);
-  // A single letter is an icon font's.
-  return /[\p{L}\p{N}]{2}|[$€£¥✓✔✗✘]/u.test(text) ? text : "";
 }

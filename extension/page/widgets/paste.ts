@@ -6,7 +6,7 @@ import type { Clipboard } from "../../base/wire.gen";
 import { focusedElement, squeeze } from "../dom/dom";
 import { mutations } from "../dom/mutations";
 import { pause } from "../input/pending";
-import { isMonaco } from "../snapshot/monaco";
+import { codeEditorOf } from "../snapshot/code-editors";
 import { fieldValue } from "../snapshot/values";
 
 export type Pasted = "pasted" | "other content" | "unseen" | "no event";
@@ -104,8 +104,7 @@ export function syntheticPaste(content: Clipboard): boolean {
   return document.execCommand("insertText", false, content.text || wordsOf(html ?? ""));
 }
 
-/** Monaco indents lines and closes brackets in whatever is not pasted. False for any other field. */
-export function pasteInMonaco(field: Element, text: string): boolean {
-  if (isMonaco(field)) firePaste(field, { text });
-  return isMonaco(field);
+/** These editors indent lines and close brackets in whatever is not pasted. False for any other field. */
+export function pasteInCode(field: Element, text: string): boolean {
+  return codeEditorOf(field) !== undefined && (firePaste(field, { text }) || field.closest(".monaco-editor") !== null);
 }

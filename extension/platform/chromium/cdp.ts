@@ -83,6 +83,7 @@ export interface Events {
   };
   "Runtime.exceptionThrown": { timestamp: number; exceptionDetails: ExceptionDetails };
   "Runtime.executionContextCreated": { context: Context };
+  "Runtime.executionContextDestroyed": { executionContextUniqueId: string };
   "Runtime.executionContextsCleared": object;
   "Target.attachedToTarget": { sessionId: string };
   "Target.detachedFromTarget": { sessionId: string };

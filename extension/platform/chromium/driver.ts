@@ -1,5 +1,5 @@
 import { messageOf, refusal } from "../../base/failure";
-import type { FileData } from "../../base/wire.gen";
+import { receiveFiles } from "../files";
 import type { Driver, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
 import { watchConsole } from "./console";
@@ -133,13 +133,18 @@ function watchPage(cdp: Connection, events: TabEvents, scripts: Scripts): void {
   cdp.on("Page.frameRequestedNavigation", ({ frameId, url, disposition }) => {
     if (disposition === "newTab" || disposition === "newWindow") events.expects("tab", url);
     else if (disposition === "currentTab" && frameId === scripts.topFrameId) events.expects("navigation", url);
+    else if (disposition === "currentTab") events.expects("frame", url);
   });
   cdp.on("Page.fileChooserOpened", ({ backendNodeId, mode }, session) => {
     events.fileChooser({
       multiple: mode === "selectMultiple",
       async choose(files) {
         if (!backendNodeId)
-          throw refusal("unsupported", "The page opened a system file picker, which has no input to fill.");
+          throw refusal(
+            "unsupported",
+            "The page opened a system file picker that takes no files from here.",
+            "Ask the person, with user.handoff (ask_user).",
+          );
         const { object } = await cdp.send<{ object: RemoteObject }>("DOM.resolveNode", { backendNodeId }, session);
         const call = {
           objectId: object.objectId,
@@ -151,14 +156,4 @@ function watchPage(cdp: Connection, events: TabEvents, scripts: Scripts): void {
       },
     });
   });
-}
-
-/** Runs in the page: the input may be attached to no document, where the page runtime cannot reach it. */
-function receiveFiles(this: HTMLInputElement, files: FileData[]): void {
-  const transfer = new DataTransfer();
-  for (const { name, data, mimeType } of files) {
-    transfer.items.add(new File([Uint8Array.from(atob(data), (char) => char.charCodeAt(0))], name, { type: mimeType }));
-  }
-  this.files = transfer.files;
-  for (const type of ["input", "change"]) this.dispatchEvent(new Event(type, { bubbles: true }));
 }

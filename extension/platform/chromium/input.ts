@@ -1,7 +1,9 @@
 // Real mouse and keyboard input. Commands are sent without waiting for each other: they keep their
 // order, and a lone mouse move is not acknowledged until the next frame.
 
+import { sleep } from "../../base/time";
 import type { Key, Point } from "../../base/wire.gen";
+import { between, courseFrom } from "../course";
 import type { Input, MouseStep } from "../platform";
 import type { Connection } from "./cdp";
 
@@ -14,7 +16,6 @@ const MODIFIER_KEYS = [
   { bit: 8, key: "Shift", keyCode: 16 },
 ];
 const SHIFT = 8;
-const DRAG_STEPS = 6;
 
 // On macOS the system, not the page, turns a shortcut into an edit, so the edit is sent along.
 const MAC_EDITS: Record<string, string> = {
@@ -55,7 +56,12 @@ export function input(cdp: Connection): Input {
     return cdp.send("Input.dispatchMouseEvent", event);
   };
 
-  async function drag(from: Point, destination: () => Promise<Point>, linger: () => Promise<void>): Promise<void> {
+  async function drag(
+    from: Point,
+    destination: () => Promise<Point>,
+    linger: () => Promise<void>,
+    via?: Point[],
+  ): Promise<void> {
     let at = from;
     let isCarrying = false;
     const carry = (type: string): Promise<unknown> =>
@@ -71,15 +77,9 @@ export function input(cdp: Connection): Input {
     await cdp.send("Input.setInterceptDrags", { enabled: true });
     try {
       await Promise.all([step({ type: "move", ...from }), step({ type: "down", ...from, button: "left", count: 1 })]);
-      // Libraries begin a drag only after the pointer has gone a few pixels.
-      for (const offset of [3, 8]) await moveTo({ x: from.x + offset, y: from.y + offset });
-      const [start, to] = [at, await destination()];
-      for (let done = 1; done <= DRAG_STEPS; done++) {
-        await moveTo({
-          x: start.x + ((to.x - start.x) * done) / DRAG_STEPS,
-          y: start.y + ((to.y - start.y) * done) / DRAG_STEPS,
-        });
-      }
+      for (const point of courseFrom(from, via)) await moveTo(point);
+      const to = await destination();
+      for (const point of between(at, to)) await moveTo(point);
       for (let rests = 0; rests < 2; rests++) {
         await linger();
         await moveTo(to);
@@ -97,8 +97,13 @@ export function input(cdp: Connection): Input {
   async function keys(all: Key[]): Promise<void> {
     let sent: Promise<unknown>[] = [];
     for (const key of all) {
-      if (key.key) sent.push(...strokesOf(key).map((stroke) => cdp.send("Input.dispatchKeyEvent", stroke)));
-      else {
+      if (key.key) {
+        const strokes = strokesOf(key);
+        for (const [at, stroke] of strokes.entries()) {
+          if (key.holdMs && at === strokes.length / 2) await Promise.all([...sent, sleep(key.holdMs)]);
+          sent.push(cdp.send("Input.dispatchKeyEvent", stroke));
+        }
+      } else {
         // Inserted text takes another path than keys do, and could overtake them.
         await Promise.all(sent);
         sent = [];
@@ -108,7 +113,16 @@ export function input(cdp: Connection): Input {
     await Promise.all(sent);
   }
 
-  return { isComplete: true, mouse: async (steps) => void (await Promise.all(steps.map(step))), drag, keys };
+  async function mouse(steps: MouseStep[]): Promise<void> {
+    const sent: Promise<unknown>[] = [];
+    for (const one of steps) {
+      if (one.afterMs) await Promise.all(sent).then(() => sleep(one.afterMs ?? 0));
+      sent.push(step(one));
+    }
+    await Promise.all(sent);
+  }
+
+  return { isComplete: true, mouse, drag, keys };
 }
 
 function strokesOf({ key, code, keyCode, text, modifiers = 0 }: Key): object[] {

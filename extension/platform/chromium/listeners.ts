@@ -1,6 +1,7 @@
 // Finds the elements that have pointer listeners, which a content script cannot see for itself.
 
 import { LISTENS, POINTER_EVENTS } from "../listens";
+import { listenForPrompts, PROMPT_EVENTS } from "../prompts";
 import { listenForTimers, TIMER_EVENTS } from "../timers";
 import type { Connection, Evaluated, RemoteObject } from "./cdp";
 
@@ -8,7 +9,7 @@ const NATIVE_CONTROLS = /^HTML(Button|Input|Select|TextArea|Body|Html|Document)/
 /** Each element costs two round trips, so a page with thousands is covered over several reads. */
 const MAX_AT_ONCE = 300;
 /** Gives the document, and in the same round trip prepares the page for actions. */
-const FIRST_CONTACT = `try { (${listenForTimers})(${JSON.stringify(TIMER_EVENTS)}) } catch {} document`;
+const FIRST_CONTACT = `try { (${listenForTimers})(${JSON.stringify(TIMER_EVENTS)}); (${listenForPrompts})(${JSON.stringify(PROMPT_EVENTS)}) } catch {} document`;
 const GROUP = "tabwire-listeners";
 
 /** The listeners of one process's frames. */

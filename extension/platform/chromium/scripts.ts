@@ -2,24 +2,39 @@
 
 import { messageOf, refusal } from "../../base/failure";
 import { clip } from "../../base/text";
+import type { ScriptFrame } from "../platform";
 import { asExpression, serialize } from "../serialize";
 import type { Connection, Context, Evaluated } from "./cdp";
 
 const GROUP = "tabwire";
 
+interface World {
+  context: Context;
+  session: string | undefined;
+}
+
 export class Scripts {
   topFrameId: string | undefined;
   private readonly contexts = new Map<string | undefined, Context>();
+  /** The pages' own worlds in all frames, by their unique ids. */
+  private readonly worlds = new Map<string, World>();
   private onContext: (() => void) | undefined;
 
   constructor(private readonly cdp: Connection) {
     cdp.on("Runtime.executionContextCreated", ({ context }, session) => {
+      if (context.auxData?.isDefault) this.worlds.set(context.uniqueId, { context, session });
       if (session || !context.auxData?.isDefault) return;
       if (!this.topFrameId || context.auxData.frameId === this.topFrameId)
         this.contexts.set(context.auxData.frameId, context);
       this.onContext?.();
     });
-    cdp.on("Runtime.executionContextsCleared", (_, session) => session ?? this.contexts.clear());
+    cdp.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) =>
+      this.worlds.delete(executionContextUniqueId),
+    );
+    cdp.on("Runtime.executionContextsCleared", (_, session) => {
+      if (!session) this.contexts.clear();
+      for (const [id, world] of this.worlds) if (!session || world.session === session) this.worlds.delete(id);
+    });
   }
 
   async findTopFrame(): Promise<void> {
@@ -29,14 +44,21 @@ export class Scripts {
     this.topFrameId = tree?.frameTree.frame.id;
   }
 
-  async evaluate(source: string, check: (origin: string) => Promise<void>, timeout: number): Promise<unknown> {
+  async evaluate(
+    source: string,
+    check: (origin: string) => Promise<void>,
+    timeout: number,
+    frame?: ScriptFrame,
+  ): Promise<unknown> {
     const stopsAt = performance.now() + timeout;
-    const context = await this.topContext();
+    const { context, session } = frame
+      ? await this.worldOf(frame)
+      : { context: await this.topContext(), session: undefined };
     await check(context.origin);
     // The context's id ties the script to the document that was checked, should the tab move on.
     const options = { uniqueContextId: context.uniqueId, replMode: true, awaitPromise: true, objectGroup: GROUP };
     const run = (expression: string): Promise<Evaluated> =>
-      this.cdp.send("Runtime.evaluate", { expression, timeout, ...options });
+      this.cdp.send("Runtime.evaluate", { expression, timeout, ...options }, session);
     try {
       let outcome = await run(asExpression(source));
       // The parser refuses this before anything runs, so nothing runs twice.
@@ -46,14 +68,18 @@ export class Scripts {
       const { objectId } = outcome.result;
       if (objectId && !outcome.exceptionDetails) {
         const functionDeclaration = `async function () { return (${serialize})(await this) }`;
-        outcome = await this.cdp.send("Runtime.callFunctionOn", {
-          objectId,
-          functionDeclaration,
-          awaitPromise: true,
-          returnByValue: true,
-        });
+        outcome = await this.cdp.send(
+          "Runtime.callFunctionOn",
+          {
+            objectId,
+            functionDeclaration,
+            awaitPromise: true,
+            returnByValue: true,
+          },
+          session,
+        );
       }
-      if (objectId) void this.cdp.tell("Runtime.releaseObjectGroup", { objectGroup: GROUP });
+      if (objectId) void this.cdp.tell("Runtime.releaseObjectGroup", { objectGroup: GROUP }, session);
       return resultOf(outcome);
     } catch (error) {
       if (/was terminated|Internal error/.test(messageOf(error)) && performance.now() >= stopsAt)
@@ -61,6 +87,20 @@ export class Scripts {
       if (!/context|navigated or closed|collected/i.test(messageOf(error))) throw error;
       throw refusal("script_error", "The page navigated before the script gave its value.");
     }
+  }
+
+  /** The debugger and the extension number frames differently, so each frame is asked whether it is the one. */
+  private worldOf({ badge }: ScriptFrame): Promise<World> {
+    const expression = `!dispatchEvent(new Event("${badge}", { cancelable: true }))`;
+    const asked = [...this.worlds.values()].map(async (world) => {
+      const { result } = await this.cdp.send<Evaluated>(
+        "Runtime.evaluate",
+        { expression, uniqueContextId: world.context.uniqueId },
+        world.session,
+      );
+      return result.value === true ? world : Promise.reject();
+    });
+    return Promise.any(asked).catch(() => Promise.reject(refusal("unsupported", "That frame runs no scripts.")));
   }
 
   private async topContext(): Promise<Context> {

@@ -43,7 +43,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     flush,
     // The page runtime asks the hooks itself.
     pointOutListeners: () => flush().then(() => false),
-    evaluate: (source, check) => evaluate(tabId, source, check),
+    evaluate: (source, check, _, frame) => evaluate({ tabId, frameIds: [frame?.id ?? 0] }, source, check),
     async answerDialog(accept, text) {
       if (pages.answer({ accept, text })) return;
       const prompt = { context: prompts.get(tabId), accept, userText: text };

@@ -1,9 +1,11 @@
 // Runs in the page's own world, from its first byte. Firefox tells an extension nothing of a page's
 // console, dialogs, listeners or file choosers, so the functions behind those are wrapped.
 
-import { clip, formatConsole, fromBase64 } from "../../base/text";
+import { clip, formatConsole } from "../../base/text";
 import type { ConsoleMessage, Dialog, FileData } from "../../base/wire.gen";
+import { receiveFiles } from "../files";
 import { LISTENS, POINTER_EVENTS, WHO_LISTENS } from "../listens";
+import { listenForPrompts, PROMPT_EVENTS } from "../prompts";
 import { serialize } from "../serialize";
 import { listenForTimers, TIMER_EVENTS } from "../timers";
 import { hooked, wrap } from "../wrap";
@@ -98,7 +100,7 @@ function intercept(element: unknown): boolean {
   }
   if (!(element instanceof HTMLInputElement) || element.type !== "file" || Date.now() > catchUntil) return false;
   chooser = element;
-  fire(NOTICE, { chooser: { multiple: element.multiple } });
+  fire(NOTICE, { chooser: { multiple: element.multiple || element.webkitdirectory } });
   return true;
 }
 
@@ -138,11 +140,7 @@ function hookRequests(): void {
 
 function choose(files: FileData[]): void {
   if (!chooser) return;
-  const transfer = new DataTransfer();
-  for (const { name, data, mimeType } of files)
-    transfer.items.add(new File([fromBase64(data)], name, { type: mimeType }));
-  chooser.files = transfer.files;
-  for (const type of ["input", "change"]) chooser.dispatchEvent(new Event(type, { bubbles: true }));
+  receiveFiles.call(chooser, files);
   chooser = undefined;
 }
 
@@ -165,4 +163,5 @@ if (!(HOOKED in window)) {
   hookThrottling();
   hookPointerCapture();
   listenForTimers(TIMER_EVENTS);
+  listenForPrompts(PROMPT_EVENTS);
 }

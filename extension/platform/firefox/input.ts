@@ -3,6 +3,7 @@
 import { messageOf } from "../../base/failure";
 import { Mutex, within } from "../../base/time";
 import type { Key, Point } from "../../base/wire.gen";
+import { between, courseFrom } from "../course";
 import type { Input, MouseStep } from "../platform";
 import { bidi } from "./bidi";
 
@@ -14,7 +15,6 @@ const MODIFIERS: [bit: number, key: string][] = [
   [8, "Shift"],
 ];
 const POINTER_TURN_MS = 3000;
-const DRAG_STEPS = 6;
 
 /** WebDriver spells the keys that make no character in the private use area, from U+E000. */
 const KEY_OFFSETS: Record<string, number> = {
@@ -45,11 +45,11 @@ const KEY_OFFSETS: Record<string, number> = {
 const pointer = new Mutex();
 
 /** Input that opens a dialog, or hangs its page, does not end, and must not hold up other tabs for long. */
-async function withPointer(use: () => Promise<void>): Promise<void> {
+async function withPointer(use: () => Promise<void>, heldMs = 0): Promise<void> {
   const { turn, unlock } = pointer.lock();
   await turn;
   const used = use();
-  void within(POINTER_TURN_MS, Promise.race([used, bidi.nextPrompt()])).then(unlock, unlock);
+  void within(POINTER_TURN_MS + heldMs, Promise.race([used, bidi.nextPrompt()])).then(unlock, unlock);
   return used;
 }
 
@@ -68,23 +68,26 @@ export function input(context: () => Promise<string>): Input {
   function mouse(steps: MouseStep[]): Promise<void> {
     const held = heldKeys(steps[0]?.modifiers);
     const idle = (count: number): object[] => Array(count).fill({ type: "pause" });
-    const keys = [...held.map(down), ...idle(steps.length), ...held.map(up)];
-    return perform([...idle(held.length), ...steps.map(actionOf)], held.length > 0 ? keys : []);
+    const moves = steps.flatMap((step) => [...pauseFor(step.afterMs), actionOf(step)]);
+    const keys = [...held.map(down), ...idle(moves.length), ...held.map(up)];
+    return perform([...idle(held.length), ...moves], held.length > 0 ? keys : []);
   }
 
-  async function drag(from: Point, destination: () => Promise<Point>, linger: () => Promise<void>): Promise<void> {
+  async function drag(
+    from: Point,
+    destination: () => Promise<Point>,
+    linger: () => Promise<void>,
+    via?: Point[],
+  ): Promise<void> {
     const moveTo = (at: Point): Promise<void> => mouse([{ type: "move", ...at }]);
     await mouse([
       { type: "move", ...from },
       { type: "down", ...from },
     ]);
     try {
-      for (const offset of [3, 8, 12]) await moveTo({ x: from.x + offset, y: from.y + offset });
+      for (const point of courseFrom(from, via)) await moveTo(point);
       const to = await destination();
-      for (let done = 1; done <= DRAG_STEPS; done++) {
-        const share = done / DRAG_STEPS;
-        await moveTo({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
-      }
+      for (const point of between(via?.at(-1) ?? from, to)) await moveTo(point);
       // A move to where the pointer is already sends no event.
       for (const offset of [1, 0]) {
         await linger();
@@ -99,7 +102,7 @@ export function input(context: () => Promise<string>): Input {
     isComplete: false,
     async mouse(steps) {
       await context();
-      await withPointer(() => mouse(steps));
+      await withPointer(() => mouse(steps), steps.at(-1)?.afterMs);
     },
     drag: (...course) => withPointer(() => drag(...course)),
     keys: (keys) => perform([], keys.flatMap(strokesOf)),
@@ -111,9 +114,13 @@ function actionOf({ type, x, y, button = "left" }: MouseStep): object {
   return { type: type === "down" ? "pointerDown" : "pointerUp", button: BUTTONS[button] };
 }
 
-function strokesOf({ key, modifiers }: Key): object[] {
+function pauseFor(duration: number | undefined): object[] {
+  return duration ? [{ type: "pause", duration }] : [];
+}
+
+function strokesOf({ key, modifiers, holdMs }: Key): object[] {
   const held = heldKeys(modifiers);
-  return [...held.map(down), down(key), up(key), ...held.map(up)];
+  return [...held.map(down), down(key), ...pauseFor(holdMs), up(key), ...held.map(up)];
 }
 
 function heldKeys(bits = 0): string[] {

@@ -104,6 +104,7 @@ export class Pages {
 
   private count(port: Port, request: "began" | "ended" | "frame"): void {
     if (request !== "ended") this.announced++;
+    if (request === "frame") this.events.expects("frame", port.sender?.url ?? "");
     if (request !== "frame") this.awaited.set(port, (this.awaited.get(port) ?? 0) + (request === "began" ? 1 : -1));
   }
 

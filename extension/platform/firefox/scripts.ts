@@ -9,6 +9,11 @@ import { firefox } from "./api";
 
 const MAX_ENDINGS = 8;
 
+interface Where {
+  tabId: number;
+  frameIds: [number];
+}
+
 interface Outcome {
   value?: unknown;
   thrown?: string;
@@ -17,15 +22,16 @@ interface Outcome {
 }
 
 export async function evaluate(
-  tabId: number,
+  target: Where,
   source: string,
   check: (origin: string) => Promise<void>,
 ): Promise<unknown> {
-  const { url = "" } = await chrome.tabs.get(tabId);
-  await check(url);
+  const [frameId] = target.frameIds;
+  const { url = "" } = (await chrome.webNavigation.getFrame({ tabId: target.tabId, frameId })) ?? {};
+  await check(frameId && !url.startsWith("http") ? "" : url);
   let syntaxError = "";
   for (const body of bodiesOf(source)) {
-    const outcome = await run(tabId, wrap(body, URL.parse(url)?.origin ?? ""));
+    const outcome = await run(target, wrap(body, URL.parse(url)?.origin ?? ""));
     if (typeof outcome === "string") syntaxError = outcome;
     else if (outcome.thrown !== undefined) throw refusal("script_error", clip(outcome.thrown, 1000));
     else if (outcome.isElsewhere) throw navigated();
@@ -59,8 +65,8 @@ function wrap(body: string, origin: string): string {
 }
 
 /** The outcome, or the message of a syntax error. */
-async function run(tabId: number, code: string): Promise<Outcome | string> {
-  const where = { target: { tabId }, world: "MAIN", injectImmediately: true } as const;
+async function run(target: Where, code: string): Promise<Outcome | string> {
+  const where = { target, world: "MAIN", injectImmediately: true } as const;
   const running =
     firefox.userScripts?.execute({ ...where, js: [{ code }] }) ??
     chrome.scripting.executeScript({ ...where, func: evaluateText, args: [code] });

@@ -3,7 +3,7 @@
 // It reads these struct tags beside json: doc, enum, min, max (a bound, or an array's length),
 // empty:"ok" (a required value may be empty), takes:"json" (a string may be sent as the JSON that it holds),
 // type (for raw JSON) and mcp ("-" keeps a rarely
-// used parameter out of the MCP tool list; a tool's name keeps it for that tool alone).
+// used parameter out of the MCP tool list).
 // A field without omitempty or omitzero is required.
 package schema
 
@@ -153,13 +153,13 @@ func (s *Schema) JSON() map[string]any {
 
 // Brief is the JSON Schema that an MCP tool list carries. Models read it on every turn, so it
 // has no descriptions and no rarely used parameters.
-func (s *Schema) Brief(tool string) map[string]any {
+func (s *Schema) Brief() map[string]any {
 	out := s.outline(func(f Field) map[string]any {
-		if f.mcp != "" && f.mcp != tool {
+		if f.mcp == "-" {
 			return nil
 		}
-		return f.Brief(tool)
-	}, func(items *Schema) map[string]any { return items.Brief(tool) })
+		return f.Brief()
+	}, (*Schema).Brief)
 	if s.Type == "object" && s.isOpen {
 		out["additionalProperties"] = true
 	}

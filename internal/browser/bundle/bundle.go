@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
@@ -135,16 +136,23 @@ func compile(flavor Flavor, build string) (map[string][]byte, error) {
 		MinifyWhitespace: true, LineLimit: 160, Plugins: []esbuild.Plugin{embedded(flavor.Family)},
 		Define: map[string]string{"VERSION_NAME": strconv.Quote(versionName(build))},
 	}
+	runtime := withAliases(options, flavor.Family)
 	for name, source := range scripts {
-		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, esbuild.EntryPoint{InputPath: source, OutputPath: name})
-	}
-	result := esbuild.Build(options)
-	if len(result.Errors) > 0 {
-		return nil, fmt.Errorf("bundling the extension: %s", esbuild.FormatMessages(result.Errors, esbuild.FormatMessagesOptions{}))
+		build := &options
+		if name == "page" {
+			build = &runtime
+		}
+		build.EntryPointsAdvanced = append(build.EntryPointsAdvanced, esbuild.EntryPoint{InputPath: source, OutputPath: name})
 	}
 	files := map[string][]byte{}
-	for _, file := range result.OutputFiles {
-		files[filepath.Base(file.Path)] = file.Contents
+	for _, build := range []esbuild.BuildOptions{options, runtime} {
+		result := esbuild.Build(build)
+		if len(result.Errors) > 0 {
+			return nil, fmt.Errorf("bundling the extension: %s", esbuild.FormatMessages(result.Errors, esbuild.FormatMessagesOptions{}))
+		}
+		for _, file := range result.OutputFiles {
+			files[filepath.Base(file.Path)] = file.Contents
+		}
 	}
 	// An injected script's last expression is its result: the address of the document that it is in.
 	files["page.js"] = append(files["page.js"], "location.href;\n"...)
@@ -156,6 +164,26 @@ func compile(flavor Flavor, build string) (map[string][]byte, error) {
 		files[path.Base(name)] = content
 	}
 	return files, nil
+}
+
+// formMembers are those of a form that the page runtime uses, and that a field of the same name would hide.
+var formMembers = strings.Fields(`closest matches contains nodeType nodeName localName textContent isConnected shadowRoot assignedSlot
+	parentNode parentElement firstChild childNodes nextSibling previousSibling firstElementChild lastElementChild childElementCount
+	nextElementSibling previousElementSibling getRootNode getAttribute getAttributeNames hasAttribute hasAttributes classList className
+	querySelector querySelectorAll getElementsByTagName checkVisibility getBoundingClientRect getClientRects getAnimations`)
+
+// withAliases is for the page runtime: see page/dom/members.ts. Firefox shows an extension the form's own members first.
+func withAliases(options esbuild.BuildOptions, family Family) esbuild.BuildOptions {
+	options.Define = map[string]string{"ALIASED_MEMBERS": "[]"}
+	if family == Firefox {
+		return options
+	}
+	options.Define["ALIASED_MEMBERS"] = `["` + strings.Join(formMembers, `","`) + `"]`
+	options.MangleProps, options.MangleCache = "^("+strings.Join(formMembers, "|")+")$", map[string]any{}
+	for _, name := range formMembers {
+		options.MangleCache[name] = "$" + name
+	}
+	return options
 }
 
 // embedded resolves imports inside the embedded source.

@@ -50,11 +50,13 @@ type Welcome struct {
 // Request asks the extension to run an operation, or to cancel the one with this ID.
 // One that is empty answers a heartbeat.
 type Request struct {
-	ID      int64  `json:"id,omitempty"`
-	Cancel  bool   `json:"cancel,omitempty"`
-	Op      string `json:"op,omitempty"`
-	TabID   int    `json:"tabId,omitempty"`
-	Timeout int    `json:"timeout,omitempty"`
+	// TakesEffects says that the tab is no other session's, so a read may use up what has happened there.
+	TakesEffects bool   `json:"takesEffects,omitempty"`
+	ID           int64  `json:"id,omitempty"`
+	Cancel       bool   `json:"cancel,omitempty"`
+	Op           string `json:"op,omitempty"`
+	TabID        int    `json:"tabId,omitempty"`
+	Timeout      int    `json:"timeout,omitempty"`
 	// Who names the caller, for the popup.
 	Who string `json:"who,omitempty"`
 	// Session is set if the operation leases its tab. What the session sets up there ends when the tab changes hands.
@@ -82,10 +84,12 @@ type Message struct {
 	// URL is where the tab was when the operation began.
 	URL string `json:"url,omitempty"`
 	// Secrets are those texts of the operation's own parameters that are for secret fields.
-	Secrets   []string  `json:"secrets,omitempty"`
-	Question  *Question `json:"question,omitempty"`
-	ClosedTab int       `json:"closedTab,omitempty"`
-	Popup     *Popup    `json:"popup,omitempty"`
+	Secrets []string `json:"secrets,omitempty"`
+	// Meanwhile is what has happened in the tab, for a read that was to take it.
+	Meanwhile *api.Effects `json:"meanwhile,omitempty"`
+	Question  *Question    `json:"question,omitempty"`
+	ClosedTab int          `json:"closedTab,omitempty"`
+	Popup     *Popup       `json:"popup,omitempty"`
 	// Moved says where a tab that an agent drives has gone.
 	Moved *Moved    `json:"moved,omitempty"`
 	Call  *Call     `json:"call,omitempty"`
@@ -100,8 +104,10 @@ type Failure struct {
 	Message string   `json:"message"`
 	Hint    string   `json:"hint,omitempty"`
 	// Candidates are elements that the caller may have meant.
-	Candidates []Line      `json:"candidates,omitempty"`
-	Outcome    api.Outcome `json:"outcome,omitempty" enum:"not_done,unconfirmed"`
+	Candidates []Line `json:"candidates,omitempty"`
+	// Missing is a name or a text that is not on the page, so that the daemon can look for what is near it.
+	Missing string      `json:"missing,omitempty"`
+	Outcome api.Outcome `json:"outcome,omitempty" enum:"not_done,unconfirmed"`
 	// Report is what happened although the action failed.
 	Report *Report `json:"report,omitempty"`
 }

@@ -61,11 +61,13 @@ var (
 	ReadMarkup   = op[MarkupParams, Markup]("markup", reading)
 	Query        = op[api.QueryParams, api.QueryResult]("query", reading)
 	Wait         = op[WaitParams, Report]("wait", reading)
-	Evaluate     = op[api.EvaluateParams, api.EvaluateResult]("evaluate", onPage)
+	Evaluate     = op[EvaluateParams, api.EvaluateResult]("evaluate", onPage)
 	Click        = op[ClickParams, Report]("click", onPage)
 	Hover        = op[api.Target, Report]("hover", onPage)
 	Drag         = op[DragParams, Report]("drag", onPage)
-	Scroll       = op[api.ScrollParams, Report]("scroll", onPage)
+	SelectText   = op[SelectTextParams, Report]("selectText", onPage)
+	Save         = op[SaveParams, Report]("save", onPage)
+	Scroll       = op[ScrollParams, Report]("scroll", onPage)
 	Type         = op[TypeParams, Report]("type", onPage)
 	Press        = op[PressParams, Report]("press", onPage)
 	Fill         = op[FillParams, Report]("fill", onPage)
@@ -105,7 +107,7 @@ var (
 	GetBookmark     = op[api.BookmarkGetParams, api.Bookmark]("getBookmark", Traits{Permission: "bookmarks"})
 	CreateBookmark  = op[api.BookmarkCreateParams, api.Bookmark]("createBookmark", Traits{Permission: "bookmarks"})
 	SearchDownloads = op[api.SearchParams, api.DownloadsResult]("searchDownloads", Traits{Permission: "downloads"})
-	StartDownload   = op[api.DownloadStartParams, api.Download]("startDownload", Traits{Permission: "downloads"})
+	StartDownload   = op[DownloadParams, api.Download]("startDownload", Traits{Permission: "downloads"})
 )
 
 // WaitParams are the parameters of Wait.
@@ -126,12 +128,43 @@ type ClickParams struct {
 	Button    string     `json:"button" enum:"left,right,middle"`
 	Count     int        `json:"count"`
 	Modifiers int        `json:"modifiers"`
+	HoldMs    int        `json:"holdMs,omitempty"`
+}
+
+// EvaluateParams are the parameters of Evaluate, which runs in the target's frame.
+type EvaluateParams struct {
+	Target     *api.Target `json:"target,omitempty"`
+	Expression string      `json:"expression"`
+}
+
+// ScrollParams are the parameters of Scroll.
+type ScrollParams struct {
+	Target *api.Target `json:"target,omitempty"`
+	X      *float64    `json:"x,omitempty"`
+	Y      *float64    `json:"y,omitempty"`
+	DX     float64     `json:"dx"`
+	DY     float64     `json:"dy"`
+}
+
+// SelectTextParams are the parameters of SelectText.
+type SelectTextParams struct {
+	Target *api.Target `json:"target,omitempty"`
+	Text   string      `json:"text"`
+	Caret  string      `json:"caret,omitempty" enum:"before,after"`
+}
+
+// SaveParams are the parameters of Save. Its Value is the web address of the link or image. What exists only in the page
+// it downloads itself.
+type SaveParams struct {
+	Target   api.Target `json:"target"`
+	Filename string     `json:"filename,omitempty"`
 }
 
 // DragParams are the parameters of Drag.
 type DragParams struct {
-	From api.Target `json:"from"`
-	To   api.Target `json:"to"`
+	From api.Target  `json:"from"`
+	To   api.Target  `json:"to"`
+	Via  []api.Point `json:"via,omitempty"`
 }
 
 // TypeParams are the parameters of Type. Without a target it types into the focused element.
@@ -139,15 +172,17 @@ type TypeParams struct {
 	Target *api.Target `json:"target,omitempty"`
 	Text   string      `json:"text"`
 	// Keys spell Text. One with no Key is text that no keyboard has, and is inserted whole.
-	Keys   []Key `json:"keys"`
-	Clear  bool  `json:"clear"`
-	Submit bool  `json:"submit"`
+	Keys    []Key  `json:"keys"`
+	Clear   bool   `json:"clear"`
+	Replace string `json:"replace,omitempty"`
+	Submit  bool   `json:"submit"`
 }
 
 // PressParams are the parameters of Press.
 type PressParams struct {
 	Target *api.Target `json:"target,omitempty"`
 	Key    Key         `json:"key"`
+	Repeat int         `json:"repeat"`
 }
 
 // FillParams are the parameters of Fill.
@@ -170,6 +205,13 @@ type FillField struct {
 type UploadParams struct {
 	Target api.Target `json:"target"`
 	Files  []FileData `json:"files"`
+}
+
+// DownloadParams are the parameters of StartDownload.
+type DownloadParams struct {
+	URL      string `json:"url"`
+	Filename string `json:"filename,omitempty"`
+	Timeout  int    `json:"timeout,omitempty"`
 }
 
 // CreateTabParams are the parameters of CreateTab, which opens a blank tab.

@@ -66,15 +66,9 @@ type Report struct {
 	Trusted       bool               `json:"trusted"`
 	Value         string             `json:"value,omitempty"`
 	Fields        []api.FieldOutcome `json:"fields,omitempty"`
-	Point         *Point             `json:"point,omitempty"`
+	Point         *api.Point         `json:"point,omitempty"`
 	Scroll        *ScrollPosition    `json:"scroll,omitempty"`
 	Matched       *Line              `json:"matched,omitempty"`
-}
-
-// Point is a position in CSS pixels.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
 }
 
 // ScrollPosition is how far something is scrolled, and how far it can be.
@@ -84,6 +78,12 @@ type ScrollPosition struct {
 	MaxX int `json:"maxX"`
 	MaxY int `json:"maxY"`
 }
+
+// In Markup these two noncharacters stand for white space that the page shows, and that HTML would collapse.
+const (
+	KeptSpace = "\ufdd0"
+	KeptTab   = "\ufdd1"
+)
 
 // Markup is the visible part of a page as plain HTML.
 type Markup struct {
@@ -100,10 +100,12 @@ type Key struct {
 	Text    string `json:"text,omitempty"`
 	// Modifiers is a bit set: Alt 1, Control 2, Meta 4, Shift 8.
 	Modifiers int `json:"modifiers,omitempty"`
+	HoldMs    int `json:"holdMs,omitempty"`
 }
 
 // FileData is a file to upload.
 type FileData struct {
+	// Name is a path for a file of a folder.
 	Name     string `json:"name"`
 	MimeType string `json:"mimeType"`
 	Data     []byte `json:"data"`

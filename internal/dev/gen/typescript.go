@@ -31,6 +31,7 @@ func wireTypes() string {
 	out.WriteString("// Code generated from internal/browser/wire by `go generate ./...`. DO NOT EDIT.\n\n")
 	fmt.Fprintf(&out, "export const PROTOCOL = %d;\nexport const HEARTBEAT_SECONDS = %d;\nexport const HOST_NAME = %q;\n\n", wire.Protocol, wire.HeartbeatSeconds, wire.HostName)
 	fmt.Fprintf(&out, "export const SECRET_NAME = /%s/i;\nexport const MASKED = %q;\n\n", mask.SecretWords, mask.Masked)
+	fmt.Fprintf(&out, "export const KEPT_SPACE = %+q;\nexport const KEPT_TAB = %+q;\n\n", wire.KeptSpace, wire.KeptTab)
 	out.WriteString("export const TRAITS: Record<keyof Ops, Traits> = {\n")
 	for _, op := range wire.Signatures {
 		traits, _ := json.Marshal(op.Traits) // it holds only flags and a string

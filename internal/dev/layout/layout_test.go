@@ -38,7 +38,7 @@ var (
 	}
 	extensionFloors = []string{
 		"background.ts", "ops", "ui", "traffic webagent", "actions", "tab", "policy", "link",
-		"page/main.ts", "page/methods.ts", "page/risk", "page/widgets", "page/input", "page/snapshot", "page/aria", "page/dom",
+		"page/main.ts", "page/methods.ts", "page/risk", "page/widgets", "page/input", "page/target", "page/snapshot", "page/aria", "page/dom",
 		"platform", "base",
 	}
 )

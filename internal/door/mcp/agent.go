@@ -26,6 +26,6 @@ func (d door) newAgentServer(id string) *sdk.Server {
 	}
 	c := api.AgentRun.Command
 	c.Summary = "Have the agent " + id + " do a task, and return its answer."
-	d.addTool(server, c, schema.Of(reflect.TypeFor[api.Task]()).Brief(c.Tool))
+	d.addTool(server, c, schema.Of(reflect.TypeFor[api.Task]()).Brief())
 	return server
 }

@@ -2,9 +2,11 @@ package access
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +18,8 @@ import (
 
 // MaxUpload is the most bytes that one call may upload.
 const MaxUpload = 20 << 20
+
+const maxFolderFiles = 2000
 
 // profileMarks are files that only a Chromium or Firefox profile has.
 var profileMarks = []string{"Local State", "cookies.sqlite"}
@@ -121,7 +125,55 @@ func inProfile(path string) bool {
 	return false
 }
 
-// Read reads the files at the paths, for an upload.
+// ReadUpload is Read for paths that may be folders. A folder's files are named by their paths, from its own name on.
+// Its hidden files and links are left out.
+func (f Files) ReadUpload(paths []string) ([]api.File, error) {
+	var all, names []string
+	for _, given := range paths {
+		resolved, err := f.Resolve(given)
+		if err != nil {
+			return nil, err
+		}
+		if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+			all, names = append(all, given), append(names, filepath.Base(given))
+			continue
+		}
+		inside, err := filesIn(resolved)
+		if err != nil {
+			return nil, api.Errorf(api.CodeBadRequest, "The folder %s cannot be uploaded: %v.", words.Quote(given), err).WithHint("Name files, or a folder that has some.")
+		}
+		for _, name := range inside {
+			all, names = append(all, filepath.Join(resolved, name)), append(names, filepath.Base(resolved)+"/"+name)
+		}
+	}
+	files, err := f.Read(all)
+	for i := range files {
+		files[i].Name = names[i]
+	}
+	return files, err
+}
+
+func filesIn(folder string) (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		isHidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		switch {
+		case isHidden && entry.IsDir():
+			return fs.SkipDir
+		case err != nil || isHidden || !entry.Type().IsRegular():
+			return err
+		case len(names) == maxFolderFiles:
+			return fmt.Errorf("it has over %d files", maxFolderFiles)
+		}
+		names = append(names, name)
+		return nil
+	})
+	if err == nil && len(names) == 0 {
+		err = errors.New("it has no files")
+	}
+	return names, err
+}
+
+// Read reads the files at the paths.
 func (f Files) Read(paths []string) (files []api.File, err error) {
 	left := int64(MaxUpload)
 	for _, path := range paths {

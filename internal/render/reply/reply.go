@@ -72,6 +72,10 @@ func Of(command string, response api.Response) Reply {
 	} else {
 		w.result(command, response.Result)
 	}
+	if response.Meanwhile != nil {
+		w.line("Since the last reply:")
+		w.effects(*response.Meanwhile)
+	}
 	if declared, _ := api.Lookup(command); declared.Is(api.HasSteps) {
 		w.value = ""
 	}
@@ -110,7 +114,7 @@ func (w *writer) failure(err *api.Error) {
 		w.own("%s", err.Hint)
 	} else {
 		hint, candidates, hasCandidates := strings.Cut(err.Hint, "\n")
-		if hasCandidates && slices.Contains([]api.Code{api.CodeAmbiguous, api.CodeStaleRef, api.CodeNotFound, api.CodeNotActionable}, err.Code) {
+		if hasCandidates && slices.Contains([]api.Code{api.CodeAmbiguous, api.CodeStaleRef, api.CodeNotFound, api.CodeNotActionable, api.CodeTimeout}, err.Code) {
 			w.own("%s: %s\n%s", err.Code, err.Message, hint)
 			w.line("%s", candidates)
 		} else {
@@ -189,6 +193,8 @@ func (w *writer) pageResult(result any) bool {
 		w.action(r, "")
 	case api.TypeResult:
 		w.action(r.ActionResult, valueUnlessShown(r))
+	case api.TextSelectResult:
+		w.action(r.ActionResult, r.Selection)
 	case api.ScrollResult:
 		w.action(r.ActionResult, fmt.Sprintf("at x=%d of %d, y=%d of %d", r.X, r.MaxX, r.Y, r.MaxY))
 	case api.FormFillResult:
@@ -245,6 +251,12 @@ func (w *writer) effects(e api.Effects) {
 	if e.Navigation != nil {
 		w.line("navigated: %s", snapshot.Place(*e.Navigation))
 	}
+	for _, frame := range e.Frames {
+		w.line("frame navigated: %s", snapshot.Place(frame))
+	}
+	for _, message := range e.Messages {
+		w.line("message shown: %s", snapshot.Quote(message))
+	}
 	if e.Dialog != nil {
 		w.line("dialog: %s %s (answer it with handle_dialog / dialog handle)", e.Dialog.Type, snapshot.Quote(e.Dialog.Message))
 	}
@@ -281,6 +293,7 @@ func (w *writer) screenshot(r api.ScreenshotResult) {
 		text += fmt.Sprintf(", scale %.4g: to click a pixel, divide by the scale and add %.0f,%.0f", r.Scale, r.X, r.Y)
 	}
 	w.own("%s", text)
+	w.effects(api.Effects{Notes: r.Notes})
 }
 
 func (w *writer) recording(r api.GIFResult) {

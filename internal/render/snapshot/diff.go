@@ -167,3 +167,29 @@ func fitting(lines []string, budget int) int {
 	}
 	return len(lines)
 }
+
+// Unsaid leaves out the messages whose words a reply's text has already, in order and close together.
+func Unsaid(messages []string, text string) []string {
+	if len(messages) == 0 {
+		return nil
+	}
+	said := split(text)
+	return slices.DeleteFunc(messages, func(message string) bool {
+		wanted := split(message)
+		for start := range said {
+			// Roles and refs stand between the parts of a message.
+			left := wanted
+			for _, word := range said[start:min(start+2*len(wanted), len(said))] {
+				if len(left) > 0 && word == left[0] {
+					left = left[1:]
+				} else if len(left) == len(wanted) {
+					break
+				}
+			}
+			if len(left) == 0 {
+				return true
+			}
+		}
+		return false
+	})
+}

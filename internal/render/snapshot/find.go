@@ -54,15 +54,18 @@ func Find(lines []wire.Line, description string, limit int) []wire.Line {
 	var found []wire.Line
 	seen := map[int]bool{}
 	for _, c := range candidates {
-		if len(found) == limit || c.score <= 0 || c.score < candidates[0].score*0.45 {
-			break
-		}
-		if !seen[c.line.Ref] {
+		// However good the best is, it hides nothing that has all the words too.
+		isGood := c.score >= candidates[0].score*0.45 || c.isNamedByAll()
+		if len(found) < limit && c.score > 0 && isGood && !seen[c.line.Ref] {
 			seen[c.line.Ref] = true
 			found = append(found, c.result(query))
 		}
 	}
 	return found
+}
+
+func (c candidate) isNamedByAll() bool {
+	return len(c.quality) > 0 && !slices.ContainsFunc(c.quality, func(quality [places]float64) bool { return quality[inName] < 1 })
 }
 
 func (c candidate) result(q query) wire.Line {
@@ -101,8 +104,8 @@ func (q query) candidates(lines []wire.Line) (found []candidate) {
 		if line.Role == "heading" {
 			heading = line.Name
 		}
-		texts := [places][]string{c.nameWords, split(line.Hints + " " + line.Value + " " + strings.Join(line.States, " ")), split(c.line.Context), split(surroundings)}
-		matches := len(q.terms) == 0 && slices.Contains(q.roles, line.Role)
+		texts := [places][]string{c.nameWords, split(line.Hints + " " + line.Value + " " + line.Placeholder + " " + strings.Join(line.Options, " ") + " " + strings.Join(line.States, " ")), split(c.line.Context), split(surroundings)}
+		matches := (len(q.terms) == 0 || len(q.words) == 1) && slices.Contains(q.roles, line.Role)
 		c.quality = make([][places]float64, len(q.terms))
 		for t, term := range q.terms {
 			for place, text := range texts {
@@ -138,6 +141,10 @@ func (q query) score(c *candidate, rarity []float64) float64 {
 		if c.quality[t][inName] > 0 {
 			named++
 		}
+	}
+	// A lone word may be a name or a role.
+	if len(q.words) == 1 && slices.Contains(q.roles, c.line.Role) {
+		score, matched = max(score, placeWeights[inName]), len(q.terms)
 	}
 	score = (score + 0.1) * float64(matched+1) / float64(len(q.terms)+1)
 	if len(q.terms) > 0 {

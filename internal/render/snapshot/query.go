@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -36,7 +37,9 @@ var (
 		"box": {"textbox", "searchbox", "combobox", "checkbox"}, "checkbox": {"checkbox", "switch"}, "toggle": {"switch", "checkbox", "button"},
 		"switch": {"switch"}, "radio": {"radio"}, "dropdown": {"combobox", "listbox"}, "combobox": {"combobox"}, "option": {"option", "radio"},
 		"slider": {"slider"}, "heading": {"heading"}, "image": {"img"}, "picture": {"img"}, "dialog": {"dialog", "alertdialog"},
-		"table": {"table", "grid"}, "form": {"form"}, "row": {"row", "listitem"},
+		"table": {"table", "grid"}, "searchbox": {"searchbox"}, "spinbutton": {"spinbutton"}, "listbox": {"listbox"}, "menuitem": {"menuitem"},
+		"treeitem": {"treeitem"}, "iframe": {"iframe"}, "canvas": {"canvas"},
+		"form": {"form"}, "row": {"row", "listitem"},
 	}
 	ordinals   = map[string]int{"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "fifth": 5, "last": last}
 	whereWords = []string{"in", "for", "of", "beside", "near", "under", "inside", "on"}
@@ -111,9 +114,15 @@ func (t term) match(text []string) (best float64) {
 			best = max(best, 0.6)
 		case len(t.word) >= 4 && strings.Contains(word, t.word):
 			best = max(best, 0.5)
+		case isTypo(t.word, word):
+			best = max(best, 0.4)
 		}
 	}
 	return best
+}
+
+func isTypo(a, b string) bool {
+	return len(a) >= 5 && len(b) >= 5 && a[0] == b[0] && levenshtein.ComputeDistance(a, b) <= min(len(a), len(b), 6)/3
 }
 
 // split cuts text into lower-case words without accents. In scripts without spaces each character is one.
@@ -126,7 +135,7 @@ func split(text string) (found []string) {
 	}
 	for _, r := range norm.NFD.String(text) {
 		switch {
-		case r >= 0x300 && r <= 0x36f:
+		case r >= 0x300 && r <= 0x36f, r >= 0xad && unicode.Is(unicode.Cf, r):
 		case r == '×' || r > 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
 			end()
 			found = append(found, string(r))

@@ -8,7 +8,6 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -19,6 +18,13 @@ import (
 
 // Text turns a page's markup into "text", "markdown", or its main "article" as Markdown.
 func Text(markup wire.Markup, format string) (string, error) {
+	text, err := convert(markup, format)
+	return keptSpaces.Replace(text), err
+}
+
+var keptSpaces = strings.NewReplacer(wire.KeptSpace, " ", wire.KeptTab, "\t")
+
+func convert(markup wire.Markup, format string) (string, error) {
 	root, err := html.Parse(strings.NewReader(words.Visible(markup.HTML)))
 	if err != nil {
 		return "", err
@@ -52,8 +58,9 @@ func firstHeading(root *html.Node) string {
 
 func markdown(root *html.Node) (string, error) {
 	flattenSparseTables(root)
+	inlineCells(root)
 	text, err := converter.NewConverter(converter.WithPlugins(
-		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
+		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	)).ConvertNode(root)
 	return string(text), err
@@ -64,6 +71,8 @@ type textWriter struct {
 	strings.Builder
 	// gap is what separates the next text from the last.
 	gap string
+	// isInRow says that a cell of this row has been written.
+	isInRow bool
 }
 
 func plainText(root *html.Node) string {
@@ -79,11 +88,25 @@ func (w *textWriter) node(node *html.Node, preformatted bool) {
 	}
 	gap := "\n"
 	switch node.DataAtom {
-	case atom.A, atom.Code, atom.Em, atom.I, atom.Strong, atom.B, atom.Del, atom.S, atom.Img:
+	case atom.A, atom.Code, atom.Em, atom.I, atom.Strong, atom.B, atom.Img:
 		gap = ""
 	case atom.Td, atom.Th:
 		w.cell(node)
 		return
+	case atom.Br:
+		// A break at the start of a line makes an empty one.
+		if w.gap == "\n" && !strings.HasSuffix(w.String(), "\n\n") {
+			w.WriteString("\n")
+		}
+	case atom.Tr:
+		w.isInRow = false
+	case atom.Li:
+		w.separate(gap)
+		if marker := attribute(node, "marker"); marker != "" {
+			w.text(marker+" ", false)
+		}
+		gap = ""
+		defer w.separate("\n")
 	}
 	w.separate(gap)
 	for child := range node.ChildNodes() {
@@ -98,11 +121,16 @@ func (w *textWriter) cell(node *html.Node) {
 	for child := range node.ChildNodes() {
 		inner.node(child, false)
 	}
-	if w.Len() > 0 && w.gap != "\n" {
-		w.WriteString(" |")
-		w.gap = " "
+	if w.isInRow {
+		w.separate(" ")
+		w.text("| ", false)
 	}
-	w.text(strings.TrimSpace(inner.String()), true)
+	text := strings.TrimSpace(inner.String())
+	if isData(node) {
+		text = strings.NewReplacer("\n", " ", "|", "¦").Replace(text)
+	}
+	w.text(text, true)
+	w.isInRow = true
 }
 
 func (w *textWriter) separate(gap string) {

@@ -94,14 +94,14 @@ export abstract class Methods {
     /** Download a URL with the browser's cookies, and wait for the file. */
     start: this.#method("download.start"),
   };
-  /** Drag an element onto another, or to a position. */
+  /** Drag an element onto another, or to a position, via points on the way. */
   readonly drag = this.#method("drag");
-  /** Run JavaScript in the page and return its value. Promises are awaited. */
+  /** Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited. */
   readonly evaluate = this.#method("evaluate");
   readonly file = {
     /** Read a file that the key could upload, or list a folder. */
     read: this.#method("file.read"),
-    /** Give files to a file input, its button or a drop zone. */
+    /** Give files or a folder to a file input, its button or a drop zone. */
     set: this.#method("file.set"),
   };
   /** Get refs from anywhere on the page by plain words, such as "delete button in Ada's row". */
@@ -195,6 +195,10 @@ export abstract class Methods {
     /** Load a URL in a tab, or pin, mute or show it. */
     update: this.#method("tab.update"),
   };
+  readonly text = {
+    /** Select a piece of a field's, an editor's or the page's text, or put the caret beside it. */
+    select: this.#method("text.select"),
+  };
   readonly tool = {
     /** Call a tool of one of those servers. */
     call: this.#method("tool.call"),
@@ -223,7 +227,7 @@ export abstract class Methods {
     /** Record a site's requests in this browser, or change how. */
     watch: this.#method("traffic.watch"),
   };
-  /** Type into an element, else the focused one. clear replaces its text; submit presses Enter. */
+  /** Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. */
   readonly type = this.#method("type");
   readonly user = {
     /** Ask the person to log in or solve a challenge in the tab, and wait for them. */
@@ -233,7 +237,7 @@ export abstract class Methods {
     /** Lay the tab out at a given size, without resizing the window. 0 by 0 undoes it. */
     set: this.#method("viewport.set"),
   };
-  /** Wait for a selector, text or URL. Actions already wait for their own effects. */
+  /** Wait for a selector, text or URL, or pause for ms. Actions already wait for their own effects. */
   readonly wait = this.#method("wait");
   readonly web = {
     /** Show or switch the features of window.agent. grant.set gives a site its scopes. */

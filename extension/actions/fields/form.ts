@@ -1,30 +1,22 @@
 // Setting fields of any kind, each in the way that a person would.
 
-import { failureOf, Refusal, refusal } from "../base/failure";
-import { clip, listOf, quote } from "../base/text";
-import type { FieldOutcome, FillField, FillParams } from "../base/wire.gen";
-import type { Action } from "./action";
+import { failureOf, Refusal, refusal } from "../../base/failure";
+import { clip, listOf, quote } from "../../base/text";
+import type { FieldOutcome, FillField, FillParams } from "../../base/wire.gen";
+import type { Action } from "../action";
+import { insertion, readBack } from "../keyboard";
+import { type Located, locate, targetOf } from "../locate";
+import { click, LEFT_CLICK } from "../pointer";
+import { settle } from "../settle";
 import { chooseOptions, fillSuggesting } from "./choose";
-import {
-  enterText,
-  insertion,
-  isReformatted,
-  namedKey,
-  noteIfSecret,
-  readBack,
-  rejected,
-  sendKeys,
-  setWhole,
-} from "./keyboard";
-import { type Located, locate, targetOf } from "./locate";
-import { click, LEFT_CLICK } from "./pointer";
-import { settle } from "./settle";
+import { slide } from "./slider";
+import { enterText, isReformatted, noteIfSecret, setWhole } from "./typing";
 
 const ON = /^(true|on|yes|1|checked)$/i;
 const OFF = /^(false|off|no|0|unchecked|)$/i;
+const STATES: Record<string, string> = { true: "on", false: "off", mixed: "mixed" };
 /** Longer text goes in at once. */
 const MAX_TYPED = 64;
-const MAX_SLIDER_STEPS = 1000;
 
 /** Stops at the first field that fails: the page may not be what the caller took it for. */
 export async function fill(action: Action, { fields }: FillParams): Promise<void> {
@@ -46,7 +38,8 @@ export async function fill(action: Action, { fields }: FillParams): Promise<void
       const found = await locate(action.op, field.target, "edit");
       noteIfSecret(action.op, found, field.value);
       action.report.value = outcome.value = await fillOne(action, found, field);
-      if (/text|select|direct/.test(found.kind) && !found.offers) typed.set(found.ref, { found, outcome });
+      if (/text|select|direct|toggle/.test(found.kind) && !found.offers && !action.report.isUnconfirmed)
+        typed.set(found.ref, { found, outcome });
     }).catch((error) => {
       const skipped = fields.slice(at + 1).map(({ label }) => label);
       if (skipped.length > 0) action.note(`Not tried: ${clip(skipped.join(", "), 300)}`);
@@ -70,6 +63,12 @@ async function recheck({ op }: Action, found: Located, outcome: FieldOutcome): P
   const now = await op.tryAsk(op.deadline.remaining, found.frame, "read", found.ref);
   if (!now?.isConnected || now.shown === outcome.value) return;
   if (!isReformatted(outcome.value, now.shown)) {
+    // Tags are made of the text as the field is left.
+    if (
+      found.kind === "text" &&
+      (await op.tryAsk(op.deadline.remaining, found.frame, "whereTaken", found.ref, outcome.value)) === "shown"
+    )
+      return;
     const message = `${found.mention} took the value, and the page then changed it to ${quote(now.shown)}.`;
     throw refusal("not_actionable", message, "If a later field resets it, set that one first.");
   }
@@ -79,7 +78,7 @@ async function recheck({ op }: Action, found: Located, outcome: FieldOutcome): P
 async function fillOne(action: Action, found: Located, field: FillField): Promise<string> {
   const { value, expect } = field;
   const isToggle = found.kind === "toggle" || found.kind === "radio";
-  const isChoice = /select|choice|radio/.test(found.kind) || found.offers !== "";
+  const isChoice = /select|choice|radio/.test(found.kind) || found.offers !== "" || found.isDropdown;
   if ((expect === "toggle" && !isToggle) || (expect === "choice" && !isChoice)) {
     throw refusal(
       "not_actionable",
@@ -112,6 +111,7 @@ async function fillOne(action: Action, found: Located, field: FillField): Promis
     case "file":
       throw refusal("not_actionable", `${found.mention} takes files.`, "Use file.set (upload_file).");
     default:
+      if (found.isDropdown) return chooseOptions(action, found, field);
       throw refusal("not_actionable", `${found.mention} is not a form field.`, "Name the field itself.");
   }
 }
@@ -128,16 +128,21 @@ async function fillText(action: Action, found: Located, { value: text, keys }: F
 async function toggle(action: Action, found: Located, on: boolean): Promise<string> {
   const { op } = action;
   const wanted = String(on);
-  if ((await op.ask(found.frame, "read", found.ref)).value === wanted) return wanted;
-  await click(action, { target: targetOf(found.ref), ...LEFT_CLICK });
-  let after = await readBack(op, found);
-  if (after?.isConnected && after.value !== wanted) {
-    // A controlled box may turn only when its server has agreed.
-    await settle(action);
-    after = await readBack(op, found);
+  // A box with three states may pass through another on its way.
+  for (let { value } = await op.ask(found.frame, "read", found.ref), clicks = 0; value !== wanted; clicks++) {
+    if (clicks === 2) throw refusal("not_actionable", `${found.mention} does not turn ${on ? "on" : "off"}.`);
+    await click(action, { target: targetOf(found.ref), ...LEFT_CLICK });
+    let after = await readBack(op, found);
+    if (after?.isConnected && after.value !== wanted) {
+      // A controlled box may turn only when its server has agreed.
+      await settle(action);
+      after = await readBack(op, found);
+    }
+    if (!after?.isConnected) return wanted;
+    if (after.value === value)
+      throw refusal("not_actionable", `${found.mention} is still ${STATES[value]} after a click.`);
+    value = after.value;
   }
-  if (after?.isConnected && after.value !== wanted)
-    throw refusal("not_actionable", `${found.mention} is still ${on ? "off" : "on"} after a click.`);
   return wanted;
 }
 
@@ -154,24 +159,4 @@ async function chooseRadio(action: Action, found: Located, value: string): Promi
     true,
   );
   return value;
-}
-
-async function slide(action: Action, found: Located, value: string): Promise<string> {
-  const { op } = action;
-  const wanted = Number(value);
-  if (Number.isNaN(wanted)) throw refusal("bad_request", `${found.mention} takes a number, not ${quote(value)}.`);
-  await op.ask(found.frame, "focus", found.ref, "keep");
-  await action.begin(found.frame);
-  let now = await op.ask(found.frame, "read", found.ref);
-  // One key shows the size of a step, and the rest are sent together.
-  for (let step = 0, tries = 0; now.number !== wanted && tries < 3; tries++) {
-    const distance = wanted - now.number;
-    const count = step === 0 ? 1 : Math.min(Math.round(Math.abs(distance) / step), MAX_SLIDER_STEPS);
-    await sendKeys(op, found, Array(count).fill(distance > 0 ? namedKey("ArrowUp", 38) : namedKey("ArrowDown", 40)));
-    const before = now.number;
-    now = await op.ask(found.frame, "readRendered", found.ref);
-    step ||= Math.abs(now.number - before);
-  }
-  if (now.number !== wanted) throw rejected(found, now);
-  return now.shown;
 }

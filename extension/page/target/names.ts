@@ -1,0 +1,155 @@
+// The elements that a name may mean.
+
+import { fold, hasWholeWords } from "../../base/text";
+import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
+import { isControl, roleOf } from "../aria/role";
+import { allElements, closest, contains, isSmall, parentOf } from "../dom/dom";
+import { isShown, isShownOnHover, readableText } from "../dom/visibility";
+import { frontOf, skinOf } from "../snapshot/backing";
+import { askForListeners, clickabilityOf } from "../snapshot/clickable";
+import { fieldOf, isDropdown, kindOf } from "../snapshot/values";
+import { showingText } from "./text";
+
+/** The role that stands for any form field, when one is named by its label. */
+const ANY_FIELD = "field";
+/** A shortcut, a count or a hint, as in "Edit [e]" and "Inbox (3)". */
+const ASIDE = /\s*[([][^()[\]]*[)\]]$/;
+
+const plain = (text: string): string => fold(text).replace(/(?<=.)[\s:*.]+$/, "");
+
+/** The matches of each quality, the best first. With isExact, only those that no other frame could better. */
+export function* tiersOf(role: string, name: string, isExact: boolean): Generator<Element[]> {
+  const wanted = plain(name);
+  const named = namedElements(role, wanted);
+  const having = (test: (text: string) => boolean, isThere = isInReach): Element[] => {
+    const found = named.filter(({ element, text }) => test(text) && isThere(element)).map(({ element }) => element);
+    return role === ANY_FIELD ? mainFields(found) : withoutWrappers(found);
+  };
+  const isSame = (text: string): boolean => text === wanted || wanted === "";
+  yield having(isSame);
+  yield having((text) => plain(text.replace(ASIDE, "")) === wanted);
+  const texts = role ? [] : showingText(name);
+  const whole = texts.filter((element) => plain(readableText(element, 1000)) === wanted);
+  yield whole.filter(looksOperable);
+  yield having(isSame, isShownOnHover);
+  if (isExact) return;
+  yield having((text) => hasWholeWords(text, wanted));
+  yield whole;
+  if (role === ANY_FIELD) yield mainFields(fieldsBeside(name));
+  yield texts.filter((element) => hasWholeWords(fold(readableText(element, 20_000)), wanted));
+  // A script may show it under the pointer.
+  yield having(isSame, (element) => isInRow(element));
+}
+
+function namedElements(role: string, wanted: string): { element: Element; text: string }[] {
+  const named = [];
+  askForListeners();
+  for (const element of allElements()) {
+    const own = roleOf(element);
+    const fits =
+      role === ANY_FIELD
+        ? (kindOf(element) !== "" && own !== "") || (isControl(own) && isDropdown(element))
+        : role === "clickable" || role === "text"
+          ? !isControl(own) && element.textContent.length < 200 && (role === "text" || isClickable(element))
+          : role
+            ? own === role
+            : isControl(own) || element.hasAttribute("aria-label") || (hasTooltip(element) && looksOperable(element));
+    if (!fits) continue;
+    const isHidden = isControl(own) && !element.checkVisibility({ visibilityProperty: true });
+    const given = isHidden
+      ? hiddenNameOf(element, own)
+      : isControl(own) || own === "heading"
+        ? nameOf(element, own)
+        : authorNameOf(element);
+    const text = plain(given || (role && role !== ANY_FIELD && !isControl(own) ? readableText(element, 1000) : ""));
+    if (text.includes(wanted)) named.push({ element, text });
+  }
+  return named;
+}
+
+function hasTooltip(element: Element): boolean {
+  return (
+    element.hasAttribute("title") || element.hasAttribute("alt") || element.firstElementChild?.localName === "title"
+  );
+}
+
+function isClickable(element: Element): boolean {
+  const parent = parentOf(element);
+  return (
+    clickabilityOf(element, getComputedStyle(element).cursor, parent ? getComputedStyle(parent).cursor : "") !== ""
+  );
+}
+
+/** A listener on something large serves its parts, and says nothing of this one. */
+function looksOperable(element: Element): boolean {
+  const length = element.textContent.length;
+  const isOwn = (at: Element): boolean => isSmall(at, 12) && at.textContent.length < 2 * length + 40;
+  const outer = closest(
+    element,
+    (at) => !isOwn(at) || at instanceof HTMLLabelElement || isControl(roleOf(at)) || isClickable(at),
+  );
+  return getComputedStyle(element).cursor === "pointer" || (outer !== null && isOwn(outer));
+}
+
+/** A link in a menu item, or an icon in a button, has the name of what holds it. */
+function withoutWrappers(found: Element[]): Element[] {
+  if (found.length > 50) return found;
+  const controls = found.filter((element) => isControl(roleOf(element)));
+  const best = controls.length > 0 ? controls : found;
+  return best.filter((outer) => !best.some((inner) => inner !== outer && contains(outer, inner)));
+}
+
+/** A widget, its hidden field, its search box and its list often share one label. */
+function mainFields(named: Element[]): Element[] {
+  let fields = [...new Set(named.map(fieldOf))];
+  const prefer = (isMain: (field: Element) => boolean): void => {
+    if (fields.some(isMain)) fields = fields.filter(isMain);
+  };
+  prefer((field) => roleOf(field) !== "listbox");
+  prefer((field) => kindOf(field) !== "");
+  prefer((field) => getComputedStyle(field).pointerEvents !== "none");
+  prefer((field) => !fields.some((other) => other !== field && kindOf(other) === "choice" && contains(other, field)));
+  return fields;
+}
+
+/** Pages hide real fields under a drawing of their own. */
+function isInReach(element: Element): boolean {
+  if (isShown(element)) return true;
+  if (element instanceof HTMLSelectElement) return (frontOf(element) ?? skinOf(element)) !== undefined;
+  return (
+    element instanceof HTMLInputElement &&
+    /checkbox|radio|file/.test(element.type) &&
+    [...(element.labels ?? [])].some(isShown)
+  );
+}
+
+function isInRow(hidden: Element): boolean {
+  const holder = closest(hidden, isShown);
+  return (
+    holder !== null &&
+    isSmall(holder, 60) &&
+    !holder.matches("body,html,form") &&
+    !hidden.closest("dialog,[role$=dialog],[role=menu]")
+  );
+}
+
+/** Fields whose label is only the text before them, or their placeholder or name attribute. */
+function fieldsBeside(label: string): Element[] {
+  const fields = [...allElements()].filter(
+    (element) => kindOf(element) && !element.parentElement?.isContentEditable && isInReach(element),
+  );
+  const byAttribute = fields.filter((field) =>
+    ["placeholder", "name"].some((name) => fold(field.getAttribute(name) ?? "") === fold(label)),
+  );
+  if (byAttribute.length > 0) return byAttribute;
+  const texts = showingText(label);
+  const whole = texts.filter((text) => plain(text.textContent) === plain(label));
+  return (whole.length > 0 ? whole : texts).flatMap((text) => {
+    // HTML ignores a label for anything but a native field.
+    const pointedAt = fields.filter(({ id }) => id && id === text.closest("label")?.htmlFor);
+    if (pointedAt.length > 0) return pointedAt;
+    const group = closest(text, (at) => fields.some((field) => contains(at, field)));
+    const inside = mainFields(fields.filter((field) => group && contains(group, field)));
+    return inside.length === 1 && group !== document.body ? inside : [];
+  });
+}

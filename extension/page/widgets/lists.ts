@@ -1,0 +1,283 @@
+// Choosing in a list that the page draws itself, judged by what the page shows afterwards.
+
+import { coreOf, fold, hasWholeWords, quote } from "../../base/text";
+import { closest, contains, focusedElement, isSmall, parentOf, renderedWithin } from "../dom/dom";
+import { isShown, readableText, showsText, visibilityOf } from "../dom/visibility";
+import { backingOf, skinOf } from "../snapshot/backing";
+import { mention } from "../snapshot/describe";
+import { refOf } from "../snapshot/refs";
+import { Rows } from "../snapshot/rows";
+import { isList, kindOf } from "../snapshot/values";
+import { showingText } from "../target/text";
+import { type Choice, choicesIn, noOption, pick } from "./choices";
+import { choicesOf, declaredLists, isMarked, Surroundings } from "./options";
+
+const CONFIRMS = /^(apply|ok|done|save|confirm|确定|確定|übernehmen|appliquer|aplicar)$/i;
+
+/** One value on its way into a widget. */
+interface Choosing {
+  label: string;
+  /** The option of the hidden select that the widget stands for. */
+  native?: HTMLOptionElement;
+  widget: Element;
+  display: string;
+  /** The labels that the list has shown. */
+  offered: Set<string>;
+  option?: Choice & { drawn: number; shownElsewhere: number };
+}
+
+interface Work {
+  before: Surroundings;
+  /** The lists and options that have been seen. What they show is no part of the widget's own display. */
+  lists: Set<Element>;
+  byValue: Map<string, Choosing>;
+  current: Choosing;
+  scrolled?: number;
+}
+
+const works = new WeakMap<Element, Work>();
+
+function workOn(field: Element): Work {
+  const work = works.get(field);
+  if (!work) throw new Error("No choice has been begun.");
+  return work;
+}
+
+/** Gives the label to search for, and whether the widget holds it already. */
+export function begin(field: Element, value: string): { label: string; isChosen: boolean } {
+  const select = backingOf(field);
+  const native = select && pick(choicesIn(select), value, field, false)?.element;
+  const earlier = works.get(field);
+  const isOpen = earlier && choicesOf(field, earlier.before).length > 0;
+  const lists = new Set(isOpen ? earlier.lists : []);
+  const widget = widgetOf(field);
+  const current = {
+    label: native?.label ?? value,
+    native,
+    widget,
+    display: displayOf(field, widget, lists),
+    offered: new Set<string>(),
+  };
+  const before = isOpen ? earlier.before : new Surroundings(field);
+  works.set(field, { before, lists, current, byValue: new Map(earlier?.byValue).set(value, current) });
+  const isChip = (part: Element): boolean => !isInList(part, lists) && !part.closest("label,[aria-live]");
+  const isShownAlready =
+    field.role !== "listbox" &&
+    showingText(value, true, widget).some(
+      (part) => fold(readableText(part, 200)).replace(/\s*[×✕x]$|^×\s*/, "") === fold(value) && isChip(part),
+    );
+  return { label: current.label, isChosen: native ? native.selected : isShownAlready };
+}
+
+function widgetOf(field: Element): Element {
+  let widget = skinOf(field) ?? field;
+  for (let climbed = 0; field instanceof HTMLInputElement && climbed < 4; climbed++) {
+    const outer = parentOf(widget);
+    if (!outer || outer.matches("body,form") || !isSmall(outer, 2000)) break;
+    const others = [...outer.querySelectorAll("input:not([type=hidden],[aria-hidden]),textarea,[role=combobox]")];
+    if (others.some((other) => !contains(other, field) && isShown(other))) break;
+    widget = outer;
+  }
+  return widget;
+}
+
+function isInList(element: Element, lists: Set<Element>): boolean {
+  return (
+    closest(
+      element,
+      (at) =>
+        lists.has(at) || (isList(at) && !at.querySelector("input[role=combobox],[aria-haspopup]") && !isChipList(at)),
+    ) !== null
+  );
+}
+
+/** Some widgets give the chips of what is chosen the roles of a list. */
+function isChipList(element: Element): boolean {
+  const list = element.closest("[role=listbox]");
+  return (
+    list !== null &&
+    (list.ariaOrientation === "horizontal" || /multiple|single|chip|token/.test(list.className)) &&
+    !/dropdown|panel|menu|popup/.test(list.className)
+  );
+}
+
+/** What the widget shows apart from its list: its field's value, and the chips or text beside it. */
+function displayOf(field: Element, widget: Element, lists: Set<Element>): string {
+  const isNoPart = (part: Element): boolean =>
+    part !== widget && (isInList(part, lists) || part.matches("label,[aria-live]"));
+  const inputs = [field, ...widget.querySelectorAll("input")]
+    .filter((input) => input instanceof HTMLInputElement)
+    .filter((input) => isShown(input) && !isInList(input, lists));
+  return fold(
+    `${[...new Set(inputs)].map(({ value }) => value).join(" ")} ${readableText(widget, 1000, undefined, isNoPart)}`,
+  );
+}
+
+function offer(field: Element): Choice[] {
+  const { before, lists, current } = workOn(field);
+  const choices = choicesOf(field, before);
+  for (const { element, fullName } of choices) {
+    lists.add(element);
+    current.offered.add(fullName);
+  }
+  return choices;
+}
+
+/** Whether the list is open, a box to search it that has the focus, and a button of its own that applies it. */
+export function stateOf(field: Element): { isOpen: boolean; search?: number; confirm?: string } {
+  const { before, current } = workOn(field);
+  const clicked = current.option?.element;
+  // Once an option has been clicked, whatever else has appeared is no list.
+  const isOpen =
+    field.isConnected &&
+    field.ariaExpanded !== "false" &&
+    (clicked && field.ariaExpanded !== "true" ? clicked.isConnected && isShown(clicked) : offer(field).length > 0);
+  const focused = focusedElement();
+  const popups = [...declaredLists(field), ...before.popups()];
+  const boxes = [focused, ...popups.flatMap((popup) => [...popup.querySelectorAll("input")])];
+  const search = boxes.find(
+    (box) =>
+      box &&
+      box !== field &&
+      kindOf(box) === "text" &&
+      !box.matches("[readonly]") &&
+      isShown(box) &&
+      (!before.had(box) || contains(current.widget, box)),
+  );
+  const confirm = popups
+    .flatMap((popup) => [...popup.querySelectorAll("button,[role=button]")])
+    .find((button) => CONFIRMS.test(readableText(button, 20)));
+  return {
+    isOpen: isOpen || (field.ariaExpanded === "true" && field.isConnected),
+    search: search ? refOf(search, new Rows()) : undefined,
+    confirm: confirm && mention(confirm),
+  };
+}
+
+/** The option to click. On the last look a looser match counts, and none is an error. */
+export function optionFor(
+  field: Element,
+  isLastLook: boolean,
+): { ref: number; label: string; isChosen: boolean } | null {
+  const { current, lists } = workOn(field);
+  const { label, native } = current;
+  const choices = offer(field);
+  // A widget has the hidden select's namesakes in the same order.
+  const namesakes = [...(native?.closest("select")?.options ?? [])].filter((option) => option.label === label);
+  const alike = choices.filter((choice) => fold(choice.label) === fold(label));
+  const found =
+    native && namesakes.length > 1 && alike.length === namesakes.length
+      ? alike[namesakes.indexOf(native)]
+      : pick(choices, label, field, isLastLook);
+  if (!found && isLastLook) throw noOption(field, label, [...current.offered]);
+  if (!found) return null;
+  current.option = {
+    ...found,
+    drawn: drawnIn(found.element),
+    shownElsewhere: countElsewhere(titleOf(found, label), lists),
+  };
+  return { ref: refOf(found.element, new Rows()), label: titleOf(found, label), isChosen: isMarked(found.element) };
+}
+
+/** The option's label without its description, if that is how it was asked for. */
+function titleOf({ label, parts = [] }: Choice, asked: string): string {
+  return fold(label) !== fold(asked) && parts.includes(fold(asked)) ? asked : label;
+}
+
+function drawnIn(option: Element): number {
+  return renderedWithin(option).filter(
+    (part) =>
+      showsText(visibilityOf(part)) && !/ripple|wave/i.test(part.closest("[class]")?.getAttribute("class") ?? ""),
+  ).length;
+}
+
+function countElsewhere(label: string, lists: Set<Element>): number {
+  return showingText(label).filter(
+    (part) =>
+      !isInList(part, lists) &&
+      !part.closest("[aria-live],[role=alert],[role=status]") &&
+      coreOf(readableText(part, 200)) === coreOf(label),
+  ).length;
+}
+
+/** Scrolls a list that draws only a part of its options: first to its top, then a page at a time. False at its end. */
+export function scrollOn(field: Element): boolean {
+  const work = workOn(field);
+  const first = offer(field)[0]?.element ?? null;
+  const scroller = closest(
+    first,
+    (at) => at.scrollHeight > at.clientHeight + 8 && getComputedStyle(at).overflowY !== "visible",
+  );
+  if (!scroller || scroller.matches("html,body") || contains(scroller, field) !== (scroller === field)) return false;
+  const was = scroller.scrollTop;
+  scroller.scrollTo({
+    top: work.scrolled === undefined && was > 0 ? 0 : was + scroller.clientHeight * 0.9,
+    behavior: "instant",
+  });
+  scroller.dispatchEvent(new Event("scroll"));
+  work.scrolled = scroller.scrollTop;
+  return scroller.scrollTop !== was;
+}
+
+/** "marked" is only the open list's word for it. "unmarked" says that the click has taken a choice back. */
+export type Taken =
+  { verdict: "taken" | "marked" | "unmarked" | "unseen" } | { verdict: "other" | "unclear"; shows: string };
+
+export function judge(field: Element, value: string): Taken {
+  const { byValue, lists } = workOn(field);
+  const {
+    native,
+    option,
+    widget,
+    display: before,
+    offered,
+    label: asked,
+  } = byValue.get(value) ?? workOn(field).current;
+  const label = fold(option ? titleOf(option, asked) : asked);
+  const display = widget.isConnected ? displayOf(field, widget, lists) : before;
+  if (native?.isConnected)
+    return native.selected
+      ? { verdict: "taken" }
+      : display === before
+        ? { verdict: "unseen" }
+        : { verdict: "other", shows: quote(display) };
+  const element = option?.element.isConnected ? option.element : undefined;
+  const isOpen = element !== undefined && isShown(element);
+  // In a text field, the search that found the option reads like the choice.
+  const isOnlyTyped =
+    isOpen &&
+    kindOf(field) === "text" &&
+    contains(field, focusedElement()) &&
+    field instanceof HTMLInputElement &&
+    fold(field.value) === fold(asked) &&
+    field.ariaExpanded !== "false";
+  const longer = [...offered]
+    .map(fold)
+    .filter((other) => other !== label && other.includes(label) && !before.includes(other));
+  const rest = longer.reduce((text, other) => text.replaceAll(other, " "), display);
+  if (!isOnlyTyped && hasWholeWords(rest, label)) return { verdict: "taken" };
+  if (option && countElsewhere(label, lists) > option.shownElsewhere) return { verdict: "taken" };
+  if (
+    element &&
+    (isMarked(element) ||
+      (element.ariaSelected === "true" && kindOf(field) !== "text" && (field.role === "listbox" || display !== before)))
+  )
+    return { verdict: field.role === "listbox" || display !== before ? "taken" : "marked" };
+  if (option && isOpen && drawnIn(element) !== option.drawn)
+    return { verdict: drawnIn(element) > option.drawn ? "marked" : "unmarked" };
+  if (display === before || isOnlyTyped) return { verdict: "unseen" };
+  const fresh = display.split(" ").filter((word) => coreOf(word) && !before.split(" ").includes(word));
+  const isOther = [...offered]
+    .map(fold)
+    .some(
+      (other) =>
+        other !== fold(option?.fullName ?? "") &&
+        hasWholeWords(display, other) &&
+        !hasWholeWords(before, other) &&
+        !hasWholeWords(label, other),
+    );
+  // A widget may show a short form, such as a country's code.
+  const known = coreOf(`${option?.label} ${option?.value ?? ""}`);
+  if (!isOther && fresh.length > 0 && fresh.every((word) => known.includes(coreOf(word)))) return { verdict: "taken" };
+  return { verdict: isOther ? "other" : "unclear", shows: quote(display) };
+}
