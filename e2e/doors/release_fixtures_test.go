@@ -90,6 +90,9 @@ func asRights(value, now any, isRequest bool) {
 	}
 	if _, hasFields := schema["properties"]; hasFields && isRequest && later != nil {
 		schema["required"], later["required"] = later["required"], schema["required"]
+		if schema["required"] == nil {
+			delete(schema, "required")
+		}
 	}
 }
 

@@ -23,7 +23,7 @@ func TestSnapshotLines(t *testing.T) {
 		"icons in cells":             {`<table><tr><th>Job<th>State<tr><td>Build<td><svg role=img aria-label=Failed width=9 height=9></svg></table>`, []string{"Build", "Failed"}},
 		"a nested list":              {`<ul><li>Tools<ul><li>Saw</ul><li>Nails</ul>`, []string{"\"Tools\"\n  \"Saw\"\n\"Nails\""}},
 		"a cell of punctuation":      {`<table><tr><td>Tax<td>-<td>%</table>`, []string{`Tax | - | %`}},
-		"a struck-out price":         {`<p>Now <del>40</del> <ins>25</ins> euros</p>`, []string{"40", "25 euros"}},
+		"a struck-out price":         {`<p>Now <del>40</del> <ins>25</ins> euros</p>`, []string{"Now ~~40~~ ++25++ euros"}},
 		"generated text":             {`<style>p::after{content:"Sold out"}</style><p>Lamp </p>`, []string{"Sold out"}},
 		"text in a drawing":          {`<svg width=200 height=50><text y=20>March</text><text y=40>April</text></svg>`, []string{"March", "April"}},
 		"content that is lazy":       {`<div style="height:3000px"></div><section style="content-visibility:auto"><p>Far below</p><button>Deep</button></section>`, []string{"Far below", `button "Deep"`}},
@@ -35,7 +35,7 @@ func TestSnapshotLines(t *testing.T) {
 		"a card that is one link":    {`<a href=/x aria-label="Open"><h3>Oak desk</h3><p>` + strings.Repeat("Solid and waxed. ", 8) + `</p><p>410 euros</p></a>`, []string{"Oak desk", "410 euros"}},
 		"an unnamed control":         {`<ul><li>Milk <button><svg width=9 height=9></svg></button><li>Eggs <input type=checkbox></ul>`, []string{`in "Milk"`, `in "Eggs"`}},
 		"a placeholder":              {`<label>Born <input placeholder="DD/MM/YYYY"></label>`, []string{"DD/MM/YYYY"}},
-		"a select":                   {`<select aria-label=Size><option>S<optgroup label=Big><option selected>XL</select>`, []string{`value="XL"`, `S | XL`}},
+		"a select":                   {`<select aria-label=Size><option>S<optgroup label=Big><option selected>XL</select>`, []string{`value="XL"`, `S | Big > XL`}},
 		"an image map":               {`<img usemap=#m width=99 height=99 alt=Plan src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m><area href=/k alt=Kitchen coords=0,0,50,50></map>`, []string{`link "Kitchen"`}},
 	} {
 		harness.OnOwnPage(t, name, c.markup, func(t *testing.T, a *harness.Agent) { expect.Contains(t, a.Snapshot(), c.want...) })

@@ -63,7 +63,7 @@ func aimedAt(c api.Command, tab api.Tab) (params args, isAimed bool) {
 		switch {
 		case isAim:
 			params[field.Name], isAimed = aim, true
-		case field.Name == "selector" && c.Name != "wait":
+		case field.Name == "selector" && c.Name != "wait" && c.Name != "download.start":
 			params[field.Name] = "button"
 		case field.Required && field.Enum != nil:
 			params[field.Name] = field.Enum[0]

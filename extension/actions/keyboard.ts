@@ -39,6 +39,12 @@ export async function sendKeys(op: PageOperation, found: Located, keys: Key[]): 
       op.trusted = false;
       throw new KeysLost();
     }
+    // While the browser shows a prompt of its own, such as for opening an app, it drops real input.
+    const mayBeDropped = input.isComplete && run.length > 0 && run.every(({ key }) => key) && !found.frame.parent;
+    if (mayBeDropped && (await op.tryAsk(op.deadline.remaining + 100, found.frame, "hasMissedKeys"))) {
+      op.trusted = false;
+      await script(run);
+    }
   }
 }
 

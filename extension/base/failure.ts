@@ -34,3 +34,6 @@ export function pdfRefusal(): Refusal {
   const hint = "Take a screenshot to see it, or get the file with download.start.";
   return refusal("unsupported", "The tab shows a PDF, which has no page to read.", hint);
 }
+
+/** For a refusal after input, when the page has been seen to be as it was. */
+export const NOT_DONE = { outcome: "not_done" } as const;

@@ -41,3 +41,12 @@ export function kindMeantBy(label: string): "pay" | "submit" | "download" | unde
 export function meansSearch(label: string): boolean {
   return SEARCHES.test(label);
 }
+
+/** Whether pressing it on the wrong record would do little harm. */
+export function isHarmless(label: string): boolean {
+  const kind = kindMeantBy(label);
+  return (
+    kind === undefined ||
+    (kind === "submit" && /^\W*(like|upvote|vote|save|update|comments?|reply)\b[^a-z]*$/i.test(label))
+  );
+}

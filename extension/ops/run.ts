@@ -111,7 +111,7 @@ async function explain(error: unknown, op: Operation): Promise<Failure> {
     const hint = "It starts again by itself. Read the page before you repeat an action.";
     failure = { code: "browser_lost", message: "The browser stopped the extension during the call.", hint };
   }
-  return { ...failure, outcome: op.hasGivenInput ? "unconfirmed" : undefined };
+  return { ...failure, outcome: failure.outcome ?? (op.hasGivenInput ? "unconfirmed" : undefined) };
 }
 
 /** While Chromium stops a worker its code runs on, but every API fails, which can pass for a closed tab or any other fault. */

@@ -9,7 +9,7 @@ import { mutations } from "./dom/mutations";
 import { codeBoxesOf } from "./dom/secrets";
 import { announceFocus, type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
-import { disarm, hasArrived, holdBackDrag, wasDragHeldBack } from "./input/guard";
+import { disarm, hasArrived, hasMissedKeys, holdBackDrag, wasDragHeldBack } from "./input/guard";
 import { press } from "./input/keys";
 import { forgetPendingWork } from "./input/pending";
 import { takePrompts } from "./input/prompts";
@@ -55,7 +55,7 @@ function read(field: Element) {
         : fieldValue(field),
     shown: shownValue(field),
     hasFocus: contains(field, focusedElement()),
-    isConnected: field.isConnected,
+    isInPage: field.isConnected,
     isNumber: field.matches("input[type=number]"),
     isPlaced: isPlaced(field),
     isProxy: isProxy(field),
@@ -174,6 +174,7 @@ export const methods = {
   },
   aimAgain: (ref: number) => void take(elementOf(ref)),
   hasArrived,
+  hasMissedKeys,
   disarm,
   foresee: (ref: number, gesture: Gesture) => foresee(gesture, elementOf(ref)),
   holdBack,

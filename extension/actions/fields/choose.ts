@@ -1,6 +1,6 @@
 // Lists that a page draws itself: open, find the option, click it, close, and see what the page has made of it.
 
-import { isRefusal, refusal } from "../../base/failure";
+import { isRefusal, NOT_DONE, Refusal, refusal } from "../../base/failure";
 import { listOf, quote } from "../../base/text";
 import type { FillField, Key } from "../../base/wire.gen";
 import type { Result } from "../../tab/frame";
@@ -36,6 +36,8 @@ export async function chooseOptions(action: Action, found: Located, { value, key
   } catch (error) {
     if (op.hasGivenInput && !frame.isGone && (isRefusal(error, "not_found") || isRefusal(error, "ambiguous")))
       await putBack(action, found, typed);
+    if (error instanceof Refusal && clicked.length === 0 && /not_found|ambiguous/.test(error.failure.code))
+      Object.assign(error.failure, NOT_DONE);
     throw error;
   }
   if (op.hasGivenInput && !frame.isGone) await conclude(action, found, clicked, labels);
@@ -149,7 +151,7 @@ async function conclude(action: Action, found: Located, clicked: string[], label
     if (taken.verdict === "unclear") action.unconfirmed(`${option}, and ${mention} now shows ${taken.shows}.`);
     else if (taken.verdict === "marked" || whileOpen[at]?.verdict === "marked")
       action.unconfirmed(`${option} and marked, but only the list shows that.`);
-    else if (found.isDropdown || !(await op.ask(frame, "read", ref)).isConnected)
+    else if (found.isDropdown || !(await op.ask(frame, "read", ref)).isInPage)
       action.unconfirmed(`${option}, and ${mention} does not say what it holds.`);
     else throw refusal("not_actionable", `${option}, but ${mention} does not show it.`);
   }
@@ -161,7 +163,7 @@ async function putBack(action: Action, found: Located, typed: string | undefined
   await op.tryAsk(FRAME_MS, found.frame, "blur", 0);
   await close(action, found);
   const now = await op.tryAsk(FRAME_MS, found.frame, "readRendered", found.ref);
-  if (typed === undefined || !now?.isConnected || now.value === typed) return;
+  if (typed === undefined || !now?.isInPage || now.value === typed) return;
   await search(action, found, typed, insertion(typed));
   await close(action, found);
 }

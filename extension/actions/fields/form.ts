@@ -61,7 +61,7 @@ async function recording(action: Action, outcome: FieldOutcome, work: () => Prom
 
 async function recheck({ op }: Action, found: Located, outcome: FieldOutcome): Promise<void> {
   const now = await op.tryAsk(op.deadline.remaining, found.frame, "read", found.ref);
-  if (!now?.isConnected || now.shown === outcome.value) return;
+  if (!now?.isInPage || now.shown === outcome.value) return;
   if (!isReformatted(outcome.value, now.shown)) {
     // Tags are made of the text as the field is left.
     if (
@@ -133,12 +133,12 @@ async function toggle(action: Action, found: Located, on: boolean): Promise<stri
     if (clicks === 2) throw refusal("not_actionable", `${found.mention} does not turn ${on ? "on" : "off"}.`);
     await click(action, { target: targetOf(found.ref), ...LEFT_CLICK });
     let after = await readBack(op, found);
-    if (after?.isConnected && after.value !== wanted) {
+    if (after?.isInPage && after.value !== wanted) {
       // A controlled box may turn only when its server has agreed.
       await settle(action);
       after = await readBack(op, found);
     }
-    if (!after?.isConnected) return wanted;
+    if (!after?.isInPage) return wanted;
     if (after.value === value)
       throw refusal("not_actionable", `${found.mention} is still ${STATES[value]} after a click.`);
     value = after.value;

@@ -1,6 +1,6 @@
 // Typing, judged by what the field and the page show afterwards.
 
-import { refusal } from "../../base/failure";
+import { NOT_DONE, refusal } from "../../base/failure";
 import { coreOf, fold, quote } from "../../base/text";
 import type { Key, TypeParams } from "../../base/wire.gen";
 import type { Result } from "../../tab/frame";
@@ -39,7 +39,7 @@ export async function type(action: Action, params: TypeParams): Promise<void> {
   await sendKeys(op, found, [ENTER]);
   action.onceSettled(async () => {
     const now = await op.tryAsk(FRAME_MS, found.frame, "read", found.ref);
-    if (now?.isConnected && !now.isProxy && now.shown !== action.report.value)
+    if (now?.isInPage && !now.isProxy && now.shown !== action.report.value)
       action.note(`After Enter the field ${now.value ? `holds ${quote(now.shown)}` : "is empty"}.`);
   });
 }
@@ -64,7 +64,7 @@ export async function setWhole(action: Action, found: Located, value: string): P
   op.tab.keep();
   op.trusted = false;
   const after = await readBack(op, found);
-  if (after?.isConnected && after.value !== expected) throw rejected(found, after);
+  if (after?.isInPage && after.value !== expected) throw rejected(found, after);
   return after?.shown ?? expected;
 }
 
@@ -132,7 +132,7 @@ function checkFit({ mention }: Located, { isMultiline, isNumber }: Reading, text
 
 async function readAgain(op: PageOperation, found: Located): Promise<Reading | undefined> {
   const after = await readBack(op, found);
-  if (!after || after.isConnected) return after;
+  if (!after || after.isInPage) return after;
   // A page that draws the field anew moves the focus to the new one.
   const focused = await locateFocus(op);
   return focused.kind === found.kind ? readBack(op, focused) : undefined;
@@ -175,7 +175,7 @@ async function judge(
   const now = (await readBack(op, found)) ?? after;
   if (now.value !== before.value) throw rejected(found, now);
   const message = `${found.mention} did not keep the value: it made ${describe(after)} of it. It ${now.value ? `holds ${describe(now)}` : "is empty"} again.`;
-  throw refusal("not_actionable", message, LIMITS);
+  throw refusal("not_actionable", message, LIMITS, NOT_DONE);
 }
 
 /** The daemon keeps the text out of transcripts, and the exit out of replies. */

@@ -30,7 +30,32 @@ export function eachChild(element: Element, visit: (child: Node) => void): void 
       return;
     }
   }
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  const parent = shadowOf(element) ?? element;
+  depth++;
+  try {
+    if (depth > MAX_DEPTH) eachUnwrapped(parent, visit);
+    else for (let child = parent.firstChild; child; child = child.nextSibling) visit(child);
+  } finally {
+    depth--;
+  }
+}
+
+/** More than a parser makes, and less than fills the stack. */
+const MAX_DEPTH = 520;
+let depth = 0;
+
+/** Goes through plain wrappers without a call for each. A line break stands for their boxes. */
+function eachUnwrapped(parent: Node, visit: (child: Node) => void): void {
+  const left: Node[] = [...parent.childNodes].reverse();
+  for (let node = left.pop(); node; node = left.pop()) {
+    const isWrapper =
+      node instanceof Element &&
+      node.firstElementChild &&
+      !node.matches("a,button,select,[role],[contenteditable]") &&
+      node.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    if (isWrapper) left.push(new Text("\n"), ...[...node.childNodes].reverse(), new Text("\n"));
+    else visit(node);
+  }
 }
 
 /** The rendered parent. `assignedSlot` hides slots in closed roots, so those are searched. */
@@ -91,8 +116,8 @@ export function isFrame(element: Element | null): element is HTMLIFrameElement {
 }
 
 /** Whether the element has at most so many descendants. Costs no more than counting to the limit. */
-export function isSmall(element: Element, limit: number): boolean {
-  return element.getElementsByTagName("*")[limit] === undefined;
+export function isSmall(element: Element | null, limit: number): boolean {
+  return element?.getElementsByTagName("*")[limit] === undefined;
 }
 
 /** Not `parent.children`: on a form, a field named "children" hides that. */

@@ -3,7 +3,7 @@
 
 declare const ALIASED_MEMBERS: string[];
 
-const OWNERS = [Node, Element, HTMLElement, Document, DocumentFragment, CharacterData, Text, DOMTokenList];
+const OWNERS = [Node, Element, HTMLElement, Document, DocumentFragment, CharacterData, Text, DOMTokenList, Range];
 
 for (const { prototype } of OWNERS) {
   for (const name of ALIASED_MEMBERS) {

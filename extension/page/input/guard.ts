@@ -3,7 +3,8 @@
 
 import { quirks } from "#quirks";
 import type { Point } from "../../base/wire.gen";
-import { elementAt } from "../dom/dom";
+import { contains, elementAt, embedsDocument, focusedElement, shadowOf } from "../dom/dom";
+import { mutations } from "../dom/mutations";
 import { coveredBy, type Miss, reaches } from "./aim";
 import { announceFocus } from "./focus";
 
@@ -43,6 +44,16 @@ export function arm(element: Element | undefined, point: Point): void {
   armed = new AbortController();
   verdict = { arrived: false, press: "unknown" };
   const expires = performance.now() + LIFETIME_MS;
+  let changesAtPress = 0;
+  // An icon that :hover swaps has no size until its picture has loaded. The page has done nothing about the press.
+  const hasMovedByStyle = (pressed: Element, release: Event): boolean =>
+    mutations.count === changesAtPress &&
+    release.target instanceof Element &&
+    contains(release.target, pressed) &&
+    release.target !== pressed &&
+    !release.target.hasPointerCapture((release as PointerEvent).pointerId) &&
+    pressed.getRootNode() === document &&
+    !reaches(pressed, release.target);
   const watch = (event: Event): void => {
     if (!(event instanceof MouseEvent) || !event.isTrusted || event.timeStamp > expires) return;
     if (Math.abs(event.clientX - point.x) > 3 || Math.abs(event.clientY - point.y) > 3) return;
@@ -52,8 +63,12 @@ export function arm(element: Element | undefined, point: Point): void {
     if (event.type === "pointerup") announceFocus();
     // A release without its press clicks nothing.
     if (verdict.press !== "seen" && event.type.endsWith("up")) return;
-    if (verdict.press !== "seen") verdict.miss = missAt(element, point);
-    else if (event.type === "pointerup" && element && hasSlippedAway(element, point))
+    if (verdict.press !== "seen") [verdict.miss, changesAtPress] = [missAt(element, point, event), mutations.count];
+    else if (
+      event.type === "pointerup" &&
+      element &&
+      (hasSlippedAway(element, point) || hasMovedByStyle(element, event))
+    )
       verdict.miss ??= { miss: "movedWhilePressed" };
     verdict.press = "seen";
     if (!verdict.miss) return;
@@ -74,8 +89,18 @@ function countPresses(): number {
   return performance.eventCounts.get("pointerdown") ?? 0;
 }
 
-function missAt(element: Element | undefined, point: Point): Miss | undefined {
-  const hit = elementAt(point.x, point.y);
+let keysSeen = 0;
+
+/** Whether the browser has surely given this page no key since this was last asked. */
+export function hasMissedKeys(): boolean {
+  const before = keysSeen;
+  keysSeen = performance.eventCounts.get("keydown") ?? 0;
+  return quirks.countsEventsAtOnce && keysSeen === before && window === top && !embedsDocument(focusedElement());
+}
+
+function missAt(element: Element | undefined, point: Point, { target }: Event): Miss | undefined {
+  // The browser has chosen the target before :hover changed the layout again. It does not say what it chose in a shadow root.
+  const hit = target instanceof Element && !shadowOf(target) ? target : elementAt(point.x, point.y);
   if (!element || !hit) return { miss: "movedBeforePress" };
   return reaches(element, hit) ? undefined : coveredBy(element, hit);
 }

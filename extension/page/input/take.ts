@@ -21,7 +21,7 @@ import { placeOf } from "../target/within";
 import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
 import { focus } from "./focus";
 import { outward, ownerOf } from "./frames";
-import { arm } from "./guard";
+import { arm, hasMissedKeys } from "./guard";
 import { watchPendingWork } from "./pending";
 
 /** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
@@ -60,6 +60,7 @@ export function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
   rememberAround(element);
   rememberLooks(element);
   watchPendingWork();
+  hasMissedKeys();
   return {
     point,
     ref: refOf(element, new Rows()),

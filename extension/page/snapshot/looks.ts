@@ -1,7 +1,7 @@
 // What an action has changed that no line of a snapshot shows: styles, the focus, the selection and scrolling.
 
 import { quote } from "../../base/text";
-import { closest, contains, focusedElement, isSmall } from "../dom/dom";
+import { closest, contains, focusedElement, isFrame, isSmall } from "../dom/dom";
 import { pendingRecords } from "../dom/mutations";
 import { isShown } from "../dom/visibility";
 import { mention } from "./describe";
@@ -94,7 +94,7 @@ function restyledBy(records: readonly MutationRecord[], { restless, target: aime
       isShown(node);
     if (!attributeName && [...addedNodes].some(isDrawing)) found.set(target, found.get(target) ?? "");
     const names = seen.get(target) ?? new Set();
-    if (!attributeName || !LOOKS.test(attributeName) || names.has(attributeName)) continue;
+    if (!attributeName || !LOOKS.test(attributeName) || isFrame(target) || names.has(attributeName)) continue;
     seen.set(target, names.add(attributeName));
     const now = target.getAttribute(attributeName) ?? "";
     const detail =

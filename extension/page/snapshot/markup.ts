@@ -63,7 +63,7 @@ function spaced(text: string): string {
 }
 
 /** A frame appears as <iframe ref="12">, for the background to fill in. */
-export function markup(root: Element): Markup {
+export function markup(root: Element | null): Markup {
   refuseIfPDF();
   const contrast = new Contrast();
   const spanning = new Map<Element, string>();
@@ -124,14 +124,15 @@ export function markup(root: Element): Markup {
     if (hasBadges) write(badgeOf(element, "::after"));
   };
 
-  visit(root, {
-    sight: visibilityOf(parentOf(root)),
-    depth: 0,
-    mark: "",
-    inTable: "",
-    isPartial: false,
-    isCode: false,
-  });
+  if (root)
+    visit(root, {
+      sight: visibilityOf(parentOf(root)),
+      depth: 0,
+      mark: "",
+      inTable: "",
+      isPartial: false,
+      isCode: false,
+    });
   return { ...whereabouts(), html, unseen };
 }
 

@@ -1,6 +1,6 @@
 // A ref stands for one element for as long as that element keeps its identity.
 
-import { kindMeantBy } from "../../base/intent";
+import { isHarmless } from "../../base/intent";
 import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { isSmall, squeeze } from "../dom/dom";
@@ -69,30 +69,28 @@ export function whyStale(identity: Identity): string | undefined {
   return undefined;
 }
 
+const MAX_COMPARED = 1000;
 const COUNT = /(?<![\d.,$€£¥]\s?)\d{1,3}(?=\W*$|\s+\p{L}+\W*$)/u;
 
-function isNamedAsBefore(element: Element, { role, name }: Identity, now: string): boolean {
+function isNamedAsBefore(element: Element, { role, name, row }: Identity, now: string): boolean {
   if (now === name) return true;
   if (!isControl(role)) return false;
   // It was first seen as one that shows on hover.
   if (hiddenNameOf(element, role) === name) return true;
   // "Cart (2)" stays the cart, but the number in "Delete 2" or "Page 2" says what it does.
-  const uncounted = (text: string): string =>
-    text
-      .replace(COUNT, "")
-      .replace(/s\b/g, "")
-      .replace(/[^\p{L}\d]/gu, "");
-  const stem = uncounted(name);
-  if (!/\p{L}/u.test(stem) || stem !== uncounted(now) || !COUNT.test(name + (COUNT.test(now) ? " 0" : "")))
+  const stem = withoutCount(name);
+  if (!/\p{L}/u.test(stem) || stem !== withoutCount(now) || !isHarmless(name) || !(COUNT.test(name) || COUNT.test(now)))
     return false;
-  const isLike = (other: Element): boolean => other !== element && uncounted(nameOf(other, role)) === stem;
-  const others = [...(element.getRootNode() as ParentNode).querySelectorAll(element.localName)];
-  return (
-    !/^(pay|download)$/.test(kindMeantBy(name) ?? "") &&
-    (!kindMeantBy(name) || /like|vote|comment|repl/i.test(name)) &&
-    others.length < 1000 &&
-    !others.some(isLike)
+  // In a list, its row tells it from the others.
+  const others = ((row && new Rows().around(element)?.row) ?? (element.getRootNode() as ParentNode)).querySelectorAll(
+    element.localName,
   );
+  const isLike = (other: Element): boolean => other !== element && withoutCount(nameOf(other, role)) === stem;
+  return others.length < MAX_COMPARED && ![...others].some(isLike);
+}
+
+function withoutCount(name: string): string {
+  return name.replace(COUNT, "").replace(/s\b|[^\p{L}\d]/gu, "");
 }
 
 function identityName(element: Element, role: string): string {

@@ -1,5 +1,6 @@
 // Lists reuse their elements for other rows, so "Delete" is the same button only while its row is.
 
+import { isHarmless } from "../../base/intent";
 import { childElements, eachChild, parentOf, squeeze } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
 
@@ -7,7 +8,7 @@ import { isSecret } from "../dom/secrets";
 export interface RowMark {
   key: string | null;
   chunks: string[];
-  /** How the rows before and after it began. */
+  /** How the rows before and after it began, for a control that may outlast a change of its own row. */
   neighbours?: (string | undefined)[];
 }
 
@@ -52,7 +53,13 @@ export class Rows {
     if (found)
       return name && !isDeclaredRow(found.row) && element.matches(TEXT_FIELDS)
         ? undefined
-        : { ...found.mark, neighbours: this.neighboursOf(found.row) };
+        : {
+            ...found.mark,
+            neighbours:
+              name && isHarmless(name) && !element.matches("input,[role=checkbox]")
+                ? this.neighboursOf(found.row)
+                : undefined,
+          };
     return element.localName === "button" ? markInGrid(element) : undefined;
   }
 
@@ -81,13 +88,14 @@ export class Rows {
   /** A list that reuses its rows moves them all along. One row that changes alone, and keeps what names it, is the same row. */
   private isUpdatedInPlace(
     row: Element,
-    { chunks: [first = ""], neighbours = [] }: RowMark,
+    { chunks: [first = ""], neighbours }: RowMark,
     gone: string[],
     added: string[],
   ): boolean {
     const now = this.neighboursOf(row);
-    if (now.every((text) => text === undefined) || now.some((text, at) => text !== neighbours[at])) return false;
-    if (!gone.includes(first)) return /\p{L}/u.test(first) && !now.includes(first);
+    if (!neighbours || now.every((text) => text === undefined) || now.some((text, at) => text !== neighbours[at]))
+      return false;
+    if (!gone.includes(first)) return /^\D*\p{L}\D*$/u.test(first) && !now.includes(first);
     return !isDeclaredRow(row) && [...gone, ...added].every((chunk) => /^-?\d{1,3}$/.test(chunk));
   }
 

@@ -37,6 +37,8 @@ export function refuseIfPDF(): void {
 export function view(params: WalkParams, subject?: Element): View {
   refuseIfPDF();
   const root = document.documentElement;
+  // document.open leaves no element, until something is written.
+  if (!root) return { ...whereabouts(), lines: [] };
   const roots = subject ? sectionOf(subject) : [root];
   let size = 0;
   const read = (band?: Band): View => {

@@ -129,13 +129,15 @@ export function isProxy(field: Element): boolean {
 
 /** "shown" if the page has made the text its own, as tags or cells; "mentioned" if it may only be quoting it. */
 export function whereTaken(field: Element, text: string): "shown" | "mentioned" | "" {
-  const fresh = [...newWords(true), fieldValue(field)];
+  const value = fieldValue(field);
+  // The boxes of a date or a number pass the focus on when they are full.
+  const passesOn = field instanceof HTMLInputElement && value.length === field.maxLength && field !== focusedElement();
+  const fresh = newWords(passesOn || isProxy(field)).filter((words) => words !== value);
+  const shown = coreOf((passesOn ? value : "") + fresh.join(""));
   const pieces = text
     .split(/[,;\n\t]/)
-    .map(coreOf)
-    .filter(Boolean);
-  const all = coreOf(fresh.join(""));
-  if (pieces.length === 0 || !pieces.every((piece) => all.includes(piece))) return "";
+    .filter((piece, at, all) => coreOf(piece) && !(at > 0 && at === all.length - 1 && piece.trim() === value.trim()));
+  if (pieces.length === 0 || !pieces.every((piece) => shown.includes(coreOf(piece)))) return "";
   const isComplaint =
     field.ariaInvalid === "true" ||
     fresh.some((words) => words.split(/\s+/).length > text.split(/[\s,;]+/).length * 2 + 1);

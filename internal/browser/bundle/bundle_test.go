@@ -1,0 +1,21 @@
+package bundle
+
+import (
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tabwire/tabwire/extension"
+	"github.com/tabwire/tabwire/internal/dev/expect"
+)
+
+// The page runtime's bundle spells these names differently, so none may be a field of its answers.
+func TestNoActionReadsAFieldThatIsNamedLikeAFormsMember(t *testing.T) {
+	member := regexp.MustCompile(`\.(` + strings.Join(formMembers, "|") + `)\b`)
+	expect.OK(t, fs.WalkDir(extension.Source, "actions", func(name string, _ fs.DirEntry, err error) error {
+		source, _ := extension.Source.ReadFile(name)
+		expect.Equal(t, name+string(member.Find(source)), name)
+		return err
+	}))
+}
