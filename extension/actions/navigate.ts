@@ -1,4 +1,4 @@
-import { messageOf, refusal } from "../base/failure";
+import { messageOf, NOT_DONE, refusal } from "../base/failure";
 import { clip } from "../base/text";
 import { within } from "../base/time";
 import type { NavigateParams, Report } from "../base/wire.gen";
@@ -56,7 +56,7 @@ export async function navigate(op: PageOperation, { url, waitUntil = "load" }: N
       const hint = mayDownload
         ? `The server sent no page, or the navigation was stopped. The tab still shows ${op.mayLook ? clip(from, 200) : "its page"}.`
         : adviceOn(op, failure);
-      throw refusal("navigation_failed", `${clip(failure.url, 200)} did not load: ${failure.error}.`, hint);
+      throw refusal("navigation_failed", `${clip(failure.url, 200)} did not load: ${failure.error}.`, hint, NOT_DONE);
     }
   }
   return arrival(action);

@@ -64,8 +64,14 @@ async function addChanges(action: Action): Promise<void> {
     frame.isDirty = false;
     const patience = frame.id === 0 || acted.has(frame) ? COMPARE_CAP_MS : REPORT_MS / 2;
     op.deadline.extend(patience + REPORT_MS);
-    const { changes, notes = [] } = (await op.tryAsk(patience, frame, "takeChanges")) ?? {};
-    for (const note of notes) if (!action.report.value || !note.includes(action.report.value)) action.note(note);
+    const { changes, notes = [] } =
+      (await op.tryAsk(
+        patience,
+        frame,
+        "takeChanges",
+        action.report.value === undefined && !action.report.fields && !action.report.scroll,
+      )) ?? {};
+    for (const note of notes) action.note(note);
     if (!changes && !frame.isGone && patience === COMPARE_CAP_MS)
       action.note("The page is too busy to say what changed. Take a snapshot.");
     for (const { before, after } of changes ?? []) {

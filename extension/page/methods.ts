@@ -7,10 +7,11 @@ import { backdropBehind, embedder } from "./dom/contrast";
 import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isSmall } from "./dom/dom";
 import { mutations } from "./dom/mutations";
 import { codeBoxesOf } from "./dom/secrets";
-import { announceFocus, type Caret, focus, isPlaced } from "./input/focus";
+import { type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
 import { disarm, hasArrived, hasMissedKeys, holdBackDrag, wasDragHeldBack } from "./input/guard";
 import { press } from "./input/keys";
+import { leave } from "./input/leave";
 import { forgetPendingWork } from "./input/pending";
 import { takePrompts } from "./input/prompts";
 import { paneBeyondPage, scroll } from "./input/scroll";
@@ -183,22 +184,18 @@ export const methods = {
   describeHeld,
   settleHeld,
   forgetPendingWork,
-  async takeChanges() {
+  async takeChanges(withLooks: boolean) {
     forgetPendingWork();
     layoutsReported = mutations.layouts;
     const looks = changedLooks();
     const changes = takeChanges();
-    const notes = looks(changes.every(isOnlyFocus));
+    const notes = withLooks ? looks(changes.every(isOnlyFocus)) : [];
     forgetLooks();
     return { changes, notes: [...notes, ...(await takePrompts())] };
   },
   /** What the field holds, unless the page put the focus somewhere else. */
   focus: (ref: number, caret: Caret) => (focus(elementOf(ref), caret) ? read(elementOf(ref)) : null),
-  blur(ref: number) {
-    const field = ref ? elementOf(ref) : focusedElement();
-    if (field instanceof HTMLElement) field.blur();
-    announceFocus();
-  },
+  blur: (ref: number) => leave(ref ? elementOf(ref) : undefined),
   read: (ref: number) => read(elementOf(ref)),
   readRendered: (ref: number) => rendered().then(() => read(elementOf(ref))),
   setValue: (ref: number, value: string) => setValue(elementOf(ref), value),
@@ -212,6 +209,7 @@ export const methods = {
   beginChoice: (ref: number, value: string) => lists.begin(elementOf(ref), value),
   listState: (ref: number) => lists.stateOf(elementOf(ref)),
   optionFor: (ref: number, isLastLook: boolean) => lists.optionFor(elementOf(ref), isLastLook),
+  offered: (ref: number) => lists.offered(elementOf(ref)),
   scrollList: (ref: number) => lists.scrollOn(elementOf(ref)),
   judgeChoice: (ref: number, value: string) => lists.judge(elementOf(ref), value),
   readSlider: (ref: number) => rendered().then(() => readSlider(elementOf(ref))),

@@ -5,11 +5,11 @@ import { listOf, quote } from "../../base/text";
 import type { FillField, Key } from "../../base/wire.gen";
 import type { Result } from "../../tab/frame";
 import type { Action } from "../action";
-import { FRAME_MS, insertion, namedKey, sendKeys } from "../keyboard";
+import { FRAME_MS, insertion, namedKey, readBack, sendKeys } from "../keyboard";
 import { type Located, locate, targetOf } from "../locate";
 import { click, LEFT_CLICK } from "../pointer";
 import { settle } from "../settle";
-import { enterText } from "./typing";
+import { enterText, isReformatted } from "./typing";
 
 type Option = NonNullable<Result<"optionFor">>;
 
@@ -48,20 +48,47 @@ export async function chooseOptions(action: Action, found: Located, { value, key
 export async function fillSuggesting(action: Action, found: Located, { value, keys }: FillField): Promise<string> {
   const { op } = action;
   const { frame, ref } = found;
+  const before = await op.ask(frame, "read", ref);
   await op.ask(frame, "beginChoice", ref, value);
   const shown = await search(action, found, value, keys);
   const option =
     value && !found.isSearch ? await op.tryAsk(op.deadline.remaining, frame, "optionFor", ref, false) : undefined;
-  if (!option) {
-    if (value)
-      action.note(
-        `${found.mention} holds the text, but nothing was chosen. It may need Enter, or a click on a suggestion.`,
-      );
-    return shown;
-  }
+  if (!option)
+    return found.isSearch || frame.isGone
+      ? unchosen(action, found, shown)
+      : leaveAsText(action, found, value, before.value);
   if (!option.isChosen) await takeOption(action, found, value, option);
   if (!frame.isGone) await conclude(action, found, option.isChosen ? [] : [value], new Map([[value, option.label]]));
   return option.label;
+}
+
+function unchosen(action: Action, { mention }: Located, shown: string): string {
+  if (shown)
+    action.note(`${mention} holds the text, but nothing was chosen. It may need Enter, or a click on a suggestion.`);
+  return shown;
+}
+
+/** A field that takes only its options drops any other text as it is left. */
+async function leaveAsText(action: Action, found: Located, text: string, before: string): Promise<string> {
+  const { op } = action;
+  const { isOpen } = await op.ask(found.frame, "listState", found.ref);
+  const offered = await op.ask(found.frame, "offered", found.ref);
+  await op.ask(found.frame, "blur", found.ref);
+  await settle(action);
+  const now = await readBack(op, found);
+  if (!now?.isInPage || isReformatted(text, now.value))
+    return isOpen && offered ? unchosen(action, found, now?.shown ?? text) : (now?.shown ?? text);
+  if ((await op.ask(found.frame, "whereTaken", found.ref, text)) === "shown") return text;
+  if (now.value && now.value !== before) {
+    action.unconfirmed(`${found.mention} has made ${quote(now.shown)} of the text.`);
+    return now.shown;
+  }
+  throw refusal(
+    "not_found",
+    `${found.mention} takes only its options, and has none that is ${quote(text)}.`,
+    offered || "Type a part of it, to see what it suggests.",
+    now.value === before ? NOT_DONE : {},
+  );
 }
 
 async function search(action: Action, box: Located, text: string, keys: Key[]): Promise<string> {

@@ -3,6 +3,7 @@
 import { words } from "../dom/attributes";
 import { focusedElement, parentOf } from "../dom/dom";
 import { untilYield } from "../dom/memo";
+import { speaksByAria } from "../dom/mutations";
 
 const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio option treeitem");
 const SELECTABLE = words("option tab treeitem row gridcell columnheader rowheader");
@@ -70,7 +71,12 @@ const isBranchDisabled = untilYield((branch: Element): boolean => {
 });
 
 function nativeChecked(element: Element): string | undefined {
-  if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio)$/.test(element.type)) return undefined;
+  if (
+    !(element instanceof HTMLInputElement) ||
+    !/^(checkbox|radio)$/.test(element.type) ||
+    (speaksByAria.has(element) && !element.indeterminate)
+  )
+    return undefined;
   return element.indeterminate && element.type === "checkbox" ? "mixed" : String(element.checked);
 }
 

@@ -3,7 +3,19 @@
 
 declare const ALIASED_MEMBERS: string[];
 
-const OWNERS = [Node, Element, HTMLElement, Document, DocumentFragment, CharacterData, Text, DOMTokenList, Range];
+const OWNERS = [
+  Node,
+  Element,
+  HTMLElement,
+  Document,
+  DocumentFragment,
+  ShadowRoot,
+  MutationRecord,
+  CharacterData,
+  Text,
+  DOMTokenList,
+  Range,
+];
 
 for (const { prototype } of OWNERS) {
   for (const name of ALIASED_MEMBERS) {

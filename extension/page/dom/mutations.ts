@@ -10,6 +10,9 @@ let records: MutationRecord[] = [];
 let waiters: (() => void)[] = [];
 const watched = new WeakSet<Node>();
 
+/** Boxes whose aria-checked the page keeps up. Some of those cancel the click, which leaves the box's own state behind. */
+export const speaksByAria = new WeakSet<Node>();
+
 /** The shadow roots that have changed lately. The document does not list their animations. */
 export const changedRoots = new Set<ShadowRoot>();
 
@@ -25,6 +28,8 @@ export const mutations = {
 const observer = new MutationObserver((batch) => {
   for (const record of batch) {
     if (record.oldValue === "password" && record.attributeName === "type") markSecret(record.target as Element);
+    if (record.attributeName === "aria-checked" && (record.target as Element).ariaChecked)
+      speaksByAria.add(record.target);
     const root = record.target.getRootNode();
     if (root instanceof ShadowRoot && changedRoots.size < MAX_ROOTS) changedRoots.add(root);
   }

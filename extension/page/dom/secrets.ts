@@ -23,6 +23,8 @@ const SECRET_LABEL = new RegExp(
   ].join("|"),
   "i",
 );
+/** Lists say new-password only to keep the browser's own suggestions away. */
+const AUTOFILL_OFF = "[autocomplete=new-password]:is([role=combobox],[aria-autocomplete],[class*=select i] > *)";
 /** In small letters this is a colour. */
 const TAN = /(\b|[a-z])TAN\b/;
 /** Keys that services hand out, which are known by how they begin. */
@@ -83,7 +85,7 @@ export function codeBoxesOf(field: Element): HTMLInputElement[] {
 function asksForSecret(field: HTMLInputElement): boolean {
   return (
     field.type === "password" ||
-    SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "") ||
+    (SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "") && !field.matches(AUTOFILL_OFF)) ||
     isLabelledSecret(field) ||
     codeBoxesOf(field).length > 0 ||
     /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))

@@ -22,6 +22,7 @@ import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
 import { focus } from "./focus";
 import { outward, ownerOf } from "./frames";
 import { arm, hasMissedKeys } from "./guard";
+import { dismissPopupOver } from "./leave";
 import { watchPendingWork } from "./pending";
 
 /** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
@@ -118,6 +119,7 @@ export async function aim(
         ? rangesOf(element, target.name)
         : [];
     point = findPoint(element, surface, attempt, piece);
+    if ("miss" in point && point.miss === "covered") dismissPopupOver(surface);
     if ("miss" in point) return miss(point);
   }
   if (need !== "press" && need !== "point") return take(element, point);

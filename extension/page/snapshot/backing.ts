@@ -19,7 +19,7 @@ export function backingOf(field: Element): HTMLSelectElement | undefined {
     const holdsOthers = at.querySelectorAll("select").length > 1 || at.matches("form,body");
     if (holdsOthers || !isSmall(at, 2000)) break;
     const select = [at.querySelector("select"), at.previousElementSibling].find(isHiddenSelect);
-    const front = select && frontOf(select);
+    const front = select && (frontOf(select) ?? skinOf(select));
     if (front && (front.contains(field) || field.contains(front) || select.nextElementSibling?.contains(field)))
       return select;
   }

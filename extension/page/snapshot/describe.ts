@@ -13,7 +13,7 @@ import { iconOf, statesByClass } from "./classes";
 import { isPartlyDrawn } from "./code-editors";
 import { refOf } from "./refs";
 import { Rows, textNodesOf } from "./rows";
-import { fieldValue, kindOf } from "./values";
+import { fieldValue, isList, kindOf } from "./values";
 import { drawsOnlyPart, hasUndrawnRows } from "./virtual";
 
 const MAX_VALUE = 500;
@@ -64,7 +64,8 @@ export class Describer {
       states.push("partial");
     states.push(...statesByClass(element, states));
     if (!hasWords(name)) {
-      if (role !== "link") line.context = this.context(element);
+      if (role !== "link" && role !== "listbox") line.context = this.context(element);
+      if (line.context === line.value) line.context = undefined;
       if (role !== "link" && !line.context && READABLE_ID.test(element.id)) states.push(`id=${element.id}`);
       else if (/^(button|link|tab|menuitem)$/.test(role)) states.push(...iconOf(element));
     }
@@ -157,7 +158,9 @@ export function hintsOf(element: Element): string {
 /** A few words on an element, for a message. */
 export function mention(element: Element): string {
   const role = roleOf(element);
-  const text = (role && nameOf(element, role)) || readableText(element, MAX_CONTEXT);
+  const text =
+    (role && nameOf(element, role)) ||
+    readableText(element, MAX_CONTEXT, undefined, (part) => part !== element && isList(part));
   const id = element.getAttribute("id");
   const mark = id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : "";
   const what = role || `<${element.localName}${clip(mark, 40).replace(/[^\w#.…-]/g, "")}>`;

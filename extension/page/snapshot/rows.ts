@@ -184,7 +184,11 @@ export function textNodesOf(row: Element): Text[] {
     if (found.length >= MAX_CHUNKS) return;
     if (node instanceof Text) {
       if (/\S/.test(node.data)) found.push(node);
-    } else if (node instanceof Element && !NOT_ROW_TEXT.has(node.localName) && node.role !== "button") {
+    } else if (
+      node instanceof Element &&
+      !NOT_ROW_TEXT.has(node.localName) &&
+      !/^(button|listbox|menu)$/.test(node.getAttribute("role") ?? "")
+    ) {
       if (!node.hasAttribute("contenteditable") && !node.hasAttribute("aria-live")) eachChild(node, visit);
     }
   };

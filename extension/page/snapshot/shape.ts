@@ -18,6 +18,7 @@ import type { Traits } from "./walk";
 const REGION =
   /^(main|navigation|banner|contentinfo|complementary|search|form|region|dialog|alertdialog|tabpanel|table|grid|treegrid|radiogroup)$/;
 const WIDGET = /^(menu|menubar|tablist|tree|toolbar|log|feed|progressbar|meter)$/;
+const MAX_FACELESS = 70;
 /** Roles whose first text is their name. */
 const SPEAKING = /^(heading|listitem|clickable|alert|status|tooltip|timer)$/;
 
@@ -39,8 +40,7 @@ export function arrange(item: Item, children: Item[], traits: Traits, describer:
     !traits.role ||
     (takesClicks && !SPEAKING.test(traits.role) && !REGION.test(traits.role) && traits.role !== "row")
   ) {
-    if (!item.wantsRef || (takesClicks && !traits.scrolls && children.length === 1 && isOperable(children[0])))
-      return children;
+    if (!item.wantsRef || (takesClicks && !traits.scrolls && onlyWraps(element, children))) return children;
     line.role = takesClicks ? "clickable" : "group";
   }
   const role = line.role ?? "";
@@ -70,6 +70,11 @@ export function arrange(item: Item, children: Item[], traits: Traits, describer:
   const isKnown = SPEAKING.test(role) || WIDGET.test(role) || role === "article";
   const hasContent = item.children.length > 0 || Boolean(line.value) || (isKnown && Boolean(line.name));
   return item.wantsRef || (hasContent && (isKnown || line.name)) ? [item] : children;
+}
+
+function onlyWraps(element: Element, children: Item[]): boolean {
+  const isGroup = children.length === 2 && element.clientHeight < 50 && !element.hasAttribute("draggable");
+  return (children.length === 1 || isGroup) && children.every(isOperable);
 }
 
 /** A listener on something with many parts serves those parts. */
@@ -122,10 +127,32 @@ export function flatten(items: Item[], describer: Describer, params: Partial<Wal
       }
       lines.push(line);
     }
-    for (const child of children) add(child, shown ? depth + 1 : depth);
+    addAll(children, shown ? depth + 1 : depth);
   };
-  for (const item of items) add(item, 0);
+  // The cells of a heat map or a drawing say nothing one by one.
+  const addAll = (siblings: Item[], depth: number): void => {
+    for (let at = 0; at < siblings.length; ) {
+      let end = at;
+      while (isFaceless(siblings[end])) end++;
+      const isCut = end - at > MAX_FACELESS && !params.search && !params.includeHidden;
+      for (const item of siblings.slice(at, isCut ? at + 2 : Math.max(end, at + 1))) add(item, depth);
+      if (isCut)
+        lines.push({ depth, role: `(${end - at - 2} more without a name)`, screen: siblings[at]?.line.screen });
+      at = Math.max(end, at + 1);
+    }
+  };
+  addAll(items, 0);
   return lines;
+}
+
+function isFaceless(item: Item | undefined): boolean {
+  return (
+    item?.line.role === "clickable" &&
+    !item.line.name &&
+    !item.line.context &&
+    !item.line.states?.length &&
+    item.children.length === 0
+  );
 }
 
 function shortURL(link: HTMLAnchorElement): string {

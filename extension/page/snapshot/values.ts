@@ -3,6 +3,7 @@
 import { roleOf } from "../aria/role";
 import { isMicroscopic } from "../dom/contrast";
 import { allElements, closest, editContextOf, shadowOf } from "../dom/dom";
+import { speaksByAria } from "../dom/mutations";
 import { isSecret } from "../dom/secrets";
 import { isShown, readableText } from "../dom/visibility";
 import { backingOf, frontOf } from "./backing";
@@ -22,7 +23,7 @@ export function kindOf(element: Element): FieldKind {
     if (/^(button|submit|reset|image|hidden)$/.test(element.type)) return "";
     if (element.type === "checkbox") return "toggle";
     if (element.type === "radio" || element.type === "file") return element.type;
-    const isFixed = element.readOnly || element.ariaReadOnly === "true";
+    const isFixed = element.readOnly || element.ariaReadOnly === "true" || element.inputMode === "none";
     return isFixed && (element.role === "combobox" || isDropdown(element)) ? "choice" : "text";
   }
   if (element instanceof HTMLTextAreaElement) return codeEditorOf(element) ? "editor" : "text";
@@ -65,11 +66,12 @@ export function fieldOf(element: Element): Element {
   const fields = inner.filter(
     (at) => kindOf(at) && !at.parentElement?.isContentEditable && !at.ariaHidden && isShown(at),
   );
-  return fields.length === 1 && fields[0] ? fields[0] : element;
+  if (fields.length === 1 && fields[0]) return fields[0];
+  return element.closest("[role=listbox],[role=menu]") ? element : (element.closest("[role=combobox]") ?? element);
 }
 
 export function isOn(element: Element): boolean {
-  if (element instanceof HTMLInputElement) return element.checked;
+  if (element instanceof HTMLInputElement && !speaksByAria.has(element)) return element.checked;
   return element.ariaChecked === "true" || element.ariaPressed === "true";
 }
 
@@ -145,5 +147,6 @@ function editorText(editor: Element): string {
 
 /** Whether typing in the field brings up a list to choose from. */
 export function offersChoices(field: Element): boolean {
-  return roleOf(field) === "combobox" || /list|both/.test(field.ariaAutoComplete ?? "");
+  if (roleOf(field) === "combobox" || /list|both/.test(field.ariaAutoComplete ?? "")) return true;
+  return field.matches("[class*=select i] > input,[class*=search i] > input") && backingOf(field) !== undefined;
 }

@@ -51,7 +51,7 @@ export function pick<E extends Element>(
   return undefined;
 }
 
-function listed(names: string[]): string {
+export function listed(names: string[]): string {
   return (
     names.slice(0, MAX_LISTED).map(quote).join(", ") +
     (names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "")

@@ -9,9 +9,10 @@ import { refOf } from "../snapshot/refs";
 import { Rows } from "../snapshot/rows";
 import { isList, kindOf } from "../snapshot/values";
 import { showingText } from "../target/text";
-import { type Choice, choicesIn, noOption, pick } from "./choices";
+import { type Choice, choicesIn, listed, noOption, pick } from "./choices";
 import { choicesOf, declaredLists, isMarked, Surroundings } from "./options";
 
+const NOTHING = /^no (results?|match|options?|data|items?)/i;
 const CONFIRMS = /^(apply|ok|done|save|confirm|确定|確定|übernehmen|appliquer|aplicar)$/i;
 
 /** One value on its way into a widget. */
@@ -118,7 +119,7 @@ function offer(field: Element): Choice[] {
   const choices = choicesOf(field, before);
   for (const { element, fullName } of choices) {
     lists.add(element);
-    current.offered.add(fullName);
+    if (fullName && !NOTHING.test(fullName)) current.offered.add(fullName);
   }
   return choices;
 }
@@ -152,6 +153,11 @@ export function stateOf(field: Element): { isOpen: boolean; search?: number; con
     search: search ? refOf(search, new Rows()) : undefined,
     confirm: confirm && mention(confirm),
   };
+}
+
+export function offered(field: Element): string {
+  const names = [...workOn(field).current.offered];
+  return names.length > 0 ? `It suggested ${listed(names)}.` : "";
 }
 
 /** The option to click. On the last look a looser match counts, and none is an error. */
