@@ -209,6 +209,7 @@ export const methods = {
   beginChoice: (ref: number, value: string) => lists.begin(elementOf(ref), value),
   listState: (ref: number) => lists.stateOf(elementOf(ref)),
   optionFor: (ref: number, isLastLook: boolean) => lists.optionFor(elementOf(ref), isLastLook),
+  heldWith: (ref: number, label: string) => lists.heldWith(elementOf(ref), label),
   offered: (ref: number) => lists.offered(elementOf(ref)),
   scrollList: (ref: number) => lists.scrollOn(elementOf(ref)),
   judgeChoice: (ref: number, value: string) => lists.judge(elementOf(ref), value),

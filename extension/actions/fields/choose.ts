@@ -1,7 +1,7 @@
 // Lists that a page draws itself: open, find the option, click it, close, and see what the page has made of it.
 
 import { isRefusal, NOT_DONE, Refusal, refusal } from "../../base/failure";
-import { listOf, quote } from "../../base/text";
+import { fold, listOf, quote } from "../../base/text";
 import type { FillField, Key } from "../../base/wire.gen";
 import type { Result } from "../../tab/frame";
 import type { Action } from "../action";
@@ -9,7 +9,8 @@ import { FRAME_MS, insertion, namedKey, readBack, sendKeys } from "../keyboard";
 import { type Located, locate, targetOf } from "../locate";
 import { click, LEFT_CLICK } from "../pointer";
 import { settle } from "../settle";
-import { enterText, isReformatted } from "./typing";
+import { isReformatted } from "./reformat";
+import { type Entry, enterText } from "./typing";
 
 type Option = NonNullable<Result<"optionFor">>;
 
@@ -41,7 +42,18 @@ export async function chooseOptions(action: Action, found: Located, { value, key
     throw error;
   }
   if (op.hasGivenInput && !frame.isGone) await conclude(action, found, clicked, labels);
-  return [...labels.values()].join(", ");
+  return allHeld(action, found, [...labels.values()]);
+}
+
+/** A widget for several values adds to those that it has. */
+async function allHeld(action: Action, { frame, ref, mention }: Located, chosen: string[]): Promise<string> {
+  const held = (await action.op.tryAsk(FRAME_MS, frame, "heldWith", ref, chosen[0] ?? "")) ?? [];
+  const earlier = held.filter((label) => !chosen.map(fold).includes(fold(label)));
+  if (held.length <= chosen.length) return chosen.join(", ");
+  action.note(
+    `${mention} keeps what it had: ${earlier.map(quote).join(", ")}. To drop a value, click what removes it.`,
+  );
+  return held.join(", ");
 }
 
 /** A field with suggestions may take free text, or only what it suggests. */
@@ -50,7 +62,7 @@ export async function fillSuggesting(action: Action, found: Located, { value, ke
   const { frame, ref } = found;
   const before = await op.ask(frame, "read", ref);
   await op.ask(frame, "beginChoice", ref, value);
-  const shown = await search(action, found, value, keys);
+  const shown = await search(action, found, { text: value, keys });
   const option =
     value && !found.isSearch ? await op.tryAsk(op.deadline.remaining, frame, "optionFor", ref, false) : undefined;
   if (!option)
@@ -91,9 +103,9 @@ async function leaveAsText(action: Action, found: Located, text: string, before:
   );
 }
 
-async function search(action: Action, box: Located, text: string, keys: Key[]): Promise<string> {
+async function search(action: Action, box: Located, entry: Omit<Entry, "caret">): Promise<string> {
   await action.op.ask(box.frame, "aimAgain", box.ref);
-  const shown = await enterText(action, box, { text, keys, caret: "all" });
+  const shown = await enterText(action, box, { ...entry, caret: "all" });
   // Until the list has caught up, it shows the options for an earlier text.
   await settle(action);
   return shown;
@@ -109,12 +121,13 @@ async function findOption(action: Action, found: Located, label: string, keys: K
     await click(action, { target: targetOf(ref), ...LEFT_CLICK });
     await settle(action);
   };
-  if (found.kind === "text") await search(action, found, label, keys);
-  else await open();
+  if (found.kind === "text") await search(action, found, { text: label, keys, isSearch: true });
+  // A field may take no search while it holds a choice.
+  if (found.kind !== "text" || (await op.ask(frame, "read", ref)).value === "") await open();
   let option = await look();
   const box = found.kind === "text" ? undefined : (await op.ask(frame, "listState", ref)).search;
   if (!option && box) {
-    await search(action, await locate(op, targetOf(box), "edit"), label, keys);
+    await search(action, await locate(op, targetOf(box), "edit"), { text: label, keys, isSearch: true });
     option = await look();
   }
   for (let pages = 0, until = performance.now() + LATE_OPTIONS_MS; !option; pages++) {
@@ -191,6 +204,6 @@ async function putBack(action: Action, found: Located, typed: string | undefined
   await close(action, found);
   const now = await op.tryAsk(FRAME_MS, found.frame, "readRendered", found.ref);
   if (typed === undefined || !now?.isInPage || now.value === typed) return;
-  await search(action, found, typed, insertion(typed));
+  await search(action, found, { text: typed, keys: insertion(typed) });
   await close(action, found);
 }

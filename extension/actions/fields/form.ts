@@ -9,8 +9,9 @@ import { type Located, locate, targetOf } from "../locate";
 import { click, LEFT_CLICK } from "../pointer";
 import { settle } from "../settle";
 import { chooseOptions, fillSuggesting } from "./choose";
+import { isReformatted } from "./reformat";
 import { slide } from "./slider";
-import { enterText, isReformatted, noteIfSecret, setWhole } from "./typing";
+import { enterText, noteIfSecret, setWhole } from "./typing";
 
 const ON = /^(true|on|yes|1|checked)$/i;
 const OFF = /^(false|off|no|0|unchecked|)$/i;
@@ -26,7 +27,7 @@ export async function fill(action: Action, { fields }: FillParams): Promise<void
   // Leaving a field, or setting a later one, can undo it.
   action.onceSettled(async () => {
     const checks = [...typed.values()].map(({ found, outcome }) =>
-      recording(action, outcome, () => recheck(action, found, outcome)),
+      recording(action, outcome, () => recheck(action, found, outcome, outcome === outcomes.at(-1))),
     );
     for (const check of await Promise.allSettled(checks)) if (check.status === "rejected") throw check.reason;
   });
@@ -59,7 +60,7 @@ async function recording(action: Action, outcome: FieldOutcome, work: () => Prom
   }
 }
 
-async function recheck({ op }: Action, found: Located, outcome: FieldOutcome): Promise<void> {
+async function recheck({ op }: Action, found: Located, outcome: FieldOutcome, isLast: boolean): Promise<void> {
   const now = await op.tryAsk(op.deadline.remaining, found.frame, "read", found.ref);
   if (!now?.isInPage || now.shown === outcome.value) return;
   if (!isReformatted(outcome.value, now.shown)) {
@@ -70,7 +71,11 @@ async function recheck({ op }: Action, found: Located, outcome: FieldOutcome): P
     )
       return;
     const message = `${found.mention} took the value, and the page then changed it to ${quote(now.shown)}.`;
-    throw refusal("not_actionable", message, "If a later field resets it, set that one first.");
+    throw refusal(
+      "not_actionable",
+      message,
+      isLast ? "It may have limits, or a form of its own." : "If a later field resets it, set that one first.",
+    );
   }
   outcome.value = now.shown;
 }

@@ -6,11 +6,12 @@ import type { Key, TypeParams } from "../../base/wire.gen";
 import type { Result } from "../../tab/frame";
 import type { PageOperation } from "../../tab/page-operation";
 import type { Action } from "../action";
-import { BACKSPACE, ENTER, FRAME_MS, insertion, KeysLost, readBack, sendKeys } from "../keyboard";
+import { BACKSPACE, ENTER, FRAME_MS, insertion, KeysLost, namedKey, readBack, sendKeys } from "../keyboard";
 import { type Located, locate, locateFocus, targetOf, whenFound } from "../locate";
 import { click, LEFT_CLICK } from "../pointer";
 import { settle } from "../settle";
 import { hasLines, placeCaret, showsEndOf, writeInEditor } from "./editor";
+import { isReformatted } from "./reformat";
 import { selectIn } from "./selection";
 
 type Reading = Result<"read">;
@@ -30,8 +31,15 @@ export async function type(action: Action, params: TypeParams): Promise<void> {
   if (replace) action.report.value = await replacePiece(action, found, replace, { text, keys, caret: "keep" });
   else if (found.kind === "direct" || found.kind === "select")
     action.report.value = await setWhole(action, found, text);
-  else
-    action.report.value = await enterText(action, found, { text, keys, caret: clear ? "all" : named ? "end" : "keep" });
+  else {
+    // Typing at a sheet's cursor replaces the cell.
+    const replaces = clear || (!named && found.role === "gridcell");
+    action.report.value = await enterText(action, found, {
+      text,
+      keys,
+      caret: replaces ? "all" : named ? "end" : "keep",
+    });
+  }
   if (!submit) return;
   // The focus may have moved on to something that Enter operates.
   if (!action.consent.permit.isSanctioned) await op.consenting(() => action.consent.vet(found, { key: ENTER }));
@@ -39,7 +47,7 @@ export async function type(action: Action, params: TypeParams): Promise<void> {
   await sendKeys(op, found, [ENTER]);
   action.onceSettled(async () => {
     const now = await op.tryAsk(FRAME_MS, found.frame, "read", found.ref);
-    if (now?.isInPage && !now.isProxy && now.shown !== action.report.value)
+    if (now?.isInPage && found.role !== "gridcell" && !now.isProxy && now.shown !== action.report.value)
       action.note(`After Enter the field ${now.value ? `holds ${quote(now.shown)}` : "is empty"}.`);
   });
 }
@@ -74,6 +82,8 @@ export interface Entry {
   caret: "keep" | "end" | "all";
   /** The whole value that is to come of it, where that is known and is not the text itself. */
   wanted?: string;
+  /** It only narrows a list, so what the field makes of it does not matter. */
+  isSearch?: boolean;
 }
 
 /** Enters text into a field or an editor, and returns what it shows. */
@@ -96,6 +106,7 @@ export async function enterText(action: Action, aimed: Located, entry: Entry): P
     if (!(error instanceof KeysLost)) throw error;
     await sendTheRest(op, found, caret === "all" ? text : before.value + text, before.value, error);
   }
+  if (entry.isSearch) return text;
   let after = await readAgain(op, found);
   if (
     after &&
@@ -219,25 +230,19 @@ async function focusField(action: Action, aimed: Located, caret: Entry["caret"])
     await op.tryAsk(FRAME_MS, aimed.frame, "nextFrame");
     focused = await focus(await locateFocus(op));
   }
+  if (!focused && aimed.role === "gridcell") {
+    await click(action, { target: targetOf(aimed.ref), ...LEFT_CLICK });
+    await op.tryAsk(FRAME_MS, aimed.frame, "nextFrame");
+    if (!takesText(await locateFocus(op))) await sendKeys(op, aimed, [namedKey("F2", 113)]);
+    await settle(action);
+    focused = await focus(await locateFocus(op));
+  }
   if (focused) return focused;
   throw refusal(
     "not_actionable",
     `${aimed.mention} does not take text.`,
     "Name a text field or an editor; a cell may open one on a double click. For a single key, use press (press_key).",
   );
-}
-
-/** A mask adds and drops punctuation and changes letter case, but keeps every letter and digit in order. */
-export function isReformatted(text: string, value: string): boolean {
-  if (coreOf(text) === "") return text === "" && coreOf(value) === "";
-  // A number without its sign, or with its decimal point elsewhere, is another number.
-  const [, sign, whole, fraction] = /^(-?)(\d*)(?:[.,](\d\d?))?$/.exec(text) ?? [];
-  if (sign && !/[-−(]/.test(value)) return false;
-  const [, units, cents] = /^\D*(\d{1,3}(?:[.,\s']?\d{3})*)[.,](\d\d?)\D*$/.exec(value) ?? [];
-  if (whole !== undefined && units)
-    return Number(`${coreOf(units)}.${cents}`) === Number(`${whole || 0}.${fraction ?? 0}`);
-  if (fraction && !new RegExp(`${whole?.slice(-1)}\\D+${fraction}`).test(value)) return false;
-  return coreOf(value).includes(coreOf(text));
 }
 
 const LIMITS = "The field may limit the length or the characters.";

@@ -29,7 +29,9 @@ export function noteMessages(batch: MutationRecord[]): boolean {
 
 /** The messages that are shown now, and were not before. */
 export function takeMessages(): string[] {
-  const places = [...pending].filter((element) => element.isConnected && isMessage(element));
+  const places = [...pending].filter(
+    (element) => element.isConnected && isSmall(element, MAX_ELEMENTS) && isMessage(element),
+  );
   pending.clear();
   const texts = places.flatMap((element) => {
     const text = clip(readableText(element, MAX_TEXT), MAX_TEXT);
@@ -43,7 +45,9 @@ export function takeMessages(): string[] {
 }
 
 function isMessage(element: Element): boolean {
-  if (element.closest("[role=tooltip],[role=menu],[role=listbox],[contenteditable],nav,button,a")) return false;
+  if (element.closest("[role=tooltip],[role=menu],[role=listbox],[contenteditable],nav,button,a,[class*=picker i]"))
+    return false;
+  if (element.matches("[role$=dialog]") || element.querySelector("[role$=dialog],input,select,textarea")) return false;
   if (
     element.matches("[role=alert],[role=status]") ||
     element.querySelector("[role=alert],[role=status]") ||

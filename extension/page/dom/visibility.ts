@@ -87,7 +87,7 @@ function clipOf(element: Element, style: CSSStyleDeclaration, position: string, 
   if (style.contentVisibility === "hidden") return "shut";
   const { width, height, right, bottom, left, top } = box;
   if ((width <= 1 || height <= 1) && style.overflow !== "visible")
-    return width > 0 === height > 0 || editContextOf(element) ? "tiny" : "shut";
+    return Math.max(width, height) < MIN_LINE_PIXELS || editContextOf(element) ? "tiny" : "shut";
   if (height < MIN_LINE_PIXELS && (style.transform !== "none" || style.scale !== "none")) {
     const isShrunk = width + height === 0 || (element as HTMLElement).offsetHeight > 2 * MIN_LINE_PIXELS;
     if (isShrunk) return isAnimated(element) ? "" : "shut";

@@ -61,7 +61,10 @@ function wrapperOf(field: Element): Element | undefined {
   let wrapper: Element | undefined;
   for (let at = parentOf(field), climbed = 0; at && climbed < 3; at = parentOf(at), climbed++) {
     if (at.matches("body,html,form,main,dialog,fieldset,[role=dialog]") || !isSmall(at, MAX_WIDGET)) break;
-    if (at.querySelectorAll("input:not([type=hidden],[aria-hidden]),select,textarea:not([aria-hidden])").length > 1)
+    if (
+      at.querySelectorAll("input:not([type=hidden],[aria-hidden]),select:not([hidden]),textarea:not([aria-hidden])")
+        .length > 1
+    )
       break;
     const { width, height } = at.getBoundingClientRect();
     if (kindOf(field) !== "editor" && !(field instanceof HTMLTextAreaElement) && height > MAX_FIELD_HEIGHT && width > 0)

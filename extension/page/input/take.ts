@@ -18,11 +18,12 @@ import { type FieldKind, fieldOf, isDropdown, kindOf, offersChoices } from "../s
 import { resolve } from "../target/target";
 import { rangesOf } from "../target/text";
 import { placeOf } from "../target/within";
+import { isProxy } from "../widgets/text";
 import { coveredBy, findPoint, isMoving, type Miss, surfaceOf } from "./aim";
 import { focus } from "./focus";
 import { outward, ownerOf } from "./frames";
 import { arm, hasMissedKeys } from "./guard";
-import { dismissPopupOver } from "./leave";
+import { dismissPopupOver, leave } from "./leave";
 import { watchPendingWork } from "./pending";
 
 /** What an action needs of its element. "exist" takes it as it is, and "show" only scrolls to it. */
@@ -51,6 +52,7 @@ export interface Aim {
 export type Obstacle = Miss & { mention: string; holder?: number };
 
 const MAX_MOVING_ATTEMPTS = 20;
+const FOCUSED_ATTEMPTS = 5;
 const MAX_ROW = 60;
 
 /** What the last action was about, which tells how long to wait for its outcome. */
@@ -104,7 +106,8 @@ export async function aim(
     (element.matches("[readonly]") || element.ariaReadOnly === "true")
   ) {
     // Fields that ward off autofill drop the attribute once they have the focus.
-    focus(element, "keep");
+    if (attempt === 0) focus(element, "keep");
+    else if (attempt === FOCUSED_ATTEMPTS) leave(element);
     if (element.matches("[readonly]") || element.ariaReadOnly === "true") return miss({ miss: "readOnly" });
   }
   let point: Point | Miss = { x: target.x ?? 0, y: target.y ?? 0 };
@@ -119,6 +122,15 @@ export async function aim(
         ? rangesOf(element, target.name)
         : [];
     point = findPoint(element, surface, attempt, piece);
+    // A terminal keeps the field that takes its keys out of sight.
+    if (
+      "miss" in point &&
+      point.miss === "offscreen" &&
+      need === "edit" &&
+      kindOf(element) === "text" &&
+      isProxy(element)
+    )
+      return take(element);
     if ("miss" in point && point.miss === "covered") dismissPopupOver(surface);
     if ("miss" in point) return miss(point);
   }

@@ -3,7 +3,7 @@
 const STATE = /(?:^|\s)(?!not?-|un)(?:[\w-]*[-_])?(selected|active|current|checked|disabled)(?=\s|$)/gi;
 const CHOSEN = /^(selected|active|current|checked|pressed|expanded)$/;
 const KNOWN_ICON =
-  /(?<![a-z])(prev(ious)?|next|close|clear|delete|remove|destroy|trash|edit|pencil|add|plus|minus|menu|more|filter|search|sort|resize|settings|expand|collapse|copy|download|upload|share|star|refresh|play|pause|calendar|(arrow|chevron|caret|angle)-?(up|down|left|right))(?![a-z])/i;
+  /(?<![a-z])(prev(ious)?|next|close|clear|delete|remove|destroy|trash|edit|pencil|add|plus|minus|menu|more|filter|search|sort|resize|settings|expand|collapse|copy|download|upload|share|star|refresh|play|pause|calendar|(arrow|chevron|caret|angle)-?(up|down|left|right))(?![a-z])/gi;
 const ICON_SET =
   /^(?:.*icons?|fa|bi|mdi|ti|ri|pi|ph|lucide|feather|tabler)[-_]+(?!(?:solid|regular|light|brands|fw|lg|sm|xs|small|large|only|button|wrapper|container)$)(.+)/i;
 const NO_MEANING =
@@ -41,7 +41,7 @@ export function iconOf(element: Element): string[] {
   const candidates = [
     ...classes.map((name) => ICON_SET.exec(name)?.[1]),
     ...given.map((name) => name && (ICON_SET.exec(name)?.[1] ?? name)),
-    KNOWN_ICON.exec(classes.filter(isOwn).join(" "))?.[0],
+    classes.filter(isOwn).join(" ").match(KNOWN_ICON)?.at(-1),
     element.getAttribute("id"),
     ...["data-action", "data-command", "data-testid", "name"].map((name) => element.getAttribute(name)),
     ...classes
@@ -49,7 +49,7 @@ export function iconOf(element: Element): string[] {
       .map((name) => name.replace(/^(btn|button|js)[-_]/, ""))
       .filter((name) => !NO_MEANING.test(name))
       .reverse(),
-    KNOWN_ICON.exec(classes.join(" "))?.[0],
+    classes.join(" ").match(KNOWN_ICON)?.at(-1),
   ];
   const word = candidates.find((candidate) => WORD.test(candidate ?? ""));
   return word ? [`icon=${word.toLowerCase()}`] : [];

@@ -56,13 +56,10 @@ export function changedLooks(): (isAllElseSame: boolean) => string[] {
     const notes = selection && selection !== was.selection ? [`The selection is ${selection}.`] : [];
     if (!isAllElseSame) return notes;
     const focused = focusedElement();
-    if (
-      focused &&
-      focused !== was.focused &&
-      focused !== document.body &&
-      !contains(focused, target) &&
-      !contains(target.matches("body,html") ? focused.ownerDocument.head : target, focused)
-    )
+    const isOnTarget =
+      focused && (contains(focused, target) || (!target.matches("body,html") && contains(target, focused)));
+    // In a grid the focus is the cursor.
+    if (focused && focused !== was.focused && focused !== document.body && (!isOnTarget || focused.role === "gridcell"))
       notes.push(`The focus is on ${mention(focused)}.`);
     const [scroller] = was.scrolled.find(([at, top]) => Math.abs(at.scrollTop - top) > 1) ?? [];
     if (scroller) notes.push(`It has scrolled to y=${Math.round(scroller.scrollTop)}.`);

@@ -47,7 +47,8 @@ const spanning = new WeakMap<Element, string>();
 
 /** A row of data is one line, with its controls under it. A row that only lays things out is none. */
 export function arrangeRow(row: Item): Item[] {
-  const cells = row.children;
+  // Handles that resize the columns stand between the cells.
+  const cells = row.children.filter(({ line }) => line.name || !line.states?.includes("icon=resize"));
   const partsOf = (cell: Item): Item[] => (CELL.test(cell.line.role ?? "") ? cell.children : [cell]);
   const isFlat = (part: Item): boolean =>
     part.children.every((child) => child.children.length === 0) && part.line.role !== "table";

@@ -2,7 +2,7 @@
 
 import { roleOf } from "../aria/role";
 import { isMicroscopic } from "../dom/contrast";
-import { allElements, closest, editContextOf, shadowOf } from "../dom/dom";
+import { allElements, closest, editContextOf, isSmall, shadowOf } from "../dom/dom";
 import { speaksByAria } from "../dom/mutations";
 import { isSecret } from "../dom/secrets";
 import { isShown, readableText } from "../dom/visibility";
@@ -60,7 +60,7 @@ export function fieldOf(element: Element): Element {
   if (element instanceof HTMLSelectElement) return frontOf(element) ?? element;
   const kind = kindOf(element);
   if (kind === "editor") return closest(element, (at) => !at.parentElement?.isContentEditable) ?? element;
-  if (kind) return element;
+  if (kind) return sliderFor(element) ?? element;
   const shadow = shadowOf(element);
   const inner = [...allElements(element), ...(shadow ? allElements(shadow) : [])];
   const fields = inner.filter(
@@ -68,6 +68,16 @@ export function fieldOf(element: Element): Element {
   );
   if (fields.length === 1 && fields[0]) return fields[0];
   return element.closest("[role=listbox],[role=menu]") ? element : (element.closest("[role=combobox]") ?? element);
+}
+
+/** The slider that is drawn for a field which only carries its value. */
+function sliderFor(field: Element): Element | undefined {
+  if (!field.matches("input[readonly]") || field.clientWidth > 2) return undefined;
+  const drawn = [field.previousElementSibling, field.nextElementSibling].flatMap((at) =>
+    at && isSmall(at, 200) ? [...allElements(at)] : [],
+  );
+  const sliders = drawn.filter((at) => kindOf(at) === "slider");
+  return sliders.length === 1 ? sliders[0] : undefined;
 }
 
 export function isOn(element: Element): boolean {
@@ -99,7 +109,9 @@ export function fieldValue(element: Element): string {
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element.role === "combobox") {
     const backing = backingOf(element);
-    return backing ? fieldValue(backing) : readableText(element, 200, undefined, isList);
+    return backing
+      ? fieldValue(backing)
+      : readableText(element, 200, undefined, (part) => isList(part) || part.localName === "label");
   }
   return element.ariaValueText ?? element.ariaValueNow ?? "";
 }
@@ -147,6 +159,12 @@ function editorText(editor: Element): string {
 
 /** Whether typing in the field brings up a list to choose from. */
 export function offersChoices(field: Element): boolean {
-  if (roleOf(field) === "combobox" || /list|both/.test(field.ariaAutoComplete ?? "")) return true;
+  if (field.ariaHasPopup === "dialog") return false;
+  if (
+    roleOf(field) === "combobox" ||
+    field.ariaHasPopup === "listbox" ||
+    /list|both/.test(field.ariaAutoComplete ?? "")
+  )
+    return true;
   return field.matches("[class*=select i] > input,[class*=search i] > input") && backingOf(field) !== undefined;
 }

@@ -280,7 +280,8 @@ export class Walker {
 
   private container(element: Element, traits: Traits, style: CSSStyleDeclaration, flow: Flow, context: Context): void {
     const children = this.inside(element, style, context, CELL.test(traits.role));
-    if (children.length === 0 && !showsText(context.sight)) return;
+    if (children.length === 0 && (!showsText(context.sight) || (traits.click && !traits.role && hasNoRoom(element))))
+      return;
     const marker = traits.role === "listitem" && markerOf(element, style);
     const [first] = children;
     if (marker && first && isText(first)) first.line.name = `${marker} ${first.line.name}`;
@@ -323,6 +324,15 @@ export interface Traits {
   click: Clickability;
   scrolls: boolean;
   isBlock: boolean;
+}
+
+function hasNoRoom(element: Element): boolean {
+  return (
+    [element, ...element.children].every((at) => {
+      const { width, height } = at.getBoundingClientRect();
+      return width * height === 0;
+    }) && [":before", ":after"].every((part) => getComputedStyle(element, part).content === "none")
+  );
 }
 
 function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {

@@ -1,15 +1,16 @@
 // Choosing in a list that the page draws itself, judged by what the page shows afterwards.
 
 import { coreOf, fold, hasWholeWords, quote } from "../../base/text";
-import { closest, contains, focusedElement, isSmall, parentOf, renderedWithin } from "../dom/dom";
+import { closest, contains, focusedElement, parentOf, renderedWithin } from "../dom/dom";
 import { isShown, readableText, showsText, visibilityOf } from "../dom/visibility";
-import { backingOf, skinOf } from "../snapshot/backing";
+import { backingOf } from "../snapshot/backing";
 import { mention } from "../snapshot/describe";
 import { refOf } from "../snapshot/refs";
 import { Rows } from "../snapshot/rows";
-import { isList, kindOf } from "../snapshot/values";
+import { kindOf } from "../snapshot/values";
 import { showingText } from "../target/text";
 import { type Choice, choicesIn, listed, noOption, pick } from "./choices";
+import { Face } from "./face";
 import { choicesOf, declaredLists, isMarked, Surroundings } from "./options";
 
 const NOTHING = /^no (results?|match|options?|data|items?)/i;
@@ -20,7 +21,7 @@ interface Choosing {
   label: string;
   /** The option of the hidden select that the widget stands for. */
   native?: HTMLOptionElement;
-  widget: Element;
+  face: Face;
   display: string;
   /** The labels that the list has shown. */
   offered: Set<string>;
@@ -29,8 +30,9 @@ interface Choosing {
 
 interface Work {
   before: Surroundings;
-  /** The lists and options that have been seen. What they show is no part of the widget's own display. */
-  lists: Set<Element>;
+  face: Face;
+  /** What has held the options. */
+  holders: Set<Element | null>;
   byValue: Map<string, Choosing>;
   current: Choosing;
   scrolled?: number;
@@ -47,78 +49,42 @@ function workOn(field: Element): Work {
 /** Gives the label to search for, and whether the widget holds it already. */
 export function begin(field: Element, value: string): { label: string; isChosen: boolean } {
   const select = backingOf(field);
-  const native = select && pick(choicesIn(select), value, field, false)?.element;
+  const listedAs = select && pick(choicesIn(select), value, field, false)?.element;
   const earlier = works.get(field);
-  const isOpen = earlier && choicesOf(field, earlier.before).length > 0;
-  const lists = new Set(isOpen ? earlier.lists : []);
-  const widget = widgetOf(field);
-  const current = {
-    label: native?.label ?? value,
-    native,
-    widget,
-    display: displayOf(field, widget, lists),
-    offered: new Set<string>(),
-  };
-  const before = isOpen ? earlier.before : new Surroundings(field);
-  works.set(field, { before, lists, current, byValue: new Map(earlier?.byValue).set(value, current) });
-  const isChip = (part: Element): boolean => !isInList(part, lists) && !part.closest("label,[aria-live]");
-  const isShownAlready =
-    field.role !== "listbox" &&
-    showingText(value, true, widget).some(
-      (part) => fold(readableText(part, 200)).replace(/\s*[×✕x]$|^×\s*/, "") === fold(value) && isChip(part),
-    );
-  return { label: current.label, isChosen: native ? native.selected : isShownAlready };
+  const isOpen = earlier !== undefined && isStillOpen(field, earlier);
+  const face = isOpen ? earlier.face : new Face(field);
+  const label = listedAs?.label || value;
+  // A select without a choice has its first option selected, and then says nothing of the widget.
+  const native = listedAs?.selected && !select?.multiple && !face.text().includes(fold(label)) ? undefined : listedAs;
+  const current = { label, native, face, display: face.text(), offered: new Set<string>() };
+  const before = isOpen ? earlier.before : new Surroundings(field, face);
+  const holders = new Set(isOpen ? earlier.holders : []);
+  works.set(field, { before, face, holders, current, byValue: new Map(earlier?.byValue).set(value, current) });
+  return { label, isChosen: native ? native.selected : field.role !== "listbox" && face.chipFor(value) !== undefined };
 }
 
-function widgetOf(field: Element): Element {
-  let widget = skinOf(field) ?? field;
-  for (let climbed = 0; field instanceof HTMLInputElement && climbed < 4; climbed++) {
-    const outer = parentOf(widget);
-    if (!outer || outer.matches("body,form") || !isSmall(outer, 2000)) break;
-    const others = [...outer.querySelectorAll("input:not([type=hidden],[aria-hidden]),textarea,[role=combobox]")];
-    if (others.some((other) => !contains(other, field) && isShown(other))) break;
-    widget = outer;
-  }
-  return widget;
-}
-
-function isInList(element: Element, lists: Set<Element>): boolean {
+function isStillOpen(field: Element, { before, holders }: Work): boolean {
   return (
-    closest(
-      element,
-      (at) =>
-        lists.has(at) || (isList(at) && !at.querySelector("input[role=combobox],[aria-haspopup]") && !isChipList(at)),
-    ) !== null
+    field.ariaExpanded !== "false" &&
+    choicesOf(field, before).some(({ element }) => field.ariaExpanded === "true" || holders.has(parentOf(element)))
   );
 }
 
-/** Some widgets give the chips of what is chosen the roles of a list. */
-function isChipList(element: Element): boolean {
-  const list = element.closest("[role=listbox]");
-  return (
-    list !== null &&
-    (list.ariaOrientation === "horizontal" || /multiple|single|chip|token/.test(list.className)) &&
-    !/dropdown|panel|menu|popup/.test(list.className)
-  );
-}
-
-/** What the widget shows apart from its list: its field's value, and the chips or text beside it. */
-function displayOf(field: Element, widget: Element, lists: Set<Element>): string {
-  const isNoPart = (part: Element): boolean =>
-    part !== widget && (isInList(part, lists) || part.matches("label,[aria-live]"));
-  const inputs = [field, ...widget.querySelectorAll("input")]
-    .filter((input) => input instanceof HTMLInputElement)
-    .filter((input) => isShown(input) && !isInList(input, lists));
-  return fold(
-    `${[...new Set(inputs)].map(({ value }) => value).join(" ")} ${readableText(widget, 1000, undefined, isNoPart)}`,
-  );
+/** All that a widget for several values holds, going by one of them. */
+export function heldWith(field: Element, label: string): string[] {
+  const select = backingOf(field);
+  if (select) return [...select.selectedOptions].map((option) => option.label || option.value);
+  const face = new Face(field);
+  const chip = field.role === "listbox" ? undefined : face.chipFor(label);
+  return chip ? face.chipsLike(chip) : [];
 }
 
 function offer(field: Element): Choice[] {
-  const { before, lists, current } = workOn(field);
+  const { before, face, holders, current } = workOn(field);
   const choices = choicesOf(field, before);
   for (const { element, fullName } of choices) {
-    lists.add(element);
+    face.options.add(element);
+    holders.add(parentOf(element));
     if (fullName && !NOTHING.test(fullName)) current.offered.add(fullName);
   }
   return choices;
@@ -132,7 +98,9 @@ export function stateOf(field: Element): { isOpen: boolean; search?: number; con
   const isOpen =
     field.isConnected &&
     field.ariaExpanded !== "false" &&
-    (clicked && field.ariaExpanded !== "true" ? clicked.isConnected && isShown(clicked) : offer(field).length > 0);
+    (clicked && field.ariaExpanded !== "true"
+      ? clicked.isConnected && showsText(visibilityOf(clicked))
+      : offer(field).length > 0);
   const focused = focusedElement();
   const popups = [...declaredLists(field), ...before.popups()];
   const boxes = [focused, ...popups.flatMap((popup) => [...popup.querySelectorAll("input")])];
@@ -143,7 +111,7 @@ export function stateOf(field: Element): { isOpen: boolean; search?: number; con
       kindOf(box) === "text" &&
       !box.matches("[readonly]") &&
       isShown(box) &&
-      (!before.had(box) || contains(current.widget, box)),
+      (!before.had(box) || contains(current.face.widget, box)),
   );
   const confirm = popups
     .flatMap((popup) => [...popup.querySelectorAll("button,[role=button]")])
@@ -165,7 +133,7 @@ export function optionFor(
   field: Element,
   isLastLook: boolean,
 ): { ref: number; label: string; isChosen: boolean } | null {
-  const { current, lists } = workOn(field);
+  const { current, face } = workOn(field);
   const { label, native } = current;
   const choices = offer(field);
   // A widget has the hidden select's namesakes in the same order.
@@ -180,7 +148,7 @@ export function optionFor(
   current.option = {
     ...found,
     drawn: drawnIn(found.element),
-    shownElsewhere: countElsewhere(titleOf(found, label), lists),
+    shownElsewhere: countElsewhere(titleOf(found, label), face),
   };
   return { ref: refOf(found.element, new Rows()), label: titleOf(found, label), isChosen: isMarked(found.element) };
 }
@@ -197,10 +165,10 @@ function drawnIn(option: Element): number {
   ).length;
 }
 
-function countElsewhere(label: string, lists: Set<Element>): number {
+function countElsewhere(label: string, face: Face): number {
   return showingText(label).filter(
     (part) =>
-      !isInList(part, lists) &&
+      !face.isInList(part) &&
       !part.closest("[aria-live],[role=alert],[role=status]") &&
       coreOf(readableText(part, 200)) === coreOf(label),
   ).length;
@@ -230,17 +198,17 @@ export type Taken =
   { verdict: "taken" | "marked" | "unmarked" | "unseen" } | { verdict: "other" | "unclear"; shows: string };
 
 export function judge(field: Element, value: string): Taken {
-  const { byValue, lists } = workOn(field);
-  const {
-    native,
-    option,
-    widget,
-    display: before,
-    offered,
-    label: asked,
-  } = byValue.get(value) ?? workOn(field).current;
+  const { byValue } = workOn(field);
+  const { native, option, face, display: before, offered, label: asked } = byValue.get(value) ?? workOn(field).current;
   const label = fold(option ? titleOf(option, asked) : asked);
-  const display = widget.isConnected ? displayOf(field, widget, lists) : before;
+  const display = face.widget.isConnected ? face.text() : before;
+  // Some add an option to the select only as it is chosen.
+  if (
+    !native &&
+    display !== before &&
+    [...(backingOf(field)?.selectedOptions ?? [])].some((at) => fold(at.label) === label)
+  )
+    return { verdict: "taken" };
   if (native?.isConnected)
     return native.selected
       ? { verdict: "taken" }
@@ -248,7 +216,7 @@ export function judge(field: Element, value: string): Taken {
         ? { verdict: "unseen" }
         : { verdict: "other", shows: quote(display) };
   const element = option?.element.isConnected ? option.element : undefined;
-  const isOpen = element !== undefined && isShown(element);
+  const isOpen = element !== undefined && showsText(visibilityOf(element));
   // In a text field, the search that found the option reads like the choice.
   const isOnlyTyped =
     isOpen &&
@@ -262,7 +230,7 @@ export function judge(field: Element, value: string): Taken {
     .filter((other) => other !== label && other.includes(label) && !before.includes(other));
   const rest = longer.reduce((text, other) => text.replaceAll(other, " "), display);
   if (!isOnlyTyped && hasWholeWords(rest, label)) return { verdict: "taken" };
-  if (option && countElsewhere(label, lists) > option.shownElsewhere) return { verdict: "taken" };
+  if (option && countElsewhere(label, face) > option.shownElsewhere) return { verdict: "taken" };
   if (
     element &&
     (isMarked(element) ||

@@ -17,6 +17,7 @@ import { isShown, readableText, showsText, visibilityOf } from "../dom/visibilit
 import { textNodesOf } from "../snapshot/rows";
 import { isList } from "../snapshot/values";
 import type { Choice } from "./choices";
+import { type Face, isChipList } from "./face";
 
 const OPTION = /^(option|treeitem|menuitem.*)$/;
 const ITEM = "li,a,button,label,[data-value],[class*=option i],[class*=item i]";
@@ -29,7 +30,10 @@ const hasOptionRole = (element: Element): boolean => OPTION.test(element.getAttr
 export class Surroundings {
   private readonly shown: Set<Element>;
 
-  constructor(field: Element) {
+  constructor(
+    field: Element,
+    readonly face: Face,
+  ) {
     const root = isSmall(document.documentElement, MAX_POPUP)
       ? document.documentElement
       : (closest(field, (at) => !isSmall(parentOf(at) ?? at, MAX_POPUP) || at === document.body) ?? field);
@@ -90,14 +94,17 @@ export function choicesOf(field: Element, before: Surroundings): Choice[] {
   if (options.length === 0 && !declared.some(isSeen)) {
     const all = withRoles([...allElements()]).filter(isSeen);
     options = all.filter(
-      (option) => !before.had(option) || (field.ariaExpanded === "true" && option.role === "option"),
+      (option) =>
+        !before.had(option) || (field.ariaExpanded === "true" && option.role === "option" && !isChipList(option)),
     );
   }
   if (options.length > 0) return options.map((option) => choiceFor(option, nameOf(option, "option")));
   const lists = declared.some(isSeen)
     ? declared.filter(isSeen)
     : before.popups().filter((popup) => !contains(popup, field));
-  return itemsIn(lists).map((item) => choiceFor(item, readableText(item, 200)));
+  return itemsIn(lists)
+    .filter((item) => declared.some(isSeen) || !before.face.has(item))
+    .map((item) => choiceFor(item, readableText(item, 200)));
 }
 
 /** Without roles, an option is a line of its own in the list. */
