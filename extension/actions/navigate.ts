@@ -13,6 +13,7 @@ import { arrive } from "./settle";
 const STEPS: Record<string, number> = { back: -1, forward: 1 };
 /** A page that gives no sign of life for this long, when it is about to be left, counts as hung. */
 const HUNG_MS = 1000;
+const FRAGMENT_MS = 300;
 const DOWNLOAD_NOTICE_MS = 500;
 
 export async function navigate(op: PageOperation, { url, waitUntil = "load" }: NavigateParams): Promise<Report> {
@@ -35,6 +36,9 @@ export async function navigate(op: PageOperation, { url, waitUntil = "load" }: N
   try {
     await action.begin();
     await op.consenting(() => start(op, url));
+    // Firefox gives no sign of going to the fragment that it is at.
+    if (url === from && url.includes("#") && !(await op.until(() => tab.leaving !== "expected", FRAGMENT_MS)))
+      tab.leaving = "";
     await leave(op, url);
     // A new tab's blank page can commit after the navigation has been started.
     if (tab.url === "about:blank" && /^(https?|file):/.test(url) && !tab.effects.failure) {

@@ -51,7 +51,7 @@ export interface TabEvents {
   /** The page means to navigate, to send a frame elsewhere, to open a tab or to download. The browser's own events follow. */
   expects(what: "navigation" | "frame" | "tab" | "download", url: string): void;
   /** The tab's navigation has turned out to be a download, where the browser reports no end of it. */
-  stays(url: string): void;
+  stays(url: string, error?: string): void;
   /** The browser let no scripted click open this address. */
   popupBlocked(url: string, frameId: number | undefined): void;
   fileChooser(chooser: FileChooser): void;

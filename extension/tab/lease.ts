@@ -85,8 +85,10 @@ export class Lease {
   async takeControl(needsPage: boolean): Promise<void> {
     const { tab } = this;
     if (this.driver) return;
-    const { status, width, windowId } = await chrome.tabs.get(tab.id).catch(() => Promise.reject(noTab(tab.id)));
-    if (needsPage && status === "unloaded") await this.wake();
+    const { status, discarded, width, windowId } = await chrome.tabs
+      .get(tab.id)
+      .catch(() => Promise.reject(noTab(tab.id)));
+    if (needsPage && (discarded || status === "unloaded")) await this.wake();
     const driver = await this.attach();
     if (!driver) return;
     // A tab that was unloaded has no size until it is shown.
@@ -99,9 +101,15 @@ export class Lease {
   /** The browser unloads tabs that have not been used for long. */
   private async wake(): Promise<void> {
     const { tab } = this;
+    const wasBlank = tab.url === "about:blank";
     tab.leaving = "begun";
+    tab.effects.moved = "";
     await chrome.tabs.reload(tab.id);
-    await tab.signal.until(() => !tab.leaving, WAKE_MS);
+    // Firefox puts a blank page in first.
+    const isBack = (): boolean =>
+      (tab.effects.moved === "document" && (wasBlank || tab.url !== "about:blank")) ||
+      !/^$|ABORTED/.test(tab.effects.failure?.error ?? "");
+    await tab.signal.until(() => !tab.leaving && isBack(), WAKE_MS);
     await (await tab.frames.get(0)).ask("loaded", "load");
     tab.effects.moved = "";
   }

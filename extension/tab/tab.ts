@@ -167,9 +167,9 @@ export class Tab implements TabEvents {
     this.signal.notify();
   }
 
-  stays(url: string): void {
+  stays(url: string, error = "ABORTED"): void {
     this.leaving = "";
-    this.effects.failure = { url, error: "ABORTED" };
+    this.effects.failure = { url, error };
     this.signal.notify();
   }
 

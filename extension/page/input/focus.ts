@@ -85,10 +85,23 @@ export function focus(field: Element, caret: Caret): boolean {
     if (caret === "all") field.select();
     else if (caret === "end" && !hasSelection && !isMask) moveToEnd(field);
   } else if (field instanceof HTMLElement && field.isContentEditable && caret !== "keep") {
-    getSelection()?.selectAllChildren(field);
-    if (caret === "end") getSelection()?.collapseToEnd();
+    const isEmpty = !/\S/.test(field.textContent) && !field.querySelector("img,hr,table");
+    // Firefox would write after the last paragraph, where an editor's model has no place.
+    const last = lastBlockIn(field);
+    if (caret === "all" && !isEmpty) getSelection()?.selectAllChildren(field);
+    else getSelection()?.collapse(last, last.childNodes.length - Number(last.lastChild instanceof HTMLBRElement));
   }
   return true;
+}
+
+function lastBlockIn(element: HTMLElement): HTMLElement {
+  const last = [...element.childNodes].findLast((node) => node instanceof Element || /\S/.test(node.nodeValue ?? ""));
+  const isBlock =
+    last instanceof HTMLElement &&
+    last.isContentEditable &&
+    last.hasChildNodes() &&
+    /^(block|list-item)$/.test(getComputedStyle(last).display);
+  return isBlock ? lastBlockIn(last) : element;
 }
 
 function moveToEnd(field: HTMLInputElement | HTMLTextAreaElement): void {

@@ -25,7 +25,7 @@ interface Choosing {
   display: string;
   /** The labels that the list has shown. */
   offered: Set<string>;
-  option?: Choice & { drawn: number; shownElsewhere: number };
+  option?: Choice & { holder: Element | null; drawn: number; shownElsewhere: number };
 }
 
 interface Work {
@@ -93,7 +93,13 @@ function offer(field: Element): Choice[] {
 /** Whether the list is open, a box to search it that has the focus, and a button of its own that applies it. */
 export function stateOf(field: Element): { isOpen: boolean; search?: number; confirm?: string } {
   const { before, current } = workOn(field);
-  const clicked = current.option?.element;
+  const { element, holder } = current.option ?? {};
+  // A list may draw its options anew.
+  const clicked = element?.isConnected
+    ? element
+    : ([...(holder?.children ?? [])].find(
+        (at) => at.classList.length > 0 && at.classList[0] === element?.classList[0],
+      ) ?? element);
   // Once an option has been clicked, whatever else has appeared is no list.
   const isOpen =
     field.isConnected &&
@@ -147,6 +153,7 @@ export function optionFor(
   if (!found) return null;
   current.option = {
     ...found,
+    holder: parentOf(found.element),
     drawn: drawnIn(found.element),
     shownElsewhere: countElsewhere(titleOf(found, label), face),
   };

@@ -3,7 +3,7 @@ import { bidi } from "./bidi";
 import { attach } from "./driver";
 
 /** Firefox gives the number of an nsresult. */
-const NAVIGATION_ERRORS: Record<string, string> = {
+const NAVIGATION_ERRORS: Record<number, string> = {
   2152398850: "NS_BINDING_ABORTED",
   2152398861: "NS_ERROR_CONNECTION_REFUSED",
   2152398862: "NS_ERROR_NET_TIMEOUT",
@@ -16,6 +16,16 @@ const NAVIGATION_ERRORS: Record<string, string> = {
   2147500036: "NS_BINDING_ABORTED",
 };
 
+const SECURITY_MODULE = 0x805a;
+const BAD_CERT_DOMAIN = 0x2ff4;
+
+/** The errors of the security module are those of NSS, where TLS has the range between those of certificates. */
+function nameOf(code: number): string | undefined {
+  if (code >>> 16 !== SECURITY_MODULE) return NAVIGATION_ERRORS[code];
+  const own = code & 0xffff;
+  return own > 0x2000 && own <= 0x3000 && own !== BAD_CERT_DOMAIN ? "SSL_ERROR" : "CERTIFICATE_ERROR";
+}
+
 export const platform: Platform = {
   attach,
   showsPendingURL: false,
@@ -24,6 +34,6 @@ export const platform: Platform = {
   product: () => `Firefox ${/Firefox\/(\d+)/.exec(navigator.userAgent)?.[1] ?? ""}`.trim(),
   // The link's heartbeat keeps the page, and the alarm starts it again.
   keepRunning: async () => {},
-  navigationError: (error) => NAVIGATION_ERRORS[error.replace("Error code ", "")] ?? error,
+  navigationError: (error) => nameOf(Number(error.replace("Error code ", ""))) ?? error,
   remoteControl: (send) => bidi.open(send),
 };

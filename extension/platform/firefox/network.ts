@@ -57,6 +57,11 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     if (type === "main_frame" && isFile && status < 300) events.stays(url);
   }
 
+  /** The tab keeps its page for as long as the sign-in box is open. */
+  function onSignIn({ type, url }: Details): undefined {
+    if (type === "main_frame") events.stays(url, "AUTH_CREDENTIALS_WANTED");
+  }
+
   function onEnd(details: Details & { error?: string }): void {
     const error = /ABORT|CANCELLED/.test(details.error ?? "") ? "cancelled" : details.error;
     events.requestChanged(details.requestId, { error, duration: durationOf(details) });
@@ -72,6 +77,7 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
   webRequest.onSendHeaders.addListener(onSent, filter, ["requestHeaders"]);
   // Blocking, so that the log has a response before the page does.
   webRequest.onHeadersReceived.addListener(onResponse, filter, ["blocking", "responseHeaders"]);
+  webRequest.onAuthRequired.addListener(onSignIn, filter, ["blocking"]);
   webRequest.onCompleted.addListener(onEnd, filter);
   webRequest.onErrorOccurred.addListener(onEnd, filter);
   return {
@@ -83,6 +89,7 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
       webRequest.onBeforeRequest.removeListener(onBlockingRequest);
       webRequest.onSendHeaders.removeListener(onSent);
       webRequest.onHeadersReceived.removeListener(onResponse);
+      webRequest.onAuthRequired.removeListener(onSignIn);
       webRequest.onCompleted.removeListener(onEnd);
       webRequest.onErrorOccurred.removeListener(onEnd);
     },
