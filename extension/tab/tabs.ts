@@ -108,6 +108,10 @@ export function watchTabs(send: (message: Message) => void): void {
     onTop((tab, { url, error }) => void failed(tab, url, platform.navigationError(error))),
   );
 
+  // Firefox leaves a tab's driver in place as it unloads the page.
+  tabs.onUpdated.addListener((tabId, { discarded }) => {
+    if (discarded) void known.get(tabId)?.lease.detach("the tab was unloaded");
+  });
   tabs.onActivated.addListener(({ tabId }) => known.get(tabId)?.keep());
   tabs.onRemoved.addListener((tabId) => {
     const { lease, url = "" } = known.get(tabId) ?? {};

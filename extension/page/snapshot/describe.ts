@@ -40,7 +40,7 @@ export class Describer {
       if (shown.length > 1 && hasWords(shown) && !name.includes(shown)) line.value = clip(shown, MAX_SHOWN);
     } else if (isSecret(element)) {
       states.push(fieldValue(element) ? "filled" : "empty");
-    } else if (!/^(checkbox|radio|switch)$/.test(role)) {
+    } else if (!/^(toggle|radio)$/.test(kindOf(element))) {
       line.value = clip(fieldValue(element), whole ? Infinity : MAX_VALUE) || undefined;
     }
     if (element instanceof HTMLInputElement && FORMATTED_INPUTS.test(element.type)) states.push(`type=${element.type}`);

@@ -292,7 +292,9 @@ export class Walker {
       traits,
       this.describer,
     );
-    if (traits.isBlock) {
+    // An inline element may hold blocks.
+    if (traits.isBlock || items.filter(isText).length > 1) {
+      flow.end();
       for (const item of items) flow.items.push(item);
       return;
     }

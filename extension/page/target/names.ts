@@ -26,7 +26,10 @@ export function* tiersOf(role: string, name: string, isExact: boolean): Generato
     return role === ANY_FIELD ? mainFields(found) : withoutWrappers(found);
   };
   const isSame = (text: string): boolean => text === wanted || wanted === "";
-  yield having(isSame);
+  const same = having(isSame);
+  // "Save…" only opens the dialog that has "Save".
+  const toTheLetter = same.filter((element) => fold(nameOf(element, roleOf(element))) === fold(name));
+  yield role !== ANY_FIELD && toTheLetter.length > 0 ? toTheLetter : same;
   yield having((text) => plain(text.replace(ASIDE, "")) === wanted);
   const texts = role ? [] : showingText(name);
   const whole = texts.filter((element) => plain(readableText(element, 1000)) === wanted);

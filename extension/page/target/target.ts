@@ -22,7 +22,7 @@ export function resolve(target: Target, isExact = false): Element | undefined {
   if (selector || role || name) {
     const matches = selector ? matchesOf(selector) : [];
     for (const tier of selector ? [matches.filter(isShown), matches] : tiersOf(role, name, isExact)) {
-      const found = within && tier.length > 0 ? heldBy(within, tier) : tier;
+      const found = inFront(within && tier.length > 0 ? heldBy(within, tier) : tier);
       if (found.length === 1) return found[0];
       if (found.length > 1) throw ambiguous(found, selector || name || role);
     }
@@ -36,6 +36,14 @@ export function resolve(target: Target, isExact = false): Element | undefined {
     `${x},${y} is outside the viewport, which is ${innerWidth} by ${innerHeight}.`,
     "Scroll first, or use a ref.",
   );
+}
+
+/** What lies behind a modal dialog is not meant, if the dialog has a match. */
+function inFront(found: Element[]): Element[] {
+  const inside = found.filter(
+    (element) => found.length > 1 && closest(element, (at) => at.matches("dialog:modal,[aria-modal=true]")),
+  );
+  return inside.length > 0 ? inside : found;
 }
 
 function inHolder(element: Element | undefined, within: string | undefined): Element | undefined {
