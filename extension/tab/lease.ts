@@ -13,6 +13,8 @@ const IDLE_MS = 120_000;
 /** A hung page is neither set up nor restored. */
 const PAGE_PATIENCE_MS = 1000;
 const WAKE_MS = 30_000;
+/** Firefox restores a tab in several navigations, with pauses shorter than this. */
+const RESTORE_STEP_MS = platform.showsPendingURL ? 0 : 300;
 
 export class Lease {
   driver: Driver | undefined;
@@ -101,15 +103,16 @@ export class Lease {
   /** The browser unloads tabs that have not been used for long. */
   private async wake(): Promise<void> {
     const { tab } = this;
-    const wasBlank = tab.url === "about:blank";
-    tab.leaving = "begun";
-    tab.effects.moved = "";
-    await chrome.tabs.reload(tab.id);
-    // Firefox puts a blank page in first.
-    const isBack = (): boolean =>
-      (tab.effects.moved === "document" && (wasBlank || tab.url !== "about:blank")) ||
-      !/^$|ABORTED/.test(tab.effects.failure?.error ?? "");
-    await tab.signal.until(() => !tab.leaving && isBack(), WAKE_MS);
+    const { id, url } = tab;
+    const load = async (start: () => Promise<unknown>): Promise<void> => {
+      tab.leaving = "begun";
+      await start();
+      do await tab.signal.until(() => !tab.leaving, WAKE_MS);
+      while (await tab.signal.until(() => tab.leaving !== "", RESTORE_STEP_MS));
+    };
+    await load(() => chrome.tabs.reload(id));
+    // Firefox may not have saved the tab's last page.
+    if (tab.url === "about:blank" && url !== tab.url) await load(() => chrome.tabs.update(id, { url }));
     await (await tab.frames.get(0)).ask("loaded", "load");
     tab.effects.moved = "";
   }

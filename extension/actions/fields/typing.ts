@@ -122,7 +122,8 @@ export async function enterText(action: Action, aimed: Located, entry: Entry): P
     return "";
   }
   if (!holds(entry, before, after)) await judge(action, found, entry, { before, after });
-  return after.shown;
+  // What is left in a field that passes its keys on is no value.
+  return after.isProxy && !holds(entry, before, after) ? "" : after.shown;
 }
 
 function checkFit({ mention }: Located, { isMultiline, isNumber }: Reading, text: string): void {

@@ -33,6 +33,7 @@ const SPOTS = [
 /** What is taller than this, or has more elements, is a part of the page and no wrapper of one field. */
 const MAX_FIELD_HEIGHT = 120;
 const MAX_WIDGET = 2000;
+const MAX_CAPTIONED = 30;
 const RECENT_MS = 40;
 
 function isPointable(element: Element): boolean {
@@ -80,9 +81,18 @@ export function reaches(element: Element, hit: Element | null): boolean {
   if (contains(element, hit) || contains(skinOf(element) ?? codeEditorOf(element)?.root ?? element, hit)) return true;
   const control = closest(hit, (at) => at instanceof HTMLLabelElement || isControl(roleOf(at)));
   if (control instanceof HTMLLabelElement) return control.control === element;
+  if (!control && isCaptionOf(element, hit)) return true;
   const wrapper = wrapperOf(element);
   if (!wrapper || !contains(wrapper, hit) || (control && !contains(control, element))) return false;
   return closest(hit, (at) => at === wrapper || getComputedStyle(at).position === "fixed") === wrapper;
+}
+
+/** A caption lets the pointer through to the shape or the picture that it is written on. */
+function isCaptionOf(text: Element, below: Element): boolean {
+  if (getComputedStyle(text).pointerEvents !== "none" || isControl(roleOf(text)) || contains(below, text)) return false;
+  const group = closest(text, (at) => contains(at, below));
+  const isDrawnLater = below.compareDocumentPosition(text) === Node.DOCUMENT_POSITION_FOLLOWING;
+  return isDrawnLater && group !== null && group !== document.body && isSmall(group, MAX_CAPTIONED);
 }
 
 /** A point that reaches the element, scrolling as needed. The first attempt scrolls only if it must. */

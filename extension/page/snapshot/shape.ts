@@ -93,6 +93,19 @@ function adoptText(item: Item): void {
   if (text && isText(text) && (!item.line.name || isSame)) {
     item.line.name = text.line.name;
     item.children.splice(at, 1, ...text.children);
+    // A short label may be broken into lines.
+    const [next] = item.children;
+    if (
+      item.line.role === "clickable" &&
+      item.children.length === 1 &&
+      next &&
+      isText(next) &&
+      next.element === text.element &&
+      next.children.length === 0
+    ) {
+      item.line.name += ` ${next.line.name}`;
+      item.children = [];
+    }
   } else if (item.line.role === "heading") item.line.name ||= item.children[0]?.line.name;
 }
 
