@@ -3,10 +3,12 @@
 
 import { refusal } from "../base/failure";
 import type { ClickParams, FileData, Point, ScrollParams, WalkParams } from "../base/wire.gen";
+import { isForCode, isPartlyDrawn } from "./dom/code-editors";
 import { backdropBehind, embedder } from "./dom/contrast";
 import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isSmall } from "./dom/dom";
 import { mutations } from "./dom/mutations";
 import { codeBoxesOf } from "./dom/secrets";
+import { describeCaret, describeSelection } from "./dom/selection";
 import { type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
 import { disarm, hasArrived, hasMissedKeys, holdBackDrag, wasDragHeldBack } from "./input/guard";
@@ -21,14 +23,12 @@ import { type Aim, aim, lastAim, passOut, take } from "./input/take";
 import { describeHeld, dropWatch, endWatch, holdBack, settleHeld } from "./risk/hold";
 import { foresee, type Gesture, isMessageBox } from "./risk/risk";
 import { isOnlyFocus, newWords, takeChanges } from "./snapshot/changes";
-import { isForCode, isPartlyDrawn } from "./snapshot/code-editors";
 import { mention } from "./snapshot/describe";
 import { changedLooks, forgetLooks } from "./snapshot/looks";
 import { markup } from "./snapshot/markup";
 import { identityOf, refOf } from "./snapshot/refs";
 import { Rows } from "./snapshot/rows";
-import { describeCaret, describeSelection } from "./snapshot/selection";
-import { fieldValue, kindOf, shownValue } from "./snapshot/values";
+import { fieldValue, isProxy, kindOf, shownValue } from "./snapshot/values";
 import { view, whereabouts } from "./snapshot/view";
 import { present, query } from "./target/query";
 import { radioFor } from "./widgets/choices";
@@ -37,7 +37,7 @@ import * as lists from "./widgets/lists";
 import { commandPaste, pasteInCode, pasteOutcome, syntheticPaste, watchPaste, writeClipboard } from "./widgets/paste";
 import { addressOf, save } from "./widgets/save";
 import { readSlider } from "./widgets/slider";
-import { holderOf, isProxy, lineBreakFor, select, whereTaken } from "./widgets/text";
+import { holderOf, lineBreakFor, select, whereTaken } from "./widgets/text";
 import { dropFiles, fileInputOf, offerFiles, setFiles } from "./widgets/upload";
 
 const CHEAP_PAGE = 10_000;

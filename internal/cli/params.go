@@ -116,9 +116,9 @@ func (p *params) collect(args []string) (map[string]any, error) {
 	// "type TEXT" and "type --selector S TEXT" have no ref.
 	if len(open) > 0 && open[0] == "ref" && p.command.Params != nil {
 		last, _ := p.fields.Field(open[len(open)-1])
-		// Only beside role is x a target. Otherwise it is a position to scroll to.
-		_, isTarget := p.fields.Field("role")
-		if last.Required && len(args) < len(open) || p.has("selector") || p.has("role") || p.has("name") || isTarget && p.has("x") {
+		// Beside dx, x is no target but a position to scroll to.
+		_, isPosition := p.fields.Field("dx")
+		if last.Required && len(args) < len(open) || p.has("selector") || p.has("role") || p.has("name") || !isPosition && p.has("x") {
 			open = open[1:]
 		}
 	}

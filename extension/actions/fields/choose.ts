@@ -165,7 +165,9 @@ async function close(action: Action, found: Located): Promise<Result<"listState"
   let state = await op.tryAsk(FRAME_MS, frame, "listState", ref);
   if (found.role === "listbox" && !found.isSkinned) return undefined;
   for (const way of ways) {
-    if (!state?.isOpen || state.confirm) break;
+    // A list that has run out of options is open too.
+    const isDue = state?.isOpen || (state?.hasFocus && found.kind === "text" && way === ways[0]);
+    if (!isDue || state?.confirm) break;
     await way();
     await settle(action);
     state = await op.tryAsk(FRAME_MS, frame, "listState", ref);

@@ -3,11 +3,11 @@
 import type { Point } from "../../base/wire.gen";
 import { isControl, roleOf } from "../aria/role";
 import { boxesOf, imageOf } from "../dom/boxes";
+import { codeEditorOf } from "../dom/code-editors";
 import { closest, contains, elementAt, isSmall, parentOf } from "../dom/dom";
 import { mutations } from "../dom/mutations";
 import { visibilityOf } from "../dom/visibility";
 import { skinOf } from "../snapshot/backing";
-import { codeEditorOf } from "../snapshot/code-editors";
 import { mention } from "../snapshot/describe";
 import { kindOf } from "../snapshot/values";
 import { nextFrame } from "./settle";

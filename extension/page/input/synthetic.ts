@@ -65,7 +65,9 @@ export async function click(target: Element, at: Point, press: Omit<ClickParams,
     if (point(element, "down", { ...init, buttons: { left: 1, right: 2, middle: 4 }[button] })) {
       const focusable = closest(
         element,
-        (outer) => outer instanceof HTMLElement && (outer.tabIndex >= 0 || outer.contentEditable === "true"),
+        (outer) =>
+          outer instanceof HTMLElement &&
+          (outer.tabIndex >= 0 || outer.hasAttribute("tabindex") || outer.contentEditable === "true"),
       );
       if (focusable) focus(focusable, "keep");
       else (focusedElement() as HTMLElement | null)?.blur();

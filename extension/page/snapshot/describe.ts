@@ -5,16 +5,16 @@ import type { Line } from "../../base/wire.gen";
 import { nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { statesOf } from "../aria/states";
+import { isPartlyDrawn } from "../dom/code-editors";
 import { Contrast } from "../dom/contrast";
 import { focusedElement, squeeze } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
+import { drawsOnlyPart, hasUndrawnRows } from "../dom/virtual";
 import { isReadable, readableText } from "../dom/visibility";
 import { iconOf, statesByClass } from "./classes";
-import { isPartlyDrawn } from "./code-editors";
 import { refOf } from "./refs";
 import { Rows, textNodesOf } from "./rows";
 import { fieldValue, isList, kindOf } from "./values";
-import { drawsOnlyPart, hasUndrawnRows } from "./virtual";
 
 const MAX_VALUE = 500;
 const MAX_OPTIONS = 12;

@@ -3,9 +3,9 @@
 import { quote } from "../../base/text";
 import { closest, contains, focusedElement, isFrame, isSmall } from "../dom/dom";
 import { pendingRecords } from "../dom/mutations";
+import { describeSelection } from "../dom/selection";
 import { isShown } from "../dom/visibility";
 import { mention } from "./describe";
-import { describeSelection } from "./selection";
 
 const LOOKS = /^(class|style|src|data-(state|theme|[\w-]*-theme)|d|fill|transform|points)$/;
 /** These come with any pointer or focus. */

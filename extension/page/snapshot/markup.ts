@@ -2,9 +2,11 @@
 
 import { hasWords } from "../../base/text";
 import { KEPT_SPACE, KEPT_TAB, type Markup } from "../../base/wire.gen";
+import { codeEditorOf, drawnText, isDrawnText, isForCode, isPartlyDrawn } from "../dom/code-editors";
 import { Contrast } from "../dom/contrast";
 import { isFrame, parentOf } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
+import { drawsOnlyPart, hasUndrawnRows, isVirtualSpacer } from "../dom/virtual";
 import {
   eachShownChild,
   look,
@@ -14,14 +16,12 @@ import {
   type Visibility,
   visibilityOf,
 } from "../dom/visibility";
-import { codeEditorOf, drawnText, isDrawnText, isForCode, isPartlyDrawn } from "./code-editors";
 import { badgeOf, isExponent, keepsSpaces, marked, markerOf, markOf, mayHaveBadges } from "./marks";
 import { refOf } from "./refs";
 import { Rows } from "./rows";
 import { columnsOf } from "./table";
 import { fieldValue, kindOf } from "./values";
 import { refuseIfPDF, whereabouts } from "./view";
-import { drawsOnlyPart, hasUndrawnRows, isVirtualSpacer } from "./virtual";
 
 const MEANINGFUL =
   /^(h[1-6]|p|a|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|td|th|caption|pre|code|blockquote|em|i|strong|b|main|article|nav|aside|header|footer|section|figure|figcaption)$/;

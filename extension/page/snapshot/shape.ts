@@ -5,13 +5,13 @@ import type { Line, WalkParams } from "../../base/wire.gen";
 import { authorNameOf } from "../aria/name";
 import { isControl } from "../aria/role";
 import { headingLevel, statesOf } from "../aria/states";
+import { drawsOnlyPart, hasUndrawnRows } from "../dom/virtual";
 import { iconOf, statesByClass } from "./classes";
 import { type Describer, hintsOf } from "./describe";
 import { addStates, holdsControls, type Item, isOperable, isText } from "./item";
 import { refOf } from "./refs";
 import { arrangeRow, CELL } from "./table";
 import { fieldValue } from "./values";
-import { drawsOnlyPart, hasUndrawnRows } from "./virtual";
 import type { Traits } from "./walk";
 
 /** Parts of a page that are worth reading on their own. */

@@ -1,13 +1,13 @@
 // What a field is, and what it holds.
 
 import { roleOf } from "../aria/role";
+import { codeEditorOf, drawnText } from "../dom/code-editors";
 import { isMicroscopic } from "../dom/contrast";
 import { allElements, closest, editContextOf, isSmall, shadowOf } from "../dom/dom";
 import { speaksByAria } from "../dom/mutations";
 import { isSecret } from "../dom/secrets";
-import { isShown, readableText } from "../dom/visibility";
+import { isShown, readableText, showsText, visibilityOf } from "../dom/visibility";
 import { backingOf, frontOf } from "./backing";
-import { codeEditorOf, drawnText } from "./code-editors";
 
 /**
  * "direct" fields (dates, colours, ranges) are set as a whole. "choice" and "slider" are widgets
@@ -167,4 +167,11 @@ export function offersChoices(field: Element): boolean {
   )
     return true;
   return field.matches("[class*=select i] > input,[class*=search i] > input") && backingOf(field) !== undefined;
+}
+
+/** Whether a field only takes the keys for something that is drawn elsewhere, as a terminal's or a sheet's does. */
+export function isProxy(field: Element): boolean {
+  if (codeEditorOf(field)) return false;
+  const { width, height } = field.getBoundingClientRect();
+  return !showsText(visibilityOf(field)) || width < 3 || height < 3 || Number(getComputedStyle(field).zIndex) < 0;
 }

@@ -5,9 +5,11 @@ import type { Line } from "../../base/wire.gen";
 import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { labelledBy } from "../dom/attributes";
+import { isDrawnText } from "../dom/code-editors";
 import { eachChild, isFrame, parentOf } from "../dom/dom";
 import { showsOnHover } from "../dom/hover";
 import { watchRootOf } from "../dom/mutations";
+import { isVirtualSpacer } from "../dom/virtual";
 import {
   eachShownChild,
   isShownOnHover,
@@ -21,14 +23,12 @@ import {
 import { frontOf, skinOf } from "./backing";
 import type { Band } from "./band";
 import { askForListeners, type Clickability, clickabilityOf } from "./clickable";
-import { isDrawnText } from "./code-editors";
 import { Describer } from "./describe";
 import { Flow } from "./flow";
 import { addStates, type Item, isText } from "./item";
 import { badgeOf, isExponent, keepsSpaces, marked, markerOf, markOf, mayHaveBadges } from "./marks";
 import { arrange } from "./shape";
 import { CELL } from "./table";
-import { isVirtualSpacer } from "./virtual";
 
 interface WalkOptions {
   /** Characters after which the walk stops. */

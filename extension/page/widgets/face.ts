@@ -81,11 +81,10 @@ export class Face {
   }
 
   private isInPopup(part: Element): boolean {
-    return (
-      part.getBoundingClientRect().top >= this.widget.getBoundingClientRect().bottom - 1 ||
-      closest(part, (at) => at === this.widget || (floats(at) && at.clientHeight > this.widget.clientHeight + 8)) !==
-        this.widget
-    );
+    const { top, bottom } = this.widget.getBoundingClientRect();
+    const sticksOut = (at: Element): boolean =>
+      at.getBoundingClientRect().bottom > bottom + 4 || at.getBoundingClientRect().top < top - 4;
+    return closest(part, (at) => at === this.widget || (floats(at) && sticksOut(at))) !== this.widget;
   }
 }
 

@@ -91,7 +91,7 @@ function offer(field: Element): Choice[] {
 }
 
 /** Whether the list is open, a box to search it that has the focus, and a button of its own that applies it. */
-export function stateOf(field: Element): { isOpen: boolean; search?: number; confirm?: string } {
+export function stateOf(field: Element): { isOpen: boolean; hasFocus: boolean; search?: number; confirm?: string } {
   const { before, current } = workOn(field);
   const { element, holder } = current.option ?? {};
   // A list may draw its options anew.
@@ -124,6 +124,7 @@ export function stateOf(field: Element): { isOpen: boolean; search?: number; con
     .find((button) => CONFIRMS.test(readableText(button, 20)));
   return {
     isOpen: isOpen || (field.ariaExpanded === "true" && field.isConnected),
+    hasFocus: contains(field, focused),
     search: search ? refOf(search, new Rows()) : undefined,
     confirm: confirm && mention(confirm),
   };

@@ -3,10 +3,10 @@
 import { quirks } from "#quirks";
 import { fromBase64 } from "../../base/text";
 import type { Clipboard } from "../../base/wire.gen";
+import { codeEditorOf } from "../dom/code-editors";
 import { focusedElement, squeeze } from "../dom/dom";
 import { mutations } from "../dom/mutations";
 import { pause } from "../input/pending";
-import { codeEditorOf } from "../snapshot/code-editors";
 import { fieldValue } from "../snapshot/values";
 
 export type Pasted = "pasted" | "other content" | "unseen" | "no event";

@@ -3,14 +3,14 @@
 import { refusal } from "../../base/failure";
 import { coreOf, occurrences, quote } from "../../base/text";
 import type { Point } from "../../base/wire.gen";
+import { codeEditorOf, isForCode, isPartlyDrawn } from "../dom/code-editors";
 import { closest, focusedElement, isSmall, parentOf } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
-import { isShown, showsText, visibilityOf } from "../dom/visibility";
+import { isShown } from "../dom/visibility";
 import { focus, notePlaced } from "../input/focus";
 import { newWords } from "../snapshot/changes";
-import { codeEditorOf, isForCode, isPartlyDrawn } from "../snapshot/code-editors";
 import { mention } from "../snapshot/describe";
-import { fieldOf, fieldValue, kindOf } from "../snapshot/values";
+import { fieldOf, fieldValue, isProxy, kindOf } from "../snapshot/values";
 import { rangesOf } from "../target/text";
 
 const DOCUMENT_HEIGHT = 90;
@@ -118,13 +118,6 @@ export function lineBreakFor(editor: Element, maySend: boolean): "enter" | "shif
   );
   const hasToolbar = frame && !frame.matches("body,html") && frame.clientHeight < editor.clientHeight + 200;
   return hasToolbar || editor === document.body || editor.clientHeight >= DOCUMENT_HEIGHT ? "enter" : "shift";
-}
-
-/** Whether a field only takes the keys for something that is drawn elsewhere, as a terminal's or a sheet's does. */
-export function isProxy(field: Element): boolean {
-  if (codeEditorOf(field)) return false;
-  const { width, height } = field.getBoundingClientRect();
-  return !showsText(visibilityOf(field)) || width < 3 || height < 3 || Number(getComputedStyle(field).zIndex) < 0;
 }
 
 /** "shown" if the page has made the text its own, as tags or cells; "mentioned" if it may only be quoting it. */

@@ -75,3 +75,8 @@ func TestSplitProseKeepsEveryCharacter(t *testing.T) {
 		expect.Equal(t, strings.ReplaceAll(joined, " ", ""), strings.ReplaceAll(whole, " ", ""))
 	}
 }
+
+func TestAMessageThatTheChangesShowIsNotSaidAgain(t *testing.T) {
+	changes := "+ alert \"Saved.\"\n+   link \"Undo it\" [e4]\n+ \"Lamp was sold\""
+	expect.Equal(t, Unsaid([]string{"Saved. Undo it", "Lamp was saved"}, changes), []string{"Lamp was saved"})
+}

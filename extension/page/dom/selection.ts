@@ -1,9 +1,9 @@
 // The selection in words.
 
 import { quote } from "../../base/text";
-import { focusedElement, parentOf, squeeze } from "../dom/dom";
-import { isSecret } from "../dom/secrets";
-import { showsText, visibilityOf } from "../dom/visibility";
+import { focusedElement, parentOf, squeeze } from "./dom";
+import { isSecret } from "./secrets";
+import { showsText, visibilityOf } from "./visibility";
 
 const BESIDE = 20;
 

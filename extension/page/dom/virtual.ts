@@ -1,6 +1,6 @@
 // Long lists and editors draw only what is near their viewport, and keep the rest as empty room.
 
-import { isSmall } from "../dom/dom";
+import { isSmall } from "./dom";
 
 const MAX_ELEMENTS = 5000;
 const MIN_ROOM = 100;
