@@ -51,3 +51,10 @@ func TestTypingReachesWhatHasNoFieldInSight(t *testing.T) {
 		a.Expect("ls")
 	})
 }
+
+func TestAnEditorThatFocusedItselfHearsOfIt(t *testing.T) {
+	t.Parallel()
+	a := harness.AgentOnPage(t, `<div id=e contenteditable role=textbox aria-label=Text onfocus="isLive = true" oninput="if (isLive) did(textContent)">old</div><script>var isLive; e.focus()</script>`)
+	a.Call("type", args{"name": "Text", "text": "new", "replace": "old"})
+	a.Expect("new")
+}

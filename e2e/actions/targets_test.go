@@ -68,3 +68,15 @@ func TestAScrollGoesToWhatThePersonLooksAt(t *testing.T) {
 		a.Expect("scrolled")
 	})
 }
+
+func TestALabelMeansOnlyTheFieldBesideIt(t *testing.T) {
+	t.Parallel()
+	a := harness.AgentOnPage(t, `<main><input placeholder="Search code" oninput="did('search')"><p><a href=#w>Wiki</a><h2>About</h2><p>A lamp.</main>
+		<label><input type=checkbox> Add a Licence file</label><div><label>Licence</label><input onchange="did('licence')"><label>Owner</label><input onchange="did('owner')"></div>`)
+	for _, label := range []string{"Wiki", "About"} {
+		a.Refused(api.CodeNotFound, "form_input", args{"fields": []args{{"label": label, "value": "x"}}, "timeout": 200})
+	}
+	a.Call("form_input", harness.ByLabels("Licence", "MIT", "Owner", "Ada"))
+	a.Expect("licence", "owner")
+	a.Never("search")
+}

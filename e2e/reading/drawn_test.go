@@ -27,6 +27,10 @@ func TestASnapshotSaysWhatThePageDraws(t *testing.T) {
 		"a deep document":           {strings.Repeat("<div>", 500) + "<button>Bottom</button>", `button "Bottom"`, ""},
 		"a code in German":          {`<label>Bestätigungscode <input value=493817></label>`, "filled", "493817"},
 		"a key in Chinese":          {`<label>API 密钥 <input value=q8w7e6r5t4y3></label>`, "filled", "q8w7e6r5t4y3"},
+		"a new token":               {`<div>Your new token is ready. Copy it now.</div><div><p>9f2c41d07be35a8c6e10f4b27d93a5c8</p></div>`, "ready", "9f2c41d0"},
+		"a checksum":                {`<div>Checksum</div><div><p>9f2c41d07be35a8c6e10f4b27d93a5c8</p></div>`, "9f2c41d0", ""},
+		"links in a row":            {`<p>See <a href=#a>cur</a><a href=#b>prev</a>.</p>`, "See cur prev.", ""},
+		"a flat field":              {`<textarea aria-label=Code style="width:400px;height:1px;padding:0;border:0"></textarea>`, `textbox "Code"`, ""},
 		"a list without autofill":   {`<input role=combobox aria-label=Town autocomplete=new-password value=Oslo>`, `value="Oslo"`, ""},
 	} {
 		harness.OnOwnPage(t, name, c.markup, func(t *testing.T, a *harness.Agent) {
@@ -50,8 +54,9 @@ func TestPageTextKeepsCellsApart(t *testing.T) {
 func TestARefOutlivesTheTextBesideIt(t *testing.T) {
 	t.Parallel()
 	harness.PageVariants{
-		"a count":   `<button onclick="did('click ' + ++n); textContent = 'Run (' + n + ')'">Run (0)</button><script>var n = 0</script>`,
-		"an output": `<section><div role=toolbar><button onclick="did('click ' + ++n); out.textContent = ['', 'first words', 'other text'][n]">Run</button></div><p id=out>nothing yet</section><section><div role=toolbar><button>Halt</button></div><p>idle</section><script>var n = 0</script>`,
+		"a count":       `<button onclick="did('click ' + ++n); textContent = 'Run (' + n + ')'">Run (0)</button><script>var n = 0</script>`,
+		"a card's body": `<div class=card><button onclick="did('click ' + ++n); out.textContent = ['', 'first words', 'other text'][n]">Run</button><h2>Lamp</h2><p id=out>nothing yet</div><div class=card><h2>Desk</h2><p>idle</div><script>var n = 0</script>`,
+		"an output":     `<section><div role=toolbar><button onclick="did('click ' + ++n); out.textContent = ['', 'first words', 'other text'][n]">Run</button></div><p id=out>nothing yet</section><section><div role=toolbar><button>Halt</button></div><p>idle</section><script>var n = 0</script>`,
 	}.Each(t, func(_ *testing.T, a *harness.Agent) {
 		ref := a.Ref(`button "Run`)
 		a.Call("click", args{"ref": ref})

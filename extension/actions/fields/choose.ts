@@ -41,13 +41,18 @@ export async function chooseOptions(action: Action, found: Located, { value, key
       Object.assign(error.failure, NOT_DONE);
     throw error;
   }
+  const chosen = [...labels.values()];
+  const held = async (): Promise<string[]> =>
+    (await op.tryAsk(FRAME_MS, frame, "heldWith", ref, chosen[0] ?? "")) ?? [];
+  // Closing the list may load the page anew.
+  const whileOpen = await held();
   if (op.hasGivenInput && !frame.isGone) await conclude(action, found, clicked, labels);
-  return allHeld(action, found, [...labels.values()]);
+  const closed = await held();
+  return allHeld(action, found, chosen, closed.length > 0 ? closed : whileOpen);
 }
 
 /** A widget for several values adds to those that it has. */
-async function allHeld(action: Action, { frame, ref, mention }: Located, chosen: string[]): Promise<string> {
-  const held = (await action.op.tryAsk(FRAME_MS, frame, "heldWith", ref, chosen[0] ?? "")) ?? [];
+function allHeld(action: Action, { mention }: Located, chosen: string[], held: string[]): string {
   const earlier = held.filter((label) => !chosen.map(fold).includes(fold(label)));
   if (held.length <= chosen.length) return chosen.join(", ");
   action.note(

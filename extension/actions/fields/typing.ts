@@ -253,6 +253,10 @@ function describe({ shown }: Reading): string {
 }
 
 export function rejected(found: Located, now: Reading): Error {
-  const hint = now.hasFocus ? LIMITS : "The focus has left it, so some keys may have gone elsewhere.";
+  const why =
+    found.kind === "editor"
+      ? "The caret may be at something that takes no text. Click where the text should go, and type without a target."
+      : LIMITS;
+  const hint = now.hasFocus ? why : "The focus has left it, so some keys may have gone elsewhere.";
   return refusal("not_actionable", `${found.mention} did not keep the value. It now holds ${describe(now)}.`, hint);
 }

@@ -33,6 +33,8 @@ const KEY =
 /** A shorter value would be recognised by chance. */
 const MIN_RECOGNISED = 4;
 const MIN_KEY = 12;
+const MIN_SHOWN_KEY = 20;
+const MAX_ANNOUNCEMENT = 200;
 const MAX_LABEL = 40;
 
 // A "show password" toggle changes the field's type or replaces it, so both field and value are remembered.
@@ -57,11 +59,31 @@ export function isSecret(field: Element): boolean {
     } else if (isSuccessor || asksForSecret(field)) known.add(field);
     else if (!isCardNumber(value) && !KEY.test(value)) return false;
   }
-  if (value.length >= MIN_RECOGNISED && !values.has(value)) {
-    values.set(value, new WeakRef(field));
-    fresh.push(value);
-  }
+  if (value.length >= MIN_RECOGNISED) remember(value, field);
   return true;
+}
+
+function remember(value: string, holder: Element): void {
+  if (values.has(value)) return;
+  values.set(value, new WeakRef(holder));
+  fresh.push(value);
+}
+
+/** A site shows a new key once, as a text by itself after the words that announce it. */
+export function withoutKey(text: string, holder: Element): string {
+  const value = text.length < MIN_SHOWN_KEY || text.length > 1000 ? "" : text.trim();
+  if (!/^(?=.*\d)(?=.*[a-z])[\w+=-]+(\.[\w-]{10,})*$/i.test(value) || value.length < MIN_SHOWN_KEY) return text;
+  const before = closest(
+    holder,
+    (at) => at.previousElementSibling !== null || at.parentElement?.textContent.trim() !== value,
+  );
+  const words = (before?.previousElementSibling ?? before?.parentElement)?.textContent.replace(value, "").trim() ?? "";
+  const isAnnounced =
+    words.length < MAX_ANNOUNCEMENT &&
+    (SECRET_LABEL.test(words) || /\b(new|your) (\w+ ){0,2}(token|secret)\b/i.test(words));
+  if (!KEY.test(value) && (!isAnnounced || holder.closest("a"))) return text;
+  remember(value, holder);
+  return "(a secret key)";
 }
 
 /** The values seen since the last call. The background keeps them out of addresses and logs. */

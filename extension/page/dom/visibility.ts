@@ -5,6 +5,7 @@ import { Contrast } from "./contrast";
 import { closest, eachChild, editContextOf, parentOf } from "./dom";
 import { showsOnHover } from "./hover";
 import { untilYield } from "./memo";
+import { withoutKey } from "./secrets";
 
 export interface Visibility {
   /** Not rendered, and neither is anything in it. */
@@ -87,7 +88,9 @@ function clipOf(element: Element, style: CSSStyleDeclaration, position: string, 
   if (style.contentVisibility === "hidden") return "shut";
   const { width, height, right, bottom, left, top } = box;
   if ((width <= 1 || height <= 1) && style.overflow !== "visible")
-    return Math.max(width, height) < MIN_LINE_PIXELS || editContextOf(element) ? "tiny" : "shut";
+    return width > 0 === height > 0 || Math.max(width, height) < MIN_LINE_PIXELS || editContextOf(element)
+      ? "tiny"
+      : "shut";
   if (height < MIN_LINE_PIXELS && (style.transform !== "none" || style.scale !== "none")) {
     const isShrunk = width + height === 0 || (element as HTMLElement).offsetHeight > 2 * MIN_LINE_PIXELS;
     if (isShrunk) return isAnimated(element) ? "" : "shut";
@@ -195,7 +198,8 @@ export function readableText(
     text += gap;
     eachShownChild(element, (child) => {
       if (child instanceof Element) visit(child, sight);
-      else if (child instanceof Text && showsText(sight) && contrast.isLegible(element, style)) text += child.data;
+      else if (child instanceof Text && showsText(sight) && contrast.isLegible(element, style))
+        text += withoutKey(child.data, element);
     });
     text += gap;
   };

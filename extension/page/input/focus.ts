@@ -12,10 +12,20 @@ function know(element: Element | null): void {
   known = { element, value: isText ? (element as HTMLInputElement).value : undefined };
 }
 
+/** The element that the page was last told has the focus. One that it has focused itself in a background tab is not. */
+let told: Element | null = null;
+
 export function followFocus(): void {
   know(focusedElement());
   for (const type of ["focusin", "focusout", "change"])
     addEventListener(type, (event) => event.isTrusted && know(type === "focusout" ? null : focusedElement()), true);
+  addEventListener(
+    "focusin",
+    () => {
+      told = focusedElement();
+    },
+    true,
+  );
 }
 
 /** Before an action: what the page or the person did since is not this action's to announce. */
@@ -75,6 +85,7 @@ export function focus(field: Element, caret: Caret): boolean {
   if (!isInFront) window.focus();
   const hadFocus = isInFront && contains(field, focusedElement());
   if (!hadFocus && (field instanceof HTMLElement || field instanceof SVGElement)) field.focus({ preventScroll: true });
+  if (hadFocus && !document.hasFocus() && told !== focusedElement() && known.element === focusedElement()) know(null);
   announceFocus();
   if (!contains(field, focusedElement())) return false;
   if (caret === "end" && isPlaced(field)) return true;
@@ -95,7 +106,9 @@ export function focus(field: Element, caret: Caret): boolean {
 }
 
 function lastBlockIn(element: HTMLElement): HTMLElement {
-  const last = [...element.childNodes].findLast((node) => node instanceof Element || /\S/.test(node.nodeValue ?? ""));
+  const last = [...element.childNodes].findLast((node) =>
+    node instanceof Element ? node.checkVisibility({ opacityProperty: true }) : /\S/.test(node.nodeValue ?? ""),
+  );
   const isBlock =
     last instanceof HTMLElement &&
     last.isContentEditable &&

@@ -95,6 +95,11 @@ function mutatedPlaces(records: MutationRecord[], compared: Element[]): Change[]
   for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
     const element = elementOf(target);
     if (!element?.isConnected) continue;
+    const select = element.closest("select");
+    if (select && (!attributeName || element !== select)) {
+      if (isShown(select) && !attributeName) restated.add(select);
+      continue;
+    }
     if (type === "characterData") addText(target, element);
     else if (attributeName && element.getAttribute(attributeName) !== oldValue) {
       if (wasRevealed(element)) places.add(element);

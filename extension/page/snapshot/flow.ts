@@ -17,6 +17,7 @@ export class Flow {
   controls: Item[] = [];
   /** Whether there is more to the text than its links and the punctuation between them. */
   private isProse = false;
+  private linkEnd = -1;
   private owner: Element | undefined;
   private setting: Setting = { screen: 0 };
 
@@ -32,6 +33,13 @@ export class Flow {
     this.setting.screen = screen;
     this.setting.keepsBreaks ||= keepsBreaks;
     this.setting.hidden ||= hidden;
+  }
+
+  /** Links that follow one another are set apart by their styles. */
+  link(name: string, isBoxed: boolean): void {
+    const gap = isBoxed || this.text.length === this.linkEnd ? " " : "";
+    this.text += gap + name + (isBoxed ? " " : "");
+    this.linkEnd = this.text.length;
   }
 
   space(text: string, isKept: boolean): void {
@@ -52,6 +60,7 @@ export class Flow {
       this.items.push({ line, element: this.owner, children: this.controls });
     } else for (const control of this.controls) this.items.push(control);
     this.text = "";
+    this.linkEnd = -1;
     this.isProse = this.setting.keepsBreaks = this.setting.hidden = false;
     if (this.controls.length > 0 || this.owner) this.controls = [];
     this.owner = undefined;

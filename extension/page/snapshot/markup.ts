@@ -5,7 +5,7 @@ import { KEPT_SPACE, KEPT_TAB, type Markup } from "../../base/wire.gen";
 import { codeEditorOf, drawnText, isDrawnText, isForCode, isPartlyDrawn } from "../dom/code-editors";
 import { Contrast } from "../dom/contrast";
 import { isFrame, parentOf } from "../dom/dom";
-import { isSecret } from "../dom/secrets";
+import { isSecret, withoutKey } from "../dom/secrets";
 import { drawsOnlyPart, hasUndrawnRows, isVirtualSpacer } from "../dom/virtual";
 import {
   eachShownChild,
@@ -119,7 +119,7 @@ export function markup(root: Element | null): Markup {
     if (hasBadges) write(badgeOf(element, "::before"));
     eachShownChild(element, (child) => {
       if (child instanceof Element) visit(child, context);
-      else if (child instanceof Text) write(child.data);
+      else if (child instanceof Text) write(withoutKey(child.data, element));
     });
     if (hasBadges) write(badgeOf(element, "::after"));
   };

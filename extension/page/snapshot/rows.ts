@@ -2,12 +2,15 @@
 
 import { isHarmless } from "../../base/intent";
 import { childElements, eachChild, parentOf, squeeze } from "../dom/dom";
+import { untilYield } from "../dom/memo";
 import { isSecret } from "../dom/secrets";
 
 /** What a row said when a ref in it was handed out. */
 export interface RowMark {
   key: string | null;
   chunks: string[];
+  /** A card's heading, where that is enough to tell it by. */
+  heading?: string;
   /** How the rows before and after it began, for a control that may outlast a change of its own row. */
   neighbours?: (string | undefined)[];
 }
@@ -55,6 +58,7 @@ export class Rows {
         ? undefined
         : {
             ...found.mark,
+            heading: isHarmless(name) ? uniqueHeadingOf(found.row) : undefined,
             neighbours:
               name && isHarmless(name) && !element.matches("input,[role=checkbox]")
                 ? this.neighboursOf(found.row)
@@ -69,6 +73,7 @@ export class Rows {
     const now = found?.mark ?? markInGrid(element);
     if (!now) return before.key === null && !element.closest("tr,li,article,[role=row],[role=listitem]");
     if (now.key !== before.key) return false;
+    if (found && before.heading && before.heading === uniqueHeadingOf(found.row)) return true;
     const gone = before.chunks.filter((chunk) => !now.chunks.includes(chunk));
     const added = now.chunks.filter((chunk) => !before.chunks.includes(chunk));
     if (gone.length === 0 || added.length === 0) return true;
@@ -120,6 +125,17 @@ export class Rows {
     return mark;
   }
 }
+
+const uniqueHeadingOf = untilYield((card: Element): string | undefined => {
+  const own = headingOf(card);
+  return own && !childElements(card.parentNode).some((other) => other !== card && headingOf(other) === own)
+    ? own
+    : undefined;
+});
+
+const headingOf = untilYield((card: Element): string =>
+  squeeze(card.querySelector("h1,h2,h3,h4,[role=heading]")?.textContent ?? ""),
+);
 
 export function isDeclaredRow(element: Element): boolean {
   return ROW_TAGS.has(element.localName) || ROW_ROLES.test(element.getAttribute("role") ?? "");
@@ -187,7 +203,7 @@ export function textNodesOf(row: Element): Text[] {
     } else if (
       node instanceof Element &&
       !NOT_ROW_TEXT.has(node.localName) &&
-      !/^(button|listbox|menu)$/.test(node.getAttribute("role") ?? "")
+      !/^(button|combobox|listbox|menu)$/.test(node.getAttribute("role") ?? "")
     ) {
       if (!node.hasAttribute("contenteditable") && !node.hasAttribute("aria-live")) eachChild(node, visit);
     }

@@ -41,6 +41,12 @@ export function kindOf(element: Element): FieldKind {
 /** Whether an element without a role that says so opens a list to choose from. */
 export function isDropdown(element: Element): boolean {
   if (/^(true|menu|listbox|tree)$/.test(element.ariaHasPopup ?? "")) return true;
+  // One link of several is an entry of such a list.
+  if (
+    element.matches("a") &&
+    [element.previousElementSibling, element.nextElementSibling].some((other) => other?.matches("a"))
+  )
+    return false;
   const around = [element, element.parentElement, element.parentElement?.parentElement];
   const classes = around.map((at) => at?.getAttribute("class")).join(" ");
   return (
@@ -143,7 +149,11 @@ function editorText(editor: Element): string {
     } else if (node instanceof HTMLBRElement) {
       line ??= "";
       endLine();
-    } else if (node instanceof Element && node.ariaHidden !== "true" && node.checkVisibility()) {
+    } else if (
+      node instanceof Element &&
+      node.ariaHidden !== "true" &&
+      node.checkVisibility({ opacityProperty: node !== editor })
+    ) {
       const style = getComputedStyle(node);
       if (!node.firstElementChild && isMicroscopic(style)) return;
       const isBlock = !style.display.startsWith("inline");

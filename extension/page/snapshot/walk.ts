@@ -9,6 +9,7 @@ import { isDrawnText } from "../dom/code-editors";
 import { eachChild, isFrame, parentOf } from "../dom/dom";
 import { showsOnHover } from "../dom/hover";
 import { watchRootOf } from "../dom/mutations";
+import { withoutKey } from "../dom/secrets";
 import { isVirtualSpacer } from "../dom/virtual";
 import {
   eachShownChild,
@@ -176,7 +177,11 @@ export class Walker {
       }
       const keepsBreaks =
         context.preformatted || (text.includes("\n") && style.whiteSpace.startsWith("pre")) || isSpaced(text);
-      flow.write(marked(text, context.mark), element, { screen: context.screen, keepsBreaks, hidden: !legible });
+      flow.write(marked(withoutKey(text, element), context.mark), element, {
+        screen: context.screen,
+        keepsBreaks,
+        hidden: !legible,
+      });
       if (!this.options.interactive) this.size += text.length;
     };
     const hasBadges = !context.named && mayHaveBadges(element);
@@ -218,8 +223,9 @@ export class Walker {
       item.children = this.inside(element, style, { ...context, named: role !== "listbox" });
     }
     if (isBlock) flow.end();
-    else
-      flow.text += role === "link" && showsText(context.sight) && hasWords(element.textContent) ? item.line.name : " ";
+    else if (role === "link" && showsText(context.sight) && hasWords(element.textContent))
+      flow.link(item.line.name ?? "", style.display !== "inline");
+    else flow.text += " ";
     flow.controls.push(item);
     if (isBlock) flow.end();
   }

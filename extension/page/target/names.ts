@@ -8,12 +8,15 @@ import { isShown, isShownOnHover, readableText } from "../dom/visibility";
 import { frontOf, skinOf } from "../snapshot/backing";
 import { askForListeners, clickabilityOf } from "../snapshot/clickable";
 import { fieldOf, isDropdown, kindOf } from "../snapshot/values";
+import { captionedBy } from "./captions";
 import { showingText } from "./text";
 
 /** The role that stands for any form field, when one is named by its label. */
 const ANY_FIELD = "field";
 /** A shortcut, a count or a hint, as in "Edit [e]" and "Inbox (3)". */
 const ASIDE = /\s*[([][^()[\]]*[)\]]$/;
+
+const MAX_CAPTION = 120;
 
 const plain = (text: string): string => fold(text).replace(/(?<=.)[\s:*.]+$/, "");
 
@@ -31,14 +34,24 @@ export function* tiersOf(role: string, name: string, isExact: boolean): Generato
   const toTheLetter = same.filter((element) => fold(nameOf(element, roleOf(element))) === fold(name));
   yield role !== ANY_FIELD && toTheLetter.length > 0 ? toTheLetter : same;
   yield having((text) => plain(text.replace(ASIDE, "")) === wanted);
-  const texts = role ? [] : showingText(name);
+  const texts = role && role !== ANY_FIELD ? [] : showingText(name);
   const whole = texts.filter((element) => plain(readableText(element, 1000)) === wanted);
+  if (role === ANY_FIELD) {
+    yield fieldsCaptioned(whole);
+    yield having(isSame, isShownOnHover);
+    if (isExact) return;
+    yield fieldsByHint(name);
+    yield having((text) => text.startsWith(`${wanted} `));
+    yield having((text) => hasWholeWords(text, wanted));
+    yield fieldsCaptioned(texts.filter((element) => element.textContent.length < MAX_CAPTION));
+    yield having(isSame, isInRow);
+    return;
+  }
   yield whole.filter(looksOperable);
   yield having(isSame, isShownOnHover);
   if (isExact) return;
   yield having((text) => hasWholeWords(text, wanted));
   yield whole;
-  if (role === ANY_FIELD) yield mainFields(fieldsBeside(name));
   yield texts.filter((element) => hasWholeWords(fold(readableText(element, 20_000)), wanted));
   // A script may show it under the pointer.
   yield having(isSame, (element) => isInRow(element));
@@ -136,23 +149,23 @@ function isInRow(hidden: Element): boolean {
   );
 }
 
-/** Fields whose label is only the text before them, or their placeholder or name attribute. */
-function fieldsBeside(label: string): Element[] {
-  const fields = [...allElements()].filter(
+function fieldsInReach(): Element[] {
+  return [...allElements()].filter(
     (element) => kindOf(element) && !element.parentElement?.isContentEditable && isInReach(element),
   );
-  const byAttribute = fields.filter((field) =>
-    ["placeholder", "name"].some((name) => fold(field.getAttribute(name) ?? "") === fold(label)),
+}
+
+function fieldsCaptioned(texts: Element[]): Element[] {
+  const fields = texts.length > 0 ? fieldsInReach() : [];
+  // A widget's own search box is no second field.
+  const outermost = fields.filter(
+    (field) => !fields.some((other) => other !== field && kindOf(other) === "choice" && contains(other, field)),
   );
-  if (byAttribute.length > 0) return byAttribute;
-  const texts = showingText(label);
-  const whole = texts.filter((text) => plain(text.textContent) === plain(label));
-  return (whole.length > 0 ? whole : texts).flatMap((text) => {
-    // HTML ignores a label for anything but a native field.
-    const pointedAt = fields.filter(({ id }) => id && id === text.closest("label")?.htmlFor);
-    if (pointedAt.length > 0) return pointedAt;
-    const group = closest(text, (at) => fields.some((field) => contains(at, field)));
-    const inside = mainFields(fields.filter((field) => group && contains(group, field)));
-    return inside.length === 1 && group !== document.body ? inside : [];
-  });
+  return mainFields(texts.flatMap((text) => captionedBy(text, outermost) ?? []));
+}
+
+function fieldsByHint(label: string): Element[] {
+  const isHinted = (field: Element): boolean =>
+    ["placeholder", "name"].some((name) => fold(field.getAttribute(name) ?? "") === fold(label));
+  return mainFields(fieldsInReach().filter(isHinted));
 }

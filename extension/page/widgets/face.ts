@@ -81,10 +81,7 @@ export class Face {
   }
 
   private isInPopup(part: Element): boolean {
-    const { top, bottom } = this.widget.getBoundingClientRect();
-    const sticksOut = (at: Element): boolean =>
-      at.getBoundingClientRect().bottom > bottom + 4 || at.getBoundingClientRect().top < top - 4;
-    return closest(part, (at) => at === this.widget || (floats(at) && sticksOut(at))) !== this.widget;
+    return closest(part, (at) => at === this.widget || floats(at)) !== this.widget;
   }
 }
 

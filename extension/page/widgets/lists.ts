@@ -76,7 +76,15 @@ export function heldWith(field: Element, label: string): string[] {
   if (select) return [...select.selectedOptions].map((option) => option.label || option.value);
   const face = new Face(field);
   const chip = field.role === "listbox" ? undefined : face.chipFor(label);
-  return chip ? face.chipsLike(chip) : [];
+  if (chip) return face.chipsLike(chip);
+  const { before } = workOn(field);
+  return choicesOf(field, before)
+    .filter(({ element }) => isMarked(element))
+    .map((choice) =>
+      choice.parts?.[0] && fold(choice.label).startsWith(choice.parts[0])
+        ? choice.label.slice(0, choice.parts[0].length)
+        : choice.label,
+    );
 }
 
 function offer(field: Element): Choice[] {
