@@ -14,7 +14,7 @@ var (
 	})
 	ApprovalResolve = declare[Answer, Done](Command{
 		Name: "approval.resolve", Group: "admin", Scope: ScopeAdmin, Args: []string{"id", "decision"}, Traits: ForPerson,
-		Summary: "Answer a request: once, always for its key and site, or deny.",
+		Summary: "Answer a request: once, for its session and site, always for its key and site, or deny.",
 	})
 	GrantSet = declare[GrantSetParams, GrantsResult](Command{
 		Name: "grant.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"}, Traits: ForPerson,
@@ -39,7 +39,7 @@ type UserHandoffParams struct {
 // Approval is a request that waits for the person.
 type Approval struct {
 	ID       string    `json:"id"`
-	Kind     string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff; or page, for what a web page asks."`
+	Kind     string    `json:"kind" doc:"submit, pay, download, evaluate, cookies, clipboard, native, tool, share or handoff; or page, for what a web page asks."`
 	Key      string    `json:"key" doc:"The name of the key that asks."`
 	Session  string    `json:"session,omitempty"`
 	Browser  string    `json:"browser,omitempty"`
@@ -64,7 +64,7 @@ type ApprovalListResult struct {
 // Answer is the person's decision on an Approval.
 type Answer struct {
 	ID       string   `json:"id"`
-	Decision string   `json:"decision" enum:"once,always,deny" doc:"For a handoff, once says that the person has finished."`
+	Decision string   `json:"decision" enum:"once,session,always,deny" doc:"session holds until the session ends, and for an hour at most. For a handoff, once says that the person has finished."`
 	Choices  []string `json:"choices,omitzero" doc:"Those of the request's choices that are allowed. Default: all."`
 }
 

@@ -7,7 +7,9 @@ import { clearPrompts, refreshPrompts } from "./ops/approvals";
 import { exit } from "./ops/exit";
 import { answerPopup } from "./ops/popup";
 import { cancelAll, handle } from "./ops/run";
+import { announceHeldTo } from "./tab/guard";
 import { watchPopups } from "./tab/popups";
+import { watchSockets } from "./tab/sockets";
 import { watchTabs } from "./tab/tabs";
 import type { CallOutcome, PersonCall, PopupRequest, PopupState } from "./ui/messages";
 import { openPanel } from "./ui/open-panel";
@@ -39,6 +41,8 @@ const link: Link = new Link({
 
 watchTabs((message) => link.send(exit(message)));
 watchPopups((message) => link.send(exit(message)));
+watchSockets();
+announceHeldTo((held) => link.send({ held }));
 servePages(link);
 serveAddressBar(link);
 

@@ -31,7 +31,7 @@ export interface Commands {
   "agent.unregister": { params: AgentParams; result: Done };
   /** List the requests that wait for the person. */
   "approval.list": { params: None; result: ApprovalListResult };
-  /** Answer a request: once, always for its key and site, or deny. */
+  /** Answer a request: once, for its session and site, always for its key and site, or deny. */
   "approval.resolve": { params: Answer; result: Done };
   /** Run several commands in order, stopping at the first failure. */
   "batch": { params: BatchParams; result: BatchResult };
@@ -474,15 +474,15 @@ export interface AgentRunsResult {
 
 export interface Answer {
   id: string;
-  /** For a handoff, once says that the person has finished. */
-  decision: "once" | "always" | "deny";
+  /** session holds until the session ends, and for an hour at most. For a handoff, once says that the person has finished. */
+  decision: "once" | "session" | "always" | "deny";
   /** Those of the request's choices that are allowed. Default: all. */
   choices?: string[];
 }
 
 export interface Approval {
   id: string;
-  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff; or page, for what a web page asks. */
+  /** submit, pay, download, evaluate, cookies, clipboard, native, tool, share or handoff; or page, for what a web page asks. */
   kind: string;
   /** The name of the key that asks. */
   key: string;

@@ -2,6 +2,7 @@
 
 import { isRefusal, Refusal } from "../base/failure";
 import type { Report } from "../base/wire.gen";
+import { noteOnHeld } from "../tab/held";
 import type { PageOperation } from "../tab/page-operation";
 import { Action, REPORT_MS } from "./action";
 import { report, takeEffects } from "./report";
@@ -12,7 +13,7 @@ export async function act(op: PageOperation, giveInput: (action: Action) => Prom
   try {
     await giveInput(action);
     await settle(action);
-    while (await action.consent.releaseHeld((frame) => action.begin(frame))) await settle(action);
+    while (await action.consent.releaseDownloads((frame) => action.begin(frame))) await settle(action);
     await action.verify();
     return await report(action);
   } catch (error) {
@@ -35,6 +36,7 @@ async function afterFailure(action: Action, error: unknown): Promise<Report> {
     return takeEffects(action);
   }
   action.consent.end();
+  if (isRefusal(error, "timeout") && op.tab.guard.hasNews) error.failure.hint = noteOnHeld(op.tab)[0];
   if (isRefusal(error, "timeout"))
     error.failure.message = `The input was sent, but its outcome is unknown. ${error.message}`;
   else if (op.deadline.reopen(REPORT_MS)) {

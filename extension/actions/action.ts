@@ -32,7 +32,7 @@ export class Action {
   /** To be awaited right before input is given. */
   async begin(frame?: Frame): Promise<void> {
     const { op } = this;
-    if (frame) await this.consent.watch(frame);
+    await this.consent.watch(frame);
     this.beforeInput = { hasGivenInput: op.hasGivenInput, remaining: op.deadline.remaining };
     op.deadline.extend(REQUEST_CAP_MS + SETTLE_CAP_MS + REPORT_MS);
     this.frame = frame;

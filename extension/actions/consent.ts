@@ -1,45 +1,74 @@
-// Keeps one action within what the person has approved: by looking ahead, and by holding back
-// what could not be foreseen.
+// Keeps one action within what the person has approved. The requests that it causes are held, and asked about.
+// Only where they cannot be is the input itself asked about.
 
-import { refusal } from "../base/failure";
-import type { Risk } from "../base/intent";
+import { isRefusal, NOT_DONE, Refusal, refusal } from "../base/failure";
+import { type Cause, INTENTS, type Risk } from "../base/intent";
 import type { Download } from "../base/wire.gen";
 import type { Gesture } from "../page/risk/risk";
 import { offLimits } from "../policy/rights";
-import { fetchAgain, withdraw } from "../tab/downloads";
+import { pauseUntil } from "../tab/downloads";
 import type { Frame } from "../tab/frame";
 import { CHILD_PATIENCE_MS } from "../tab/frames";
+import { askAboutHeld, NOT_SENT } from "../tab/held";
 import type { PageOperation } from "../tab/page-operation";
+import { hasSocket } from "../tab/sockets";
 import type { Permit } from "../tab/tab";
 import type { Located } from "./locate";
 
-const HELD_KINDS = ["submit", "pay", "download"] as const;
 const UNREADABLE: Risk = { kind: "submit", action: "Give input to an embedded page that Tabwire cannot read." };
 
 export class Consent {
-  permit: Permit = { isSanctioned: false, mayPay: false, watched: new Set() };
+  permit: Permit = { isSanctioned: false, watched: new Set() };
   /** The address of the page that got the input, or that a navigation was for. */
   site: string | undefined;
+  /** What the action's requests are put down to: the step of it that looks meant to do the most. */
+  private cause: Cause | undefined;
+  /** What is about to be done to the element that was last aimed at, if that is no press. */
+  private verb = "";
+  private isForField = false;
+  /** What has been approved before the input. */
+  private approved: Risk["kind"] | undefined;
+  private hasSent = false;
 
   constructor(private readonly op: PageOperation) {}
+
+  /** Names the next input. The clicks that set a field are a part of that. */
+  willDo(verb: string, isForField = false): void {
+    [this.verb, this.isForField] = [verb, isForField];
+  }
+
+  putDownTo(cause: Cause): void {
+    if (!this.cause || INTENTS.indexOf(cause.intent) >= INTENTS.indexOf(this.cause.intent)) this.cause = cause;
+  }
 
   /** Throws the question unless it has been answered, so it belongs inside op.consenting. */
   async need(url: string, risk: Risk): Promise<void> {
     await this.op.rights.need(url, risk);
-    this.permit.isSanctioned ||= risk.kind !== "clipboard";
-    this.permit.mayPay ||= risk.kind === "pay";
+    if (risk.kind === "clipboard") return;
+    this.permit.isSanctioned = true;
+    this.approved = this.approved === "pay" ? "pay" : risk.kind;
+  }
+
+  /** Whether all that the page may send can be held. */
+  async canHold(site: string): Promise<boolean> {
+    const { tab, rights, deadline } = this.op;
+    await deadline.race(() => tab.guard.arm(rights, site));
+    return tab.guard.isArmed && !hasSocket(tab.id);
   }
 
   /** Throws unless the gesture may be made at the element. */
   async vet(found: Located, gesture: Gesture): Promise<void> {
     const { op } = this;
     const { rights } = op;
-    if (!found.isFrame && !rights.hasSiteRules && rights.isUnasked(found.frame.site)) return;
+    if (!found.isFrame && !rights.hasSiteRules && rights.isUnasked(found.frame.site) && !op.tab.guard.isArmed) return;
     for (let { frame } = found; ; ) {
       const foreseen = await op.ask(frame, "foresee", found.ref, gesture);
       if (!("frame" in foreseen)) {
-        rights.checkSite(foreseen.link ?? "", "The site that this link leads to");
-        if (foreseen.risk) await this.need(frame.site, foreseen.risk);
+        const { link = "", risk, ifUnheld, opensTab, cause } = foreseen;
+        rights.checkSite(link, "The site that this link leads to");
+        if (risk) await this.need(frame.site, risk);
+        if (ifUnheld && (opensTab || !(await this.canHold(frame.site)))) await this.need(frame.site, ifUnheld);
+        if (cause && !this.isForField) this.putDownTo(cause);
         return frame === found.frame ? undefined : this.watch(frame);
       }
       const child = await op.childAt(frame, foreseen.frame);
@@ -50,25 +79,45 @@ export class Consent {
     }
   }
 
-  /** To be awaited before the frame gets input. */
-  async watch(frame: Frame): Promise<void> {
+  /** To be awaited before the frame gets input, or before a navigation without one. */
+  async watch(frame: Frame | undefined): Promise<void> {
+    const { op, permit } = this;
+    const { tab, rights } = op;
+    this.site ??= frame?.site ?? tab.url;
+    await op.deadline.race(() => tab.guard.arm(rights, frame?.site ?? this.site ?? ""));
+    if (frame && !tab.openDialog) {
+      const holdsDownloads = !permit.isSanctioned && !rights.isUnasked(frame.site, "download");
+      const verb = tab.guard.isArmed ? this.verb : "";
+      if (holdsDownloads) permit.watched.add(frame);
+      else if (permit.isSanctioned) this.dropWatches();
+      const cause = (holdsDownloads || verb) && (await op.ask(frame, "watch", holdsDownloads, verb));
+      if (cause) this.putDownTo(cause);
+      this.verb = "";
+    }
+    tab.guard.begin(this.site, this.cause);
+    if (this.approved) tab.guard.vouch(this.approved);
+  }
+
+  /** Asks about the requests that are held. True if any were let go. */
+  async releaseRequests(): Promise<boolean> {
     const { op } = this;
-    this.site ??= frame.site;
-    const { isSanctioned, mayPay, watched } = this.permit;
-    const isPermitted = (kind: Risk["kind"]): boolean => (kind === "pay" ? mayPay : isSanctioned);
-    const kinds = HELD_KINDS.filter((kind) => !isPermitted(kind) && !op.rights.isUnasked(frame.site, kind));
-    if (op.tab.openDialog) return;
-    if (kinds.length > 0) {
-      watched.add(frame);
-      await op.ask(frame, "holdBack", kinds);
-    } else if (isSanctioned) {
-      for (const other of watched) await op.tryAsk(CHILD_PATIENCE_MS, other, "dropWatch");
-      watched.clear();
+    const { guard } = op.tab;
+    await guard.judged();
+    try {
+      const batch = await askAboutHeld(op, op.tab);
+      if (!batch) return false;
+      this.hasSent = this.permit.isSanctioned = true;
+      guard.begin(batch.site, undefined);
+      return true;
+    } catch (error) {
+      if (isRefusal(error, "denied")) op.tab.effects.notes.push(NOT_SENT);
+      if (error instanceof Refusal && !this.hasSent && !this.approved) Object.assign(error.failure, NOT_DONE);
+      throw error;
     }
   }
 
-  /** Ends the watches, and asks about what they have held. True if any of it was let go. */
-  async releaseHeld(begin: (frame: Frame) => Promise<void>): Promise<boolean> {
+  /** Ends the watches for downloads, and asks about what they have held. True if any of it was let go. */
+  async releaseDownloads(begin: (frame: Frame) => Promise<void>): Promise<boolean> {
     const { op } = this;
     const held = new Map<Frame, number>();
     for (const frame of this.permit.watched) {
@@ -83,10 +132,10 @@ export class Consent {
           if (!risk)
             throw refusal(
               "stale_ref",
-              "The page changed, and what it had tried to send is gone.",
+              "The page changed, and what it had tried to save is gone.",
               "Take a new snapshot.",
             );
-          await this.need(frame.site, risk);
+          if (!this.permit.isSanctioned) await this.need(frame.site, risk);
         });
         await begin(frame);
         await op.tryAsk(CHILD_PATIENCE_MS, frame, "settleHeld", id, true);
@@ -100,12 +149,24 @@ export class Consent {
   /** The action has opened a dialog, and what comes of its answer is still this action's. */
   leaveToAnswer(): void {
     const { tab } = this.op;
-    tab.interrupted = { dialog: tab.openDialog, permit: this.permit };
+    tab.interrupted = {
+      dialog: tab.openDialog,
+      permit: { ...this.permit, cause: this.cause, approved: this.approved },
+    };
     this.permit = { ...this.permit, watched: new Set() };
   }
 
-  /** Drops whatever is still held. */
+  /** Goes on with the action that has opened the dialog. */
+  resume(permit: Permit): void {
+    [this.permit, this.cause, this.approved] = [permit, permit.cause, permit.approved];
+  }
+
   end(): void {
+    this.dropWatches();
+    this.op.tab.guard.end();
+  }
+
+  private dropWatches(): void {
     for (const frame of this.permit.watched) frame.tell("dropWatch");
     this.permit.watched.clear();
   }
@@ -114,13 +175,9 @@ export class Consent {
     return this.permit.isSanctioned || !this.site || this.op.rights.isUnasked(this.site, "download");
   }
 
-  /** Only the server's answer shows that a plain link is a download, so that is stopped once it has begun, and asked about. */
-  async vetDownloads(made: Download[]): Promise<Download[]> {
-    const { op } = this;
-    const withdrawn = await withdraw(made.map(({ id }) => id));
-    if (withdrawn.length === 0) return made;
-    const details = withdrawn.map(({ url }) => url);
-    await op.consenting(() => this.need(this.site ?? "", { kind: "download", action: "Download a file.", details }));
-    return op.deadline.race(() => fetchAgain(withdrawn));
+  /** A download that could not be held, such as a popup's, has begun. It is paused, and deleted unless it is approved. */
+  vetDownloads(made: Download[]): Promise<Download[]> {
+    const risk: Risk = { kind: "download", action: "Download a file.", details: made.map(({ url }) => url) };
+    return pauseUntil(made, () => this.op.consenting(() => this.need(this.site ?? "", risk)));
   }
 }

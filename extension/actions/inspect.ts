@@ -26,14 +26,15 @@ const STOP_EARLY_MS = 100;
 export async function evaluate(op: PageOperation, { target, expression }: EvaluateParams): Promise<EvaluateResult> {
   const frame = target && (await frameFor(op, target));
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
-  const check = (origin: string): Promise<void> => {
+  const check = async (origin: string): Promise<void> => {
     const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? (frame?.url ?? op.tab.url) : origin;
     op.check(url);
-    return op.rights.need(url, {
+    await op.rights.need(url, {
       kind: "evaluate",
       action: "Run this script, which can do anything that you can do on the site.",
       details: [expression],
     });
+    op.tab.guard.vouch("evaluate", op.deadline.remaining);
   };
   try {
     return {
@@ -45,6 +46,8 @@ export async function evaluate(op: PageOperation, { target, expression }: Evalua
     if (!isRefusal(error, "timeout") || !op.deadline.reason) throw error;
     const message = `The script gave no value within ${op.deadline.timeout} ms, and may still be running.`;
     throw refusal("timeout", message, "Raise timeout if it needs longer.");
+  } finally {
+    op.tab.guard.endVouching();
   }
 }
 
@@ -71,11 +74,17 @@ export async function answerDialog(action: Action, { accept, text }: DialogHandl
       "A dialog that the page draws itself is in the snapshot: click its button.",
     );
   if (accept) op.rights.checkSite(tab.dialogSite, "The frame that shows the dialog");
-  if (tab.interrupted?.dialog === dialog) action.consent.permit = tab.interrupted.permit;
-  if (!action.consent.permit.isSanctioned && accept && (dialog.type === "confirm" || dialog.type === "prompt")) {
-    const kind = kindMeantBy(dialog.message) === "pay" ? "pay" : "submit";
+  const { consent } = action;
+  if (tab.interrupted?.dialog === dialog) consent.resume(tab.interrupted.permit);
+  if (accept && (dialog.type === "confirm" || dialog.type === "prompt")) {
+    const pays = kindMeantBy(dialog.message) === "pay";
     const details = [dialog.message, ...(dialog.type === "prompt" ? [`Answer: ${text ?? dialog.default ?? ""}`] : [])];
-    await action.consent.need(tab.dialogSite, { kind, action: "Say OK to the page's question.", details });
+    const said = "Say OK to the page's question";
+    // The browser begins to hold nothing while a dialog is open.
+    const canHold = tab.guard.isArmed && (await consent.canHold(tab.dialogSite));
+    if (!canHold && !consent.permit.isSanctioned)
+      await consent.need(tab.dialogSite, { kind: pays ? "pay" : "submit", action: `${said}.`, details });
+    consent.putDownTo({ intent: pays ? "pays" : "commits", action: said, details });
   }
   await action.begin(tab.frames.connected().find(({ id }) => id === 0));
   if (dialog.type === "beforeunload") tab.leaving = accept ? "expected" : "";

@@ -1,4 +1,5 @@
 import { messageOf, NOT_DONE, refusal } from "../base/failure";
+import { deletionAt } from "../base/intent";
 import { clip } from "../base/text";
 import { within } from "../base/time";
 import type { NavigateParams, Report } from "../base/wire.gen";
@@ -8,7 +9,7 @@ import { dialogRefusal, Effects } from "../tab/tab";
 import { Action } from "./action";
 import { adviceOn } from "./browser-pages";
 import { report } from "./report";
-import { arrive } from "./settle";
+import { arrive, releasing } from "./settle";
 
 const STEPS: Record<string, number> = { back: -1, forward: 1 };
 /** A page that gives no sign of life for this long, when it is about to be left, counts as hung. */
@@ -16,14 +17,29 @@ const HUNG_MS = 1000;
 const FRAGMENT_MS = 300;
 const DOWNLOAD_NOTICE_MS = 500;
 
-export async function navigate(op: PageOperation, { url, waitUntil = "load" }: NavigateParams): Promise<Report> {
+export function navigate(op: PageOperation, params: NavigateParams): Promise<Report> {
+  const action = new Action(op);
+  return go(action, params).finally(() => action.consent.end());
+}
+
+async function go(action: Action, { url, waitUntil = "load" }: NavigateParams): Promise<Report> {
+  const { op } = action;
   const { tab } = op;
   const isMove = Boolean(STEPS[url]) || url === "reload";
   if (!isMove && !mayUse(tab.id, url)) throw notShared();
   op.rights.checkSite(url === "reload" ? tab.url : url);
-  const action = new Action(op);
   const from = tab.url;
   action.consent.site = isMove ? from : url;
+  const sendsTo = isMove ? undefined : deletionAt(URL.parse(url));
+  action.consent.putDownTo({
+    intent: "reads",
+    action: isMove ? "Load the page again" : "Open an address",
+    details: [],
+    sendsTo,
+    isReload: isMove,
+  });
+  // What the old page waits to send goes with it.
+  if (tab.guard.holdsNavigation) await dropHeldNavigation(op);
   if (!STEPS[url] && (await isHung(op))) {
     // A hung process cannot take the next page of its site either. Leaving for a blank page ends it.
     tab.leaving = "begun";
@@ -41,7 +57,7 @@ export async function navigate(op: PageOperation, { url, waitUntil = "load" }: N
       tab.leaving = "";
     await leave(op, url);
     // A new tab's blank page can commit after the navigation has been started.
-    if (tab.url === "about:blank" && /^(https?|file):/.test(url) && !tab.effects.failure) {
+    if (tab.url === "about:blank" && /^(https?|file):/.test(url) && !tab.effects.failure && !tab.guard.hasNews) {
       tab.effects.moved = "";
       tab.leaving = "begun";
       await leave(op, url);
@@ -50,7 +66,7 @@ export async function navigate(op: PageOperation, { url, waitUntil = "load" }: N
     tab.leaving = "";
     throw error;
   }
-  await arrive(action, waitUntil);
+  await releasing(action, () => arrive(action, waitUntil));
   const { failure } = tab.effects;
   op.rights.checkSite(failure?.url ?? tab.url, "The site that this led to");
   if (failure) {
@@ -64,6 +80,13 @@ export async function navigate(op: PageOperation, { url, waitUntil = "load" }: N
     }
   }
   return arrival(action);
+}
+
+async function dropHeldNavigation(op: PageOperation): Promise<void> {
+  const { tab } = op;
+  for (const deadline of tab.lease.held) deadline.end(refusal("stopped", "The tab was sent elsewhere.", "", NOT_DONE));
+  tab.guard.refuse();
+  await op.until(() => !tab.leaving, HUNG_MS);
 }
 
 async function arrival(action: Action): Promise<Report> {
@@ -111,7 +134,7 @@ async function isHung({ tab, deadline }: PageOperation): Promise<boolean> {
 }
 
 async function leave(op: PageOperation, url: string): Promise<void> {
-  if (await op.until(() => op.tab.leaving === "", op.deadline.remaining - 50)) return;
+  if (await op.until(() => op.tab.leaving === "" || op.tab.guard.hasNews, op.deadline.remaining - 50)) return;
   throw refusal(
     "timeout",
     `${clip(url, 200)} did not answer within ${op.deadline.timeout} ms.`,

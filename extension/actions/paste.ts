@@ -92,6 +92,10 @@ export async function readyPaste(op: PageOperation, params: PasteParams): Promis
     );
   await op.ask(found.frame, "watchPaste", params.content ?? null);
   readied.set(op.tab, found);
+  // The system's keys come between two operations, and are not the person's.
+  await op.tab.guard.arm(op.rights, found.frame.site);
+  op.tab.guard.begin(found.frame.site, { intent: "unknown", action: `Paste into ${found.mention}`, details: [] });
+  op.tab.guard.end(4 * SYSTEM_EVENT_MS);
   // A window without a title of its page's shows only the browser's name.
   const own = await op.ask(await op.top(), "whereabouts");
   return { url, title: own.title ? title : platform.product().replace(/ \d+$/, "") };

@@ -25,7 +25,7 @@ export async function click(
   prepare?: () => Promise<void>,
 ): Promise<Located> {
   for (let misses = 1; ; misses++) {
-    const found = await aimAt(action, target, press.button);
+    const found = await aimAt(action, target, press.button, press.count);
     await prepare?.();
     await action.begin(found.frame);
     action.op.deadline.extend(action.op.deadline.remaining + (press.holdMs ?? 0));
@@ -39,11 +39,11 @@ export async function click(
 }
 
 /** Finds where to press, and has the person's approval for it if that is needed. */
-export async function aimAt({ op, consent }: Action, target: Target, button: string): Promise<Located> {
+export async function aimAt({ op, consent }: Action, target: Target, button: string, count = 1): Promise<Located> {
   const found = await op.consenting(async () => {
     const catching = op.tab.driver?.catchFileChoosers();
     const aimed = await locate(op, target, "press");
-    await consent.vet(aimed, { at: aimed.point, button });
+    await consent.vet(aimed, { at: aimed.point, button, count });
     await op.deadline.race(async () => catching);
     return aimed;
   });
@@ -136,6 +136,7 @@ async function approach(op: PageOperation, { frame, outer }: Located): Promise<v
 
 export async function hover(action: Action, target: Target): Promise<void> {
   const { op } = action;
+  action.consent.putDownTo({ intent: "reads", action: "Point at an element", details: [] });
   const found = await locate(op, target, "point");
   await approach(op, found);
   await action.begin(found.frame);
@@ -150,6 +151,7 @@ export async function hover(action: Action, target: Target): Promise<void> {
 
 export async function scroll(action: Action, params: ScrollParams): Promise<void> {
   const { op } = action;
+  action.consent.putDownTo({ intent: "reads", action: "Scroll", details: [] });
   const found = params.target && (await locate(op, params.target, "exist"));
   let frame = found?.frame ?? (await op.top());
   await action.begin(frame);

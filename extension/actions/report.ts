@@ -7,6 +7,7 @@ import { mayUse } from "../policy/controls";
 import { askFor } from "../policy/permissions";
 import { downloadsFrom } from "../tab/downloads";
 import type { Frame } from "../tab/frame";
+import { noteOnHeld } from "../tab/held";
 import type { PageOperation } from "../tab/page-operation";
 import { outcomeOfPopups } from "../tab/popups";
 import { Effects, type Item } from "../tab/tab";
@@ -110,7 +111,7 @@ async function addNewFrames(action: Action): Promise<void> {
 export async function takeMeanwhile(op: PageOperation): Promise<Meanwhile | undefined> {
   const { tab } = op;
   const action = new Action(op);
-  if (isBystander(action) || tab.leaving || tab.effects.isEmpty) return undefined;
+  if (isBystander(action) || (tab.guard.held.length === 0 && (tab.leaving || tab.effects.isEmpty))) return undefined;
   const navigation = tab.effects.moved && op.mayLook ? { url: tab.url, title: "" } : undefined;
   const { frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes } = await takeEffects(action);
   return { navigation, frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes };
@@ -121,6 +122,7 @@ export async function takeEffects(action: Action): Promise<Report> {
   const { tab, trusted, rights } = action.op;
   const { effects } = tab;
   if (!isBystander(action)) tab.effects = new Effects();
+  for (const note of isBystander(action) ? [] : [...effects.notes, ...noteOnHeld(tab)]) action.note(note);
   if (effects.chooser)
     action.note("This opens a file chooser. Give it files with file.set (upload_file) on the same element.");
   if (!trusted && !tab.driver) {

@@ -9,13 +9,24 @@ import { isPDF } from "./browser-pages";
 /** How long the browser may take to confirm what the page has announced: a navigation or a new tab. */
 const CONFIRMATION_MS = 500;
 
+/** Waits for what the input has caused, and asks about the requests that are held. */
+export function settle(action: Action): Promise<void> {
+  return releasing(action, () => comeToRest(action));
+}
+
+/** Waits anew after each approval. The wait must end when a request is held. */
+export async function releasing(action: Action, wait: () => Promise<void>): Promise<void> {
+  for (await wait(); await action.consent.releaseRequests(); await wait())
+    action.op.deadline.extend(REQUEST_CAP_MS + SETTLE_CAP_MS + REPORT_MS);
+}
+
 /** Waits for the render, then for the requests that the input started, and so on in turn. */
-export async function settle(action: Action): Promise<void> {
+async function comeToRest(action: Action): Promise<void> {
   const { op } = action;
   const { tab } = op;
   let giveUpAt = 0;
   const own = new Set<string>();
-  const isLeaving = (): boolean => tab.leaving !== "" || tab.effects.moved === "document";
+  const isLeaving = (): boolean => tab.leaving !== "" || tab.effects.moved === "document" || tab.guard.hasNews;
   for (let from = action.firstRequest; !isLeaving(); from = tab.requests.lastId + 1) {
     const frame = action.frame?.isGone ? tab.frames.connected().find(({ id }) => id === 0) : action.frame;
     // The page runtime of a hung page never answers, and that is the action's outcome.
@@ -48,6 +59,7 @@ export async function settle(action: Action): Promise<void> {
       () => tab.effects.frames.size > 0 || tab.effects.downloads.length > 0 || isLeaving(),
       REQUEST_CAP_MS,
     );
+  if (tab.guard.hasNews) return;
   tab.effects.expectsFrame = false;
   if (isLeaving()) await arrive(action, "load");
   const { blockedPopup } = tab.effects;
@@ -66,7 +78,9 @@ export async function arrive(action: Action, waitUntil: string): Promise<void> {
   for (;;) {
     // The page can still call off what it has announced.
     if (!(await op.until(() => tab.leaving !== "expected", CONFIRMATION_MS))) tab.leaving = "";
-    if (!(await op.until(() => !tab.leaving, patience()))) return action.note("The next page is still loading.");
+    if (!(await op.until(() => !tab.leaving || tab.guard.hasNews, patience())))
+      return action.note("The next page is still loading.");
+    if (tab.guard.hasNews) return;
     if (tab.effects.moved !== "document" || tab.effects.failure || tab.url === "about:blank") return;
     if (!op.mayLook || isPDF(op)) return;
     const top = await op.acrossNavigations(() => op.top());
@@ -80,7 +94,10 @@ export async function arrive(action: Action, waitUntil: string): Promise<void> {
     const isAnswered = (): boolean =>
       waitUntil === "load" ? own.every((key) => !tab.requests.awaited.has(key)) : tab.requests.awaited.size === 0;
     if (!isAnswered()) {
-      await op.until(() => isAnswered() || tab.leaving, waitUntil === "load" ? REQUEST_CAP_MS : patience());
+      await op.until(
+        () => isAnswered() || tab.leaving || tab.guard.hasNews,
+        waitUntil === "load" ? REQUEST_CAP_MS : patience(),
+      );
       await op.tryAsk(SETTLE_CAP_MS, top, "settled", true);
     }
     if (!top.isGone && !tab.leaving) return;

@@ -49,6 +49,7 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   closeTab: {"keepsToShared":true},
   tidyTabs: {"keepsToShared":true},
   release: {"reads":true,"keepsToShared":true,"upkeep":true},
+  askLate: {"keepsToShared":true},
   getCookies: {"permission":"cookies"},
   setCookie: {"permission":"cookies"},
   searchHistory: {"permission":"history"},
@@ -105,6 +106,7 @@ export interface Ops {
   closeTab: { params: None; result: Done };
   tidyTabs: { params: TidyParams; result: SessionEndResult };
   release: { params: None; result: Done };
+  askLate: { params: None; result: Done };
   getCookies: { params: CookieGetParams; result: CookiesResult };
   setCookie: { params: CookieSetParams; result: CookiesResult };
   searchHistory: { params: SearchParams; result: HistorySearchResult };
@@ -263,15 +265,15 @@ export interface AgentRunsResult {
 
 export interface Answer {
   id: string;
-  /** For a handoff, once says that the person has finished. */
-  decision: "once" | "always" | "deny";
+  /** session holds until the session ends, and for an hour at most. For a handoff, once says that the person has finished. */
+  decision: "once" | "session" | "always" | "deny";
   /** Those of the request's choices that are allowed. Default: all. */
   choices?: string[];
 }
 
 export interface Approval {
   id: string;
-  /** submit, pay, download, evaluate, cookies, clipboard, native, tool or handoff; or page, for what a web page asks. */
+  /** submit, pay, download, evaluate, cookies, clipboard, native, tool, share or handoff; or page, for what a web page asks. */
   kind: string;
   /** The name of the key that asks. */
   key: string;
@@ -746,6 +748,7 @@ export interface Message {
   secrets?: string[];
   meanwhile?: Effects;
   question?: Question;
+  held?: number;
   closedTab?: number;
   popup?: Popup;
   moved?: Moved;

@@ -20,9 +20,10 @@ import { wait } from "../actions/wait";
 import type { Ops, Report } from "../base/wire.gen";
 import type { Rights } from "../policy/rights";
 import { searchDownloads, startDownload } from "../tab/downloads";
+import { askLate } from "../tab/held";
 import type { Operation } from "../tab/operation";
 import type { PageOperation } from "../tab/page-operation";
-import { release } from "../tab/tabs";
+import { release, tabById } from "../tab/tabs";
 import * as windows from "../tab/windows";
 import * as traffic from "../traffic/ops";
 import { askPage } from "../webagent/documents";
@@ -33,7 +34,7 @@ type Handlers<Names extends keyof Ops, Subject> = {
 };
 
 /** An operation on the browser, with its tab. Tab 0 is none. */
-type OnBrowser = Pick<Operation, "rights" | "deadline" | "request"> & { tabId: number };
+type OnBrowser = Pick<Operation, "rights" | "deadline" | "request"> & { tabId: number; op: Operation };
 
 function withRights<P, R>(
   handler: (params: P, rights: Rights) => Promise<R>,
@@ -43,8 +44,13 @@ function withRights<P, R>(
 
 function acting<P>(
   input: (action: Action, params: P) => Promise<unknown>,
+  verb = "",
 ): (op: PageOperation, params: P) => Promise<Report> {
-  return (op, params) => act(op, (action) => input(action, params));
+  return (op, params) =>
+    act(op, (action) => {
+      action.consent.willDo(verb);
+      return input(action, params);
+    });
 }
 
 export const pageOps = {
@@ -59,17 +65,17 @@ export const pageOps = {
   readNetwork,
   click: acting(click),
   hover: acting(hover),
-  drag: acting(drag),
+  drag: acting(drag, "Drag"),
   scroll: acting(scroll),
   type: acting(type),
   press: acting(press),
-  selectText: acting(selectText),
+  selectText: acting(selectText, "Select text in"),
   save: acting(save),
   fill: acting(fill),
-  upload: acting(upload),
-  paste: acting(paste),
+  upload: acting(upload, "Give files to"),
+  paste: acting(paste, "Paste into"),
   readyPaste,
-  awaitPaste: acting(awaitPaste),
+  awaitPaste: acting(awaitPaste, "Paste into"),
   answerDialog: acting(answerDialog),
   readConsole: async ({ tab, rights }, params) => tab.messages.read(params, rights),
   pdf,
@@ -83,6 +89,7 @@ export const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, OnBr
   updateTab: ({ tabId, rights }, params) => windows.updateTab(tabId, params, rights),
   closeTab: ({ tabId, rights }) => windows.closeTab(tabId, rights),
   listWindows: ({ rights }) => windows.listWindows(rights),
+  askLate: async ({ tabId, op }) => askLate(op, await tabById(tabId)),
   release: ({ tabId, request }) => release(tabId, request.session),
   createTab: withRights(windows.createTab),
   tidyTabs: withRights(windows.tidyTabs),

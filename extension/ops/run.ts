@@ -8,6 +8,7 @@ import { controls, controlsLoaded, mayUse, notShared, pausedRefusal } from "../p
 import { remembered } from "../policy/memory";
 import { askFor, need } from "../policy/permissions";
 import { FrameGone } from "../tab/frame";
+import { waitsToLeave } from "../tab/held";
 import { type Asker, Operation, type Verdict } from "../tab/operation";
 import { PageOperation } from "../tab/page-operation";
 import { dialogRefusal, printRefusal } from "../tab/tab";
@@ -20,6 +21,7 @@ const questions = new Map<number, (verdict: Verdict) => void>();
 
 export function cancelAll(): void {
   for (const { deadline } of running.values()) deadline.end(refusal("browser_lost", "The link was lost."));
+  for (const { guard } of knownTabs()) guard.refuse();
 }
 
 /** Stops at once what the person no longer allows. */
@@ -73,7 +75,7 @@ async function runOnBrowser(op: Operation, tabId: number): Promise<unknown> {
   if (tabId) op.url = (await chrome.tabs.get(tabId).catch(() => undefined))?.url;
   if (traits.permission) await need(traits.permission);
   const handler = browserOps[request.op as keyof typeof browserOps];
-  return op.consenting<unknown>(() => handler({ tabId, request, rights, deadline }, request.params as never));
+  return op.consenting<unknown>(() => handler({ tabId, request, rights, deadline, op }, request.params as never));
 }
 
 async function runOnPage(op: PageOperation): Promise<Message> {
@@ -91,6 +93,7 @@ async function runOnPage(op: PageOperation): Promise<Message> {
   } catch (error) {
     if (isRefusal(error, "timeout") && tab.frames.connected().some(({ isPrinting }) => isPrinting))
       throw printRefusal();
+    if (isRefusal(error, "timeout") && tab.guard.holdsNavigation) throw waitsToLeave();
     const dialog = tab.dialogFor(rights);
     throw dialog && isRefusal(error, "dialog_open") ? dialogRefusal(dialog) : error;
   } finally {

@@ -14,6 +14,8 @@ import { hearListeners } from "./snapshot/clickable";
 import { counter } from "./snapshot/refs";
 
 const MESSAGE_MS = 80;
+/** Of keys in quick succession, the first is news enough. */
+const INPUT_MS = 50;
 
 export interface Question {
   id: number;
@@ -32,6 +34,8 @@ export interface Answer {
   messages?: string[];
   /** The browser's print dialog has opened or closed. */
   isPrinting?: boolean;
+  /** When a button or a key really went down. */
+  inputAt?: number;
   nextRef: number;
 }
 
@@ -81,10 +85,17 @@ function serve(port: chrome.runtime.Port): void {
     if (messages.length > 0) send({ messages, nextRef: counter.next });
   };
   onPrint = (isPrinting) => send({ isPrinting, nextRef: counter.next });
+  let lastInput = 0;
+  onInput = () => {
+    if (Date.now() - lastInput < INPUT_MS) return;
+    lastInput = Date.now();
+    send({ inputAt: lastInput, nextRef: counter.next });
+  };
   watchRootOf(document);
 }
 
 let onPrint = (_: boolean): void => {};
+let onInput = (): void => {};
 let root: Element | undefined;
 
 /** document.open drops every listener, and comes with a new root. */
@@ -94,6 +105,8 @@ function listen(): void {
   hearListeners();
   hearPrompts();
   followFocus();
+  for (const type of ["pointerdown", "keydown", "drop"])
+    addEventListener(type, ({ isTrusted }) => isTrusted && onInput(), true);
   addEventListener("beforeprint", () => onPrint(true));
   addEventListener("afterprint", () => onPrint(false));
 }

@@ -20,8 +20,8 @@ import { paneBeyondPage, scroll } from "./input/scroll";
 import { loaded, nextFrame, nextMutation, rendered, settled } from "./input/settle";
 import * as synthetic from "./input/synthetic";
 import { type Aim, aim, lastAim, passOut, take } from "./input/take";
-import { describeHeld, dropWatch, endWatch, holdBack, settleHeld } from "./risk/hold";
-import { foresee, type Gesture, isMessageBox } from "./risk/risk";
+import { describeHeld, dropWatch, endWatch, holdDownloads, settleHeld } from "./risk/downloads";
+import { causeOf, foresee, type Gesture, isMessageBox } from "./risk/risk";
 import { isOnlyFocus, newWords, takeChanges } from "./snapshot/changes";
 import { mention } from "./snapshot/describe";
 import { changedLooks, forgetLooks } from "./snapshot/looks";
@@ -178,7 +178,11 @@ export const methods = {
   hasMissedKeys,
   disarm,
   foresee: (ref: number, gesture: Gesture) => foresee(gesture, elementOf(ref)),
-  holdBack,
+  /** With a verb, gives the cause that what was last aimed at would be. */
+  watch(holdsDownloads: boolean, verb: string) {
+    if (holdsDownloads) holdDownloads();
+    return verb ? causeOf(verb, lastAim.element) : null;
+  },
   endWatch,
   dropWatch,
   describeHeld,

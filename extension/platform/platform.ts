@@ -63,6 +63,24 @@ export interface TabEvents {
   requestAnswered(key: string): void;
 }
 
+/** A request before it leaves or, for a "file", a response before it is saved. */
+export interface Outgoing {
+  /** As in requestBegan. */
+  key: string;
+  type: "page" | "frame" | "data" | "beacon" | "file";
+  method: string;
+  url: string;
+  /** The address or origin of what has made it, where the browser tells. */
+  from?: string;
+  /** Undefined if there is none, and null if the browser does not show it. */
+  body?: string | null;
+  /** A service worker makes it, which may be for another tab. */
+  isShared?: boolean;
+}
+
+/** True lets the request go on, and false fails it. */
+export type Interceptor = (request: Outgoing) => boolean | Promise<boolean>;
+
 /** A child frame to run a script in. Its page runtime cancels an event that has the badge for its type. */
 export interface ScriptFrame {
   id: number;
@@ -141,6 +159,9 @@ export interface Driver {
   pdf(params: PagePDFParams): Promise<string>;
   setViewport(params: ViewportSetParams): Promise<void>;
   responseBody(key: string): Promise<Pick<NetworkRequest, "responseBody" | "bodyNote">>;
+  /** From now on, requests that can carry a change wait for the interceptor. */
+  intercept(decide: Interceptor): Promise<void>;
+  /** Fails the requests that wait, which would otherwise be sent. */
   detach(): Promise<void>;
 }
 

@@ -18,10 +18,11 @@ interface Memory {
   replaced: Record<number, number>;
   /** The tabs that the person has shared, each with the origin that it showed then. */
   shared: Record<number, string>;
+  sockets: Record<number, true>;
   secrets: { tabId: number; origin: string; value: string }[];
 }
 
-export const memory: Memory = { tabs: {}, replaced: {}, shared: {}, secrets: [] };
+export const memory: Memory = { tabs: {}, replaced: {}, shared: {}, sockets: {}, secrets: [] };
 
 export const remembered = chrome.storage.session
   .get<{ memory?: Memory }>("memory")

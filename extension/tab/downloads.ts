@@ -48,22 +48,23 @@ export function downloadFrom(url: string, since: number, untilEnded = true): Pro
   return awaitDownload({ startedAfter: new Date(since).toISOString() }, ACTION_WAIT_MS, url, untilEnded);
 }
 
-/** Stops the downloads and deletes their files, if they can be fetched again. Returns how. */
-export async function withdraw(ids: number[]): Promise<DownloadParams[]> {
-  const items = (await Promise.all(ids.map((id) => chrome.downloads.search({ id })))).flat();
-  const repeatable = items.filter(({ url }) => url.startsWith("http"));
-  for (const { id } of repeatable) {
-    // The first fails for one that is complete, and the second for one that is not.
-    await chrome.downloads.cancel(id).catch(() => undefined);
-    await chrome.downloads.removeFile(id).catch(() => undefined);
-    await chrome.downloads.erase({ id });
-  }
-  // Firefox would name the second download after its address, and not as the server says.
-  return repeatable.map(({ url, filename }) => ({ url, filename: filename.split(/[\\/]/).pop() || undefined }));
+async function withdraw(id: number): Promise<void> {
+  // The first fails for one that is complete, and the second for one that is not.
+  await chrome.downloads.cancel(id).catch(() => undefined);
+  await chrome.downloads.removeFile(id).catch(() => undefined);
+  await chrome.downloads.erase({ id });
 }
 
-export function fetchAgain(withdrawn: DownloadParams[]): Promise<Download[]> {
-  return Promise.all(withdrawn.map((one) => download({ ...one, timeout: ACTION_WAIT_MS })));
+/** Pauses the downloads while the person is asked, and deletes them if that fails. */
+export async function pauseUntil(made: Download[], ask: () => Promise<void>): Promise<Download[]> {
+  if (made.length === 0) return made;
+  // Neither works on one that is complete.
+  const each = (step: (id: number) => Promise<unknown>): Promise<unknown> =>
+    Promise.allSettled(made.map(({ id }) => step(id)));
+  await each((id) => chrome.downloads.pause(id));
+  await ask().catch((error) => each(withdraw).then(() => Promise.reject(error)));
+  await each((id) => chrome.downloads.resume(id));
+  return Promise.all(made.map(async (one) => (await awaitDownload({ id: one.id }, ACTION_WAIT_MS)) ?? one));
 }
 
 export async function searchDownloads({ query, limit }: SearchParams, rights: Rights): Promise<DownloadsResult> {
@@ -87,7 +88,7 @@ export async function startDownload(params: DownloadParams, rights: Rights): Pro
   const made = await download(params);
   const [item] = await chrome.downloads.search({ id: made.id });
   if (rights.reaches(item?.finalUrl)) return made;
-  await withdraw([made.id]);
+  await withdraw(made.id);
   throw offLimits("The site that it redirects to");
 }
 

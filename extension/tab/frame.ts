@@ -19,6 +19,7 @@ export type Result<M extends keyof Methods> = Awaited<ReturnType<Methods[M]>>;
 export interface FrameShared {
   sawSecrets(url: string, values: string[]): void;
   sawMessages(url: string, texts: string[]): void;
+  sawInput(at: number): void;
   nextRef: number;
   refsUsed(next: number): void;
 }
@@ -77,14 +78,15 @@ export class Frame {
     this.ask(method, ...args).catch(() => undefined);
   }
 
-  private receive({ id, result, failure, nextRef, secrets, timer, messages, isPrinting }: Answer): void {
+  private receive({ id, result, failure, nextRef, secrets, timer, messages, isPrinting, inputAt }: Answer): void {
+    if (inputAt) this.shared.sawInput(inputAt);
     if (secrets) this.shared.sawSecrets(this.site, secrets);
     if (messages) this.shared.sawMessages(this.site, messages);
     this.isPrinting = isPrinting ?? (this.isPrinting && id === undefined);
     this.shared.refsUsed(nextRef);
     if (id === undefined) {
       if (timer) setTimeout(() => this.isGone || this.port.postMessage({ timer: timer.id }), timer.ms);
-      else this.isDirty = true;
+      else this.isDirty ||= !inputAt;
       return;
     }
     const answer = this.pending.get(id);

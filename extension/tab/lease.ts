@@ -50,6 +50,7 @@ export class Lease {
   dispose(why: Refusal, { byPerson = false } = {}): Promise<void> {
     const { tab } = this;
     for (const deadline of this.held) deadline.end(why);
+    tab.guard.disarm();
     clearTimeout(this.idle);
     const { viewport } = tab.memory;
     this.who = tab.memory.session = tab.memory.viewport = undefined;
@@ -141,6 +142,7 @@ export class Lease {
   /** The driver is gone, whoever has ended it. */
   lose(why: string): void {
     const { tab } = this;
+    tab.guard.disarm();
     if (this.driver) this.detachedAt = Date.now();
     this.driver = tab.openDialog = undefined;
     this.driverLoss = why;

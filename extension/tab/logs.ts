@@ -135,6 +135,10 @@ export class NetworkLog {
     return this.byKey.get(key)?.request;
   }
 
+  awaits(method: string, url: string): boolean {
+    return [...this.awaited.keys()].some((key) => this.get(key)?.method === method && this.get(key)?.url === url);
+  }
+
   /** The last request for a page at that address. */
   documentAt(url: string): NetworkRequest | undefined {
     return this.documents.findLast((request) => request.url === url.replace(/#.*/, ""));

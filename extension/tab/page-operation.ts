@@ -9,6 +9,7 @@ import { checkURL, isOpenToAgents } from "../policy/addresses";
 import { controls, mayUse, notShared, pausedRefusal } from "../policy/controls";
 import { type Frame, FrameClosed, FrameGone, type Result } from "./frame";
 import { CHILD_PATIENCE_MS } from "./frames";
+import { waitsToLeave } from "./held";
 import { Operation, type Verdict } from "./operation";
 import { crashRefusal, dialogRefusal, type Tab } from "./tab";
 
@@ -59,6 +60,8 @@ export class PageOperation extends Operation {
     const dialog = tab.dialogFor(rights);
     if (dialog) throw dialogRefusal(dialog);
     if (tab.hasCrashed && !traits.leaves) throw crashRefusal();
+    // The browser lets nothing at a page whose navigation has begun.
+    if (tab.guard.holdsNavigation && !traits.leaves && !traits.reads && !this.isSuspended) throw waitsToLeave();
   }
 
   /** While the person is asked, other operations have the tab. The daemon decides on a file at once. */
@@ -66,6 +69,7 @@ export class PageOperation extends Operation {
     if (about.file) return super.suspend(about);
     const { held } = this.tab.lease;
     this.isSuspended = true;
+    this.tab.guard.end();
     held.add(this.deadline);
     this.leave();
     const verdict = await super.suspend(about).finally(() => held.delete(this.deadline));

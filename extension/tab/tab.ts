@@ -1,6 +1,7 @@
 // One tab that an agent has touched: its lease, its frames, its logs, and what has happened in it.
 
 import { type Refusal, refusal } from "../base/failure";
+import type { Cause, Risk } from "../base/intent";
 import { clip } from "../base/text";
 import { Mutex, Signal } from "../base/time";
 import type { ConsoleMessage, Dialog, NetworkRequest } from "../base/wire.gen";
@@ -12,18 +13,20 @@ import { noteSecrets } from "../policy/secrets";
 import type { Deadline } from "./deadline";
 import type { Frame } from "./frame";
 import { Frames } from "./frames";
+import { Guard } from "./guard";
 import { Lease } from "./lease";
 import { ConsoleLog, NetworkLog } from "./logs";
 
 const REF_BLOCK = 100;
 const MAX_ITEMS = 5;
 
-/** What an action may set off without a further question, and the frames that hold back the rest. */
+/** What an action may set off without a further question, and the frames that hold back downloads. */
 export interface Permit {
-  /** The action was foreseen and permitted, and so is all that comes of it but a payment. */
+  /** The action has been approved, and so is a download that comes of it. */
   isSanctioned: boolean;
-  mayPay: boolean;
   watched: Set<Frame>;
+  cause?: Cause;
+  approved?: Risk["kind"];
 }
 
 /** A line for the next reply, and the addresses that it tells of. */
@@ -50,9 +53,10 @@ export class Effects {
   frames = new Map<number, string>();
   expectsFrame = false;
   messages: Item[] = [];
+  notes: string[] = [];
 
   get isEmpty(): boolean {
-    const lists = [this.newTabs, this.downloads, this.consoleErrors, this.failedRequests, this.messages];
+    const lists = [this.newTabs, this.downloads, this.consoleErrors, this.failedRequests, this.messages, this.notes];
     return !this.moved && this.frames.size === 0 && lists.every(({ length }) => length === 0);
   }
 }
@@ -64,6 +68,7 @@ export class Tab implements TabEvents {
   readonly signal = new Signal();
   readonly memory: TabMemory;
   readonly lease = new Lease(this);
+  readonly guard = new Guard(this);
   /** Operations take turns. A page's own have a queue of their own, since an agent may be waiting for one. */
   readonly turns = new Mutex();
   readonly pagesTurns = new Mutex();
@@ -112,6 +117,10 @@ export class Tab implements TabEvents {
       if (earlier >= 0 || messages.length === MAX_ITEMS) messages.splice(Math.max(earlier, 0), 1);
       messages.push({ text, from: [url] });
     }
+  }
+
+  sawInput(at: number): void {
+    this.guard.sawHands(at);
   }
 
   refsUsed(next: number): void {
@@ -199,6 +208,7 @@ export class Tab implements TabEvents {
   }
 
   requestChanged(key: string, change: Partial<NetworkRequest>): void {
+    if (change.error || change.status) this.guard.ended(key, !change.status);
     const { request, page = "" } = this.requests.change(key, change) ?? {};
     const failure = (change.status ?? 0) >= 400 ? change.status : change.error;
     if (!request || !failure || failure === "cancelled" || request.url.endsWith("/favicon.ico")) return;

@@ -96,13 +96,18 @@ export function watchTabs(send: (message: Message) => void): void {
     tab?.signal.notify();
   });
   webNavigation.onCommitted.addListener(
-    onTop((tab, { url }) => {
-      Object.assign(tab, { url, leaving: "", hasCrashed: false });
-      Object.assign(tab.effects, { moved: "document", failure: undefined });
-      // Its logs must not fill with a site that is not shared.
-      if (!mayUse(tab.id, url)) void tab.lease.dispose(notShared(), { byPerson: true });
-      if (tab.lease.who && isOpenToAgents(url)) send({ moved: { tabId: tab.id, url } });
-    }),
+    onTop<chrome.webNavigation.WebNavigationTransitionCallbackDetails>(
+      (tab, { url, transitionType, transitionQualifiers = [] }) => {
+        Object.assign(tab, { url, leaving: "", hasCrashed: false });
+        if (transitionType === "auto_bookmark" || transitionQualifiers.includes("from_address_bar"))
+          tab.guard.sawHands(Date.now());
+        tab.guard.arrived();
+        Object.assign(tab.effects, { moved: "document", failure: undefined });
+        // Its logs must not fill with a site that is not shared.
+        if (!mayUse(tab.id, url)) void tab.lease.dispose(notShared(), { byPerson: true });
+        if (tab.lease.who && isOpenToAgents(url)) send({ moved: { tabId: tab.id, url } });
+      },
+    ),
   );
   webNavigation.onErrorOccurred.addListener(
     onTop((tab, { url, error }) => void failed(tab, url, platform.navigationError(error))),

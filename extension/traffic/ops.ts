@@ -14,7 +14,7 @@ import type {
 } from "../base/wire.gen";
 import { controls, notShared } from "../policy/controls";
 import type { Deadline } from "../tab/deadline";
-import { browserTab } from "../tab/tabs";
+import { browserTab, knownTab } from "../tab/tabs";
 import { abortRequest, awaited, flushDocuments } from "./documents";
 import { addressOf } from "./forged";
 import { additionsFor } from "./logins";
@@ -122,6 +122,7 @@ export async function sendRequest(request: SiteRequest, deadline: Deadline): Pro
   try {
     awaited.set(id, { tabId, ended: end.resolve });
     agentRequests.add(mark);
+    knownTab(tabId)?.guard.vouch("evaluate");
     if (!isOnSite || !(await deadline.race(() => handOver(tabId, completed(request)))))
       throw refusal(
         "no_tab",

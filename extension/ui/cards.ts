@@ -15,6 +15,7 @@ const WANTS: Record<string, string> = {
   clipboard: "paste your clipboard",
   native: "run a program",
   tool: "use one of your tools",
+  share: "pass on what it has read",
 };
 
 const CALLERS: Record<string, string> = { local: "An agent on this computer", [PANEL_KEY]: "Your agent" };
@@ -49,7 +50,8 @@ function card(approval: Approval): HTMLElement {
     return make("button", { id: `${decision}-${id}`, className, onclick }, label);
   };
   const isHandoff = kind === "handoff";
-  const always = onlyOnce ? [] : [answer("Always for this site", "always", "allows plain")];
+  const forSession = approval.session && kind !== "page" ? [answer("For this session", "session", "allows plain")] : [];
+  const always = onlyOnce ? [] : [...forSession, answer("Always for this site", "always", "allows plain")];
   const answers = isHandoff
     ? [answer("I’m done", "once", "allows"), answer("Decline", "deny", "plain")]
     : [answer("Allow once", "once", "allows"), ...always, answer("No", "deny", "plain")];

@@ -5,7 +5,7 @@ import type { Link } from "../link/link";
 import { controls, controlsLoaded } from "../policy/controls";
 import type { Rights } from "../policy/rights";
 import type { Deadline } from "../tab/deadline";
-import { browserTab } from "../tab/tabs";
+import { browserTab, knownTab } from "../tab/tabs";
 import { closeChat, connectChat, showChat, tellChat } from "./chat";
 import type { Inspector } from "./inspector";
 import { type Call, CHAT_PORT, PORT, type Relay, type Reply } from "./messages";
@@ -114,12 +114,16 @@ export async function askPage(
   const func = async (text: string): Promise<string | undefined> =>
     JSON.stringify(await (globalThis as Relay).askPage?.(JSON.parse(text)));
   const args: [string] = [JSON.stringify({ ...question, origin })];
+  // The daemon has had a call of the page's tool approved.
+  const guard = rights.hasRules && question.method === "callTool" ? knownTab(tabId)?.guard : undefined;
+  guard?.vouch("evaluate", deadline.remaining);
   const asked = chrome.scripting.executeScript({
     target: { tabId, frameIds: [frameId] },
     func,
     args,
     injectImmediately: true,
   });
-  const answer = (await deadline.race(() => asked.catch(() => undefined)))?.[0]?.result;
+  const answer = (await deadline.race(() => asked.catch(() => undefined)).finally(() => guard?.endVouching()))?.[0]
+    ?.result;
   return answer ? (JSON.parse(answer) as PageAnswer) : { isAbsent: true };
 }

@@ -40,6 +40,8 @@ type Handlers struct {
 	Call func(context.Context, api.Request) api.Response
 	// Page hears what web pages ask, in order. It must not block.
 	Page func(context.Context, *Link, wire.PageCall)
+	// Held runs when a tab's page waits to send a request.
+	Held func(ctx context.Context, link *Link, tabID int)
 	// Join runs for each link, with a context that ends when the link does.
 	Join func(context.Context, *Link)
 }

@@ -22,6 +22,8 @@ func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message, handlers
 		handlers.Page(ctx, link, *event.Page)
 	case event.Call != nil:
 		go link.answer(ctx, *event.Call, handlers)
+	case event.Held != 0:
+		go handlers.Held(ctx, link, event.Held)
 	case event.Moved != nil:
 		h.emit(link, api.Event{Type: api.EventTabNavigated, TabID: event.Moved.TabID, URL: event.Moved.URL})
 	case event.Popup != nil || event.ClosedTab != 0:

@@ -4,17 +4,46 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
-const maxMessage = 1000
+const (
+	maxMessage = 1000
+	maxActors  = 10_000
+)
+
+// actor is who answers for what a tab's page sends.
+type actor struct {
+	principal access.Principal
+	session   string
+}
+
+// AskLate puts the requests that a page has made after an action returned to the person, in the name of that action's session.
+func (t *Tools) AskLate(ctx context.Context, link *browser.Link, tabID int) {
+	h := t.own(link)
+	h.tabID = tabID
+	actor, isKnown := cached(t.actors, h.key())
+	if !isKnown {
+		return // they fail when the tab is let go
+	}
+	h.call.Principal, h.call.Session, h.call.Command = actor.principal, actor.session, "page.request"
+	h.call.Tree.OnAsk = func(api.Approval) {}
+	t.gate.Audited(h.call, func() error {
+		_, err := run(ctx, h, wire.AskLate, api.None{})
+		return err
+	})
+}
 
 func (h *handle) rules(ctx context.Context, op wire.Traits) (rules *wire.Rules, err error) {
 	principal, approvals := h.call.Principal, h.tools.approvals
@@ -23,7 +52,7 @@ func (h *handle) rules(ctx context.Context, op wire.Traits) (rules *wire.Rules, 
 		IsForPage: principal.IsPage(), OwnsTab: h.tools.hub.HasOpened(h.call.SessionID(), h.link, h.tabID),
 	}
 	if !op.Reads {
-		rules.Granted, err = approvals.Granted(ctx, principal.Name)
+		rules.Granted, err = approvals.Granted(ctx, h.call)
 	}
 	return rules, err
 }
@@ -54,6 +83,25 @@ func (h *handle) decide(ctx context.Context, question wire.Question) error {
 		err = h.tools.hub.Lease(h.call.SessionID(), h.link, h.tabID, false)
 	}
 	return err
+}
+
+// approveAddress asks before an address takes to one site what the agent has read on another.
+func (h *handle) approveAddress(ctx context.Context, address *url.URL) error {
+	t, to := h.tools, sites.Origin(address.String())
+	if !strings.HasPrefix(address.Scheme, "http") || t.approvals.Unasked(h.call.Principal).Has(to) {
+		return nil
+	}
+	for _, from := range t.gate.Readings.CarriedBy(h.call.Principal, address) {
+		h.call.URL = to
+		err := t.approvals.NeedOnce(ctx, h.call, from, approval.Question{Digest: from, Approval: api.Approval{
+			Kind: "share", Browser: h.link.Name, Origin: to, Details: approval.Shown([]string{mask.Address(address.String())}),
+			Action: "Open an address that carries text from " + from + ". A yes holds for these two sites, in this session.",
+		}})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // approveProgram asks before a program is run by an agent that a page may have misled: one that has

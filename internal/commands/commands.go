@@ -24,6 +24,8 @@ type Tools struct {
 	gate       *gate.Gate
 	readings   *ttlcache.Cache[string, *reading]
 	baselines  *ttlcache.Cache[baselineKey, []wire.Line]
+	// actors has the call that has last acted in each tab.
+	actors     *ttlcache.Cache[browser.TabKey, actor]
 	recordings *ttlcache.Cache[browser.TabKey, *recording]
 }
 
@@ -45,6 +47,7 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, dir
 	t := &Tools{
 		hub: hub, approvals: approvals, home: dir, gate: g,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
+		actors:     newCache[browser.TabKey, actor](maxActors),
 		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, desktop.Content](maxClipboards),
 	}
 	gate.Handle(catalog, api.Navigate, t.navigate)

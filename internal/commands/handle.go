@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jellydator/ttlcache/v3"
+
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser"
@@ -109,6 +111,9 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 	request.TakesEffects = h.tools.hub.IsFreeFor(h.call.SessionID(), h.link, h.tabID)
 	if request.Rules, err = h.rules(ctx, op.Traits); err != nil {
 		return result, err
+	}
+	if op.OnPage && !op.Reads {
+		h.tools.actors.Set(h.key(), actor{h.call.Principal, h.call.Session}, ttlcache.DefaultTTL)
 	}
 	var refusal error
 	patience := time.Duration(h.timeout*max(h.rounds, 1)+overtime) * time.Millisecond

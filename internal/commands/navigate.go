@@ -38,6 +38,9 @@ func (t *Tools) navigate(ctx context.Context, call *gate.Call, p api.NavigatePar
 	if _, err := h.destination(address); err != nil {
 		return api.NavigateResult{}, err
 	}
+	if err := h.approveAddress(ctx, address); err != nil {
+		return api.NavigateResult{}, err
+	}
 	if current, _ := t.hub.Tabs(call.SessionID(), h.link); p.TabID != 0 || current != 0 || call.Session == "" {
 		existing, err := t.tab(ctx, call, p.Page, toAct, longTimeout)
 		var result api.NavigateResult

@@ -60,6 +60,7 @@ func (t *Tools) endSession(ctx context.Context, call *gate.Call, _ api.None) (ap
 }
 
 func (t *Tools) end(ctx context.Context, session browser.SessionID) (result api.SessionEndResult, err error) {
+	t.approvals.EndSession(session)
 	browserRun, tabs := t.hub.End(session)
 	result = api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}
 	for _, link := range t.hub.Connected() {
@@ -85,6 +86,7 @@ func (t *Tools) Tidy(ctx context.Context, now time.Time) {
 	for _, session := range t.hub.Idle(now) {
 		_, _ = t.end(ctx, session) // a tab that cannot be closed is left to the person
 	}
+	t.actors.DeleteExpired()
 	t.readings.DeleteExpired()
 	t.baselines.DeleteExpired()
 	t.recordings.DeleteExpired()

@@ -50,6 +50,9 @@ func (t *Tools) browserFor(ctx context.Context, call *gate.Call, typed string) (
 	if err == nil {
 		_, err = h.destination(address)
 	}
+	if err == nil {
+		err = h.approveAddress(ctx, address)
+	}
 	return h, address, err
 }
 

@@ -55,7 +55,7 @@ func (d *daemon) wire(ctx context.Context) error {
 	d.fleet = &fleet.Fleet{Gate: d.gate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, Log: d.Log}
 	d.fleet.Register()
 
-	handlers := browser.Handlers{Call: link.Person(d.gate, authenticator.Sites), Page: pages.Hear, Join: observer.Follow}
+	handlers := browser.Handlers{Call: link.Person(d.gate, authenticator.Sites), Page: pages.Hear, Held: d.tools.AskLate, Join: observer.Follow}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: d.gate, Authenticator: authenticator, Store: d.db, Status: d.status, Plugins: host.List, Follow: d.fleet.Follow,
 		Control: func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {

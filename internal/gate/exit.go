@@ -53,6 +53,10 @@ func (g *Gate) exit(call *Call, c api.Command, result any, err error) (json.RawM
 	if !isPageText {
 		return exact, nil
 	}
+	// A picture has no words.
+	if len(call.Visited) > 0 && !bytes.Contains(exact, []byte(`"mimeType":"`)) {
+		g.Readings.Note(call.Principal, sites.Origin(call.Visited[len(call.Visited)-1]), string(exact))
+	}
 	if visible := call.Tree.screen(exact); !slices.Contains(exactScopes, c.Scope) {
 		return visible, nil
 	}

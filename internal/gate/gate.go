@@ -39,6 +39,8 @@ type Gate struct {
 	Log     *slog.Logger
 	// Exposure learns of every page that a reply draws on.
 	Exposure access.Exposure
+	// Readings learns what those replies say.
+	Readings access.Readings
 	// Route, if it is set, can take over a call that has been admitted, or whose command is not known here.
 	Route func(context.Context, *Call, Entry) (Run, error)
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/events"
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/metrics"
+	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
@@ -29,6 +30,7 @@ func (g *Gate) Audited(call *Call, do func() error) api.Response {
 	if err == nil {
 		err = do()
 	}
+	record.Site, record.Note = sites.Origin(call.URL), mask.Excerpt(call.Note, maxNote)
 	response := responseOf(&record, nil, err)
 	g.finish(row, record)
 	return response

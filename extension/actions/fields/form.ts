@@ -38,6 +38,7 @@ export async function fill(action: Action, { fields }: FillParams): Promise<void
     await recording(action, outcome, async () => {
       const found = await locate(action.op, field.target, "edit");
       noteIfSecret(action.op, found, field.value);
+      action.consent.willDo("Set", true);
       action.report.value = outcome.value = await fillOne(action, found, field);
       if (/text|select|direct|toggle/.test(found.kind) && !found.offers && !action.report.isUnconfirmed)
         typed.set(found.ref, { found, outcome });

@@ -28,6 +28,7 @@ export async function type(action: Action, params: TypeParams): Promise<void> {
     if (submit) await action.consent.vet(field, { key: ENTER, typed: text });
     return field;
   });
+  action.consent.willDo("Type in");
   if (replace) action.report.value = await replacePiece(action, found, replace, { text, keys, caret: "keep" });
   else if (found.kind === "direct" || found.kind === "select")
     action.report.value = await setWhole(action, found, text);

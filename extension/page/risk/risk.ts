@@ -1,35 +1,70 @@
-// Whether a press or a key would submit, pay or download. docs/security.md lists what this misses.
+// What a press or a key looks meant to do. The requests that come of it are judged by that, and put down to it.
 
-import { kindMeantBy, type Risk } from "../../base/intent";
-import { quote } from "../../base/text";
-import type { Key, Point } from "../../base/wire.gen";
+import {
+  type Cause,
+  deletionAt,
+  type Intent,
+  kindMeantBy,
+  meansReading,
+  meansSearch,
+  type Risk,
+} from "../../base/intent";
+import { clip, quote } from "../../base/text";
+import { type Key, MASKED, type Point, SECRET_NAME } from "../../base/wire.gen";
+import { authorNameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { allElements, closest, elementAt, embedsDocument, focusedElement } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
-import { readableText } from "../dom/visibility";
+import { isShown, readableText } from "../dom/visibility";
 import { hintsOf } from "../snapshot/describe";
 import { refOf } from "../snapshot/refs";
 import { Rows } from "../snapshot/rows";
-import { kindOf } from "../snapshot/values";
-import { contentsNear, formOf, formRisk, isSearchField, labelOf, MAX_LABEL, submits, submitterOf } from "./submission";
+import { fieldValue, kindOf, offersChoices } from "../snapshot/values";
+import {
+  contextOf,
+  fieldsNear,
+  fieldsOfForm,
+  formOf,
+  hiddenIn,
+  isFilled,
+  isSearchField,
+  labelOf,
+  MAX_LABEL,
+  submits,
+  submitterOf,
+  takesCard,
+} from "./context";
 
 /** typed is text that goes into the subject before the key is pressed there. */
-export type Gesture = { at: Point; button: string } | { key: Key; typed?: string };
+export type Gesture = { at: Point; button: string; count?: number } | { key: Key; typed?: string };
 
-/** The input would go to the frame with that ref, or the link would lead to that address. */
-type Foreseen = { frame: number } | { risk?: Risk; link?: string };
+export interface Foreseen {
+  cause?: Cause;
+  /** What needs approval whatever the page then sends. */
+  risk?: Risk;
+  /** What to ask before the input, where its requests cannot be held. */
+  ifUnheld?: Risk;
+  /** Its request would be another tab's. */
+  opensTab?: boolean;
+  link?: string;
+}
 
 const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
 /** Longer text that is not a button's is prose. */
 const MAX_LOOSE_WORDS = 4;
 const ONLY_CHOOSES =
-  /^(tab|option|treeitem|combobox|listbox|textbox|searchbox|slider|spinbutton|(menuitem)?(checkbox|radio)|switch)$/;
+  /^(option|combobox|listbox|textbox|searchbox|slider|spinbutton|(menuitem)?(checkbox|radio)|switch)$/;
+const ONLY_SHOWS =
+  "summary,[role=tab],[role=treeitem],[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[rel~=next],[rel~=prev]";
+const AGREES = /^\P{L}*(ok(ay)?|yes|continue|proceed|ja|oui|sí|да|[确確]\s?定|是|はい|확인)\P{L}*$/iu;
+const MOVES = /^(Arrow\w+|Page(Up|Down)|Home|End|Tab|Escape)$/;
 const FILES =
   /\.(zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|pkg|deb|rpm|apk|iso|appimage|jar|csv|(doc|xls|ppt)x?|od[tsp]|epub)$/i;
-const WRITES = ["data-method", "data-turbo-method", "hx-post", "hx-put", "hx-patch", "hx-delete"];
+const WRITES = ["data-method", "data-turbo-method", "hx-put", "hx-patch", "hx-delete"];
 const PASTE: Risk = { kind: "clipboard", action: "Paste whatever your clipboard holds into the page." };
 
-export function foresee(gesture: Gesture, subject: Element): Foreseen {
+/** Gives the ref of a frame, if the input would go there. */
+export function foresee(gesture: Gesture, subject: Element): Foreseen | { frame: number } {
   const element =
     "at" in gesture ? elementAt(gesture.at.x, gesture.at.y) : gesture.typed === undefined ? focusedElement() : subject;
   if (!element) return {};
@@ -37,33 +72,76 @@ export function foresee(gesture: Gesture, subject: Element): Foreseen {
   if ("key" in gesture) return foreseeKey(element, gesture.key, gesture.typed);
   // On Linux the middle button pastes what the person has last selected.
   if (gesture.button === "middle" && element.matches(":read-write")) return { risk: PASTE };
-  return gesture.button === "right" ? {} : foreseePress(element, "Click");
+  const pressed = foreseePress(element, "Click");
+  const opens =
+    gesture.button === "right" ||
+    (gesture.count === 2 &&
+      pressed.cause?.intent === "unknown" &&
+      !closest(element, (at) => isControl(roleOf(at)) && !at.closest("li,[role=row]")));
+  return opens && pressed.cause ? { cause: { ...pressed.cause, intent: "reads" } } : pressed;
+}
+
+/** For input that is no press: typing, choosing, dragging and the like. */
+export function causeOf(verb: string, element: Element): Cause {
+  const label = labelOf(element);
+  const suggests = verb === "Type in" && (offersChoices(element) || element.hasAttribute("list"));
+  const reads = kindOf(element) !== "" && (suggests || narrowsAList(element, label));
+  return {
+    intent: reads ? "reads" : "unknown",
+    action: `${verb} ${quote(clip(label, MAX_LABEL))}`,
+    details: contextOf(element, []),
+  };
+}
+
+/** Whether a field searches, filters or sorts, by its own words or those of what holds it. */
+function narrowsAList(control: Element, label: string): boolean {
+  const isToggle = kindOf(control) === "toggle";
+  if (kindOf(control) && !isToggle && (isSearchField(control) || meansReading(label, true))) return true;
+  let climbed = 0;
+  const isFilter = (at: Element): boolean =>
+    at.matches("search,[role=search]") ||
+    /(^|[\s_-])(filters?|facets?|pagination|pager|sort)($|[\s_-])/i.test(
+      `${at.getAttribute("class")} ${at.getAttribute("id")}`,
+    ) ||
+    meansSearch(at.matches("fieldset,[aria-label]") && at !== control ? authorNameOf(at) : "");
+  return closest(control, (at) => ++climbed > 7 || isFilter(at)) !== null && climbed <= 7;
 }
 
 function foreseePress(hit: Element, verb: string): Foreseen {
   const isOperable = (at: Element): boolean =>
-    at instanceof HTMLLabelElement || at.matches("a[href],button,input") || isControl(roleOf(at));
+    at instanceof HTMLLabelElement || at.matches("a[href],button,input,summary") || isControl(roleOf(at));
   const nearest = closest(hit, isOperable);
   const labelled = nearest instanceof HTMLLabelElement ? nearest.control : null;
   // A press on something inside a submit button submits, whatever that something is.
   const control = closest(labelled ?? hit, submits) ?? labelled ?? nearest ?? looseControlAt(hit);
-  const label = labelOf(control);
+  const label = clip(labelOf(control), MAX_LABEL);
   const action = `${verb} ${quote(label)}`;
   const form = submits(control) ? formOf(control) : null;
-  if (form) return { risk: formRisk(form, control, label, action) };
+  if (form) return foreseeForm(form, control, label, action);
   const link = closest(hit, (at) => at.matches("a[href],area[href]"));
-  const address = link && URL.parse(link.getAttribute("href") ?? "", link.baseURI);
-  const kind = kindOfPress(control, label, link === control || !nearest ? link : null);
-  if (kind === "download")
+  const address =
+    link && !/^\s*(#|javascript:|$)/i.test(link.getAttribute("href") ?? "")
+      ? URL.parse(link.getAttribute("href") ?? "", link.baseURI)
+      : null;
+  const leadsTo = link === control || !nearest ? address : null;
+  if (leadsTo && (link?.hasAttribute("download") || FILES.test(leadsTo.pathname)))
     return {
-      risk: {
-        kind,
-        action: `${action}, which downloads a file.`,
-        details: address ? [address.href.slice(0, 300)] : [],
-      },
-      link: address?.href,
+      risk: { kind: "download", action: `${action}, which downloads a file.`, details: [clip(leadsTo.href, 300)] },
+      link: leadsTo.href,
     };
-  return { risk: kind && { kind, action: `${action}.`, ...contentsNear(control) }, link: address?.href };
+  const sendsTo = deletionAt(leadsTo);
+  const fields = leadsTo ? [] : fieldsNear(control);
+  let intent = sendsTo ? "commits" : intentOfPress(control, label, leadsTo !== null, fields);
+  if (intent !== "reads" && !kindOf(control) && takesCard(fields.filter(isFilled))) intent = "pays";
+  const cause = { intent, action, details: contextOf(control, intent === "reads" ? [] : fields), sendsTo };
+  // A plain link only leads to where the change is made.
+  const isPlain = leadsTo && !sendsTo && !control.matches("[role=button],[onclick]") && !hasWriteAttribute(control);
+  return {
+    cause,
+    ifUnheld: isPlain ? undefined : riskOf(cause, fields),
+    opensTab: Boolean(sendsTo) && opensTab(link),
+    link: address?.href,
+  };
 }
 
 /** Pages make buttons of any element. The icon in one has no words, so its parents are tried. */
@@ -74,31 +152,77 @@ function looseControlAt(hit: Element): Element {
   );
 }
 
-function kindOfPress(control: Element, label: string, link: Element | null): Risk["kind"] | undefined {
-  const meant = kindMeantBy(label.slice(0, MAX_LABEL));
-  if (WRITES.some((name) => !/^get$/i.test(control.getAttribute(name) ?? "get")))
-    return meant === "pay" ? meant : "submit";
-  const href = link?.getAttribute("href") ?? "";
-  if (link && !/^\s*(#|javascript:|$)/i.test(href)) {
-    const { pathname = "", search = "" } = URL.parse(href, link.baseURI) ?? {};
-    if (link.hasAttribute("download") || FILES.test(pathname)) return "download";
-    // Some sites delete on a plain link, which then names the verb and the thing.
-    const deletes = meant === "submit" && /\b(delete|remove|destroy|unsubscribe)\b/i.test(pathname + search);
-    if (deletes && (search !== "" || /\/\d+(\/|$)/.test(pathname))) return "submit";
-    if (!link.matches("[role=button],[onclick]")) return undefined;
-  }
+function hasWriteAttribute(control: Element): boolean {
+  return WRITES.some((name) => !/^get$/i.test(control.getAttribute(name) ?? "get"));
+}
+
+function intentOfPress(control: Element, label: string, isLink: boolean, fields: Element[]): Intent {
   const role = roleOf(control);
-  if (
-    ONLY_CHOOSES.test(role) ||
-    control.matches("summary,:read-write,[type=file],[aria-haspopup]:not([aria-haspopup=false])")
-  )
-    return undefined;
-  return role === "button" ||
-    role === "menuitem" ||
-    label.split(/\s+/).length <= MAX_LOOSE_WORDS ||
-    !readableText(control, 1)
-    ? meant
-    : undefined;
+  const isProse =
+    !/^(button|menuitem)$/.test(role) && label.split(/\s+/).length > MAX_LOOSE_WORDS && readableText(control, 1) !== "";
+  const meant = isProse ? undefined : kindMeantBy(label);
+  const committing = meant === "pay" ? "pays" : "commits";
+  if (hasWriteAttribute(control)) return committing;
+  if (ONLY_CHOOSES.test(role) || control.matches(":read-write,[type=file]"))
+    return narrowsAList(control, label) ? "reads" : "unknown";
+  const isHeader =
+    control.closest("thead,[role=columnheader],[aria-sort],th:not([scope=row])") !== null &&
+    !control.closest("tr")?.querySelector("td");
+  const hasInput = fields.some((field) => isFilled(field) && !isSearchField(field) && kindOf(field) !== "select");
+  const isPageNumber =
+    /^\d{1,4}$/.test(readableText(control, 9)) && (control.localName === "a" || control.closest("nav") !== null);
+  if (isHeader || isPageNumber || control.matches("summary,[role=tab]") || meansReading(label, hasInput))
+    return "reads";
+  if (control.matches(ONLY_SHOWS)) return meant ? "unknown" : "reads";
+  // "Save…" only opens what saves.
+  if (meant === "pay" || meant === "submit") return /(…|\.\.\.)$/.test(label) ? "unknown" : committing;
+  if (AGREES.test(label) && control.closest("dialog,[role$=dialog]")) return "commits";
+  return (isLink && !control.matches("[role=button],[onclick]")) || narrowsAList(control, label) ? "reads" : "unknown";
+}
+
+/** label is the submit button's. */
+function foreseeForm(form: HTMLFormElement, button: Element | undefined, label: string, action: string): Foreseen {
+  const fields = fieldsOfForm(form);
+  const texts = fields.filter((field) => /text|editor/.test(kindOf(field)) && isShown(field));
+  // A button without words of its own is called Submit.
+  const meant = /^submit( query)?$/i.test(label) ? undefined : kindMeantBy(label);
+  const attribute = (name: string): string => button?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
+  const isSearch = (texts.length > 0 && texts.every(isSearchField)) || narrowsAList(form, "");
+  const reads = (meansReading(label, fields.some(isFilled)) || (isSearch && !meant)) && !fields.some(isSecret);
+  const isByGet = !/^post$/i.test(attribute("method"));
+  // Only its words can say that a form without a method is more than a filter.
+  const isPlain = isByGet && (!meant || meant === "download") && !fields.some(isSecret);
+  const intent = reads ? "reads" : meant === "pay" || takesCard(fields) ? "pays" : isPlain ? "unknown" : "commits";
+  const to = URL.parse(attribute("action"), form.baseURI);
+  const sendsTo =
+    isByGet && /commits|pays/.test(intent) && to && attribute("action") ? to.origin + to.pathname : undefined;
+  const cause: Cause = { intent, action, details: contextOf(button ?? form, fields), sendsTo };
+  return { cause, ifUnheld: riskOf(cause, fields, form), opensTab: opensTab(form, attribute("target")) };
+}
+
+function opensTab(element: Element | null, target = element?.getAttribute("target") ?? ""): boolean {
+  const name = target || (document.querySelector("base[target]")?.getAttribute("target") ?? "");
+  return (
+    !/^(|_self|_top|_parent)$/i.test(name) && !document.querySelector(`:is(iframe,frame)[name="${CSS.escape(name)}"]`)
+  );
+}
+
+function riskOf({ intent, action, details }: Cause, fields: Element[], form?: HTMLFormElement): Risk | undefined {
+  if (intent !== "commits" && intent !== "pays") return undefined;
+  const hidden = form ? hiddenIn(form) : [];
+  const unseen = hidden
+    .filter(([, value]) => value)
+    .map(([name, value]) => `  ${name} = ${SECRET_NAME.test(name) ? MASKED : clip(value, 2000)}`);
+  return {
+    kind: intent === "pays" ? "pay" : "submit",
+    action: form ? `${action}, which submits a form.` : `${action}.`,
+    details: [
+      ...details,
+      ...(form ? [`To ${clip(URL.parse(form.getAttribute("action") ?? "", form.baseURI)?.href ?? "", 300)}`] : []),
+      ...unseen,
+    ],
+    state: JSON.stringify([fields.map(fieldValue), hidden]),
+  };
 }
 
 function foreseeKey(focused: Element, { key, modifiers = 0 }: Key, typed: string | undefined): Foreseen {
@@ -110,31 +234,43 @@ function foreseeKey(focused: Element, { key, modifiers = 0 }: Key, typed: string
     if (owner) return foreseePress(owner, "Use the shortcut of");
   }
   const kind = kindOf(focused);
+  const isPage = focused === document.body || focused === document.documentElement;
   if (key === "Enter" && (kind === "text" || kind === "editor" || (kind && kind !== "file" && formOf(focused)))) {
     const text = isSecret(focused) ? "a secret" : quote(typed ?? "");
-    const risk = enterRisk(
+    const foreseen = foreseeEnter(
       focused,
       modifiers,
       `${typed === undefined ? "Press" : `Type ${text} and press`} Enter in ${quote(labelOf(focused))}`,
     );
-    const isLong = risk && typed && typed.length >= MAX_LABEL && !isSecret(focused);
-    return { risk: isLong ? { ...risk, details: [...(risk.details ?? []), `To be typed: ${typed}`] } : risk };
+    if (typed && typed.length >= MAX_LABEL && !isSecret(focused))
+      foreseen.ifUnheld?.details?.push(`To be typed: ${typed}`);
+    return foreseen;
   }
-  const isPage = focused === document.body || focused === document.documentElement;
-  return (key === "Enter" || key === " ") && !isPage ? foreseePress(focused, "Press") : {};
+  if ((key === "Enter" || key === " ") && !isPage) return foreseePress(focused, "Press");
+  const chord = `${modifiers & CONTROL ? "Control+" : ""}${modifiers & META ? "Meta+" : ""}${modifiers & ALT ? "Alt+" : ""}${key}`;
+  const cause = causeOf(`Press ${chord} in`, focused);
+  // An arrow changes a select or a slider.
+  const onlyMoves = MOVES.test(key) && !modifiers && /^(text|editor|)$/.test(kind);
+  return {
+    cause: { ...cause, intent: onlyMoves ? "reads" : cause.intent, action: isPage ? `Press ${chord}` : cause.action },
+  };
 }
 
-function enterRisk(field: Element, modifiers: number, action: string): Risk | undefined {
-  // It takes the suggestion. If the page submits as well, that is held when it happens.
-  if (field.ariaExpanded === "true") return undefined;
+function foreseeEnter(field: Element, modifiers: number, action: string): Foreseen {
   const form = formOf(field);
   const isLine = field instanceof HTMLInputElement || field instanceof HTMLSelectElement;
-  const button = form && submitterOf(form);
-  if (form && isLine) return formRisk(form, button, button ? labelOf(button) : "", action);
-  if (isSearchField(field)) return undefined;
-  const isCommand = (modifiers & (CONTROL | META)) !== 0;
-  if (!isLine && !isCommand && (modifiers & SHIFT || !isMessageBox(field))) return undefined;
-  return { kind: "submit", action: `${action}, which may send it.`, ...contentsNear(field) };
+  const button = form ? submitterOf(form) : undefined;
+  // In an open list it takes the suggestion.
+  const chooses = field.ariaExpanded === "true";
+  if (form && isLine) {
+    const foreseen = foreseeForm(form, button, button ? labelOf(button) : "", action);
+    return chooses ? { cause: foreseen.cause } : foreseen;
+  }
+  const sends = isLine || (modifiers & (CONTROL | META)) !== 0 || (!(modifiers & SHIFT) && isMessageBox(field));
+  const fields = fieldsNear(field);
+  const intent = isSearchField(field) ? "reads" : sends && !chooses ? "commits" : "unknown";
+  const cause: Cause = { intent, action, details: contextOf(field, fields) };
+  return { cause, ifUnheld: riskOf(cause, fields) };
 }
 
 /** In a chat, Enter sends. In a document it begins a line. */

@@ -47,6 +47,22 @@ export interface Context {
 
 export interface Events {
   "Inspector.targetCrashed": object;
+  "Fetch.requestPaused": {
+    requestId: string;
+    networkId?: string;
+    frameId: string;
+    resourceType: string;
+    request: {
+      url: string;
+      method: string;
+      headers: Record<string, string>;
+      hasPostData?: boolean;
+      postDataEntries?: { bytes?: string }[];
+    };
+    responseStatusCode?: number;
+    responseErrorReason?: string;
+    responseHeaders?: { name: string; value: string }[];
+  };
   "Input.dragIntercepted": { data: object };
   "Log.entryAdded": {
     entry: { source: string; level: string; text: string; timestamp: number; url?: string; lineNumber?: number };
@@ -85,7 +101,7 @@ export interface Events {
   "Runtime.executionContextCreated": { context: Context };
   "Runtime.executionContextDestroyed": { executionContextUniqueId: string };
   "Runtime.executionContextsCleared": object;
-  "Target.attachedToTarget": { sessionId: string };
+  "Target.attachedToTarget": { sessionId: string; targetInfo: { type: string } };
   "Target.detachedFromTarget": { sessionId: string };
 }
 
@@ -94,12 +110,16 @@ type Listener<E> = (event: E, session: string | undefined) => void;
 const LOST = /not attached|Detached while|Cannot access|Cannot attach|No tab with|No target with|Another debugger/i;
 const connections = new Map<number, Connection>();
 
+export function isConnected(tabId: number): boolean {
+  return connections.has(tabId);
+}
+
 /** One tab's debugger. A session id names a frame or worker in another process. */
 export class Connection {
   private readonly listeners = new Map<string, Listener<never>[]>();
 
   private constructor(
-    private readonly tabId: number,
+    readonly tabId: number,
     readonly onDetach: (byPerson: boolean) => void,
   ) {}
 
@@ -129,6 +149,16 @@ export class Connection {
   /** For commands whose target may be gone by the time they arrive, with no harm done. */
   tell(method: string, params: object = {}, sessionId?: string): Promise<unknown> {
     return this.send(method, params, sessionId).catch(() => undefined);
+  }
+
+  /** Frames are never held for the debugger: if the worker died, they would stay held. */
+  autoAttach(session: string | undefined, withServiceWorkers = false): Promise<unknown> {
+    const filter = ["iframe", "worker", ...(withServiceWorkers ? ["service_worker"] : [])].map((type) => ({ type }));
+    return this.tell(
+      "Target.setAutoAttach",
+      { autoAttach: true, flatten: true, waitForDebuggerOnStart: false, filter },
+      session,
+    );
   }
 
   on<N extends keyof Events>(name: N, listener: Listener<Events[N]>): void {

@@ -4,6 +4,7 @@ import type { Driver, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
 import { watchConsole } from "./console";
 import { input } from "./input";
+import { Interception, orphansFailed } from "./intercept";
 import { Listeners } from "./listeners";
 import { watchNetwork } from "./network";
 import { keepRendering, screenshot } from "./screen";
@@ -14,6 +15,7 @@ const CATCH_CHOOSERS_MS = 2500;
 const PAPER_INCHES = { letter: [8.5, 11], a4: [8.27, 11.69] };
 
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
+  await orphansFailed;
   const cdp = await Connection.open(tabId, (byPerson) => events.detached(byPerson));
   const scripts = new Scripts(cdp);
   const realInput = input(cdp);
@@ -31,12 +33,14 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     );
     await first;
   };
-  cdp.on("Target.attachedToTarget", ({ sessionId }) => {
+  cdp.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+    if (targetInfo.type === "service_worker") return;
     sessions.set(sessionId, new Listeners(cdp, sessionId));
     choosers.caught = undefined;
     void enable(cdp, sessionId);
   });
   cdp.on("Target.detachedFromTarget", ({ sessionId }) => sessions.delete(sessionId));
+  const interception = new Interception(cdp, (frameId) => frameId === scripts.topFrameId);
 
   const ready = Promise.all([
     scripts.findTopFrame(),
@@ -100,12 +104,12 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
       if (width === 0) await cdp.send("Emulation.clearDeviceMetricsOverride");
       else await cdp.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: scale, mobile });
     },
-    detach: () => cdp.close(),
+    intercept: (decide) => interception.start(decide),
+    detach: () => interception.stop().then(() => cdp.close()),
   };
 }
 
 function enable(cdp: Connection, session?: string): Promise<unknown> {
-  const filter = [{ type: "iframe" }, { type: "worker" }];
   return Promise.all([
     ...["Inspector", "Page", "Runtime", "Log"].map((domain) => cdp.tell(`${domain}.enable`, {}, session)),
     cdp.tell(
@@ -113,12 +117,7 @@ function enable(cdp: Connection, session?: string): Promise<unknown> {
       { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 5_000_000, maxPostDataSize: 65_536 },
       session,
     ),
-    // Frames are never held for the debugger: if the worker died, they would stay held.
-    cdp.tell(
-      "Target.setAutoAttach",
-      { autoAttach: true, flatten: true, waitForDebuggerOnStart: false, filter },
-      session,
-    ),
+    cdp.autoAttach(session),
   ]);
 }
 

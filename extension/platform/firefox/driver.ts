@@ -3,6 +3,7 @@ import type { Driver, ShotOptions, TabEvents } from "../platform";
 import { firefox } from "./api";
 import { bidi } from "./bidi";
 import { input } from "./input";
+import { intercept } from "./intercept";
 import { watchNetwork } from "./network";
 import { Pages } from "./pages";
 import { evaluate } from "./scripts";
@@ -32,6 +33,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
     throw refusal("unsupported", `Firefox does not let an extension ${what}.`, hint);
   };
+  let stopIntercepting: (() => void) | undefined;
   let pixelRatio: number | null = null;
   const flush = async (): Promise<void> => void (await Promise.all([network.flush(), pages.whenDialogShown()]));
   driven.set(tabId, { events, pages, context });
@@ -64,7 +66,13 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     responseBody: async () => ({
       bodyNote: "In Firefox, only the bodies of finished fetch and XHR requests are kept.",
     }),
+    async intercept(decide) {
+      stopIntercepting = intercept(tabId, decide);
+      // A listener is in place once a later call has been answered.
+      await chrome.runtime.getPlatformInfo();
+    },
     async detach() {
+      stopIntercepting?.();
       driven.delete(tabId);
       network.stop();
       await pages.unhook();

@@ -1,7 +1,7 @@
 import { clip } from "../../base/text";
 import { Signal } from "../../base/time";
 import type { TabEvents } from "../platform";
-import { headersOf, postedText } from "../requests";
+import { headersOf, isFile, postedText } from "../requests";
 import { firefox } from "./api";
 import { DIALOG_PATH } from "./messages";
 import type { Pages } from "./pages";
@@ -10,7 +10,6 @@ const MAX_BODY = 100_000;
 /** A request that a page has announced may never reach the network, as when a service worker answers it. */
 const ARRIVAL_MS = 150;
 const TYPES: Record<string, string> = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" };
-const NOT_SHOWN = /^(application\/(?!pdf|(x-)?javascript|([\w.-]+\+)?(json|xml))|text\/csv)/i;
 const HOLDS_UP = /^(xmlhttprequest|script|stylesheet|sub_frame)$/;
 
 type Details = chrome.webRequest.WebRequestDetails;
@@ -50,11 +49,9 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     const responseHeaders = headersOf(details.responseHeaders);
     events.requestChanged(requestId, { status, responseHeaders, duration: durationOf(details) });
     if (responseHeaders["content-type"]?.startsWith("text/event-stream")) events.requestAnswered(requestId);
-    const isFile =
-      /^attachment/i.test(responseHeaders["content-disposition"] ?? "") ||
-      NOT_SHOWN.test(responseHeaders["content-type"] ?? "");
-    if (type.endsWith("_frame") && isFile) events.expects("download", url);
-    if (type === "main_frame" && isFile && status < 300) events.stays(url);
+    const isSaved = isFile(responseHeaders);
+    if (type.endsWith("_frame") && isSaved) events.expects("download", url);
+    if (type === "main_frame" && isSaved && status < 300) events.stays(url);
   }
 
   /** The tab keeps its page for as long as the sign-in box is open. */

@@ -88,8 +88,10 @@ type Message struct {
 	// Meanwhile is what has happened in the tab, for a read that was to take it.
 	Meanwhile *api.Effects `json:"meanwhile,omitempty"`
 	Question  *Question    `json:"question,omitempty"`
-	ClosedTab int          `json:"closedTab,omitempty"`
-	Popup     *Popup       `json:"popup,omitempty"`
+	// Held is a tab whose page waits to send a request, and in which no operation is there to ask about it.
+	Held      int    `json:"held,omitempty"`
+	ClosedTab int    `json:"closedTab,omitempty"`
+	Popup     *Popup `json:"popup,omitempty"`
 	// Moved says where a tab that an agent drives has gone.
 	Moved *Moved    `json:"moved,omitempty"`
 	Call  *Call     `json:"call,omitempty"`

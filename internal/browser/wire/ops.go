@@ -98,7 +98,9 @@ var (
 	CloseTab     = op[api.None, api.Done]("closeTab", shared)
 	TidyTabs     = op[TidyParams, api.SessionEndResult]("tidyTabs", shared)
 	// Release ends the session's lease on the request's tab or, without one, on every tab.
-	Release         = op[api.None, api.Done]("release", upkeep)
+	Release = op[api.None, api.Done]("release", upkeep)
+	// AskLate asks about the requests that a tab's page has made after an action returned.
+	AskLate         = op[api.None, api.Done]("askLate", shared)
 	GetCookies      = op[api.CookieGetParams, api.CookiesResult]("getCookies", Traits{Permission: "cookies"})
 	SetCookie       = op[api.CookieSetParams, api.CookiesResult]("setCookie", Traits{Permission: "cookies"})
 	SearchHistory   = op[api.SearchParams, api.HistorySearchResult]("searchHistory", Traits{Permission: "history"})

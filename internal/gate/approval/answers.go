@@ -28,6 +28,10 @@ func (d *Approvals) resolve(ctx context.Context, call *gate.Call, answer api.Ans
 	call.URL, call.Note = r.Origin, fmt.Sprintf("%s for %s: %s", r.Kind, r.Key, answer.Decision)
 	r.chosen = slices.DeleteFunc(slices.Clone(r.Choices), func(choice string) bool { return answer.Choices != nil && !slices.Contains(answer.Choices, choice) })
 	switch {
+	case answer.Decision == forSession && (r.Kind == pageKind || r.Kind == Handoff || r.session.Name == ""):
+		return api.Done{}, api.Errorf(api.CodeBadRequest, "This request is no session's, or cannot be allowed for one.").WithHint("Answer once instead.")
+	case answer.Decision == forSession:
+		d.grantForSession(r)
 	case answer.Decision != always || r.Kind == pageKind:
 		d.decide(r, answer.Decision)
 	case r.Kind == Handoff:
@@ -45,7 +49,7 @@ func (d *Approvals) decide(r *request, decision string) {
 	r.decision, r.Expires = decision, time.Now().Add(lifetime)
 	d.close(r)
 	// The grant speaks for a call that begins anew.
-	if decision == always {
+	if decision == always || decision == forSession {
 		d.drop(r)
 	}
 }
@@ -60,7 +64,7 @@ func (d *Approvals) hearCaller(ctx context.Context, call api.Request, a api.Appr
 	switch {
 	case err != nil || call.Answer == nil:
 		return mayAnswer, err
-	case !mayAnswer || call.Answer.Decision == always:
+	case !mayAnswer || call.Answer.Decision != once && call.Answer.Decision != deny:
 		return false, api.Errorf(api.CodeForbidden, "This key may not give that answer.").WithHint("The person answers in the Tabwire window.")
 	}
 	d.mu.Lock()

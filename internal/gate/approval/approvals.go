@@ -15,6 +15,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/events"
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/gate"
 )
 
@@ -28,9 +29,10 @@ const (
 const Handoff = "handoff"
 
 const (
-	once   = "once"
-	always = "always"
-	deny   = "deny"
+	once       = "once"
+	forSession = "session"
+	always     = "always"
+	deny       = "deny"
 )
 
 // Question is what a call needs the person's answer to.
@@ -40,6 +42,7 @@ type Question struct {
 	Digest string
 	// MayChange is as in gate.Suspension. The request then stays open after gate.ErrRecheck, until the context ends.
 	MayChange bool
+	session   browser.SessionID
 }
 
 type request struct {
@@ -64,13 +67,15 @@ type Approvals struct {
 	// OnPageGrants is called when what pages are granted has changed. It must not block either.
 	OnPageGrants func()
 
-	mu       sync.Mutex
-	requests []*request
+	mu            sync.Mutex
+	requests      []*request
+	sessionGrants []sessionGrant
 }
 
 // Ask suspends the call, and returns nil once the person has approved. Their answer is used up by one call.
 func (d *Approvals) Ask(ctx context.Context, call *gate.Call, q Question) error {
 	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
+	q.session = call.SessionID()
 	note := func(what string) { call.Note = strings.TrimSpace(call.Note + " " + q.Kind + " " + what) }
 	if d.Confirm == config.Deny && q.Kind != Handoff {
 		note("not granted")
@@ -218,6 +223,7 @@ func (d *Approvals) Expire(now time.Time) {
 }
 
 func (d *Approvals) expire(now time.Time) {
+	d.sessionGrants = slices.DeleteFunc(d.sessionGrants, func(grant sessionGrant) bool { return now.After(grant.expires) })
 	for _, r := range slices.Clone(d.requests) {
 		if now.After(r.Expires) {
 			d.drop(r)

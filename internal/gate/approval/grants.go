@@ -18,7 +18,7 @@ import (
 )
 
 // kinds are the actions that need approval.
-var kinds = []string{"submit", "pay", "download", "evaluate", "cookies", "clipboard", "native", "tool"}
+var kinds = []string{"submit", "pay", "download", "evaluate", "cookies", "clipboard", "native", "tool", "share"}
 
 // answerScope lets a key pass on its own user's answers. Whoever holds the key can forge those.
 const answerScope = "answer"
@@ -31,10 +31,13 @@ func (d *Approvals) Unasked(p access.Principal) sites.Set {
 	return p.Sites.Trusted
 }
 
-// Granted gives, for each kind of action, the sites where the key has it granted.
-func (d *Approvals) Granted(ctx context.Context, key string) (map[string]sites.Set, error) {
-	grants, err := d.Store.Grants(ctx, key)
+// Granted gives, for each kind of action, the sites where the call's key or session has it granted.
+func (d *Approvals) Granted(ctx context.Context, call *gate.Call) (map[string]sites.Set, error) {
+	grants, err := d.Store.Grants(ctx, call.Principal.Name)
 	rules := map[string][]string{}
+	for _, grant := range d.grantsOfSession(call) {
+		rules[grant.kind] = append(rules[grant.kind], grant.origin)
+	}
 	for _, grant := range grants {
 		for _, scope := range grant.Scopes {
 			rules[scope] = append(rules[scope], grant.Origin)
@@ -58,8 +61,8 @@ func covers(grant api.Grant, key, scope, origin string) bool {
 
 // Need is Ask for an action that the daemon carries out itself, unless that needs no answer.
 func (d *Approvals) Need(ctx context.Context, call *gate.Call, q Question) error {
-	isGranted, err := d.isGranted(ctx, call.Principal.Name, q.Kind, q.Origin)
-	if err != nil || isGranted || d.Unasked(call.Principal).Has(q.Origin) {
+	granted, err := d.Granted(ctx, call)
+	if err != nil || granted[q.Kind].Has(q.Origin) || d.Unasked(call.Principal).Has(q.Origin) {
 		return err
 	}
 	return d.Ask(ctx, call, q)
@@ -67,7 +70,7 @@ func (d *Approvals) Need(ctx context.Context, call *gate.Call, q Question) error
 
 // NeedAfter is Need for what any of those sites may have led an agent to. It asks about the first that has no grant.
 func (d *Approvals) NeedAfter(ctx context.Context, call *gate.Call, origins []string, q Question) error {
-	granted, err := d.Granted(ctx, call.Principal.Name)
+	granted, err := d.Granted(ctx, call)
 	unasked := d.Unasked(call.Principal)
 	at := slices.IndexFunc(origins, func(origin string) bool { return !granted[q.Kind].Has(origin) && !unasked.Has(origin) })
 	if err != nil || at < 0 {

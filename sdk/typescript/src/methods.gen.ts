@@ -45,7 +45,7 @@ export abstract class Methods {
   readonly approval = {
     /** List the requests that wait for the person. */
     list: this.#method("approval.list"),
-    /** Answer a request: once, always for its key and site, or deny. */
+    /** Answer a request: once, for its session and site, always for its key and site, or deny. */
     resolve: this.#method("approval.resolve"),
   };
   /** Run several commands in order, stopping at the first failure. */
