@@ -95,7 +95,7 @@ func (g *Guest) Open(html string) string {
 // Reported lists all that pages have reported, once a request that the page makes now has come in.
 func (g *Guest) Reported() []string {
 	g.T.Helper()
-	g.Call("navigate", Args{"url": OnHost("shop", g.Page(`<script>did("end")</script>`))})
+	g.Call("navigate", Args{"url": OnHost("shop", g.Page(`<script>saw("end")</script>`))})
 	g.Expect("end")
 	return slices.DeleteFunc(g.Seen(), func(event string) bool { return event == "end" })
 }

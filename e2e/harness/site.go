@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,12 +16,13 @@ import (
 	"github.com/tabwire/tabwire/internal/dev/expect"
 )
 
-// Every page has did(x), which tells the test what really happened, and held(), a request that
-// ends when the test calls release.
+// Every page has did(x), which tells the test what really happened, and held(), a request that ends when the test
+// calls release. did is a POST, which waits for approval on a site that is not trusted. saw(x) is a GET.
 const PageHead = `<!doctype html><meta charset="utf-8"><title>Test</title><script src="/helpers.js"></script>`
 
 const pageHelpers = `
 const did = (what) => { fetch("http://%s/did", { method: "POST", body: String(what), mode: "no-cors", keepalive: true }) };
+const saw = (what) => { fetch("/did?what=" + encodeURIComponent(what), { keepalive: true }) };
 const held = () => fetch("/held");
 `
 
@@ -48,7 +50,7 @@ func NewSite(t *testing.T) *Site {
 		what, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.events = append(s.events, string(what))
+		s.events = append(s.events, cmp.Or(r.URL.Query().Get("what"), string(what)))
 	})
 	s.Mux.HandleFunc("/held", func(_ http.ResponseWriter, r *http.Request) {
 		select {

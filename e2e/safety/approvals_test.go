@@ -34,18 +34,15 @@ func TestAnAnswerHoldsForOneRetryOfThatExactAction(t *testing.T) {
 	g.Refused(api.CodeForbidden, "approval.resolve", args{"id": first.ID, "decision": "once"})
 	d.Answer(t, first, "once")
 
-	t.Log("it covers no other action, and not this one once the form has changed")
-	g.Asks("submit", "press", args{"selector": "#amount", "key": "Enter"})
+	t.Log("it covers no other action, and what goes is what was shown, although the form has changed")
 	g.Call("type", args{"selector": "#amount", "text": "00"})
+	g.Asks("submit", "press", args{"selector": "#amount", "key": "Enter"})
+	g.Call("click", sendButton)
 	second := g.Asks("submit", "click", sendButton)
 	expect.Contains(t, harness.JSONText(t, second), "Amount: 1000")
 	d.Answer(t, second, "deny")
-	g.Refused(api.CodeDenied, "click", sendButton)
-
-	d.Answer(t, g.Asks("submit", "click", sendButton), "once")
-	g.Call("click", sendButton)
-	g.Asks("submit", "click", sendButton)
-	expect.Equal(t, fmt.Sprint(g.Reported()), "[sent 1000]")
+	expect.Equal(t, g.Refused(api.CodeDenied, "click", sendButton).Outcome, api.OutcomeNotDone)
+	expect.Equal(t, fmt.Sprint(g.Reported()), "[sent 10]")
 	expect.Contains(t, d.CLI(t, "audit", "--key", g.Name), "submit asked", "submit denied", "submit approved once")
 }
 
@@ -57,7 +54,7 @@ func TestAWaitingBatchGoesOnOnceApproved(t *testing.T) {
 		{Command: "type", Params: []byte(`{"selector": "#amount", "text": "5", "submit": true}`)}, {Command: "click", Params: []byte(`{"selector": "#buy"}`)},
 	}})
 	request := g.Daemon.AwaitRequest(t, g.Name)
-	expect.Contains(t, g.Daemon.CLI(t, "approval", "list", "--owner"), request.ID, `Type "5" and press Enter`)
+	expect.Contains(t, g.Daemon.CLI(t, "approval", "list", "--owner"), request.ID, `Enter in "Amount"`, "Amount: 105")
 	g.Daemon.CLI(t, "approval", "resolve", request.ID, "once", "--owner")
 	g.Daemon.Answer(t, g.Daemon.AwaitRequest(t, g.Name), "deny")
 	expect.Contains(t, harness.WantFailure(t, <-pending, api.CodeDenied), "Step 2")
@@ -181,7 +178,7 @@ func TestAnMCPClientAnswersOnlyWithTheOwnersLeave(t *testing.T) {
 		refusal := make(chan string)
 		go func() { refusal <- a.Try("click", click).Text }()
 		request := d.AwaitRequest(t, name)
-		forged, err := c.Send(t.Context(), api.Request{Command: "click", Params: []byte(harness.JSONText(t, sendButton)), Session: "s", Answer: &api.Answer{ID: request.ID, Decision: "once"}})
+		forged, err := c.Send(t.Context(), api.Request{Command: "click", Params: []byte(`{"name": "Send"}`), Session: "s", Answer: &api.Answer{ID: request.ID, Decision: "once"}})
 		expect.OK(t, err)
 		harness.WantFailure(t, forged.Error, api.CodeForbidden)
 		d.Answer(t, request, "deny")
@@ -203,7 +200,7 @@ func TestAnMCPClientAnswersOnlyWithTheOwnersLeave(t *testing.T) {
 func TestAHandoffResumesWhereThePersonLeftTheTab(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGuest(t)
-	home := g.Page(`<h1>Welcome back</h1><script>did("home")</script>`)
+	home := g.Page(`<h1>Welcome back</h1><script>saw("home")</script>`)
 	g.Open(`<h1>Log in</h1><script>held().then(() => location = "` + harness.OnHost("shop", home) + `")</script>`)
 	handoff := args{"message": "Please log in.", "timeout": 1}
 	request := g.Asks("handoff", "user.handoff", handoff)
@@ -234,13 +231,10 @@ func TestASuspendedBatchRepeatsNoStepAndLeavesItsTabFree(t *testing.T) {
 	expect.Contains(t, g.Call("snapshot", nil), `value=\"105\"`)
 	expect.Equal(t, g.Asks("submit", "batch", batch).ID, first.ID)
 
-	t.Log("a retry asks about the form as it is by then")
 	g.Call("type", args{"selector": "#amount", "text": "0"})
-	second := g.Asks("submit", "batch", batch)
-	expect.Contains(t, harness.JSONText(t, second), "Amount: 1050")
-	g.Daemon.Answer(t, second, "once")
+	g.Daemon.Answer(t, first, "once")
 	expect.Contains(t, g.Call("batch", batch), `"outcome":"done"`)
-	expect.Equal(t, fmt.Sprint(g.Reported()), "[sent 1050]")
+	expect.Equal(t, fmt.Sprint(g.Reported()), "[sent 105]")
 }
 
 func TestARequestIsWithdrawnWithItsTabOrItsSession(t *testing.T) {

@@ -39,7 +39,7 @@ async function go(action: Action, { url, waitUntil = "load" }: NavigateParams): 
     isReload: isMove,
   });
   // What the old page waits to send goes with it.
-  if (tab.guard.holdsNavigation) await dropHeldNavigation(op);
+  if (tab.guard.held.length > 0) await dropHeld(op);
   if (!STEPS[url] && (await isHung(op))) {
     // A hung process cannot take the next page of its site either. Leaving for a blank page ends it.
     tab.leaving = "begun";
@@ -82,10 +82,11 @@ async function go(action: Action, { url, waitUntil = "load" }: NavigateParams): 
   return arrival(action);
 }
 
-async function dropHeldNavigation(op: PageOperation): Promise<void> {
+async function dropHeld(op: PageOperation): Promise<void> {
   const { tab } = op;
-  for (const deadline of tab.lease.held) deadline.end(refusal("stopped", "The tab was sent elsewhere.", "", NOT_DONE));
-  tab.guard.refuse();
+  await tab.lease.dropHeld(
+    refusal("stopped", "The tab was sent elsewhere, so the page's request was dropped.", "", NOT_DONE),
+  );
   await op.until(() => !tab.leaving, HUNG_MS);
 }
 

@@ -134,13 +134,18 @@ async function approach(op: PageOperation, { frame, outer }: Located): Promise<v
   }
 }
 
+/** In Firefox a move to where the pointer is already sends no event. */
+function movesTo({ x, y }: Point, isAlwaysSent: boolean): MouseStep[] {
+  return (isAlwaysSent ? [x] : [Math.abs(x - 1), x]).map((at) => ({ type: "move", x: at, y }));
+}
+
 export async function hover(action: Action, target: Target): Promise<void> {
   const { op } = action;
   action.consent.putDownTo({ intent: "reads", action: "Point at an element", details: [] });
   const found = await locate(op, target, "point");
   await approach(op, found);
   await action.begin(found.frame);
-  if (!(await op.useInput(found.frame, (input) => input.mouse([{ type: "move", ...pointFor(input, found) }])))) {
+  if (!(await op.useInput(found.frame, (input) => input.mouse(movesTo(pointFor(input, found), input.isComplete))))) {
     op.trusted = false;
     await op.ask(found.frame, "syntheticMove", found.point);
     return action.note("A scripted pointer does not open what only CSS :hover opens.");

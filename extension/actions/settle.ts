@@ -36,6 +36,7 @@ async function comeToRest(action: Action): Promise<void> {
     const flushed = Promise.resolve(rendered).then(async (page) => {
       // The operation ends with its tab.
       if (page?.isClosing) await op.until(() => false, CONFIRMATION_MS);
+      if (frame?.parent) await op.drive((driver) => driver.flush(true));
       return flush(op, page?.mayHaveNewListeners);
     });
     await unless(op, isLeaving, flushed);

@@ -49,6 +49,7 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   closeTab: {"keepsToShared":true},
   tidyTabs: {"keepsToShared":true},
   release: {"reads":true,"keepsToShared":true,"upkeep":true},
+  dropHeld: {"reads":true,"keepsToShared":true,"upkeep":true},
   askLate: {"keepsToShared":true},
   getCookies: {"permission":"cookies"},
   setCookie: {"permission":"cookies"},
@@ -106,6 +107,7 @@ export interface Ops {
   closeTab: { params: None; result: Done };
   tidyTabs: { params: TidyParams; result: SessionEndResult };
   release: { params: None; result: Done };
+  dropHeld: { params: None; result: Done };
   askLate: { params: None; result: Done };
   getCookies: { params: CookieGetParams; result: CookiesResult };
   setCookie: { params: CookieSetParams; result: CookiesResult };

@@ -23,7 +23,7 @@ import { searchDownloads, startDownload } from "../tab/downloads";
 import { askLate } from "../tab/held";
 import type { Operation } from "../tab/operation";
 import type { PageOperation } from "../tab/page-operation";
-import { release, tabById } from "../tab/tabs";
+import { dropHeld, release, tabById } from "../tab/tabs";
 import * as windows from "../tab/windows";
 import * as traffic from "../traffic/ops";
 import { askPage } from "../webagent/documents";
@@ -89,6 +89,7 @@ export const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, OnBr
   updateTab: ({ tabId, rights }, params) => windows.updateTab(tabId, params, rights),
   closeTab: ({ tabId, rights }) => windows.closeTab(tabId, rights),
   listWindows: ({ rights }) => windows.listWindows(rights),
+  dropHeld,
   askLate: async ({ tabId, op }) => askLate(op, await tabById(tabId)),
   release: ({ tabId, request }) => release(tabId, request.session),
   createTab: withRights(windows.createTab),

@@ -141,7 +141,7 @@ export interface Driver {
   /** For a moment, a file chooser is reported and not shown to the person. Input would overtake this, so await it. */
   catchFileChoosers(): Promise<void>;
   /** Resolves after the events for everything that the page has done so far. */
-  flush(): Promise<void>;
+  flush(inFrames?: boolean): Promise<void>;
   /** Tells the page runtime which elements have pointer listeners. False if it knew them all. */
   pointOutListeners(inFrames: boolean): Promise<boolean>;
   answerDialog(accept: boolean, text: string | undefined): Promise<void>;
@@ -161,7 +161,9 @@ export interface Driver {
   responseBody(key: string): Promise<Pick<NetworkRequest, "responseBody" | "bodyNote">>;
   /** From now on, requests that can carry a change wait for the interceptor. */
   intercept(decide: Interceptor): Promise<void>;
-  /** Fails the requests that wait, which would otherwise be sent. */
+  /** Fails the requests that wait. The browser would send them as their tab closes. */
+  failHeld(): Promise<void>;
+  /** Fails them too. */
   detach(): Promise<void>;
 }
 

@@ -80,7 +80,9 @@ export class Guard {
   private readonly asked = new Set<Batch>();
   /** Navigations that would make the page give up what is held. */
   private readonly delayed = new Set<(goesOn: boolean) => void>();
-  private judging = 0;
+  /** The requests that the browser has announced, or that are being read, and those that are past that. */
+  private readonly judging = new Set<string>();
+  private judgedKeys: string[] = [];
   private batches = 0;
 
   constructor(private readonly tab: Tab) {}
@@ -170,6 +172,11 @@ export class Guard {
     if (cover?.sent.some((sent) => sent.key === key))
       cover.until = Math.min(Math.max(cover.until, Date.now() + FOLLOW_UP_MS), cover.limit);
     if (!hasFailed) return;
+    const approved = cover?.sent.find((sent) => sent.key === key && sent.type === "data");
+    if (approved && !this.tab.requests.get(key)?.status)
+      this.tab.effects.notes.push(
+        `The approved request to ${clip(approved.address.pathname, 100)} got no answer, and may not have been sent.`,
+      );
     for (const held of this.waiting) if (held.sent.key === key) this.drop(held, false);
     for (const batch of this.asked) {
       for (const held of batch.held) if (held.sent.key === key) held.settle(false);
@@ -180,7 +187,18 @@ export class Guard {
 
   /** Resolves once each request that has come is either on its way or held. */
   async judged(): Promise<void> {
-    await this.tab.signal.until(() => this.judging === 0, LATE_MS);
+    if (!(await this.tab.signal.until(() => this.judging.size === 0, LATE_MS))) this.judging.clear();
+  }
+
+  /** The browser tells of a request before it holds it. */
+  expect(key: string, method: string): void {
+    if (this.isArmed && method !== "GET" && !this.judgedKeys.includes(key)) this.judging.add(key);
+  }
+
+  private noteJudged(key: string): void {
+    this.judging.delete(key);
+    this.judgedKeys = [...this.judgedKeys.slice(-MAX_HELD), key];
+    this.tab.signal.notify();
   }
 
   /** Takes what waits for one site, to ask about it. */
@@ -230,12 +248,15 @@ export class Guard {
 
   private decide(request: Outgoing): boolean | Promise<boolean> {
     const site = this.siteOf(request);
-    if (!this.rights || this.isPersons || this.rights.isUnasked(site) || !this.isOwn(request)) return true;
+    if (!this.rights || this.isPersons || this.rights.isUnasked(site) || !this.isOwn(request)) {
+      if (request.method !== "GET") this.noteJudged(request.key);
+      return true;
+    }
     const bare = withoutBody(request);
     const cause = this.causeNow();
     if (request.type === "file") return this.hold(bare, site, cause);
     if (isSafe(bare)) return mayChange(bare, cause) ? this.hold(bare, site, cause) : this.pass(bare);
-    this.judging++;
+    this.judging.add(request.key);
     const judge = (sent: Sent): boolean | Promise<boolean> => {
       const signature = `${sent.method} ${sent.url} ${clip(sent.body ?? "", 2000)}`.replace(/\d+/g, "0");
       const commits = cause?.intent === "commits" || cause?.intent === "pays";
@@ -245,8 +266,7 @@ export class Guard {
     };
     return withBody(request).then((sent) => {
       const verdict = judge(sent);
-      this.judging--;
-      this.tab.signal.notify();
+      this.noteJudged(request.key);
       return verdict;
     });
   }
@@ -281,7 +301,7 @@ export class Guard {
     const isSameInput = [...this.waiting, ...[...this.asked].flatMap(({ held }) => held)].some(
       ({ cause, sent }) => cause === this.input && sent.type === "data",
     );
-    if (type !== "page" || !this.input || (!isSameInput && this.judging === 0)) return true;
+    if (type !== "page" || !this.input || (!isSameInput && this.judging.size === 0)) return true;
     return this.judged().then(
       () => this.held.length === 0 || new Promise<boolean>((resolve) => this.delayed.add(resolve)),
     );
@@ -315,7 +335,11 @@ export class Guard {
     );
     const hasAmount = kind === "pay" || [...sent.query, ...sent.fields].some(([name]) => AMOUNT.test(name));
     const isRepeat = ({ url, body }: Sent): boolean => url === sent.url && body !== null && body === sent.body;
-    if (kind !== "download" && alike.length > 0 && (cameEarly || hasAmount || alike.some(isRepeat))) return false;
+    // Firefox shows a request again as a service worker passes it on.
+    const isPassedOn =
+      sent.isShared && alike.some(isRepeat) && !alike.some((other) => other.isShared && isRepeat(other));
+    if (!isPassedOn && kind !== "download" && alike.length > 0 && (cameEarly || hasAmount || alike.some(isRepeat)))
+      return false;
     cover.sent.push(sent);
     return true;
   }

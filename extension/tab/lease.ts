@@ -67,6 +67,15 @@ export class Lease {
     return this.disposing;
   }
 
+  /** Withdraws what the tab's page waits to send, and the questions about it. */
+  async dropHeld(why: Refusal): Promise<void> {
+    const { guard } = this.tab;
+    if (guard.held.length === 0) return;
+    for (const deadline of this.held) deadline.end(why);
+    guard.refuse();
+    await this.driver?.failHeld();
+  }
+
   /** Without a driver an idle tab is the person's again. Its viewport comes back with the next operation. */
   restartIdle(): void {
     const { tab } = this;

@@ -204,6 +204,7 @@ export class Tab implements TabEvents {
   }
 
   requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean, page?: string): void {
+    this.guard.expect(key, request.method);
     this.requests.begin(key, request, holdsUp, this.siteOf(page));
   }
 

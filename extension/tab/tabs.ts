@@ -65,6 +65,11 @@ export async function release(tabId: number, session: string | undefined): Promi
   return { success: true };
 }
 
+export async function dropHeld(): Promise<Done> {
+  await Promise.all(knownTabs().map(({ lease }) => lease.dropHeld(refusal("stopped", "Tabwire is stopping."))));
+  return { success: true };
+}
+
 export function watchTabs(send: (message: Message) => void): void {
   const { webNavigation, tabs } = chrome;
   const onTop =

@@ -19,6 +19,7 @@ import { checkURL, isOpenToAgents } from "../policy/addresses";
 import { controls, mayUse, notShared } from "../policy/controls";
 import { memory } from "../policy/memory";
 import type { Rights } from "../policy/rights";
+import { noTab } from "./lease";
 import { dialogRefusal } from "./tab";
 import { browserTab, tabById } from "./tabs";
 
@@ -127,6 +128,7 @@ export async function closeTab(tabId: number, rights?: Rights): Promise<Done> {
   const tab = await tabById(tabId);
   // With the debugger, a leave-page question is seen and can be answered.
   if ((await browserTab(tabId)).status !== "unloaded") await tab.lease.attach();
+  await tab.lease.dropHeld(noTab(tabId));
   let outcome: boolean | Error | undefined;
   const end = (result: boolean | Error): void => {
     outcome = result;

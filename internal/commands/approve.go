@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/sites"
@@ -83,6 +84,15 @@ func (h *handle) decide(ctx context.Context, question wire.Question) error {
 		err = h.tools.hub.Lease(h.call.SessionID(), h.link, h.tabID, false)
 	}
 	return err
+}
+
+// DropHeld is for a daemon that is about to close its browser.
+func (t *Tools) DropHeld(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	for _, link := range t.hub.Connected() {
+		_, _ = link.Call(ctx, wire.Request{Op: wire.DropHeld.Name, Timeout: actionTimeout}, time.Second, nil) // a browser that is hung sends nothing
+	}
 }
 
 // approveAddress asks before an address takes to one site what the agent has read on another.

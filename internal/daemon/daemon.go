@@ -112,6 +112,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	d.housekeep(ctx)
 	options.Log.Info("stopping")
+	d.tools.DropHeld(ctx)
 	return nil
 }
 

@@ -101,7 +101,7 @@ export interface Events {
   "Runtime.executionContextCreated": { context: Context };
   "Runtime.executionContextDestroyed": { executionContextUniqueId: string };
   "Runtime.executionContextsCleared": object;
-  "Target.attachedToTarget": { sessionId: string; targetInfo: { type: string } };
+  "Target.attachedToTarget": { sessionId: string; waitingForDebugger: boolean; targetInfo: { type: string } };
   "Target.detachedFromTarget": { sessionId: string };
 }
 
@@ -151,12 +151,12 @@ export class Connection {
     return this.send(method, params, sessionId).catch(() => undefined);
   }
 
-  /** Frames are never held for the debugger: if the worker died, they would stay held. */
-  autoAttach(session: string | undefined, withServiceWorkers = false): Promise<unknown> {
-    const filter = ["iframe", "worker", ...(withServiceWorkers ? ["service_worker"] : [])].map((type) => ({ type }));
+  /** New frames wait for the debugger only while requests are held, where a worker's death leads to a detach. */
+  autoAttach(session: string | undefined, isHolding = false): Promise<unknown> {
+    const filter = ["iframe", "worker", ...(isHolding ? ["service_worker"] : [])].map((type) => ({ type }));
     return this.tell(
       "Target.setAutoAttach",
-      { autoAttach: true, flatten: true, waitForDebuggerOnStart: false, filter },
+      { autoAttach: true, flatten: true, waitForDebuggerOnStart: isHolding, filter },
       session,
     );
   }

@@ -1,4 +1,5 @@
 import { messageOf, refusal } from "../../base/failure";
+import { within } from "../../base/time";
 import { receiveFiles } from "../files";
 import type { Driver, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
@@ -12,6 +13,8 @@ import { Scripts } from "./scripts";
 
 /** After this long a file chooser is the person's own again. */
 const CATCH_CHOOSERS_MS = 2500;
+/** A frame that is hung is not waited for. */
+const FRAMES_MS = 200;
 const PAPER_INCHES = { letter: [8.5, 11], a4: [8.27, 11.69] };
 
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
@@ -65,7 +68,12 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
       choosers.caught ??= interceptChoosers(true);
       return choosers.caught;
     },
-    flush: async () => void (await cdp.tell("Runtime.getIsolateId")),
+    async flush(inFrames) {
+      const inOthers = inFrames
+        ? [...sessions.keys()].map((session) => cdp.tell("Runtime.getIsolateId", {}, session))
+        : [];
+      await Promise.all([cdp.tell("Runtime.getIsolateId"), inFrames && within(FRAMES_MS, Promise.all(inOthers))]);
+    },
     async pointOutListeners(inFrames) {
       const found = await Promise.all(
         (inFrames ? [...sessions.values()] : [top]).map((listeners) => listeners.point()),
@@ -105,7 +113,8 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
       else await cdp.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: scale, mobile });
     },
     intercept: (decide) => interception.start(decide),
-    detach: () => interception.stop().then(() => cdp.close()),
+    failHeld: () => interception.failHeld(),
+    detach: () => interception.failHeld().then(() => cdp.close()),
   };
 }
 

@@ -60,11 +60,11 @@ export class Interception {
     private readonly cdp: Connection,
     private readonly isTop: (frameId: string) => boolean,
   ) {
-    cdp.on("Target.attachedToTarget", ({ sessionId, targetInfo: { type } }) => {
+    cdp.on("Target.attachedToTarget", ({ sessionId, waitingForDebugger, targetInfo: { type } }) => {
       // A dedicated worker's requests pass through its frame's session.
-      if (type === "worker") return;
-      this.sessions.set(sessionId, type === "service_worker");
-      if (this.decide) void this.enable(sessionId);
+      if (type !== "worker") this.sessions.set(sessionId, type === "service_worker");
+      if (type !== "worker" && this.decide) void this.enable(sessionId);
+      if (waitingForDebugger) void cdp.tell("Runtime.runIfWaitingForDebugger", {}, sessionId);
     });
     cdp.on("Target.detachedFromTarget", ({ sessionId }) => this.sessions.delete(sessionId));
     cdp.on("Fetch.requestPaused", (paused, session) => void this.hear(paused, session));
@@ -77,7 +77,7 @@ export class Interception {
     await within(ENABLE_MS, Promise.all([...this.sessions.keys()].map((session) => this.enable(session))));
   }
 
-  async stop(): Promise<void> {
+  async failHeld(): Promise<void> {
     const own = [...waiting].filter(({ tabId }) => tabId === this.cdp.tabId);
     await Promise.all(own.map((place) => waiting.delete(place) && answer(place, false)));
     record();

@@ -1,9 +1,10 @@
 import { messageOf, refusal } from "../../base/failure";
+import { sleep } from "../../base/time";
 import type { Driver, ShotOptions, TabEvents } from "../platform";
 import { firefox } from "./api";
 import { bidi } from "./bidi";
 import { input } from "./input";
-import { intercept } from "./intercept";
+import { Interception } from "./intercept";
 import { watchNetwork } from "./network";
 import { Pages } from "./pages";
 import { evaluate } from "./scripts";
@@ -17,7 +18,8 @@ const prompts = new Map<number, string>();
 
 export async function attach(tabId: number, events: TabEvents): Promise<Driver> {
   const pages = new Pages(tabId, events);
-  const network = watchNetwork(tabId, events, pages);
+  const interception = new Interception();
+  const network = watchNetwork(tabId, events, pages, interception);
   // A frame keeps its context across navigations.
   const contexts = new Map<number, Promise<string>>();
   const context = (frameId = 0): Promise<string> => {
@@ -33,9 +35,14 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
     throw refusal("unsupported", `Firefox does not let an extension ${what}.`, hint);
   };
-  let stopIntercepting: (() => void) | undefined;
   let pixelRatio: number | null = null;
   const flush = async (): Promise<void> => void (await Promise.all([network.flush(), pages.whenDialogShown()]));
+  // The verdicts have reached the browser once a later call has been answered.
+  const failHeld = async (): Promise<void> => {
+    if (!interception.failHeld()) return;
+    await sleep(0);
+    await chrome.runtime.getPlatformInfo();
+  };
   driven.set(tabId, { events, pages, context });
   const { inner } = await pages.hook();
   return {
@@ -66,13 +73,11 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     responseBody: async () => ({
       bodyNote: "In Firefox, only the bodies of finished fetch and XHR requests are kept.",
     }),
-    async intercept(decide) {
-      stopIntercepting = intercept(tabId, decide);
-      // A listener is in place once a later call has been answered.
-      await chrome.runtime.getPlatformInfo();
-    },
+    intercept: async (decide) => interception.start(decide),
+    failHeld,
     async detach() {
-      stopIntercepting?.();
+      await failHeld();
+      interception.stop();
       driven.delete(tabId);
       network.stop();
       await pages.unhook();

@@ -1,8 +1,7 @@
-// Holds requests through blocking webRequest listeners, for whose promises Firefox waits.
+// Holds requests in blocking webRequest listeners, for whose promises Firefox waits.
 
 import type { Interceptor, Outgoing } from "../platform";
-import { headersOf, isFile, postedText } from "../requests";
-import { DIALOG_PATH } from "./messages";
+import { postedText } from "../requests";
 
 const MAX_BODY = 4 << 20;
 const TYPES: Record<string, Outgoing["type"]> = {
@@ -15,52 +14,57 @@ const TYPES: Record<string, Outgoing["type"]> = {
 };
 const NO_TAB = -1;
 
-type Verdict = { cancel: boolean } | Promise<{ cancel: boolean }> | undefined;
+export type Verdict = { cancel: boolean } | Promise<{ cancel: boolean }> | undefined;
+type Details = chrome.webRequest.OnBeforeRequestDetails & { originUrl?: string };
 
-/** Returns what stops it. */
-export function intercept(tabId: number, decide: Interceptor): () => void {
-  const { onBeforeRequest, onHeadersReceived } = chrome.webRequest;
-  const stopped = Promise.withResolvers<boolean>();
-  const verdictOn = (request: Outgoing): Verdict => {
-    const goesOn = decide(request);
-    if (typeof goesOn === "boolean") return { cancel: !goesOn };
-    return Promise.race([goesOn.catch(() => false), stopped.promise]).then((isAllowed) => ({ cancel: !isAllowed }));
-  };
+/** The tab's own listeners ask it, so that a request is logged and held in one step. */
+export class Interception {
+  private decide: Interceptor | undefined;
+  private readonly held = new Set<(goesOn: boolean) => void>();
 
-  function onRequest(details: chrome.webRequest.OnBeforeRequestDetails & { originUrl?: string }): Verdict {
-    const { requestId: key, method, url, originUrl: from = "", requestBody } = details;
-    const isShared = details.tabId === NO_TAB;
-    if ((details.tabId !== tabId && !(isShared && from.startsWith("http"))) || url.includes(DIALOG_PATH))
-      return undefined;
+  get isOn(): boolean {
+    return this.decide !== undefined;
+  }
+
+  start(decide: Interceptor): void {
+    this.decide = decide;
+    const filter = { urls: ["http://*/*", "https://*/*"], tabId: NO_TAB };
+    chrome.webRequest.onBeforeRequest.addListener(this.onShared as () => undefined, filter, [
+      "blocking",
+      "requestBody",
+    ]);
+  }
+
+  stop(): void {
+    this.failHeld();
+    chrome.webRequest.onBeforeRequest.removeListener(this.onShared as () => undefined);
+  }
+
+  /** False if there were none. */
+  failHeld(): boolean {
+    for (const settle of this.held) settle(false);
+    return this.held.size > 0;
+  }
+
+  ofRequest({ requestId: key, type, method, url, originUrl: from, requestBody, tabId }: Details): Verdict {
+    const kind = TYPES[type];
+    if (!kind || !this.decide) return undefined;
     const body = requestBody ? (postedText(requestBody, MAX_BODY) ?? null) : undefined;
-    return verdictOn({ key, type: TYPES[details.type] ?? "data", method, url, from, body, isShared });
+    return this.of({ key, type: kind, method, url, from, body, isShared: tabId === NO_TAB });
   }
 
-  function onResponse({
-    requestId: key,
-    method,
-    url,
-    statusCode,
-    responseHeaders,
-  }: chrome.webRequest.OnHeadersReceivedDetails): Verdict {
-    const isSaved = statusCode < 300 && statusCode !== 204 && isFile(headersOf(responseHeaders));
-    return isSaved ? verdictOn({ key, type: "file", method, url }) : undefined;
-  }
-
-  const urls = ["http://*/*", "https://*/*"];
-  const types = Object.keys(TYPES) as chrome.webRequest.ResourceType[];
-  const [blockRequest, blockResponse] = [onRequest, onResponse] as [() => undefined, () => undefined];
-  onBeforeRequest.addListener(blockRequest, { urls, types }, ["blocking", "requestBody"]);
-  onHeadersReceived.addListener(blockResponse, { urls, types: ["main_frame", "sub_frame"], tabId }, [
-    "blocking",
-    "responseHeaders",
-  ]);
-  return () => {
-    stopped.resolve(false);
-    // Firefox lets a request go whose listener is removed before it has answered.
-    setTimeout(() => {
-      onBeforeRequest.removeListener(blockRequest);
-      onHeadersReceived.removeListener(blockResponse);
+  of(request: Outgoing): Verdict {
+    const goesOn = this.decide?.(request) ?? true;
+    if (typeof goesOn === "boolean") return goesOn ? undefined : { cancel: true };
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    this.held.add(resolve);
+    goesOn.then(resolve, () => resolve(false));
+    return promise.then((isAllowed) => {
+      this.held.delete(resolve);
+      return { cancel: !isAllowed };
     });
-  };
+  }
+
+  private readonly onShared = (details: Details): Verdict =>
+    details.originUrl?.startsWith("http") ? this.ofRequest(details) : undefined;
 }

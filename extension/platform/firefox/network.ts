@@ -3,18 +3,26 @@ import { Signal } from "../../base/time";
 import type { TabEvents } from "../platform";
 import { headersOf, isFile, postedText } from "../requests";
 import { firefox } from "./api";
+import type { Interception, Verdict } from "./intercept";
 import { DIALOG_PATH } from "./messages";
 import type { Pages } from "./pages";
 
 const MAX_BODY = 100_000;
 /** A request that a page has announced may never reach the network, as when a service worker answers it. */
 const ARRIVAL_MS = 150;
+/** An action should ask about its own request, also on a busy machine. */
+const GUARDED_ARRIVAL_MS = 600;
 const TYPES: Record<string, string> = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" };
 const HOLDS_UP = /^(xmlhttprequest|script|stylesheet|sub_frame)$/;
 
 type Details = chrome.webRequest.WebRequestDetails;
 
-export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { flush(): Promise<void>; stop(): void } {
+export function watchNetwork(
+  tabId: number,
+  events: TabEvents,
+  pages: Pages,
+  interception: Interception,
+): { flush(): Promise<void>; stop(): void } {
   const { webRequest } = chrome;
   const filter = { urls: ["http://*/*", "https://*/*"], tabId };
   const began = new Map<string, number>();
@@ -24,7 +32,7 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
   const durationOf = ({ requestId, timeStamp }: Details): number =>
     Math.round(timeStamp - (began.get(requestId) ?? timeStamp));
 
-  function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): Promise<{ cancel: boolean }> | undefined {
+  function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): Verdict {
     const { requestId, url, method, type, timeStamp, requestBody } = details;
     const [, nonce] = url.split(DIALOG_PATH);
     if (nonce) return pages.whenAnswered(nonce).then(() => ({ cancel: true }));
@@ -34,24 +42,32 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
     events.requestBegan(requestId, request, HOLDS_UP.test(type), page);
     if (type === "xmlhttprequest" || type === "sub_frame") arrived++;
     arrivals.notify();
-    if (type !== "xmlhttprequest") return undefined;
-    fetches.add(requestId);
-    copyBody(requestId, events);
-    return undefined;
+    if (type === "xmlhttprequest") {
+      fetches.add(requestId);
+      copyBody(requestId, events);
+    }
+    return interception.ofRequest(details);
   }
 
   function onSent({ requestId, requestHeaders }: chrome.webRequest.OnSendHeadersDetails): void {
     events.requestChanged(requestId, { requestHeaders: headersOf(requestHeaders) });
   }
 
-  function onResponse(details: chrome.webRequest.OnHeadersReceivedDetails): undefined {
+  function onResponse(details: chrome.webRequest.OnHeadersReceivedDetails): Verdict {
     const { requestId, statusCode: status, type, url } = details;
     const responseHeaders = headersOf(details.responseHeaders);
     events.requestChanged(requestId, { status, responseHeaders, duration: durationOf(details) });
     if (responseHeaders["content-type"]?.startsWith("text/event-stream")) events.requestAnswered(requestId);
-    const isSaved = isFile(responseHeaders);
-    if (type.endsWith("_frame") && isSaved) events.expects("download", url);
-    if (type === "main_frame" && isSaved && status < 300) events.stays(url);
+    if (!type.endsWith("_frame") || !isFile(responseHeaders)) return undefined;
+    const verdict =
+      status < 300 && status !== 204
+        ? interception.of({ key: requestId, type: "file", method: details.method, url })
+        : undefined;
+    return Promise.resolve(verdict).then(({ cancel } = { cancel: false }) => {
+      if (!cancel) events.expects("download", url);
+      if (type === "main_frame" && status < 300) events.stays(url);
+      return { cancel };
+    });
   }
 
   /** The tab keeps its page for as long as the sign-in box is open. */
@@ -69,23 +85,23 @@ export function watchNetwork(tabId: number, events: TabEvents, pages: Pages): { 
   }
 
   // Firefox, unlike Chromium, waits for a promise from a blocking listener.
-  const onBlockingRequest = onRequest as () => undefined;
+  const [onBlockingRequest, onBlockingResponse] = [onRequest as () => undefined, onResponse as () => undefined];
   webRequest.onBeforeRequest.addListener(onBlockingRequest, filter, ["blocking", "requestBody"]);
   webRequest.onSendHeaders.addListener(onSent, filter, ["requestHeaders"]);
   // Blocking, so that the log has a response before the page does.
-  webRequest.onHeadersReceived.addListener(onResponse, filter, ["blocking", "responseHeaders"]);
+  webRequest.onHeadersReceived.addListener(onBlockingResponse, filter, ["blocking", "responseHeaders"]);
   webRequest.onAuthRequired.addListener(onSignIn, filter, ["blocking"]);
   webRequest.onCompleted.addListener(onEnd, filter);
   webRequest.onErrorOccurred.addListener(onEnd, filter);
   return {
     async flush() {
-      await arrivals.until(() => arrived >= pages.announced, ARRIVAL_MS);
+      await arrivals.until(() => arrived >= pages.announced, interception.isOn ? GUARDED_ARRIVAL_MS : ARRIVAL_MS);
       arrived = pages.announced = 0;
     },
     stop() {
       webRequest.onBeforeRequest.removeListener(onBlockingRequest);
       webRequest.onSendHeaders.removeListener(onSent);
-      webRequest.onHeadersReceived.removeListener(onResponse);
+      webRequest.onHeadersReceived.removeListener(onBlockingResponse);
       webRequest.onAuthRequired.removeListener(onSignIn);
       webRequest.onCompleted.removeListener(onEnd);
       webRequest.onErrorOccurred.removeListener(onEnd);

@@ -60,6 +60,7 @@ func startChromium(ctx context.Context, executable string, args []string, extens
 	loaded := make(chan error, 1)
 	go func() {
 		defer commands.Close()
+		defer linger(commands)()
 		defer replies.Close()
 		loaded <- loadUnpacked(p, bufio.NewReader(replies), extension)
 		_, _ = io.Copy(io.Discard, replies)

@@ -29,3 +29,5 @@ func killGroup(leader *os.Process) { _ = leader.Kill() }
 func Detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP}
 }
+
+func linger(*os.File) (end func()) { return func() {} }

@@ -99,6 +99,8 @@ var (
 	TidyTabs     = op[TidyParams, api.SessionEndResult]("tidyTabs", shared)
 	// Release ends the session's lease on the request's tab or, without one, on every tab.
 	Release = op[api.None, api.Done]("release", upkeep)
+	// DropHeld fails the requests that wait in any tab, which the browser would send as it closes.
+	DropHeld = op[api.None, api.Done]("dropHeld", upkeep)
 	// AskLate asks about the requests that a tab's page has made after an action returned.
 	AskLate         = op[api.None, api.Done]("askLate", shared)
 	GetCookies      = op[api.CookieGetParams, api.CookiesResult]("getCookies", Traits{Permission: "cookies"})

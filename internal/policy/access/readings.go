@@ -127,11 +127,13 @@ func piecesOf(address *url.URL) (pieces []string) {
 		for _, text := range append(decodings(part), part) {
 			words := wordsIn(text)
 			for at, word := range words {
-				hasDigit, length := strings.ContainsFunc(word, unicode.IsDigit), utf8.RuneCountInString(word)
+				// A name such as html5 is no code.
+				length := utf8.RuneCountInString(word)
+				digits := length - utf8.RuneCountInString(strings.Join(strings.FieldsFunc(word, unicode.IsDigit), ""))
 				switch {
 				case strings.ContainsFunc(word, isIdeograph) && length >= minIdeographs:
 					pieces = append(pieces, word)
-				case hasDigit && length >= minCode, isValue && length >= minWord:
+				case digits > 1 && length >= minCode, isValue && length >= minWord:
 					pieces = append(pieces, " "+word+" ")
 				case at > 0 && len(words[at-1])+len(word) >= minPhrase:
 					pieces = append(pieces, " "+words[at-1]+" "+word+" ")
