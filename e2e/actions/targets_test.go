@@ -80,3 +80,12 @@ func TestALabelMeansOnlyTheFieldBesideIt(t *testing.T) {
 	a.Expect("licence", "owner")
 	a.Never("search")
 }
+
+func TestAKeyPressesTheFocusedButtonOnce(t *testing.T) {
+	t.Parallel()
+	a := harness.AgentOnPage(t, harness.ClickCounterPage)
+	a.Call("press_key", args{"name": "Count", "key": "Enter"})
+	a.Call("press_key", args{"name": "Count", "key": "Space"})
+	a.Expect("click 2")
+	a.Never("click 3")
+}

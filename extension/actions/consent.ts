@@ -3,6 +3,7 @@
 
 import { isRefusal, NOT_DONE, Refusal, refusal } from "../base/failure";
 import { type Cause, INTENTS, type Risk } from "../base/intent";
+import { within } from "../base/time";
 import type { Download } from "../base/wire.gen";
 import type { Gesture } from "../page/risk/risk";
 import { offLimits } from "../policy/rights";
@@ -29,6 +30,8 @@ export class Consent {
   /** What has been approved before the input. */
   private approved: Risk["kind"] | undefined;
   private hasSent = false;
+  /** The frame that gets a press which was aimed at its element. */
+  private inner: Frame | undefined;
 
   constructor(private readonly op: PageOperation) {}
 
@@ -69,7 +72,9 @@ export class Consent {
         if (risk) await this.need(frame.site, risk);
         if (ifUnheld && (opensTab || !(await this.canHold(frame.site)))) await this.need(frame.site, ifUnheld);
         if (cause && !this.isForField) this.putDownTo(cause);
-        return frame === found.frame ? undefined : this.watch(frame);
+        if (frame === found.frame) return;
+        this.inner = frame;
+        return this.watch(frame);
       }
       const child = await op.childAt(frame, foreseen.frame);
       if (!child && rights.hasSiteRules) throw offLimits("That frame");
@@ -102,6 +107,14 @@ export class Consent {
   async releaseRequests(): Promise<boolean> {
     const { op } = this;
     const { guard } = op.tab;
+    if (this.inner && guard.isArmed && !guard.hasNews) {
+      await op.tryAsk(CHILD_PATIENCE_MS, this.inner, "settled", false);
+      if (!op.tab.leaving)
+        await within(
+          CHILD_PATIENCE_MS,
+          op.drive((driver) => driver.flush(true)),
+        );
+    }
     await guard.judged();
     try {
       const batch = await askAboutHeld(op, op.tab);

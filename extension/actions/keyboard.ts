@@ -84,7 +84,11 @@ export async function press(action: Action, { target, key, repeat }: PressParams
     await action.begin(found.frame);
     action.mayScroll = true;
     if (key.key === "Enter" || key.key === " ") await op.drive((driver) => driver.catchFileChoosers());
+    const mayNotPress = (key.key === "Enter" || key.key === " ") && op.inputFor(found.frame)?.isComplete === false;
+    if (mayNotPress) await op.ask(found.frame, "watchActivation");
     await sendKeys(op, found, Array(mayOperate ? 1 : repeat).fill(key));
+    if (mayNotPress && (await op.tryAsk(op.deadline.remaining, found.frame, "completeActivation", key.key)))
+      op.trusted = false;
   }
 }
 

@@ -12,7 +12,7 @@ import { describeCaret, describeSelection } from "./dom/selection";
 import { type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
 import { disarm, hasArrived, hasMissedKeys, holdBackDrag, wasDragHeldBack } from "./input/guard";
-import { press } from "./input/keys";
+import { completeActivation, press, watchActivation } from "./input/keys";
 import { leave } from "./input/leave";
 import { forgetPendingWork } from "./input/pending";
 import { takePrompts } from "./input/prompts";
@@ -176,6 +176,8 @@ export const methods = {
   aimAgain: (ref: number) => void take(elementOf(ref)),
   hasArrived,
   hasMissedKeys,
+  watchActivation,
+  completeActivation,
   disarm,
   foresee: (ref: number, gesture: Gesture) => foresee(gesture, elementOf(ref)),
   /** With a verb, gives the cause that what was last aimed at would be. */

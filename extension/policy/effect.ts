@@ -85,6 +85,8 @@ function wordsOf({ address, query, fields }: Sent): { named: string[]; last: str
   const named = [...query, ...fields]
     .filter(([name, value]) => OPERATION.test(name) && value.length < 80)
     .flatMap(([, value]) => split(value));
+  // A form's button may name it, as in do[preview].
+  for (const [name] of fields) named.push(...split(/^(?:do|action|op)\[(\w+)\]$/.exec(name)?.[1] ?? ""));
   const parts = address.pathname.replace(/\.\w{2,4}$/, "").split("/");
   const last = split(parts.findLast((part) => /\p{L}/u.test(part) && !/\d{3}/.test(part)) ?? "");
   return { named, last, all: [...named, ...split(address.hostname), ...parts.flatMap(split)] };

@@ -97,3 +97,28 @@ function tabFrom(element: Element, step: number): void {
   const next = stops.at((stops.indexOf(element) + step) % stops.length);
   if (next) focus(next, "all");
 }
+
+let activation: { element: Element | null; events: Event[]; end: AbortController } | undefined;
+
+/** In a background tab Firefox gives a button its keys, and does not press it. To be called before Enter or Space. */
+export function watchActivation(): void {
+  activation?.end.abort();
+  const watched = { element: focusedElement(), events: [] as Event[], end: new AbortController() };
+  for (const type of ["keydown", "keypress", "keyup", "click"])
+    addEventListener(type, (event) => watched.events.push(event), { capture: true, signal: watched.end.signal });
+  activation = watched;
+}
+
+/** Presses what the key has not. True if it had to. */
+export function completeActivation(key: string): boolean {
+  const { element, events = [], end } = activation ?? {};
+  end?.abort();
+  const boxes = key === " " ? ",[type=checkbox],[type=radio]" : "";
+  const isPressable =
+    element instanceof HTMLElement &&
+    element.matches(`button,summary,[type=submit],[type=button],[type=reset],[type=image]${boxes}`);
+  if (!isPressable || events.length === 0 || events.some((event) => event.type === "click" || event.defaultPrevented))
+    return false;
+  element.click();
+  return true;
+}

@@ -7,7 +7,7 @@ import { roleOf } from "../aria/role";
 import { allElements, closest, contains, isSmall, parentOf } from "../dom/dom";
 import { isShown, readableText } from "../dom/visibility";
 import { hintsOf } from "../snapshot/describe";
-import { Rows, textNodesOf } from "../snapshot/rows";
+import { Rows } from "../snapshot/rows";
 import { fieldValue, kindOf, shownValue } from "../snapshot/values";
 
 export const MAX_LABEL = 80;
@@ -88,14 +88,13 @@ export function isFilled(field: Element): boolean {
 export function contextOf(control: Element, fields: Element[]): string[] {
   const dialog = closest(control, (at) => at.matches("dialog,[role$=dialog]"));
   const row = new Rows().around(control)?.row;
+  const holder = row && (!dialog || contains(dialog, row)) ? row : dialog;
   const about =
-    row && (!dialog || contains(dialog, row))
-      ? textNodesOf(row)
-          .map(({ data }) => data.trim())
-          .filter(Boolean)
-          .join(" ")
-      : dialog && readableText(dialog, MAX_ABOUT);
-  const filled = fields.filter((field) => isFilled(field) && isShown(field));
+    holder &&
+    readableText(holder, MAX_ABOUT, undefined, (part) => part !== holder && part.matches("button,[role=button]"));
+  const filled = fields.filter(
+    (field) => isFilled(field) && isShown(field) && (kindOf(field) !== "choice" || nameOf(field, roleOf(field))),
+  );
   const more = filled.length > MAX_FIELDS ? [`(and ${filled.length - MAX_FIELDS} more fields)`] : [];
   return [
     ...(about ? [`In: ${clip(about, MAX_ABOUT)}`] : []),
