@@ -89,3 +89,11 @@ func TestAKeyPressesTheFocusedButtonOnce(t *testing.T) {
 	a.Expect("click 2")
 	a.Never("click 3")
 }
+
+func TestAPointInAnotherSitesFrameIsClickedThere(t *testing.T) {
+	t.Parallel()
+	a := harness.NewAgent(t)
+	a.Open(`<iframe src="` + a.OtherPage(`<button style="position:fixed;inset:0;width:100%" onclick="did('inside')">Go</button>`) + `"></iframe>`)
+	a.Call("click", args{"x": 100, "y": 80})
+	a.Expect("inside")
+}

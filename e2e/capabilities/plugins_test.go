@@ -87,7 +87,7 @@ func TestAPluginHasItsCallersRightsAndGoesOnAfterAnApproval(t *testing.T) {
 	for _, command := range []string{"history.search", "grant.list", "file.read"} {
 		expect.Contains(t, g.Refused(api.CodeForbidden, "rights.relay", args{"command": command}).Message, "rights.js:2", "lacks the scope")
 	}
-	order := args{"url": harness.OnHost("shop", g.Page(`<button onclick="did('counted')">Count</button><button onclick="did('sent')">Send</button>`))}
+	order := args{"url": harness.OnHost("shop", g.Page(`<button onclick="saw('counted')">Count</button><button onclick="did('sent')">Send</button>`))}
 	asked := g.Asks("submit", "rights.order", order)
 	g.Daemon.Answer(t, asked, "once")
 	g.Call("rights.order", order)

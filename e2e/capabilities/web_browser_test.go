@@ -53,7 +53,7 @@ func TestAPageReadsAndUsesItsOwnTab(t *testing.T) {
 func TestAPageDrivesOnlyTheTabsThatItOpened(t *testing.T) {
 	t.Parallel()
 	p := newWebPage(t, "<p>Opener", "browser:tabs.manage")
-	const button = `<script>document.title = "Balance"</script><button onclick="did('pressed on ' + location.hostname.slice(0, 4))">Press</button><input id=note oninput="did(value)">`
+	const button = `<script>document.title = "Balance"</script><button onclick="saw('pressed on ' + location.hostname.slice(0, 4))">Press</button><input id=note oninput="saw(value)">`
 	own, bank := p.Path(button), harness.OnHost("bank", p.Page(button))
 	theirs := harness.Do(t, p.daemon.Owner(t.Name()), api.TabCreate, api.TabCreateParams{URL: bank}).ID
 	p.run(`window.tabs = agent.browser.tabs; window.mine = await tabs.create({url: "` + own + `", active: false}); window.bank = await tabs.create({url: "` + bank + `", active: false})`)

@@ -42,13 +42,27 @@ export async function click(
 export async function aimAt({ op, consent }: Action, target: Target, button: string, count = 1): Promise<Located> {
   const found = await op.consenting(async () => {
     const catching = op.tab.driver?.catchFileChoosers();
-    const aimed = await locate(op, target, "press");
+    const aimed = await intoFrames(op, await locate(op, target, "press"));
     await consent.vet(aimed, { at: aimed.point, button, count });
     await op.deadline.race(async () => catching);
     return aimed;
   });
   await approach(op, found);
   return found;
+}
+
+/** Only complete input finds its own way into the frame that is at its point. */
+async function intoFrames(op: PageOperation, found: Located): Promise<Located> {
+  const frame = found.isFrame && !op.inputFor(found.frame)?.isComplete && (await op.childAt(found.frame, found.ref));
+  if (!frame) return found;
+  const point = await op.ask(found.frame, "pointIn", found.ref, found.point);
+  const aim = await op.ask(frame, "aim", point, {
+    need: "press",
+    attempt: 0,
+    isGuarded: op.inputFor(frame) !== undefined,
+    isExact: false,
+  });
+  return aim && !("miss" in aim) ? intoFrames(op, { ...aim, frame, outer: found.outer }) : found;
 }
 
 async function pressOn(action: Action, found: Located, press: Press): Promise<Miss | undefined> {
