@@ -37,6 +37,7 @@ func TestAHeldRequestWaitsAndGoesOnce(t *testing.T) {
 		"a script's form":      `<form id=f method=post action=/did?what=sent><input type=hidden name=role value=admin></form>` + button(`f.submit()`),
 		"a form by GET":        `<form action=/did><input type=hidden name=what value=sent><button id=t>Delete</button></form>`,
 		"before leaving":       button(`post('/did', 'sent'); location = '/elsewhere'`),
+		"a synchronous one":    button(`with (new XMLHttpRequest) { open('POST', '/did', false); send('sent') }`),
 		"a worker":             `<script>var w = new Worker("/worker.js")</script>` + button(`w.postMessage(0)`),
 		"another site's frame": `<iframe src="FRAME"></iframe>` + button(`frames[0].postMessage(0, '*')`),
 		"a service worker": `<script>navigator.serviceWorker.register("/service.js"); navigator.serviceWorker.oncontrollerchange = () => t.hidden = false</script>
@@ -234,5 +235,29 @@ func TestAHeldRequestNeverLeavesWhenItsHolderDies(t *testing.T) {
 		d.Stop()
 		expect.Eventually(t, "the browser has gone", func() bool { return harness.ProcessesUsing(t, m.Home) == 0 })
 		expect.Equal(t, fmt.Sprint(fault, g.Seen()), fault+"[]")
+	}
+}
+
+func TestALaterInputExcusesNothingOfAnEarlierOne(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGuest(t)
+	g.Open(post + `<input aria-label=Name onblur="did('saved')"><button role=tab>Other</button><button id=t onclick="did('gone'); localStorage.outbox = 1">Send</button>
+		<script>if (localStorage.outbox) post("/did", "gone").catch(() => saw("failed"))</script>`)
+	g.Call("type", args{"name": "Name", "text": "Ada"})
+	expect.Contains(t, g.Asks("submit", "click", args{"name": "Other"}).Action, `Type in "Name"`)
+	g.Daemon.Answer(t, g.Asks("submit", "click", target), "deny")
+	g.Refused(api.CodeDenied, "click", target)
+	g.Call("navigate", args{"url": "reload"})
+	g.Expect("failed")
+	expect.Equal(t, fmt.Sprint(g.Reported()), "[failed]")
+}
+
+func TestAWordInAPathExcusesNoCommittingControl(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGuest(t)
+	g.Open(post + `<button id=a onclick="post('/wiki/Markdown')">Save</button><button id=b onclick="post('/projects/3/metrics')">Save</button>
+		<a id=c href=/w?keep onclick="post('/api'); return false">Keep an eye on it</a>`)
+	for _, selector := range []string{"#a", "#b", "#c"} {
+		g.Asks("submit", "click", args{"selector": selector})
 	}
 }

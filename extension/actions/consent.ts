@@ -18,6 +18,8 @@ import type { Located } from "./locate";
 
 const UNREADABLE: Risk = { kind: "submit", action: "Give input to an embedded page that Tabwire cannot read." };
 
+const BLOCKED_MS = 1000;
+
 export class Consent {
   permit: Permit = { isSanctioned: false, watched: new Set() };
   /** The address of the page that got the input, or that a navigation was for. */
@@ -41,7 +43,8 @@ export class Consent {
   }
 
   putDownTo(cause: Cause): void {
-    if (!this.cause || INTENTS.indexOf(cause.intent) >= INTENTS.indexOf(this.cause.intent)) this.cause = cause;
+    if (!this.cause || INTENTS.indexOf(cause.intent) >= INTENTS.indexOf(this.cause.intent))
+      this.cause = { ...cause, isEdit: cause.isEdit || this.cause?.isEdit };
   }
 
   /** Throws the question unless it has been answered, so it belongs inside op.consenting. */
@@ -117,16 +120,34 @@ export class Consent {
     }
     await guard.judged();
     try {
-      const batch = await askAboutHeld(op, op.tab);
-      if (!batch) return false;
+      const outcome = await askAboutHeld(op, op.tab);
+      if (outcome !== "approved") return outcome === "read";
       this.hasSent = this.permit.isSanctioned = true;
-      guard.begin(batch.site, undefined);
+      guard.begin("", undefined);
       return true;
     } catch (error) {
       if (isRefusal(error, "denied")) op.tab.effects.notes.push(NOT_SENT);
       if (error instanceof Refusal && !this.hasSent && !this.approved) Object.assign(error.failure, NOT_DONE);
       throw error;
     }
+  }
+
+  /** A page that sends synchronously does not finish with its input until the person has answered. */
+  async whileGiving<T>(input: Promise<T>): Promise<T> {
+    const { deadline, tab } = this.op;
+    if (!tab.guard.isArmed) return input;
+    let isGiven = false;
+    const end = (): void => {
+      isGiven = true;
+      tab.signal.notify();
+    };
+    input.then(end, end);
+    await this.op.until(() => isGiven || tab.guard.hasNews);
+    if (!(await this.op.until(() => isGiven, BLOCKED_MS))) {
+      await this.releaseRequests();
+      deadline.extend(deadline.timeout);
+    }
+    return input;
   }
 
   /** Ends the watches for downloads, and asks about what they have held. True if any of it was let go. */

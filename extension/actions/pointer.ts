@@ -30,7 +30,7 @@ export async function click(
     await action.begin(found.frame);
     action.op.deadline.extend(action.op.deadline.remaining + (press.holdMs ?? 0));
     action.report.point = found.outer;
-    const miss = await pressOn(action, found, press);
+    const miss = await action.consent.whileGiving(pressOn(action, found, press));
     if (!miss) return found;
     // The page got nothing of a press that missed, so it may be aimed again.
     action.retract();

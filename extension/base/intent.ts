@@ -18,6 +18,12 @@ export interface Cause {
   sendsTo?: string;
   /** It loads a page again, which may be the result of a POST. */
   isReload?: boolean;
+  /** It changes a value, which the page may save at any later time. */
+  isEdit?: boolean;
+  /** It reads by what has been typed, as a search's button does. */
+  takesInput?: boolean;
+  /** It is a link, which only reads if the tab does go there. */
+  leadsTo?: string;
 }
 
 function anyOf(spaced: string, unspaced: string): RegExp {
@@ -32,7 +38,7 @@ const PAYS = anyOf(
 );
 const SUBMITS = anyOf(
   "submit|send|post|repost|publish|tweet|retweet|reply|comment|share|invite|follow|unfollow|like|upvote|vote|save|update|create|" +
-    "add|accept|reject|decline|refund|star|join|leave|rename|upload|enable|disable|delete|remove|erase|destroy|discard|trash|archive|deactivate|terminate|revoke|confirm|approve|authori[sz]e|merge|deploy|" +
+    "run|execute|watch|unwatch|add|accept|reject|decline|refund|star|join|leave|rename|upload|enable|disable|delete|remove|erase|destroy|discard|trash|archive|deactivate|terminate|revoke|confirm|approve|authori[sz]e|merge|deploy|" +
     "(un)?subscribe|upgrade|register|sign ?(up|in)|log ?in|book|reserve|order|(cancel|close) (\\w+ )?(account|subscription|order|plan|booking)|" +
     "(ab)?senden|löschen|speichern|envoyer|supprimer|publier|enregistrer|enviar|eliminar|borrar|publicar|guardar",
   "提交|[发發][送布佈表帖]|送出|傳送|回[复覆]|[评評][论論]|[转轉][发發]|[删刪]除|移除|清空|保存|儲存|[确確][认認]|[注註][册冊销銷]|登[录入]|" +
@@ -79,7 +85,9 @@ export function kindMeantBy(label: string): "pay" | "submit" | "download" | unde
 /** Some sites delete by a plain link, which then names the verb and the thing. Gives a Cause's sendsTo. */
 export function deletionAt(address: URL | null): string | undefined {
   if (!address || (address.search === "" && !/\/\d+(\/|$)/.test(address.pathname))) return undefined;
-  const asked = [...address.searchParams].filter(([name]) => /^(action|op|do|cmd|task|mode)$/i.test(name)).flat();
+  const asked = [...address.searchParams].map(([name, value]) =>
+    /^(action|op|do|cmd|task|mode)$/i.test(name) ? value : name,
+  );
   const words = [...address.pathname.split("/").slice(-2), ...asked];
   return words.some((word) => /^(del|delete|remove|destroy|unsubscribe)(\.\w+|[_-]?[A-Z]\w*|_\w+)?$/.test(word))
     ? address.origin + address.pathname

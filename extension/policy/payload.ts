@@ -19,8 +19,7 @@ const MAX_LINES = 60;
 const MAX_VALUE = 5000;
 const PASSWORD = /^(p|pw|pass|pin|sectok)$/i;
 /** These come first, so that no number of others can push them out of sight. */
-export const AMOUNT =
-  /amount|price|total|(?<![a-z])sum(?![a-z])|qty|quantity|currency|betrag|montant|importe|iban|recipient|payee/i;
+export const AMOUNT = /amount|price|total|(?<![a-z])sum(?![a-z])|betrag|montant|importe|iban|recipient|payee/i;
 
 export function withoutBody(request: Outgoing): Sent {
   const address = new URL(request.url);

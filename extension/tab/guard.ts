@@ -23,11 +23,14 @@ const MAX_HELD = 100;
 const MAX_ROUTINE = 200;
 /** An approval covers its own kind and those before it. */
 const RANKS: Risk["kind"][] = ["download", "submit", "pay", "evaluate"];
+const MAX_COMPARED = 20_000;
 const MAX_SHOWN = 10;
 
 interface Input extends Cause {
   site: string;
   at: number;
+  /** The same for all the steps of one action. */
+  serial: number;
 }
 
 interface Held {
@@ -50,7 +53,12 @@ export interface Batch {
 
 interface Cover {
   kind: Risk["kind"];
+  /** The action that it is for. */
+  serial: number;
+  isOfRequests?: boolean;
   sent: Sent[];
+  /** The requests whose answers may lead to the next. */
+  awaited: Set<string>;
   until: number;
   limit: number;
 }
@@ -84,6 +92,10 @@ export class Guard {
   private readonly judging = new Set<string>();
   private judgedKeys: string[] = [];
   private batches = 0;
+  private serial = 0;
+  private hasEdited = false;
+  /** What the person has said no to. A page may send it again at any time, also after a reload. */
+  private readonly denied = new Set<string>();
 
   constructor(private readonly tab: Tab) {}
 
@@ -119,9 +131,10 @@ export class Guard {
     this.isActing = true;
     this.isPersons = false;
     if (!cause) return;
-    if (isFirst) [this.cover, this.isRefused] = [undefined, false];
-    this.input = { ...cause, site, at: Date.now() };
-    if (cause.intent !== "reads") this.lingering = this.input;
+    if (isFirst) [this.cover, this.isRefused, this.serial] = [undefined, false, this.serial + 1];
+    this.input = { ...cause, site, at: Date.now(), serial: this.serial };
+    this.hasEdited ||= cause.isEdit === true;
+    if (cause.intent !== "reads" && (cause.isEdit || !this.lingering?.isEdit)) this.lingering = this.input;
   }
 
   /** The action has ended, or waits for the person. Real input for ms more is still its own. */
@@ -137,7 +150,15 @@ export class Guard {
   vouch(kind: Risk["kind"], ms = FOLLOW_UP_MS): void {
     const now = Date.now();
     this.isRefused = false;
-    this.cover = { kind, sent: this.cover?.sent ?? [], until: now + ms, limit: now + Math.max(ms, MAX_FOLLOW_UP_MS) };
+    this.cover = {
+      sent: [],
+      awaited: new Set(),
+      ...this.cover,
+      kind,
+      serial: this.serial,
+      until: now + ms,
+      limit: now + Math.max(ms, MAX_FOLLOW_UP_MS),
+    };
   }
 
   /** What has been vouched for has ended, but for its follow-ups. */
@@ -157,6 +178,7 @@ export class Guard {
   arrived(): void {
     this.input = this.lingering = undefined;
     this.routine.clear();
+    this.hasEdited = false;
     const { rights, tab } = this;
     if (!rights) return;
     // The page runtime tells of the person's input.
@@ -169,7 +191,7 @@ export class Guard {
   /** A request has been answered, or has failed. */
   ended(key: string, hasFailed: boolean): void {
     const { cover } = this;
-    if (cover?.sent.some((sent) => sent.key === key))
+    if (cover?.awaited.delete(key))
       cover.until = Math.min(Math.max(cover.until, Date.now() + FOLLOW_UP_MS), cover.limit);
     if (!hasFailed) return;
     const approved = cover?.sent.find((sent) => sent.key === key && sent.type === "data");
@@ -203,6 +225,16 @@ export class Guard {
 
   /** Takes what waits for one site, to ask about it. */
   take(): Batch | undefined {
+    // A link has turned out to lead where it says.
+    for (const held of this.waiting)
+      if (
+        held.cause?.leadsTo &&
+        held.kind !== "download" &&
+        !isSafe(held.sent) &&
+        this.isRead(held.sent, held.cause, false)
+      )
+        this.drop(held, true);
+    this.releaseDelayed(true);
     const [first] = this.waiting;
     if (!first) return undefined;
     const held = this.waiting.filter(
@@ -218,10 +250,17 @@ export class Guard {
     if (!this.asked.delete(batch)) return;
     if (isApproved && batch.risk.kind !== "download") {
       this.vouch(this.cover?.kind === "pay" ? "pay" : batch.risk.kind);
-      this.cover?.sent.push(...batch.held.map(({ sent }) => sent));
-      if (batch.held.some(({ cause }) => cause === this.lingering)) this.lingering = undefined;
+      this.cover &&= { ...this.cover, isOfRequests: true, serial: batch.held.at(-1)?.cause?.serial ?? this.serial };
+      for (const { sent } of batch.held) {
+        this.cover?.sent.push(sent);
+        this.cover?.awaited.add(sent.key);
+        this.denied.delete(exactly(sent));
+      }
+      if (batch.held.some(({ cause }) => cause === this.lingering || cause === this.input)) this.lingering = undefined;
     }
     for (const held of batch.held) held.settle(isApproved);
+    if (!isApproved && this.denied.size < MAX_ROUTINE)
+      for (const { sent } of batch.held) this.denied.add(exactly(sent));
     const isSameCause = ({ cause }: Held): boolean => batch.held.some((held) => held.cause === cause);
     if (!isApproved) this.isRefused ||= batch.held.some(({ cause }) => cause === this.input);
     for (const held of this.waiting.filter(isSameCause))
@@ -244,6 +283,7 @@ export class Guard {
     this.refuse();
     this.rights = this.input = this.lingering = undefined;
     this.isRefused = this.isActing = false;
+    this.denied.clear();
   }
 
   private decide(request: Outgoing): boolean | Promise<boolean> {
@@ -253,22 +293,38 @@ export class Guard {
       return true;
     }
     const bare = withoutBody(request);
-    const cause = this.causeNow();
+    const cause = this.causeOf(request);
+    const isLate = !this.isActing;
     if (request.type === "file") return this.hold(bare, site, cause);
-    if (isSafe(bare)) return mayChange(bare, cause) ? this.hold(bare, site, cause) : this.pass(bare);
+    if (isSafe(bare)) return mayChange(bare, cause, isLate) ? this.hold(bare, site, cause) : this.pass(bare);
     this.judging.add(request.key);
-    const judge = (sent: Sent): boolean | Promise<boolean> => {
-      const signature = `${sent.method} ${sent.url} ${clip(sent.body ?? "", 2000)}`.replace(/\d+/g, "0");
-      const commits = cause?.intent === "commits" || cause?.intent === "pays";
-      if (mayChange(sent, cause)) return (!commits && this.routine.has(signature)) || this.hold(sent, site, cause);
-      if (!cause && this.routine.size < MAX_ROUTINE) this.routine.add(signature);
-      return true;
-    };
     return withBody(request).then((sent) => {
-      const verdict = judge(sent);
+      const verdict = this.isRead(sent, cause, isLate) || this.hold(sent, site, cause);
       this.noteJudged(request.key);
       return verdict;
     });
+  }
+
+  private isRead(sent: Sent, cause: Input | undefined, isLate: boolean): boolean {
+    if (this.denied.has(exactly(sent))) return false;
+    const hasGone = cause?.leadsTo && (this.tab.leaving || this.tab.url === cause.leadsTo);
+    const shape = JSON.stringify([
+      sent.method,
+      sent.address.origin + sent.address.pathname,
+      sent.fields.map(([name]) => name),
+    ]);
+    if (!mayChange(sent, hasGone ? { ...cause, intent: "reads" } : cause, isLate)) {
+      if (!cause && this.routine.size < MAX_ROUTINE) this.routine.add(exactly(sent)).add(shape);
+      return true;
+    }
+    if (this.routine.has(exactly(sent))) return isLate || cause?.intent === "unknown";
+    // A poll has another cursor each time, but so has a page's timer that saves what was typed.
+    return (
+      this.routine.has(shape) &&
+      !this.hasEdited &&
+      (isLate || cause?.intent === "unknown") &&
+      !mayChange(sent, undefined, true)
+    );
   }
 
   private siteOf({ from = "", type, url }: Outgoing): string {
@@ -290,14 +346,17 @@ export class Guard {
     );
   }
 
-  private causeNow(): Input | undefined {
+  /** A field may be saved as it is left, which any input can do, and a timer may send what an earlier input has begun. */
+  private causeOf({ type }: Outgoing): Input | undefined {
     const { input, lingering } = this;
-    const mayBeLate = input?.intent === "reads" && !this.isActing && lingering && Date.now() < lingering.at + LINGER_MS;
-    return mayBeLate ? lingering : input;
+    if (!lingering || !input || input === lingering || type === "page") return input;
+    if (lingering.isEdit) return input.intent === "reads" && !input.takesInput ? lingering : input;
+    return input.intent === "reads" && !this.isActing && Date.now() < lingering.at + LINGER_MS ? lingering : input;
   }
 
   /** Leaving the page would drop what it has asked to send. */
-  private pass({ type }: Sent): boolean | Promise<boolean> {
+  private pass({ type, key }: Sent): boolean | Promise<boolean> {
+    if (this.cover && type === "data" && Date.now() < this.cover.until) this.cover.awaited.add(key);
     const isSameInput = [...this.waiting, ...[...this.asked].flatMap(({ held }) => held)].some(
       ({ cause, sent }) => cause === this.input && sent.type === "data",
     );
@@ -312,7 +371,9 @@ export class Guard {
     const { promise, resolve: settle } = Promise.withResolvers<boolean>();
     const held = { sent, site, kind, cause, settle, at: Date.now() } as const;
     if (!this.rights || this.isPersons || this.rights.isUnasked(site, kind) || this.isCovered(held, false)) return true;
-    if (this.isRefused || this.held.length === MAX_HELD) {
+    const isRetry =
+      this.denied.has(exactly(sent)) && !(this.isActing && cause === this.input && cause?.intent !== "reads" && cause);
+    if (this.isRefused || (isRetry && kind !== "download" && !isSafe(sent)) || this.held.length === MAX_HELD) {
       // A page that tries again would get through once the tab is let go.
       this.tab.lease.restartIdle();
       return false;
@@ -323,24 +384,27 @@ export class Guard {
     return promise;
   }
 
-  /** What repeats an approved request is asked about again, and so is another at its address that may move money or came unprompted. */
-  private isCovered({ sent, kind }: Held, cameEarly: boolean): boolean {
+  /** A yes covers what goes on from the same input, unless that repeats a request or has a sum that was not shown. */
+  private isCovered({ sent, kind, cause }: Held, cameEarly: boolean): boolean {
     const { cover } = this;
     if (!cover || RANKS.indexOf(kind) > RANKS.indexOf(cover.kind) || (!this.isActing && Date.now() > cover.until))
       return false;
     if (cover.kind === "evaluate") return true;
+    if ((cause && cause.serial !== cover.serial) || this.denied.has(exactly(sent))) return false;
     const alike = cover.sent.filter(
       ({ method, address }) =>
         method === sent.method && address.origin + address.pathname === sent.address.origin + sent.address.pathname,
     );
-    const hasAmount = kind === "pay" || [...sent.query, ...sent.fields].some(([name]) => AMOUNT.test(name));
-    const isRepeat = ({ url, body }: Sent): boolean => url === sent.url && body !== null && body === sent.body;
+    const repeats = alike.filter((other) => other.body !== null && exactly(other) === exactly(sent));
     // Firefox shows a request again as a service worker passes it on.
-    const isPassedOn =
-      sent.isShared && alike.some(isRepeat) && !alike.some((other) => other.isShared && isRepeat(other));
-    if (!isPassedOn && kind !== "download" && alike.length > 0 && (cameEarly || hasAmount || alike.some(isRepeat)))
-      return false;
+    const isPassedOn = sent.isShared && repeats.length > 0 && !repeats.some(({ isShared }) => isShared);
+    const shown = cover.sent.flatMap(amountsIn);
+    // Where the input itself was approved, no request was shown.
+    const hasNewSum = cover.isOfRequests && amountsIn(sent).some((amount) => !shown.includes(amount));
+    const isAnother = alike.length > 0 && (cameEarly || kind === "pay" || repeats.length > 0);
+    if (kind !== "download" && !isPassedOn && (hasNewSum || isAnother)) return false;
     cover.sent.push(sent);
+    cover.awaited.add(sent.key);
     return true;
   }
 
@@ -380,4 +444,12 @@ function riskOf(held: Held[], number: number): Risk {
     details: [...(cause?.details ?? []), ...shown, ...rest],
     state: JSON.stringify([number, held.map(({ sent }) => [sent.url, sent.body])]),
   };
+}
+
+function exactly({ method, url, body }: Sent): string {
+  return `${method} ${url} ${clip(body ?? "", MAX_COMPARED)}`;
+}
+
+function amountsIn({ query, fields }: Sent): string[] {
+  return [...query, ...fields].filter(([name, value]) => AMOUNT.test(name) && value !== "").map(([, value]) => value);
 }

@@ -4,18 +4,18 @@ import { isRefusal, NOT_DONE, type Refusal, refusal } from "../base/failure";
 import { clip } from "../base/text";
 import { sleep } from "../base/time";
 import type { Done } from "../base/wire.gen";
-import { type Batch, BURST_MS } from "./guard";
+import { BURST_MS } from "./guard";
 import type { Operation } from "./operation";
 import type { Tab } from "./tab";
 
 export const NOT_SENT = "The page's request was not sent. If the page shows the change all the same, reload it.";
 
-/** Asks about one batch, and gives it if it has been let go. */
-export async function askAboutHeld(op: Operation, { guard }: Tab): Promise<Batch | undefined> {
-  if (!guard.hasNews) return undefined;
+/** Asks about one batch, unless its requests have turned out to need no answer. */
+export async function askAboutHeld(op: Operation, { guard }: Tab): Promise<"none" | "read" | "approved"> {
+  if (!guard.hasNews) return "none";
   await sleep(BURST_MS);
   const batch = guard.take();
-  if (!batch) return undefined;
+  if (!batch) return "read";
   batch.onGone = () => op.deadline.end(givenUp());
   let isApproved = false;
   try {
@@ -24,7 +24,7 @@ export async function askAboutHeld(op: Operation, { guard }: Tab): Promise<Batch
   } finally {
     guard.answer(batch, isApproved);
   }
-  return batch;
+  return "approved";
 }
 
 function givenUp(): Refusal {
@@ -37,7 +37,7 @@ export async function askLate(op: Operation, tab: Tab): Promise<Done> {
   const { held } = tab.lease;
   held.add(op.deadline);
   try {
-    while (await askAboutHeld(op, tab))
+    while ((await askAboutHeld(op, tab)) === "approved")
       tab.effects.notes.push("The person has approved what the page was waiting to send.");
   } catch (error) {
     tab.effects.notes.push(`${isRefusal(error, "denied") ? "A later request was not allowed. " : ""}${NOT_SENT}`);

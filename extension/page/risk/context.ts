@@ -93,11 +93,12 @@ export function contextOf(control: Element, fields: Element[]): string[] {
     holder &&
     readableText(holder, MAX_ABOUT, undefined, (part) => part !== holder && part.matches("button,[role=button]"));
   const filled = fields.filter(
-    (field) => isFilled(field) && isShown(field) && (kindOf(field) !== "choice" || nameOf(field, roleOf(field))),
+    (field) =>
+      isFilled(field) && isShown(field) && (!/choice|toggle/.test(kindOf(field)) || nameOf(field, roleOf(field))),
   );
   const more = filled.length > MAX_FIELDS ? [`(and ${filled.length - MAX_FIELDS} more fields)`] : [];
   return [
-    ...(about ? [`In: ${clip(about, MAX_ABOUT)}`] : []),
+    ...(about && /\p{L}/u.test(about) ? [`In: ${clip(about, MAX_ABOUT)}`] : []),
     ...amountsNear(control),
     ...filled.slice(0, MAX_FIELDS).map(lineFor),
     ...more,

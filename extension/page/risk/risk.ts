@@ -13,6 +13,7 @@ import { clip, quote } from "../../base/text";
 import { type Key, MASKED, type Point, SECRET_NAME } from "../../base/wire.gen";
 import { authorNameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
+import { isForCode } from "../dom/code-editors";
 import { allElements, closest, elementAt, embedsDocument, focusedElement } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
 import { isShown, readableText } from "../dom/visibility";
@@ -57,6 +58,7 @@ const ONLY_CHOOSES =
 const ONLY_SHOWS =
   "summary,[role=tab],[role=treeitem],[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[rel~=next],[rel~=prev]";
 const AGREES = /^\P{L}*(ok(ay)?|yes|continue|proceed|ja|oui|sí|да|[确確]\s?定|是|はい|확인)\P{L}*$/iu;
+const ACTS_BY_LINK = /^\P{L}*(unsubscribe|(up|down)?vote)\P{L}*$/iu;
 const MOVES = /^(Arrow\w+|Page(Up|Down)|Home|End|Tab|Escape)$/;
 const FILES =
   /\.(zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|pkg|deb|rpm|apk|iso|appimage|jar|csv|(doc|xls|ppt)x?|od[tsp]|epub)$/i;
@@ -85,11 +87,16 @@ export function foresee(gesture: Gesture, subject: Element): Foreseen | { frame:
 export function causeOf(verb: string, element: Element): Cause {
   const label = labelOf(element);
   const suggests = verb === "Type in" && (offersChoices(element) || element.hasAttribute("list"));
-  const reads = kindOf(element) !== "" && (suggests || narrowsAList(element, label));
+  const form = formOf(element);
+  const button = form && submitterOf(form);
+  const reads =
+    kindOf(element) !== "" && (suggests || narrowsAList(element, label) || (!!button && meansSearch(labelOf(button))));
+  const action = `${verb} ${quote(clip(label, MAX_LABEL))}`;
   return {
     intent: reads ? "reads" : "unknown",
-    action: `${verb} ${quote(clip(label, MAX_LABEL))}`,
+    action,
     details: contextOf(element, []),
+    isEdit: !reads && kindOf(element) !== "",
   };
 }
 
@@ -100,9 +107,7 @@ function narrowsAList(control: Element, label: string): boolean {
   let climbed = 0;
   const isFilter = (at: Element): boolean =>
     at.matches("search,[role=search]") ||
-    /(^|[\s_-])(filters?|facets?|pagination|pager|sort)($|[\s_-])/i.test(
-      `${at.getAttribute("class")} ${at.getAttribute("id")}`,
-    ) ||
+    /(^|[\s_-])(filters?|facets?|sort)($|[\s_-])/i.test(`${at.getAttribute("class")} ${at.getAttribute("id")}`) ||
     meansSearch(at.matches("fieldset,[aria-label]") && at !== control ? authorNameOf(at) : "");
   return closest(control, (at) => ++climbed > 7 || isFilter(at)) !== null && climbed <= 7;
 }
@@ -129,11 +134,24 @@ function foreseePress(hit: Element, verb: string): Foreseen {
       risk: { kind: "download", action: `${action}, which downloads a file.`, details: [clip(leadsTo.href, 300)] },
       link: leadsTo.href,
     };
-  const sendsTo = deletionAt(leadsTo);
+  const sendsTo =
+    deletionAt(leadsTo) ??
+    (leadsTo?.search && ACTS_BY_LINK.test(label) ? leadsTo.origin + leadsTo.pathname : undefined);
   const fields = leadsTo ? [] : fieldsNear(control);
-  let intent = sendsTo ? "commits" : intentOfPress(control, label, leadsTo !== null, fields);
+  let intent = sendsTo ? "commits" : intentOfPress(control, label, fields);
   if (intent !== "reads" && !kindOf(control) && takesCard(fields.filter(isFilled))) intent = "pays";
-  const cause = { intent, action, details: contextOf(control, intent === "reads" ? [] : fields), sendsTo };
+  const chooses =
+    ONLY_CHOOSES.test(roleOf(control)) ||
+    control.closest("[role=menu],[role=listbox],.dropdown .menu,.dropdown-menu") !== null;
+  const cause: Cause = {
+    intent,
+    action,
+    details: contextOf(control, intent === "reads" ? [] : fields),
+    sendsTo,
+    isEdit: intent === "unknown" && chooses && !leadsTo && kindOf(control) !== "text",
+    takesInput: intent === "reads" && meansSearch(label),
+    leadsTo: intent === "unknown" ? leadsTo?.href : undefined,
+  };
   // A plain link only leads to where the change is made.
   const isPlain = leadsTo && !sendsTo && !control.matches("[role=button],[onclick]") && !hasWriteAttribute(control);
   return {
@@ -156,7 +174,7 @@ function hasWriteAttribute(control: Element): boolean {
   return WRITES.some((name) => !/^get$/i.test(control.getAttribute(name) ?? "get"));
 }
 
-function intentOfPress(control: Element, label: string, isLink: boolean, fields: Element[]): Intent {
+function intentOfPress(control: Element, label: string, fields: Element[]): Intent {
   const role = roleOf(control);
   const isProse =
     !/^(button|menuitem)$/.test(role) && label.split(/\s+/).length > MAX_LOOSE_WORDS && readableText(control, 1) !== "";
@@ -170,14 +188,15 @@ function intentOfPress(control: Element, label: string, isLink: boolean, fields:
     !control.closest("tr")?.querySelector("td");
   const hasInput = fields.some((field) => isFilled(field) && !isSearchField(field) && kindOf(field) !== "select");
   const isPageNumber =
-    /^\d{1,4}$/.test(readableText(control, 9)) && (control.localName === "a" || control.closest("nav") !== null);
+    /^\d{1,4}$/.test(readableText(control, 9)) &&
+    (control.localName === "a" || control.closest("nav,[class*=pagina i],[class*=pager i]") !== null);
   if (isHeader || isPageNumber || control.matches("summary,[role=tab]") || meansReading(label, hasInput))
     return "reads";
   if (control.matches(ONLY_SHOWS)) return meant ? "unknown" : "reads";
   // "Save…" only opens what saves.
   if (meant === "pay" || meant === "submit") return /(…|\.\.\.)$/.test(label) ? "unknown" : committing;
   if (AGREES.test(label) && control.closest("dialog,[role$=dialog]")) return "commits";
-  return (isLink && !control.matches("[role=button],[onclick]")) || narrowsAList(control, label) ? "reads" : "unknown";
+  return narrowsAList(control, label) ? "reads" : "unknown";
 }
 
 /** label is the submit button's. */
@@ -196,7 +215,7 @@ function foreseeForm(form: HTMLFormElement, button: Element | undefined, label: 
   const to = URL.parse(attribute("action"), form.baseURI);
   const sendsTo =
     isByGet && /commits|pays/.test(intent) && to && attribute("action") ? to.origin + to.pathname : undefined;
-  const cause: Cause = { intent, action, details: contextOf(button ?? form, fields), sendsTo };
+  const cause: Cause = { intent, action, details: contextOf(button ?? form, fields), sendsTo, takesInput: reads };
   return { cause, ifUnheld: riskOf(cause, fields, form), opensTab: opensTab(form, attribute("target")) };
 }
 
@@ -252,7 +271,12 @@ function foreseeKey(focused: Element, { key, modifiers = 0 }: Key, typed: string
   // An arrow changes a select or a slider.
   const onlyMoves = MOVES.test(key) && !modifiers && /^(text|editor|)$/.test(kind);
   return {
-    cause: { ...cause, intent: onlyMoves ? "reads" : cause.intent, action: isPage ? `Press ${chord}` : cause.action },
+    cause: {
+      ...cause,
+      intent: onlyMoves ? "reads" : cause.intent,
+      isEdit: cause.isEdit && !onlyMoves,
+      action: isPage ? `Press ${chord}` : cause.action,
+    },
   };
 }
 
@@ -266,10 +290,14 @@ function foreseeEnter(field: Element, modifiers: number, action: string): Forese
     const foreseen = foreseeForm(form, button, button ? labelOf(button) : "", action);
     return chooses ? { cause: foreseen.cause } : foreseen;
   }
-  const sends = isLine || (modifiers & (CONTROL | META)) !== 0 || (!(modifiers & SHIFT) && isMessageBox(field));
+  const sends =
+    isLine ||
+    (modifiers === SHIFT && isForCode(field)) ||
+    (modifiers & (CONTROL | META)) !== 0 ||
+    (!(modifiers & SHIFT) && isMessageBox(field));
   const fields = fieldsNear(field);
   const intent = isSearchField(field) ? "reads" : sends && !chooses ? "commits" : "unknown";
-  const cause: Cause = { intent, action, details: contextOf(field, fields) };
+  const cause: Cause = { intent, action, details: contextOf(field, fields), takesInput: intent === "reads" };
   return { cause, ifUnheld: riskOf(cause, fields) };
 }
 
