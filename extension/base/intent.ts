@@ -38,7 +38,7 @@ const PAYS = anyOf(
 );
 const SUBMITS = anyOf(
   "submit|send|post|repost|publish|tweet|retweet|reply|comment|share|invite|follow|unfollow|like|upvote|vote|save|update|create|" +
-    "run|execute|watch|unwatch|add|accept|reject|decline|refund|star|join|leave|rename|upload|enable|disable|delete|remove|erase|destroy|discard|trash|archive|deactivate|terminate|revoke|confirm|approve|authori[sz]e|merge|deploy|" +
+    "run|execute|validate|watch|unwatch|add|accept|reject|decline|refund|star|join|leave|rename|upload|enable|disable|delete|remove|erase|destroy|discard|trash|archive|deactivate|terminate|revoke|confirm|approve|authori[sz]e|merge|deploy|" +
     "(un)?subscribe|upgrade|register|sign ?(up|in)|log ?in|book|reserve|order|(cancel|close) (\\w+ )?(account|subscription|order|plan|booking)|" +
     "(ab)?senden|löschen|speichern|envoyer|supprimer|publier|enregistrer|enviar|eliminar|borrar|publicar|guardar",
   "提交|[发發][送布佈表帖]|送出|傳送|回[复覆]|[评評][论論]|[转轉][发發]|[删刪]除|移除|清空|保存|儲存|[确確][认認]|[注註][册冊销銷]|登[录入]|" +
@@ -47,14 +47,14 @@ const SUBMITS = anyOf(
 const DOWNLOADS = anyOf("download|export|herunterladen|télécharger|descargar", "下[载載]|[导導匯]出|ダウンロード");
 const SEARCHES = anyOf(
   "search|find|filters?|facets?|query|q|keywords?|look ?up|suchen?|filtern|rechercher?|filtr(er|es?|ar|os?)|buscar|búsqueda|pesquisar|cerca|zoeken|поиск|найти|фильтры?",
-  "搜[索尋]|查[找询詢]|[筛篩][选選]|[关關][键鍵][词詞字]|百度一下|検索|絞り込|キーワード|검색|필터",
+  "搜[索尋]|查[找询詢]|[筛篩][选選]|[关關][键鍵][词詞字]|百度一下|検索|絞り込|キーワード|검색|조회|필터",
 );
 /** These only show something, whatever it is called. */
 const LOOKS =
   /^\P{L}*(view|show|hide|see|read|open|expand|collapse|sort|load|learn|more|back|how|why|what)\b|^(查看|展[开開]|收起|返回)/iu;
 
 const BROWSES = anyOf(
-  "sort(ed)?( by)?|order by|(next|previous|prev|first|last|per) page|page \\d+|(load|show|view|see|read) (more|all|less|older|newer|details)|refresh|reload|preview|" +
+  "sort(ed)?( by)?|order by|(next|previous|prev|first|last|per) page|page \\d+|(load|show|view|see|read) (more|all|less|older|newer|details)|refresh(?! (token|key))|reload|preview|quick ?(view|look)|calculate|" +
     "\\d+ (more )?(replies|reply|comments?|results?|reviews?|more)|sortier(en|ung)|(nächste|vorherige) seite|mehr (laden|anzeigen)|vorschau|trier|" +
     "page (suivante|précédente)|(voir|afficher|charger) plus|ordenar|página (siguiente|anterior)|(ver|mostrar|cargar) más|показать (ещё|еще)",
   "排序|[上下]一[页頁]|[加載][载入]更多|查看|展[开開]|收起|刷新|[预預][览覽]|並び替え|[次前]のページ|もっと見る|さらに表示|더 ?보기",
@@ -89,7 +89,7 @@ export function deletionAt(address: URL | null): string | undefined {
     /^(action|op|do|cmd|task|mode)$/i.test(name) ? value : name,
   );
   const words = [...address.pathname.split("/").slice(-2), ...asked];
-  return words.some((word) => /^(del|delete|remove|destroy|unsubscribe)(\.\w+|[_-]?[A-Z]\w*|_\w+)?$/.test(word))
+  return words.some((word) => /^(del|delete|remove|destroy|unsubscribe|vote)(\.\w+|[_-]?[A-Z]\w*|_\w+)?$/.test(word))
     ? address.origin + address.pathname
     : undefined;
 }

@@ -71,7 +71,7 @@ export function mayChange(sent: Sent, cause: Cause | undefined, isLate: boolean)
 function looksLikeRead({ fields, body }: Sent, own: string[], named: string[]): boolean {
   // An editor keeps others out of the page that is being written, and socket.io's heartbeat is one digit.
   const isUpkeep = named.includes("lock") || /^[23]$/.test(body ?? "");
-  const lists = named.some((word) => /(list|search)$/.test(word));
+  const lists = named.some((word) => /(list|search|^index|^tree)$/.test(word));
   return (
     hasAny(own, READS) || hasAny(own, RENDERS) || isUpkeep || lists || fields.some(([name]) => QUERY_FIELD.test(name))
   );

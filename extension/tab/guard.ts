@@ -76,6 +76,8 @@ export class Guard {
   /** The last input since the page has loaded, and the last that has not only read and has sent nothing yet. */
   private input: Input | undefined;
   private lingering: Input | undefined;
+  /** An edit in the page before, which that may save as it is hidden. */
+  private leftEdit: Input | undefined;
   private isPersons = false;
   /** After a no, all that comes of the same input fails. */
   private isRefused = false;
@@ -176,6 +178,7 @@ export class Guard {
 
   /** The tab has a new document. */
   arrived(): void {
+    this.leftEdit = this.lingering?.isEdit ? { ...this.lingering, at: Date.now() } : undefined;
     this.input = this.lingering = undefined;
     this.routine.clear();
     this.hasEdited = false;
@@ -349,8 +352,9 @@ export class Guard {
   /** A field may be saved as it is left, which any input can do, and a timer may send what an earlier input has begun. */
   private causeOf({ type }: Outgoing): Input | undefined {
     const { input, lingering } = this;
+    if (type === "beacon" && this.leftEdit && Date.now() < this.leftEdit.at + FOLLOW_UP_MS) return this.leftEdit;
     if (!lingering || !input || input === lingering || type === "page") return input;
-    if (lingering.isEdit) return input.intent === "reads" && !input.takesInput ? lingering : input;
+    if (lingering.isEdit) return (input.intent === "reads" && !input.takesInput) || input.leadsTo ? lingering : input;
     return input.intent === "reads" && !this.isActing && Date.now() < lingering.at + LINGER_MS ? lingering : input;
   }
 
