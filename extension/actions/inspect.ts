@@ -16,6 +16,7 @@ import type {
 } from "../base/wire.gen";
 import type { ScriptFrame } from "../platform/platform";
 import { offLimits } from "../policy/rights";
+import type { Cover } from "../tab/cover";
 import type { PageOperation } from "../tab/page-operation";
 import type { Action } from "./action";
 import { locate } from "./locate";
@@ -25,6 +26,7 @@ const STOP_EARLY_MS = 100;
 
 export async function evaluate(op: PageOperation, { target, expression }: EvaluateParams): Promise<EvaluateResult> {
   const frame = target && (await frameFor(op, target));
+  let cover: Cover | undefined;
   // A page without an origin of its own, such as a sandboxed one, is judged by its address.
   const check = async (origin: string): Promise<void> => {
     const url = /^(file)?:\/\/$|^null$|^$/.test(origin) ? (frame?.url ?? op.tab.url) : origin;
@@ -34,7 +36,7 @@ export async function evaluate(op: PageOperation, { target, expression }: Evalua
       action: "Run this script, which can do anything that you can do on the site.",
       details: [expression],
     });
-    op.tab.guard.vouch("evaluate", op.deadline.remaining);
+    cover = op.tab.guard.vouch("evaluate", op.deadline.remaining);
   };
   try {
     return {
@@ -47,7 +49,7 @@ export async function evaluate(op: PageOperation, { target, expression }: Evalua
     const message = `The script gave no value within ${op.deadline.timeout} ms, and may still be running.`;
     throw refusal("timeout", message, "Raise timeout if it needs longer.");
   } finally {
-    op.tab.guard.endVouching();
+    cover?.windDown();
   }
 }
 

@@ -16,10 +16,11 @@ export interface Sent extends Outgoing {
 const MAX_FIELDS = 2000;
 const MAX_DEPTH = 12;
 const MAX_LINES = 60;
+const MAX_COMPARED = 20_000;
 const MAX_VALUE = 5000;
 const PASSWORD = /^(p|pw|pass|pin|sectok)$/i;
 /** These come first, so that no number of others can push them out of sight. */
-export const AMOUNT = /amount|price|total|(?<![a-z])sum(?![a-z])|betrag|montant|importe|iban|recipient|payee/i;
+const AMOUNT = /amount|price|total|(?<![a-z])sum(?![a-z])|betrag|montant|importe|iban|recipient|payee/i;
 
 export function withoutBody(request: Outgoing): Sent {
   const address = new URL(request.url);
@@ -73,4 +74,17 @@ export function linesOf({ type, method, address, query, fields, body }: Sent): s
   if (all.length > MAX_LINES) lines.push(`  (and ${all.length - MAX_LINES} more values)`);
   if (body === null) lines.push("  (a file or a stream, which the browser does not show)");
   return [`${type === "file" ? "From" : method} ${clip(address.origin + address.pathname, 300)}`, ...lines];
+}
+
+/** The same only for a request that is sent again. */
+export function exactly({ method, url, body }: Sent): string {
+  return `${method} ${url} ${clip(body ?? "", MAX_COMPARED)}`;
+}
+
+export function endpointOf({ method, address }: Sent): string {
+  return `${method} ${address.origin}${address.pathname}`;
+}
+
+export function amountsIn({ query, fields }: Sent): string[] {
+  return [...query, ...fields].filter(([name, value]) => AMOUNT.test(name) && value !== "").map(([, value]) => value);
 }

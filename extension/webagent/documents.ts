@@ -116,14 +116,14 @@ export async function askPage(
   const args: [string] = [JSON.stringify({ ...question, origin })];
   // The daemon has had a call of the page's tool approved.
   const guard = rights.hasRules && question.method === "callTool" ? knownTab(tabId)?.guard : undefined;
-  guard?.vouch("evaluate", deadline.remaining);
+  const cover = guard?.vouch("evaluate", deadline.remaining);
   const asked = chrome.scripting.executeScript({
     target: { tabId, frameIds: [frameId] },
     func,
     args,
     injectImmediately: true,
   });
-  const answer = (await deadline.race(() => asked.catch(() => undefined)).finally(() => guard?.endVouching()))?.[0]
+  const answer = (await deadline.race(() => asked.catch(() => undefined)).finally(() => cover?.windDown()))?.[0]
     ?.result;
   return answer ? (JSON.parse(answer) as PageAnswer) : { isAbsent: true };
 }

@@ -1,23 +1,13 @@
 // What a press or a key looks meant to do. The requests that come of it are judged by that, and put down to it.
 
-import {
-  type Cause,
-  deletionAt,
-  type Intent,
-  kindMeantBy,
-  meansReading,
-  meansSearch,
-  type Risk,
-} from "../../base/intent";
+import { type Cause, deletionAt, kindMeantBy, meansReading, meansSearch, type Risk } from "../../base/intent";
 import { clip, quote } from "../../base/text";
 import { type Key, MASKED, type Point, SECRET_NAME } from "../../base/wire.gen";
-import { authorNameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { isForCode } from "../dom/code-editors";
 import { allElements, closest, elementAt, embedsDocument, focusedElement } from "../dom/dom";
 import { isSecret } from "../dom/secrets";
 import { isShown, readableText } from "../dom/visibility";
-import { hintsOf } from "../snapshot/describe";
 import { refOf } from "../snapshot/refs";
 import { Rows } from "../snapshot/rows";
 import { fieldValue, kindOf, offersChoices } from "../snapshot/values";
@@ -36,6 +26,8 @@ import {
   takesCard,
 } from "./context";
 
+import { hasWriteAttribute, intentOfPress, isMessageBox, narrowsAList, ONLY_CHOOSES } from "./controls";
+
 /** typed is text that goes into the subject before the key is pressed there. */
 export type Gesture = { at: Point; button: string; count?: number } | { key: Key; typed?: string };
 
@@ -51,18 +43,10 @@ export interface Foreseen {
 }
 
 const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
-/** Longer text that is not a button's is prose. */
-const MAX_LOOSE_WORDS = 4;
-const ONLY_CHOOSES =
-  /^(option|combobox|listbox|textbox|searchbox|slider|spinbutton|(menuitem)?(checkbox|radio)|switch)$/;
-const ONLY_SHOWS =
-  "summary,[role=tab],[role=treeitem],[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[rel~=next],[rel~=prev]";
-const AGREES = /^\P{L}*(ok(ay)?|yes|continue|proceed|ja|oui|sí|да|[确確]\s?定|是|はい|확인)\P{L}*$/iu;
 const ACTS_BY_LINK = /^\P{L}*(unsubscribe|(up|down)?vote)\P{L}*$/iu;
 const MOVES = /^(Arrow\w+|Page(Up|Down)|Home|End|Tab|Escape)$/;
 const FILES =
   /\.(zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|pkg|deb|rpm|apk|iso|appimage|jar|csv|(doc|xls|ppt)x?|od[tsp]|epub)$/i;
-const WRITES = ["data-method", "data-turbo-method", "hx-put", "hx-patch", "hx-delete"];
 const PASTE: Risk = { kind: "clipboard", action: "Paste whatever your clipboard holds into the page." };
 
 /** Gives the ref of a frame, if the input would go there. */
@@ -98,18 +82,6 @@ export function causeOf(verb: string, element: Element): Cause {
     details: contextOf(element, []),
     isEdit: !reads && kindOf(element) !== "",
   };
-}
-
-/** Whether a field searches, filters or sorts, by its own words or those of what holds it. */
-function narrowsAList(control: Element, label: string): boolean {
-  const isToggle = kindOf(control) === "toggle";
-  if (kindOf(control) && !isToggle && (isSearchField(control) || meansReading(label, true))) return true;
-  let climbed = 0;
-  const isFilter = (at: Element): boolean =>
-    at.matches("search,[role=search]") ||
-    /(^|[\s_-])(filters?|facets?|sort)($|[\s_-])/i.test(`${at.getAttribute("class")} ${at.getAttribute("id")}`) ||
-    meansSearch(at.matches("fieldset,[aria-label]") && at !== control ? authorNameOf(at) : "");
-  return closest(control, (at) => ++climbed > 7 || isFilter(at)) !== null && climbed <= 7;
 }
 
 function foreseePress(hit: Element, verb: string): Foreseen {
@@ -168,35 +140,6 @@ function looseControlAt(hit: Element): Element {
   return (
     closest(hit, (at) => kindMeantBy(labelOf(at)) !== undefined || readableText(at, 1) !== "" || ++climbed > 2) ?? hit
   );
-}
-
-function hasWriteAttribute(control: Element): boolean {
-  return WRITES.some((name) => !/^get$/i.test(control.getAttribute(name) ?? "get"));
-}
-
-function intentOfPress(control: Element, label: string, fields: Element[]): Intent {
-  const role = roleOf(control);
-  const isProse =
-    !/^(button|menuitem)$/.test(role) && label.split(/\s+/).length > MAX_LOOSE_WORDS && readableText(control, 1) !== "";
-  const meant = isProse ? undefined : kindMeantBy(label);
-  const committing = meant === "pay" ? "pays" : "commits";
-  if (hasWriteAttribute(control)) return committing;
-  if (ONLY_CHOOSES.test(role) || control.matches(":read-write,[type=file]"))
-    return narrowsAList(control, label) ? "reads" : "unknown";
-  const isHeader =
-    control.closest("thead,[role=columnheader],[aria-sort],th:not([scope=row])") !== null &&
-    !control.closest("tr")?.querySelector("td");
-  const hasInput = fields.some((field) => isFilled(field) && !isSearchField(field) && kindOf(field) !== "select");
-  const isPageNumber =
-    /^\d{1,4}$/.test(readableText(control, 9)) &&
-    (control.localName === "a" || control.closest("nav,[class*=pagina i],[class*=pager i]") !== null);
-  if (isHeader || isPageNumber || control.matches("summary,[role=tab]") || meansReading(label, hasInput))
-    return "reads";
-  if (control.matches(ONLY_SHOWS)) return meant ? "unknown" : "reads";
-  // "Save…" only opens what saves.
-  if (meant === "pay" || meant === "submit") return /(…|\.\.\.)$/.test(label) ? "unknown" : committing;
-  if (AGREES.test(label) && control.closest("dialog,[role$=dialog]")) return "commits";
-  return narrowsAList(control, label) ? "reads" : "unknown";
 }
 
 /** label is the submit button's. */
@@ -299,17 +242,4 @@ function foreseeEnter(field: Element, modifiers: number, action: string): Forese
   const intent = isSearchField(field) ? "reads" : sends && !chooses ? "commits" : "unknown";
   const cause: Cause = { intent, action, details: contextOf(field, fields), takesInput: intent === "reads" };
   return { cause, ifUnheld: riskOf(cause, fields) };
-}
-
-/** In a chat, Enter sends. In a document it begins a line. */
-export function isMessageBox(field: Element): boolean {
-  const words = `${labelOf(field)} ${hintsOf(field)} ${field.ariaPlaceholder} ${field.getAttribute("enterkeyhint")}`;
-  if (/message|chat|reply|comment|prompt|\bask\b|\bsend\b|消息|訊息|[评評][论論]|回[复覆]|聊天/i.test(words))
-    return true;
-  let climbed = 0;
-  const hasSendButton = (at: Element): boolean =>
-    [...at.querySelectorAll("button,[role=button]")]
-      .slice(0, 30)
-      .some((button) => /\bsend\b|[发發傳]送|送[信出]/i.test(labelOf(button)));
-  return closest(field, (at) => ++climbed > 6 || hasSendButton(at)) !== null && climbed <= 6;
 }
