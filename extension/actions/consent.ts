@@ -32,6 +32,8 @@ export class Consent {
   /** What has been approved before the input. */
   private approved: Risk["kind"] | undefined;
   private hasSent = false;
+  /** Its watch for downloads has only just begun. */
+  private justVetted: Frame | undefined;
   /** The frame that gets a press which was aimed at its element. */
   private inner: Frame | undefined;
 
@@ -68,7 +70,8 @@ export class Consent {
     const { rights } = op;
     if (!found.isFrame && !rights.hasSiteRules && rights.isUnasked(found.frame.site) && !op.tab.guard.isArmed) return;
     for (let { frame } = found; ; ) {
-      const foreseen = await op.ask(frame, "foresee", found.ref, gesture);
+      const foreseen = await op.ask(frame, "foresee", found.ref, gesture, this.watchesDownloads(frame));
+      this.justVetted = frame;
       if (!("frame" in foreseen)) {
         const { link = "", risk, ifUnheld, opensTab, cause } = foreseen;
         rights.checkSite(link, "The site that this link leads to");
@@ -94,10 +97,10 @@ export class Consent {
     this.site ??= frame?.site ?? tab.url;
     await op.deadline.race(() => tab.guard.arm(rights, frame?.site ?? this.site ?? ""));
     if (frame && !tab.openDialog) {
-      const holdsDownloads = !permit.isSanctioned && !rights.isUnasked(frame.site, "download");
+      const holdsDownloads = this.watchesDownloads(frame) && frame !== this.justVetted;
+      this.justVetted = undefined;
       const verb = tab.guard.isArmed ? this.verb : "";
-      if (holdsDownloads) permit.watched.add(frame);
-      else if (permit.isSanctioned) this.dropWatches();
+      if (permit.isSanctioned) this.dropWatches();
       const cause = (holdsDownloads || verb) && (await op.ask(frame, "watch", holdsDownloads, verb));
       if (cause) this.putDownTo(cause);
       this.verb = "";
@@ -198,6 +201,12 @@ export class Consent {
   end(): void {
     this.dropWatches();
     this.op.tab.guard.end();
+  }
+
+  private watchesDownloads(frame: Frame): boolean {
+    const isNeeded = !this.permit.isSanctioned && !this.op.rights.isUnasked(frame.site, "download");
+    if (isNeeded) this.permit.watched.add(frame);
+    return isNeeded;
   }
 
   private dropWatches(): void {

@@ -9,6 +9,7 @@ import { takeSecrets } from "./dom/secrets";
 import { followFocus } from "./input/focus";
 import { pause, steadyClock } from "./input/pending";
 import { hearPrompts } from "./input/prompts";
+import { lastAim } from "./input/take";
 import { type Methods, methods } from "./methods";
 import { hearListeners } from "./snapshot/clickable";
 import { counter } from "./snapshot/refs";
@@ -16,6 +17,8 @@ import { counter } from "./snapshot/refs";
 const MESSAGE_MS = 80;
 /** Of keys in quick succession, the first is news enough. */
 const INPUT_MS = 50;
+/** Input this soon after an action has aimed is that action's. */
+const AIMED_MS = 100;
 
 export interface Question {
   id: number;
@@ -87,7 +90,7 @@ function serve(port: chrome.runtime.Port): void {
   onPrint = (isPrinting) => send({ isPrinting, nextRef: counter.next });
   let lastInput = 0;
   onInput = () => {
-    if (Date.now() - lastInput < INPUT_MS) return;
+    if (Date.now() - lastInput < INPUT_MS || performance.now() - lastAim.at < AIMED_MS) return;
     lastInput = Date.now();
     send({ inputAt: lastInput, nextRef: counter.next });
   };

@@ -180,7 +180,10 @@ export const methods = {
   watchActivation,
   completeActivation,
   disarm,
-  foresee: (ref: number, gesture: Gesture) => foresee(gesture, elementOf(ref)),
+  foresee(ref: number, gesture: Gesture, holdsDownloads: boolean) {
+    if (holdsDownloads) holdDownloads();
+    return foresee(gesture, elementOf(ref));
+  },
   /** With a verb, gives the cause that what was last aimed at would be. */
   watch(holdsDownloads: boolean, verb: string) {
     if (holdsDownloads) holdDownloads();

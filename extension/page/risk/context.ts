@@ -17,6 +17,7 @@ const MAX_CLIMB = 6;
 const SMALL = 300;
 const MAX_ABOUT = 200;
 const MAX_AMOUNTS = 4;
+const MAY_BE_FIELD = "input,textarea,select,[contenteditable],[role],[aria-pressed],[aria-haspopup]";
 const MONEY = /[$€£¥₹₽₩]\s?\d|\d\s?([$€£円元₽원]|(USD|EUR|GBP|CHF|JPY|CNY|kr|zł)\b)|\b(USD|EUR|GBP|CHF|JPY|CNY)\s?\d/;
 
 export function formOf(element: Element): HTMLFormElement | null {
@@ -54,7 +55,8 @@ export function isSearchField(field: Element): boolean {
 
 function fieldsIn(root: ParentNode): Element[] {
   return [...allElements(root)].filter(
-    (at) => kindOf(at) !== "" && kindOf(at) !== "radios" && !at.parentElement?.isContentEditable,
+    (at) =>
+      at.matches(MAY_BE_FIELD) && kindOf(at) !== "" && kindOf(at) !== "radios" && !at.parentElement?.isContentEditable,
   );
 }
 
