@@ -100,7 +100,9 @@ export function meansSearch(label: string): boolean {
 
 /** Whether pressing it on the wrong record would do little harm. */
 export function isHarmless(label: string): boolean {
-  const kind = kindMeantBy(label);
+  const kind = kindMeantBy(
+    label.replace(/^\W*(run|execute|validate|(un)?watch|add(?! (money|funds))|star|rename|upload)\b/i, ""),
+  );
   return (
     kind === undefined ||
     (kind === "submit" && /^\W*(like|upvote|vote|save|update|comments?|reply)\b[^a-z]*$/i.test(label))
