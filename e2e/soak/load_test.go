@@ -22,14 +22,19 @@ func TestUnderLoadEachCallGetsItsOwnReplyAndNothingLeaks(t *testing.T) {
 	goroutines, heap := restingGoroutines(t, d), restingHeap(t, d)
 
 	began := time.Now()
-	c.call(t, calls)
+	c.call(t, calls/2)
 	took := time.Since(began)
+	heapBetween := restingHeap(t, d)
+	began = time.Now()
+	c.call(t, calls/2)
+	took += time.Since(began)
 	t.Logf("%d clients made %d calls in %v: %.0f a second", crowdSize, calls, took.Round(time.Millisecond), float64(calls)/took.Seconds())
 
 	t.Logf("goroutines: %d before, %d after", goroutines, wantGoroutines(t, d, goroutines))
 	heapAfter := restingHeap(t, d)
-	t.Logf("live heap: %d KiB before, %d KiB after", heap>>10, heapAfter>>10)
-	if heapAfter > heap+heapSlack {
+	t.Logf("live heap: %d KiB before, %d KiB halfway, %d KiB after", heap>>10, heapBetween>>10, heapAfter>>10)
+	// A leak grows in both halves. What is set up on first use does so in one.
+	if min(heapBetween-heap, heapAfter-heapBetween) > heapSlack/2 {
 		t.Errorf("the live heap grew by %d KiB", (heapAfter-heap)>>10)
 	}
 	c.leave()

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// maxRead is how much of each key's latest replies is kept, and maxReaders for how many keys.
+	// Of each key's latest replies, so many bytes and so many replies are kept, for maxReaders keys.
+	maxReplies = 300
 	maxRead    = 2 << 20
 	maxReaders = 32
 
@@ -54,7 +55,7 @@ func (r *Readings) Note(p Principal, origin, text string) {
 		return
 	}
 	own.texts, own.size = append(own.texts, read), own.size+len(read.text)
-	for own.size > maxRead {
+	for own.size > maxRead || len(own.texts) > maxReplies {
 		own.size -= len(own.texts[0].text)
 		own.texts[0] = reading{}
 		own.texts = own.texts[1:]
