@@ -36,3 +36,7 @@ function areaBoxes(area: HTMLAreaElement): DOMRect[] {
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
+
+export function floats(element: Element): boolean {
+  return /absolute|fixed/.test(getComputedStyle(element).position);
+}

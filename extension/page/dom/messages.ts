@@ -1,6 +1,7 @@
 // Alerts and toasts, which may come and go between two calls.
 
 import { clip } from "../../base/text";
+import { floats } from "./boxes";
 import { closest, isSmall, parentOf } from "./dom";
 import { readableText } from "./visibility";
 
@@ -55,7 +56,6 @@ function isMessage(element: Element): boolean {
   )
     return true;
   // Without a role, it is known by floating over the page with nothing to fill in.
-  const floats = (at: Element): boolean => /fixed|absolute/.test(getComputedStyle(at).position);
   const layer = closest(element, (at) => !isSmall(at, 3 * MAX_ELEMENTS) || floats(at));
   if (
     !layer ||

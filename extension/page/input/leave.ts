@@ -1,5 +1,6 @@
 // Leaving a field. A calendar that it has opened may wait for a press elsewhere, and lie over the next field meanwhile.
 
+import { floats } from "../dom/boxes";
 import { closest, contains, elementAt, focusedElement } from "../dom/dom";
 import { announceFocus } from "./focus";
 
@@ -17,10 +18,7 @@ export function leave(field = focusedElement()): void {
 export function dismissPopupOver(element: Element): void {
   const field = left?.deref();
   const { x, y, width, height } = element.getBoundingClientRect();
-  const popup = closest(
-    elementAt(x + width / 2, y + height / 2),
-    (at) => /absolute|fixed/.test(getComputedStyle(at).position) && at.clientHeight > 100,
-  );
+  const popup = closest(elementAt(x + width / 2, y + height / 2), (at) => floats(at) && at.clientHeight > 100);
   if (!field || !popup || contains(popup, field) || contains(popup, element)) return;
   const [own, its] = [field.getBoundingClientRect(), popup.getBoundingClientRect()];
   if (Math.min(Math.abs(its.top - own.bottom), Math.abs(own.top - its.bottom)) > NEAR) return;

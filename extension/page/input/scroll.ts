@@ -30,7 +30,7 @@ function areaOf(element: Element): number {
 }
 
 /** The largest pane in view that scrolls, or frame. */
-export function largestPane(root: Element, sideways = false): Element | undefined {
+function largestPane(root: Element, sideways = false): Element | undefined {
   const panes = [root, ...allElements(root)].filter(
     (at) => at !== pageScroller() && (isFrame(at) || scrolls(at, sideways)) && areaOf(at) > 0 && isShown(at),
   );

@@ -1,6 +1,7 @@
 // What a list widget shows while it is closed: its field, and the text or chips of what is chosen.
 
 import { fold } from "../../base/text";
+import { floats } from "../dom/boxes";
 import { closest, contains, isSmall, parentOf } from "../dom/dom";
 import { isShown, readableText, showsText, visibilityOf } from "../dom/visibility";
 import { skinOf } from "../snapshot/backing";
@@ -85,7 +86,6 @@ export class Face {
   }
 }
 
-const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 const labelOf = (chip: Element): string => readableText(chip, 200).replace(/\s*[×✕]$|\sx$|^×\s*/, "");
 
 function widgetOf(field: Element): Element {
