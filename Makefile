@@ -49,6 +49,8 @@ quick: node_modules
 	npx tsc --noEmit -p sdk/typescript
 	CGO_ENABLED=0 go test $(UNITS)
 
+# The cache holds findings with their paths, so another checkout's would miss the exclusions.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: node_modules $(GOLANGCI_LINT)
 	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
 	cd bench && CGO_ENABLED=0 ../$(GOLANGCI_LINT) run ./...
