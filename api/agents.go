@@ -46,13 +46,13 @@ type AgentConfig struct {
 	Provider           string   `json:"provider,omitempty"`
 	Model              string   `json:"model,omitempty"`
 	SystemPrompt       string   `json:"systemPrompt,omitempty"`
-	Tools              []string `json:"tools,omitzero" max:"200" doc:"Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has."`
-	MCPServers         []string `json:"mcpServers,omitempty" max:"100" doc:"Servers of mcp.json, all of whose tools it has. With these, tools has no default."`
+	Tools              []string `json:"tools,omitzero" empty:"list" max:"200" doc:"Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has."`
+	MCPServers         []string `json:"mcpServers,omitzero" empty:"list" max:"100" doc:"Servers of mcp.json, all of whose tools it has. With these, tools has no default; with none, its default is browser/*."`
 	Capabilities       []string `json:"capabilities,omitempty" max:"100" doc:"Words that describe it."`
 	MaxConcurrentTasks int      `json:"maxConcurrentTasks,omitempty" min:"1" max:"32" doc:"Default: 4."`
-	Scopes             []Scope  `json:"scopes,omitempty" doc:"At most these, besides agents."`
-	Sites              []string `json:"sites,omitempty" max:"1000" doc:"At most these."`
-	TokenLimit         int      `json:"tokenLimit,omitempty" min:"1" doc:"For all its runs together."`
+	Scopes             []Scope  `json:"scopes,omitempty" empty:"no" doc:"At most these, besides agents."`
+	Sites              []string `json:"sites,omitempty" empty:"no" max:"1000" doc:"At most these."`
+	TokenLimit         int      `json:"tokenLimit,omitempty" empty:"no" min:"1" doc:"For all its runs together."`
 }
 
 // AgentRegisterParams are the parameters of AgentRegister.

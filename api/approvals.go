@@ -65,7 +65,7 @@ type ApprovalListResult struct {
 type Answer struct {
 	ID       string   `json:"id"`
 	Decision string   `json:"decision" enum:"once,session,always,deny" doc:"session holds until the session ends, and for an hour at most. For a handoff, once says that the person has finished."`
-	Choices  []string `json:"choices,omitzero" doc:"Those of the request's choices that are allowed. Default: all."`
+	Choices  []string `json:"choices,omitzero" empty:"list" doc:"Those of the request's choices that are allowed. Default: all."`
 }
 
 // Grant approves kinds of action in advance.
@@ -80,7 +80,7 @@ type Grant struct {
 type GrantSetParams struct {
 	Origin string   `json:"origin" doc:"A site, such as example.com or https://shop.example.com, or * for all."`
 	Scopes []string `json:"scopes" doc:"Of submit, pay, download, evaluate, cookies, clipboard, native and tool; all stands for these. answer lets the key's MCP client ask its user. For the site's own pages: api, their scopes such as model:prompt, tool=NAME and fetch=HOST."`
-	Key    string   `json:"key,omitempty" doc:"A key's name; local is the agent on this machine. Default: every key."`
+	Key    string   `json:"key,omitempty" empty:"no" doc:"A key's name; local is the agent on this machine. Default: every key."`
 }
 
 // GrantRevokeParams are the parameters of GrantRevoke.

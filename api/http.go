@@ -41,14 +41,14 @@ type Status struct {
 type KeyRequest struct {
 	Action     string   `json:"action" enum:"generate,list,revoke"`
 	Name       string   `json:"name,omitempty"`
-	Scopes     []Scope  `json:"scopes,omitempty" doc:"Default: read, act, evaluate, cookies, clipboard, downloads."`
-	AllowIP    []string `json:"allowIp,omitempty" doc:"Addresses or CIDR ranges that may use the key. Default: any."`
-	Sites      []string `json:"sites,omitempty" max:"1000" doc:"The only sites that the key may use. Default: all."`
-	DenySites  []string `json:"denySites,omitempty" max:"1000" doc:"Sites that the key may not use."`
+	Scopes     []Scope  `json:"scopes,omitempty" empty:"no" doc:"Default: read, act, evaluate, cookies, clipboard, downloads."`
+	AllowIP    []string `json:"allowIp,omitempty" empty:"no" doc:"Addresses or CIDR ranges that may use the key. Default: any."`
+	Sites      []string `json:"sites,omitempty" empty:"no" max:"1000" doc:"The only sites that the key may use. Default: all."`
+	DenySites  []string `json:"denySites,omitempty" empty:"list" max:"1000" doc:"Sites that the key may not use."`
 	Unattended bool     `json:"unattended,omitempty" doc:"Approves the key's actions in advance, on its sites."`
-	Files      []string `json:"files,omitempty" doc:"Folders whose files the key may upload and open."`
-	Rate       *int     `json:"rate,omitempty" min:"0" doc:"Calls a minute; 0 is no limit. Default: 60."`
-	Expires    string   `json:"expires,omitempty" doc:"A lifetime such as 12h or 30d. Default: never."`
+	Files      []string `json:"files,omitempty" empty:"list" doc:"Folders whose files the key may upload and open."`
+	Rate       *int     `json:"rate,omitempty" empty:"no" min:"0" doc:"Calls a minute; 0 is no limit. Default: 60."`
+	Expires    string   `json:"expires,omitempty" empty:"no" doc:"A lifetime such as 12h or 30d. Default: never."`
 }
 
 // KeyResponse is the reply to a KeyRequest.

@@ -48,7 +48,7 @@ type AgentRunParams struct {
 	Provider     string   `json:"provider,omitempty" doc:"A provider's name or type."`
 	Model        string   `json:"model,omitempty" mcp:"-"`
 	SystemPrompt string   `json:"systemPrompt,omitempty" mcp:"-" doc:"Added to the agent's own."`
-	Tools        []string `json:"tools,omitzero" max:"200" mcp:"-" doc:"Only these: commands, server/tool, server/* or browser/*."`
+	Tools        []string `json:"tools,omitzero" empty:"list" max:"200" mcp:"-" doc:"Only these: commands, server/tool, server/* or browser/*."`
 	TabID        int      `json:"tabId,omitempty" min:"0" mcp:"-" doc:"The tab to begin in."`
 	Continue     string   `json:"continue,omitempty" mcp:"-" doc:"The runId of an earlier task, whose conversation and tab this one takes up."`
 }

@@ -287,7 +287,7 @@ export interface Agent {
   systemPrompt?: string;
   /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
   tools?: string[];
-  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default; with none, its default is browser/*. */
   mcpServers?: string[];
   /** Words that describe it. */
   capabilities?: string[];
@@ -322,7 +322,7 @@ export interface AgentConfig {
   systemPrompt?: string;
   /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
   tools?: string[];
-  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default; with none, its default is browser/*. */
   mcpServers?: string[];
   /** Words that describe it. */
   capabilities?: string[];
@@ -411,7 +411,7 @@ export interface AgentRegisterParams {
   systemPrompt?: string;
   /** Commands, server/tool, server/* or browser/*. agent.invoke lets it delegate. Default: all that the built-in agent has. */
   tools?: string[];
-  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default. */
+  /** Servers of mcp.json, all of whose tools it has. With these, tools has no default; with none, its default is browser/*. */
   mcpServers?: string[];
   /** Words that describe it. */
   capabilities?: string[];

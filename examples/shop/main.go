@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -89,7 +90,8 @@ func (a *agent) run(args ...string) string {
 		fmt.Print(" ", arg)
 	}
 	cmd := exec.Command(a.binary, args...)
-	cmd.Env = append(os.Environ(), "TABWIRE_HOME="+a.home, "TABWIRE_URL=", "TABWIRE_KEY=")
+	isTabwires := func(variable string) bool { return strings.HasPrefix(variable, "TABWIRE_") }
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), isTabwires), "TABWIRE_HOME="+a.home)
 	reply, err := cmd.CombinedOutput()
 	fmt.Printf("\n%s", reply)
 	a.err = err

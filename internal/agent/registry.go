@@ -57,12 +57,16 @@ func mayChange(p access.Principal, a *registered) error {
 	return api.Errorf(api.CodeForbidden, "The agent %q belongs to the key %q.", a.ID, a.RegisteredBy).WithHint("Use another id.")
 }
 
+func tooLarge() error {
+	return api.Errorf(api.CodeTooLarge, "An agent is at most %d KiB as JSON.", maxDefinition>>10).WithHint("Shorten its prompt.")
+}
+
 func check(c api.AgentConfig) error {
 	if !regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`).MatchString(c.ID) {
 		return api.Errorf(api.CodeBadRequest, "%s is not an id.", words.Quote(c.ID)).WithHint("Use up to 64 letters, digits, dots, - and _.")
 	}
 	if encoded, _ := json.Marshal(c); len(encoded) > maxDefinition {
-		return api.Errorf(api.CodeTooLarge, "An agent is at most %d KiB as JSON.", maxDefinition>>10).WithHint("Shorten its prompt.")
+		return tooLarge()
 	}
 	for _, scope := range c.Scopes {
 		if !access.IsScope(scope) {
@@ -179,7 +183,14 @@ func (s *Service) importFile(ctx context.Context, call *gate.Call, p api.AgentIm
 		return result, err
 	}
 	params := api.AgentRegisterParams{Persist: p.Persist}
-	if err := schema.Decode(words.AsUTF8(files[0].Data), &params.AgentConfig); err != nil {
+	if len(files[0].Data) > maxDefinition {
+		return result, tooLarge()
+	}
+	text, err := schema.Written(files[0].Data)
+	if err != nil {
+		return result, api.Errorf(api.CodeBadRequest, "%s, %v.", words.Quote(p.Path), err).WithHint("agent.export shows the form.")
+	}
+	if err := schema.Decode(text, &params.AgentConfig); err != nil {
 		failure := api.AsError(err)
 		failure.Message = words.Quote(p.Path) + " is not an agent. " + failure.Message
 		return result, failure

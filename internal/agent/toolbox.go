@@ -163,6 +163,9 @@ func (r *run) gatherTools(ctx context.Context) (toolbox, error) {
 	for _, server := range r.config.MCPServers {
 		patterns = append(patterns, server+"/*")
 	}
+	if patterns == nil && r.config.MCPServers != nil {
+		patterns = []string{browserTools}
+	}
 	// A task can narrow an agent's tools, and choose any for the built-in one.
 	narrowing := r.task.Tools
 	if r.agent == nil {

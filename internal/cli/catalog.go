@@ -106,7 +106,7 @@ func callCommand() *cobra.Command {
 		Use: "call NAME [JSON]", Short: "Run any command with its parameters as JSON; - reads them from standard input.",
 		GroupID: groupBrowser, Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			params, err := orStdin(append(args, "{}")[1])
+			params, err := jsonOrStdin(append(args, "{}")[1])
 			if err != nil {
 				return err
 			}

@@ -18,6 +18,7 @@ import (
 	"github.com/tabwire/tabwire/client"
 	"github.com/tabwire/tabwire/internal/base/config"
 	"github.com/tabwire/tabwire/internal/base/home"
+	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/browser/launch"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/policy/access"
@@ -44,7 +45,11 @@ func (c connection) remoteURL() string {
 
 // client finds the daemon anew each time, since it may have restarted on another port.
 func (c connection) client() (*client.Client, error) {
-	key := strings.TrimSpace(os.Getenv("TABWIRE_KEY"))
+	key, isSet := os.LookupEnv("TABWIRE_KEY")
+	// The local agent's key, which would stand in, may allow more than the one that was meant.
+	if key = strings.TrimSpace(key); isSet && key == "" && !c.asOwner {
+		return nil, schema.Blank("TABWIRE_KEY")
+	}
 	if url := c.remoteURL(); url != "" {
 		if c.asOwner {
 			return nil, api.Errorf(api.CodeBadRequest, "The owner's key is not sent to %s.", url).WithHint("Drop --owner, or unset TABWIRE_URL.")

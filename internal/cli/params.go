@@ -2,11 +2,13 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -41,10 +43,18 @@ func (p param) Type() string {
 
 func (p param) Set(text string) (err error) {
 	isJSON := p.Schema.Type == "object" || p.Schema.Type == "array" && p.Items.Type == "object"
-	if isJSON || p.Name == "expression" || p.Name == "apiKey" {
-		if text, err = orStdin(text); err != nil {
-			return err
-		}
+	switch {
+	case !utf8.ValidString(text):
+		err = api.Errorf(api.CodeBadRequest, "--%s is not text in UTF-8.", kebab(p.Name)).WithHint("Convert it, or set the terminal to UTF-8.")
+	case strings.TrimSpace(text) == "" && (!slices.Contains([]string{"string", "array", ""}, p.Schema.Type) || p.Name == "agent" || p.Name == "provider"):
+		err = schema.Blank("--" + kebab(p.Name))
+	case isJSON:
+		text, err = jsonOrStdin(text)
+	case p.Name == "expression" || p.Name == "apiKey":
+		text, err = orStdin(text)
+	}
+	if err != nil {
+		return err
 	}
 	if p.Schema.Type == "array" {
 		earlier, _ := p.values[p.Name].([]any)
@@ -72,7 +82,38 @@ func orStdin(text string) (string, error) {
 		return text, nil
 	}
 	content, err := io.ReadAll(os.Stdin)
-	return string(words.AsUTF8(content)), err
+	if err != nil {
+		return "", err
+	} else if content, err = words.AsUTF8(content); err != nil {
+		return "", api.Errorf(api.CodeBadRequest, "Standard input, %v.", err)
+	}
+	return string(content), nil
+}
+
+func jsonOrStdin(given string) (string, error) {
+	text, err := orStdin(given)
+	if err != nil {
+		return "", err
+	}
+	standard, err := schema.Written([]byte(text))
+	if err != nil {
+		return "", api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).WithHint("Nothing was sent. Correct it and try again.")
+	}
+	return string(standard), nil
+}
+
+// refuseBlankFlags keeps a script's unset variable from standing for a default, which may allow more than was meant.
+func refuseBlankFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, isList := flag.Value.(pflag.SliceValue); isList && len(list.GetSlice()) > 0 {
+			values = list.GetSlice()
+		}
+		if _, isParam := flag.Value.(param); !isParam && slices.ContainsFunc(values, func(text string) bool { return strings.TrimSpace(text) == "" }) {
+			err = schema.Blank("--" + flag.Name)
+		}
+	})
+	return err
 }
 
 func addParams(cmd *cobra.Command, c api.Command, fields *schema.Schema) *params {
@@ -157,6 +198,9 @@ func (p *params) reinterpret(field schema.Field, arg string) schema.Field {
 
 // explainFlag names the flag that a mistyped one is most like.
 func explainFlag(cmd *cobra.Command, err error) error {
+	if refusal, isOwn := errors.AsType[*api.Error](err); isOwn {
+		return refusal
+	}
 	failure := api.Errorf(api.CodeBadRequest, "%v.", err)
 	if given, isUnknown := strings.CutPrefix(err.Error(), "unknown flag: --"); isUnknown {
 		var known []string

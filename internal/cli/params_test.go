@@ -101,7 +101,7 @@ func TestAWrongCommandLineIsExplained(t *testing.T) {
 		"type|e3|-5":              "goes after --",
 		"tab.close|first":         "tabId must be a number",
 		"navigate":                "url is required",
-		`form.fill|[{"ref": "e1"`: "must be a JSON object",
+		`form.fill|[{"ref": "e1"`: "line 1, column 14: the text ends before",
 	} {
 		t.Run(line, func(t *testing.T) {
 			_, err := parseWords(line)

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -22,7 +21,8 @@ It uses the owner's key unless TABWIRE_URL or TABWIRE_KEY is set, and starts nei
 				return errors.New("top needs a terminal. In a script, use: tabwire status, tabwire audit or tabwire approval list --owner")
 			}
 			var daemon connection
-			daemon.asOwner = daemon.remoteURL() == "" && strings.TrimSpace(os.Getenv("TABWIRE_KEY")) == ""
+			_, hasKey := os.LookupEnv("TABWIRE_KEY")
+			daemon.asOwner = daemon.remoteURL() == "" && !hasKey
 			return top.Run(untilSignal(cmd), daemon.client)
 		},
 	}

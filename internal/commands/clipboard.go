@@ -71,11 +71,11 @@ func (t *Tools) paste(ctx context.Context, call *gate.Call, p api.ClipboardPaste
 }
 
 func (t *Tools) execNative(ctx context.Context, call *gate.Call, p api.NativeExecParams) (api.NativeExecResult, error) {
-	if err := desktop.Host.Allows(t.gate.Config.Native.Allow, p.Command); err != nil {
+	if err := desktop.Host.Allows(t.gate.Config.Settings().Native.Allow, p.Command); err != nil {
 		return api.NativeExecResult{}, err
 	}
 	if err := t.approveProgram(ctx, call, p); err != nil {
 		return api.NativeExecResult{}, err
 	}
-	return desktop.Host.Exec(ctx, t.gate.Config.Native.Allow, p)
+	return desktop.Host.Exec(ctx, t.gate.Config.Settings().Native.Allow, p)
 }

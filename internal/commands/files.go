@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/words"
@@ -29,9 +28,13 @@ func (t *Tools) readFile(_ context.Context, call *gate.Call, p api.FileReadParam
 	result.MimeType, _, _ = strings.Cut(http.DetectContentType(read[0].Data), ";")
 	if p.Base64 {
 		result.Data = read[0].Data
-	} else if result.Text = string(words.AsUTF8(read[0].Data)); !utf8.ValidString(result.Text) {
-		return result, api.Errorf(api.CodeBadRequest, "%s is not text in UTF-8 or UTF-16.", words.Quote(p.Path)).WithHint("Save it as UTF-8, or read it with base64.")
+		return result, nil
 	}
+	text, err := words.AsUTF8(read[0].Data)
+	if err != nil {
+		return result, api.Errorf(api.CodeBadRequest, "%s, %v.", words.Quote(p.Path), err).WithHint("base64 reads any file.")
+	}
+	result.Text = string(text)
 	return result, nil
 }
 

@@ -55,10 +55,11 @@ type Options struct {
 
 // Run serves until the context ends or the daemon is told to stop.
 func Run(ctx context.Context, options Options) error {
-	settings, err := config.Load(options.Home.Config())
+	file, err := config.Follow(options.Home.Config())
 	if err != nil {
 		return err
 	}
+	settings := file.Settings()
 	for _, name := range settings.Ignored {
 		options.Log.Warn("this release does not act on a setting in config.toml", "setting", name)
 	}
@@ -81,7 +82,7 @@ func Run(ctx context.Context, options Options) error {
 	defer db.Close()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	d := &daemon{Options: options, settings: settings, db: db, stop: stop}
+	d := &daemon{Options: options, settings: settings, config: file, db: db, stop: stop}
 	if err := d.wire(ctx); err != nil {
 		return err
 	}
@@ -118,7 +119,9 @@ func Run(ctx context.Context, options Options) error {
 
 type daemon struct {
 	Options
+	// settings are as they were at the start.
 	settings  config.Config
+	config    *config.File
 	db        *store.Store
 	stop      func()
 	hub       *browser.Hub

@@ -35,7 +35,7 @@ func (d *daemon) wire(ctx context.Context) error {
 	if err := cmp.Or(ownerErr, localErr, tokenErr, credentialsErr); err != nil {
 		return err
 	}
-	authenticator := &access.Authenticator{Store: d.db, Sites: d.settings.Safety.Limits(), OwnerKey: ownerKey, LocalKey: localKey}
+	authenticator := &access.Authenticator{Store: d.db, Sites: d.config.Limits, OwnerKey: ownerKey, LocalKey: localKey}
 	if err := d.wireBrowsers(ctx, token); err != nil {
 		return err
 	}
@@ -96,9 +96,9 @@ func (d *daemon) wireBrowsers(ctx context.Context, token string) (err error) {
 }
 
 func (d *daemon) wireGate() {
-	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.settings, Events: d.hub.Events, Log: d.Log}
+	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.config, Events: d.hub.Events, Log: d.Log}
 	d.approvals = &approval.Approvals{
-		Store: d.db, Events: d.hub.Events, Confirm: d.settings.Safety.Confirm,
+		Store: d.db, Events: d.hub.Events, Config: d.config,
 		OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") },
 	}
 	d.approvals.Register(d.gate.Catalog)

@@ -34,7 +34,6 @@ type Fleet struct {
 
 	joining sync.Mutex
 	node    atomic.Pointer[nats.Node]
-	keys    keyring
 	// feeds has a *feed for each that another node follows.
 	feeds sync.Map
 	// unauthenticated keeps calls without a valid key from flooding the audit record.
@@ -45,7 +44,7 @@ type Fleet struct {
 func (f *Fleet) Register() {
 	gate.Handle(f.Gate.Catalog, api.FleetNodes, f.listNodes)
 	f.Gate.Route = f.route
-	f.keys.path, f.keys.log, f.unauthenticated = f.Home.Config(), f.Log, rate.NewLimiter(1, 100)
+	f.unauthenticated = rate.NewLimiter(1, 100)
 }
 
 // Join takes the settings of config.toml, with the given ones in their place. It lasts as long as the context.
@@ -53,7 +52,7 @@ func (f *Fleet) Register() {
 func (f *Fleet) Join(ctx context.Context, given config.Fleet) error {
 	f.joining.Lock()
 	defer f.joining.Unlock()
-	settings, joined := f.Gate.Config.Fleet, f.node.Load()
+	settings, joined := f.Gate.Config.Settings().Fleet, f.node.Load()
 	if joined != nil {
 		settings = joined.Settings
 	}
@@ -98,7 +97,7 @@ func (f *Fleet) name() string { return f.node.Load().Settings.Node }
 
 // others are the nodes for which this one has a key.
 func (f *Fleet) others() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.keys.current())), func(node string) bool { return node == f.name() })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.keys())), func(node string) bool { return node == f.name() })
 }
 
 func (f *Fleet) listNodes(_ context.Context, call *gate.Call, _ api.None) (api.FleetNodesResult, error) {
@@ -107,10 +106,16 @@ func (f *Fleet) listNodes(_ context.Context, call *gate.Call, _ api.None) (api.F
 		return api.FleetNodesResult{Nodes: []api.Node{}}, nil
 	}
 	nodes, err := node.Discover()
-	keys := f.keys.current()
+	keys := f.keys()
 	for i, found := range nodes {
 		nodes[i].IsSelf, nodes[i].HasKey = found.Name == f.name(), keys[found.Name] != ""
 	}
 	slices.SortFunc(nodes, func(a, b api.Node) int { return strings.Compare(a.Name, b.Name) })
 	return api.FleetNodesResult{Nodes: append([]api.Node{}, nodes...)}, err
+}
+
+// keys are those that other nodes have issued for this one. A pool can grow without a restart.
+func (f *Fleet) keys() map[string]string {
+	_ = f.Gate.Config.Check() // the gate refuses calls while the file is broken
+	return f.Gate.Config.Settings().Fleet.Keys
 }

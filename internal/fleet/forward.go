@@ -41,12 +41,12 @@ type outcome struct {
 
 // send returns the other node's failure as its own error.
 func (f *Fleet) send(ctx context.Context, node string, caller access.Principal, m message) (got outcome, err error) {
-	key := f.keys.current()[node]
+	key := f.keys()[node]
 	if key == "" {
 		return got, api.Errorf(api.CodeForbidden, "This node has no key for a node named %s.", words.Quote(node)).
 			WithHint("browser.list names the browsers in reach. For more, that node's owner runs tabwire keygen, and the key goes under [fleet.keys] in this node's config.toml.")
 	}
-	if !f.Gate.Config.Safety.Evaluate {
+	if !f.Gate.Config.Settings().Safety.Evaluate {
 		caller = caller.Without(api.ScopeEvaluate)
 	}
 	m.Scopes, m.Sites, m.Caller = caller.Bounds().Scopes, caller.Sites.Lists, f.sessionsOf(caller)

@@ -102,7 +102,7 @@ func (g *Gate) noteVisits(call *Call) {
 
 func (g *Gate) firstVisit(call *Call, origin string) string {
 	warning := fmt.Sprintf("First visit to %s, which is not a trusted site.", origin)
-	if call.Principal.Unattended || g.Config.Safety.Confirm == config.Allow {
+	if call.Principal.Unattended || g.Config.Settings().Safety.Confirm == config.Allow {
 		return warning
 	}
 	return warning + " Submitting, paying, downloading and scripts there need the person's approval."

@@ -34,7 +34,7 @@ type Gate struct {
 	Catalog Catalog
 	Extras  Extras
 	Store   *store.Store
-	Config  config.Config
+	Config  *config.File
 	Events  *events.Bus
 	Log     *slog.Logger
 	// Exposure learns of every page that a reply draws on.
@@ -100,6 +100,10 @@ func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Ent
 	if call.Depth == 0 && !entry.Is(api.Unmetered) {
 		err = call.Principal.Spend()
 	}
+	// What the owner has just written may be a limit.
+	if entry.Scope != api.ScopeAdmin && !entry.Is(api.Unmetered) {
+		err = cmp.Or(err, g.Config.Check())
+	}
 	call.Tree.steps++
 	switch {
 	case err != nil:
@@ -114,7 +118,7 @@ func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Ent
 		err = api.Errorf(api.CodeBadRequest, "Calls are nested more than %d deep.", maxDepth).WithHint("Put the steps in one batch.")
 	case len(call.Session) > MaxSessionName:
 		err = api.Errorf(api.CodeBadRequest, "A session's name is at most %d bytes.", MaxSessionName).WithHint("Use a shorter one.")
-	case entry.Scope == api.ScopeEvaluate && !g.Config.Safety.Evaluate:
+	case entry.Scope == api.ScopeEvaluate && !g.Config.Settings().Safety.Evaluate:
 		err = api.Errorf(api.CodeForbidden, "The owner has switched evaluate off.").WithHint("Use snapshot, query and the actions instead.")
 	case entry.Scope != "":
 		err = call.Principal.Need(entry.Scope)

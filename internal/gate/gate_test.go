@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/config"
 	"github.com/tabwire/tabwire/internal/base/events"
 	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/dev/expect"
@@ -21,7 +22,9 @@ func newGate(t testing.TB) *Gate {
 	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "db"))
 	expect.OK(t, err)
 	t.Cleanup(func() { _ = db.Close() })
-	return &Gate{Catalog: Catalog{}, Store: db, Events: new(events.Bus), Log: slog.New(slog.DiscardHandler)}
+	settings, err := config.Follow(filepath.Join(t.TempDir(), "config.toml"))
+	expect.OK(t, err)
+	return &Gate{Config: settings, Catalog: Catalog{}, Store: db, Events: new(events.Bus), Log: slog.New(slog.DiscardHandler)}
 }
 
 func TestAKeysRunningCallsAreLimited(t *testing.T) {
@@ -59,7 +62,7 @@ func BenchmarkRead(b *testing.B) {
 			})
 			made, err := access.ManageKeys(b.Context(), g.Store, api.KeyRequest{Action: "generate", Name: "bench", Rate: new(0), Sites: []string{"example.com"}})
 			expect.OK(b, err)
-			keys := access.Authenticator{Store: g.Store}
+			keys := access.Authenticator{Store: g.Store, Sites: g.Config.Limits}
 			request := api.Request{Command: api.Snapshot.Name, Params: json.RawMessage(`{"filter":"all"}`), Session: "bench"}
 			for b.Loop() {
 				principal, err := keys.Authenticate(b.Context(), made.Key, netip.IPv6Loopback())

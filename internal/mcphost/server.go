@@ -164,7 +164,7 @@ func (s *server) isStale(session *session) bool {
 func (s *server) refresh(session *session) bool {
 	ctx, cancel := context.WithTimeout(session.life, s.timing.start)
 	defer cancel()
-	err := session.listTools(ctx, s.name)
+	err := session.listTools(ctx, s.name, s.spec.Tools)
 	if err == nil {
 		return true
 	}

@@ -71,7 +71,7 @@ func (s *server) openAt(revision string, deadline time.Time) (*session, error) {
 	})
 	opened.client, err = client.Connect(opened.life, peer, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err == nil {
-		err = opened.listTools(opened.life, s.name)
+		err = opened.listTools(opened.life, s.name, s.spec.Tools)
 	}
 	if err != nil {
 		opened.end(err)

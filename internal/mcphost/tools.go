@@ -14,6 +14,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/mcphost/mcpjson"
 )
 
 type toolList struct {
@@ -25,10 +26,11 @@ func (l *toolList) has(name string) bool {
 	return slices.ContainsFunc(l.all, func(tool api.Tool) bool { return tool.Name == name })
 }
 
-func (s *session) listTools(ctx context.Context, server string) error {
+func (s *session) listTools(ctx context.Context, server string, filter mcpjson.Filter) error {
 	// Cleared first, so that a change during the listing is not lost.
 	s.stale.Store(false)
 	list := &toolList{listed: time.Now()}
+	var names []string
 	for cursor, pages := "", 1; ; pages++ {
 		page, err := s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
 		if replyCode(err) == jsonrpc.CodeMethodNotFound {
@@ -41,15 +43,17 @@ func (s *session) listTools(ctx context.Context, server string) error {
 		}
 		for _, tool := range page.Tools {
 			if tool != nil && tool.Name != "" && !list.has(server+"/"+tool.Name) {
-				list.all = append(list.all, describe(server, tool))
+				list.all, names = append(list.all, describe(server, tool)), append(names, tool.Name)
 			}
 		}
 		if cursor = page.NextCursor; cursor == "" {
 			break
 		}
 	}
+	offered, err := filter.Apply(server, names)
+	list.all = slices.DeleteFunc(list.all, func(tool api.Tool) bool { return !slices.Contains(offered, strings.TrimPrefix(tool.Name, server+"/")) })
 	s.tools.Store(list)
-	return nil
+	return err
 }
 
 func describe(server string, tool *mcp.Tool) api.Tool {

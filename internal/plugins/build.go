@@ -40,7 +40,12 @@ func build(dir, file string, isBundled bool) (bundle, error) {
 		if isBundled {
 			content, err = fs.ReadFile(bundled.Source, filepath.ToSlash(name))
 		}
-		text := string(words.AsUTF8(content))
+		if err == nil {
+			if content, err = words.AsUTF8(content); err != nil {
+				err = fmt.Errorf("%s, %w", name, err)
+			}
+		}
+		text := string(content)
 		mu.Lock()
 		defer mu.Unlock()
 		if b.imports = append(b.imports, args.Path); len(b.imports) == 1 {

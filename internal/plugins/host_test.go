@@ -159,8 +159,8 @@ func TestAPluginKeepsItsStateAndFollowsItsFiles(t *testing.T) {
 	r.put("lib/step.js", "export const step = 100")
 	r.put("count.json", "\ufeff{\"by\": 2}")
 	r.gives("count.up", "", "210")
-	r.put("count.json", "{\n\"by\": 2,\n}")
-	r.gives("count.up", "", "count.json:3")
+	r.put("count.json", "{\n\"by\": 2,\n“to”: 3}")
+	r.gives("count.up", "", "count.json, line 3", "curly quotes")
 	r.gives("count.upp", "", "unknown_command", `"count.up"`)
 }
 

@@ -79,6 +79,7 @@ func (doc *document) grants(ctx context.Context) (grants, error) {
 			}
 		}
 	})
+	maps.DeleteFunc(held, func(scope, _ string) bool { return doc.door.switchedOff(scope) != "" })
 	return held, err
 }
 
@@ -92,7 +93,9 @@ func (r *request) admit(m method) error {
 		}
 	}
 	for _, scope := range m.scopes {
-		if r.held[scope] == denied {
+		if feature := r.door.switchedOff(scope); feature != "" {
+			return refusal(featureDisabled, "The feature %s is off in Tabwire's settings.", feature)
+		} else if r.held[scope] == denied {
 			return refusal(permissionDenied, "Permission for %s was denied.", scope)
 		} else if !r.held.has(scope) {
 			return refusal(scopeRequired, "Permission for %s is required. Call agent.requestPermissions first.", scope)
@@ -232,6 +235,9 @@ func (r *request) askForScopes(p permissionRequest) error {
 	}
 	var scopes []string
 	for _, scope := range slices.Compact(slices.Sorted(slices.Values(p.Scopes))) {
+		if r.door.switchedOff(scope) != "" {
+			continue
+		}
 		if r.held[scope] == "" {
 			scopes = append(scopes, scope)
 		}

@@ -121,7 +121,7 @@ func (r *request) as(onSites []string, scopes ...api.Scope) access.Principal {
 	return access.Page(r.origin, limits, toolset{r.document}, stillHolds, scopes...)
 }
 
-func (d *Door) limits() sites.Limits { return d.Gate.Config.Safety.Limits() }
+func (d *Door) limits() sites.Limits { return d.Gate.Config.Limits() }
 
 // do runs a command with that command's scope alone.
 func do[P, R any](r *request, def api.Def[P, R], params P, onSites ...string) (R, error) {

@@ -20,8 +20,29 @@ func (d *Door) Register(catalog gate.Catalog) {
 
 func (d *Door) isOn(ctx context.Context, feature string) (bool, error) {
 	stored, err := d.Gate.Store.Setting(ctx, "feature/"+feature)
-	configured := d.Gate.Config.Features
+	configured := d.Gate.Config.Settings().Features
 	return stored == "true" || stored == "" && map[string]bool{interaction: configured.BrowserInteraction, screenshots: configured.Screenshots}[feature], err
+}
+
+// switchedOff names the feature by which config.toml keeps a scope from every page, if any.
+func (d *Door) switchedOff(scope string) string {
+	on := d.Gate.Config.Settings().Features
+	for _, feature := range []struct {
+		name   string
+		isOn   bool
+		scopes []string
+	}{
+		{"textGeneration", on.TextGeneration, []string{"model:", "chat:", invokeScope}},
+		{"toolAccess", on.ToolAccess, []string{"mcp:"}},
+		{"toolCalling", on.ToolCalling, []string{"model:tools"}},
+		{"browserControl", on.BrowserControl, []string{"browser:navigate", "browser:tabs.", "web:fetch"}},
+		{"multiAgent", on.MultiAgent, []string{"agents:"}},
+	} {
+		if !feature.isOn && slices.ContainsFunc(feature.scopes, func(prefix string) bool { return strings.HasPrefix(scope, prefix) }) {
+			return feature.name
+		}
+	}
+	return ""
 }
 
 func (d *Door) switchTo(ctx context.Context, feature string, wanted *bool) (bool, error) {

@@ -6,14 +6,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"reflect"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/words"
 )
 
@@ -35,106 +32,84 @@ type Config struct {
 		// Allow is nil for this system's clipboard and paste helpers.
 		Allow []string `toml:"allow"`
 	} `toml:"native"`
-	// Features are for web pages. The settings page overrides them.
-	Features struct {
-		BrowserInteraction bool `toml:"browserInteraction"`
-		Screenshots        bool `toml:"screenshots"`
-	} `toml:"features"`
+	Features  Features   `toml:"features"`
 	Providers []Provider `toml:"providers"`
 	Fleet     Fleet      `toml:"fleet"`
 
-	// Ignored lists the unknown keys under [features], which other hosts of the same API have.
+	// Ignored lists the unknown features that the file switches on, which other hosts of the same API may have.
 	Ignored []string `toml:"-"`
+}
+
+// Features are for web pages.
+type Features struct {
+	// The settings page overrides these two.
+	BrowserInteraction bool `toml:"browserInteraction"`
+	Screenshots        bool `toml:"screenshots"`
+
+	TextGeneration bool `toml:"textGeneration"`
+	ToolAccess     bool `toml:"toolAccess"`
+	ToolCalling    bool `toml:"toolCalling"`
+	BrowserControl bool `toml:"browserControl"`
+	MultiAgent     bool `toml:"multiAgent"`
+}
+
+func defaults() Config {
+	config := Config{
+		Safety:   Safety{Confirm: Ask, Evaluate: true, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}},
+		Features: Features{TextGeneration: true, ToolAccess: true, ToolCalling: true, BrowserControl: true, MultiAgent: true},
+	}
+	config.Server.WebSocket = true
+	return config
 }
 
 // Load reads the file. A missing one gives the defaults.
 func Load(path string) (Config, error) {
-	content, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Config{}, broken(path, 0, err.Error())
+	content, err := home.ReadWritten(path)
+	if err != nil {
+		return Config{}, broken("%v", err)
 	}
 	return parse(path, content)
 }
 
 func parse(path string, content []byte) (Config, error) {
-	config := Config{Safety: Safety{Confirm: Ask, Evaluate: true, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}}}
-	config.Server.WebSocket = true
-	content = words.AsUTF8(content)
-	err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&config)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		if err = config.sortOut(path, unknown.Errors); err != nil {
-			return config, err
-		}
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		// Text that was copied from a web page has them, and they cannot be seen.
-		if lines := strings.Split(string(content), "\n"); line > 0 && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
-			return config, broken(path, line, "it has a no-break space; type its spaces again")
-		}
-		return config, broken(path, line, explain(syntax))
+	config := defaults()
+	content, err := words.AsUTF8(content)
+	if err == nil {
+		err = config.decode(content)
 	}
 	if err != nil {
-		return config, broken(path, 0, strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	if err := config.checkProviders(path); err != nil {
-		return config, err
-	}
-	if why := cmp.Or(config.Safety.normalize(), config.Fleet.normalize()); why != "" {
-		return config, broken(path, 0, why)
+		return config, broken("%s, %v", path, err)
 	}
 	return config, nil
 }
 
-// sortOut refuses unknown settings: a misspelt "evaluate = false" must not pass for a safeguard.
-func (c *Config) sortOut(path string, unknown []toml.DecodeError) error {
-	for _, entry := range unknown {
-		name := strings.ToLower(strings.Join(entry.Key(), "."))
-		if strings.HasPrefix(name, "features.") {
-			c.Ignored = append(c.Ignored, name)
-			continue
-		}
-		line, _ := entry.Position()
-		names, _ := settings()
-		return broken(path, line, fmt.Sprintf("there is no setting %s; did you mean %q?", words.Quote(name), words.Nearest(name, names)))
+func (c *Config) decode(content []byte) error {
+	written, err := readOutline(content)
+	if err != nil {
+		return err
+	}
+	err = toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(c)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		err = c.sortOut(written, unknown.Errors)
+	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		err = explain(content, syntax)
+	}
+	if err != nil {
+		return err
+	}
+	if wrong := cmp.Or(c.Safety.normalize(), c.checkProviders(), c.Fleet.normalize()); wrong != nil {
+		return faultAt(written.lineOf(wrong.setting), "%s", wrong.why)
 	}
 	return nil
 }
 
-func explain(err *toml.DecodeError) string {
-	_, kinds := settings()
-	name := strings.ToLower(strings.Join(err.Key(), "."))
-	if kind, known := kinds[name]; known && strings.Contains(err.Error(), "cannot") {
-		forms := map[reflect.Kind]string{
-			reflect.Bool: "true or false, without quotes", reflect.String: "text in quotes", reflect.Int: "a whole number", reflect.Map: "a table of texts in quotes", reflect.Slice: `a list such as ["a", "b"]`,
-		}
-		return name + " must be " + forms[kind]
-	}
-	return strings.TrimPrefix(err.Error(), "toml: ")
+// fault is a setting whose value cannot be used.
+type fault struct{ setting, why string }
+
+func faultIn(setting, format string, args ...any) *fault {
+	return &fault{setting, fmt.Sprintf(format, args...)}
 }
 
-func settings() (names []string, kinds map[string]reflect.Kind) {
-	kinds = map[string]reflect.Kind{}
-	for section := range reflect.TypeFor[Config]().Fields() {
-		table := section.Type
-		if table.Kind() == reflect.Slice {
-			table = table.Elem()
-		}
-		if table.Kind() != reflect.Struct {
-			continue
-		}
-		for field := range table.Fields() {
-			name := strings.ToLower(section.Tag.Get("toml") + "." + field.Tag.Get("toml"))
-			names, kinds[name] = append(names, name), field.Type.Kind()
-		}
-	}
-	return names, kinds
-}
-
-func broken(path string, line int, why string) error {
-	if line > 0 {
-		path = fmt.Sprintf("%s, line %d", path, line)
-	}
-	return api.Errorf(api.CodeBadConfig, "%s: %s", path, why).
-		WithHint("Correct the file, or move it away to use the defaults. A Windows path needs 'single quotes'.")
+func broken(format string, args ...any) error {
+	return api.Errorf(api.CodeBadConfig, format, args...).WithHint("Correct the file, or move it away to use the defaults.")
 }

@@ -45,17 +45,17 @@ func (f Fleet) With(given Fleet) (Fleet, error) {
 		host, _, _ = strings.Cut(strings.ToLower(host), ".")
 		f.Node = cmp.Or(regexp.MustCompile(`[^a-z0-9_-]`).ReplaceAllString(host, "-"), "?")
 	}
-	if why := f.normalize(); why != "" {
-		return f, fmt.Errorf("cannot join NATS: %s", why)
+	if wrong := f.normalize(); wrong != nil {
+		return f, fmt.Errorf("cannot join NATS: %s", wrong.why)
 	}
 	return f, nil
 }
 
 // normalize returns what is wrong with the settings, if anything. It never quotes a secret.
-func (f *Fleet) normalize() string {
+func (f *Fleet) normalize() *fault {
 	const nameRule = "a node's name is up to 63 letters, digits, - and _"
 	if f.Node = strings.ToLower(strings.TrimSpace(f.Node)); f.Node != "" && !IsNodeName(f.Node) {
-		return fmt.Sprintf("%s, which %s is not", nameRule, words.Quote(f.Node))
+		return faultIn("fleet.node", "%s, which %s is not", nameRule, words.Quote(f.Node))
 	}
 	for server := range strings.SplitSeq(f.NATS, ",") {
 		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
@@ -63,11 +63,11 @@ func (f *Fleet) normalize() string {
 		}
 		address, err := url.Parse(server)
 		if f.NATS != "" && (err != nil || address.Host == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, address.Scheme)) {
-			return "NATS's address is a URL such as nats://host:4222 or tls://user:password@host, with any special characters in the password percent-encoded"
+			return faultIn("fleet.nats", "NATS's address is a URL such as nats://host:4222 or tls://user:password@host, with any special characters in the password percent-encoded")
 		}
 	}
 	if (f.Cert == "") != (f.Key == "") {
-		return "a certificate for NATS needs its key, and the key its certificate"
+		return faultIn("fleet.nats_cert", "a certificate for NATS needs its key, and the key its certificate")
 	}
 	for i, label := range f.Labels {
 		f.Labels[i] = strings.ToLower(strings.TrimSpace(label))
@@ -76,14 +76,14 @@ func (f *Fleet) normalize() string {
 	for node, key := range f.Keys {
 		node, key = strings.ToLower(strings.TrimSpace(node)), strings.TrimSpace(key)
 		if !IsNodeName(node) {
-			return "in fleet.keys, " + nameRule
+			return faultIn("fleet.keys."+node, "in fleet.keys, "+nameRule)
 		} else if !regexp.MustCompile(`^bby_[0-9a-f]{32}$`).MatchString(key) {
-			return fmt.Sprintf("fleet.keys.%s is not a whole key; make one on that node with: tabwire keygen --name NAME", node)
+			return faultIn("fleet.keys."+node, "fleet.keys.%s is not a whole key; make one on that node with: tabwire keygen --name NAME", node)
 		}
 		keys[node] = key
 	}
 	if f.Keys != nil {
 		f.Keys = keys
 	}
-	return ""
+	return nil
 }

@@ -55,14 +55,14 @@ func (p *Provider) Complete() error {
 	return nil
 }
 
-func (c *Config) checkProviders(path string) error {
+func (c *Config) checkProviders() *fault {
 	for i := range c.Providers {
-		p := &c.Providers[i]
+		p, setting := &c.Providers[i], fmt.Sprint("providers.", i)
 		if err := p.Complete(); err != nil {
-			return broken(path, 0, err.Error())
+			return faultIn(setting, "%v", err)
 		}
 		if slices.ContainsFunc(c.Providers[:i], func(other Provider) bool { return other.Name == p.Name }) {
-			return broken(path, 0, fmt.Sprintf("two providers are named %q; give each a name of its own", p.Name))
+			return faultIn(setting, "two providers are named %q; give each a name of its own", p.Name)
 		}
 	}
 	return nil

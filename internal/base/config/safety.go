@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,17 +32,24 @@ func (s Safety) Limits() sites.Limits {
 	return sites.Limits{Trusted: sites.Covering(s.TrustedSites...)}.Narrowed(s.AllowSites, s.DenySites)
 }
 
-// normalize returns what is wrong with the settings, if anything.
-func (s *Safety) normalize() string {
+func (s *Safety) normalize() *fault {
 	if s.Confirm = strings.ToLower(strings.TrimSpace(s.Confirm)); !slices.Contains([]string{Ask, Deny, Allow}, s.Confirm) {
-		return fmt.Sprintf(`safety.confirm must be "ask", "deny" or "allow", not %s`, words.Quote(s.Confirm))
+		return faultIn("safety.confirm", `safety.confirm must be "ask", "deny" or "allow", not %s`, words.Quote(s.Confirm))
 	}
-	for name, list := range map[string]*[]string{"trusted_sites": &s.TrustedSites, "allow_sites": &s.AllowSites, "deny_sites": &s.DenySites} {
-		rules, err := sites.Normalize(*list...)
-		if failure := api.AsError(err); failure != nil {
-			return fmt.Sprintf("in safety.%s, %s %s", name, failure.Message, failure.Hint)
-		}
-		*list = rules
+	return cmp.Or(
+		normalizeSites("safety.trusted_sites", &s.TrustedSites), normalizeSites("safety.allow_sites", &s.AllowSites), normalizeSites("safety.deny_sites", &s.DenySites),
+	)
+}
+
+func normalizeSites(setting string, list *[]string) *fault {
+	rules, err := sites.Normalize(*list...)
+	if failure := api.AsError(err); failure != nil {
+		at := slices.IndexFunc(*list, func(entry string) bool {
+			_, err := sites.Normalize(entry)
+			return err != nil
+		})
+		return faultIn(fmt.Sprint(setting, ".", at), "in %s, %s %s", setting, failure.Message, failure.Hint)
 	}
-	return ""
+	*list = rules
+	return nil
 }

@@ -31,15 +31,15 @@ func Decode(data []byte, into any) error {
 // Clean checks JSON as Decode does, and returns it with each value in its proper type.
 func (s *Schema) Clean(data []byte) (json.RawMessage, error) {
 	var value any = map[string]any{}
-	if trimmed := bytes.TrimSpace(words.AsUTF8(data)); len(trimmed) > 0 && string(trimmed) != "null" {
-		var err error
-		if value, err = parse(trimmed); err != nil {
-			return nil, api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).
-				WithHint("Send one JSON object, with names and strings in double quotes.")
-		}
+	text, err := words.AsUTF8(data)
+	if text = bytes.TrimSpace(text); len(text) > 0 && string(text) != "null" {
+		value, err = parse(text)
 	}
-	value, err := s.coerce(value, "")
 	if err != nil {
+		return nil, api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).
+			WithHint("Send one JSON object, with names and strings in double quotes.")
+	}
+	if value, err = s.coerce(value, ""); err != nil {
 		return nil, err
 	}
 	return json.Marshal(value)
@@ -181,6 +181,9 @@ func (s *Schema) coerceObject(value any, path string) (any, error) {
 		} else if !known {
 			return nil, s.unknown(path, name)
 		}
+		if field.refuses(object[name]) {
+			return nil, Blank(path + name)
+		}
 		if isUntyped := field.Type == "" && field.Go == nil; !isUntyped && (object[name] == nil || object[name] == "" && field.Type != "string") {
 			delete(object, name)
 			continue
@@ -193,11 +196,26 @@ func (s *Schema) coerceObject(value any, path string) (any, error) {
 	for _, f := range s.Fields {
 		given, present := object[f.Name]
 		list, isList := given.([]any)
-		if empty := given == "" || isList && len(list) == 0; f.Required && (!present || empty && !f.mayBeEmpty) {
+		if empty := given == "" || isList && len(list) == 0; f.Required && (!present || empty && f.empty != "ok") {
 			return nil, api.Errorf(api.CodeBadRequest, "%s%s is required.", path, f.Name).WithHint("%s", s.usage())
 		}
 	}
 	return object, nil
+}
+
+// refuses reports a blank in place of a limit. Taken as left out, it would give the default, which is wider.
+func (f Field) refuses(value any) bool {
+	if f.empty != "no" && f.empty != "list" {
+		return false
+	}
+	text, isText := value.(string)
+	list, isList := unquoted(value).([]any)
+	return isText && strings.TrimSpace(text) == "" || isList && len(list) == 0 && f.empty == "no"
+}
+
+// Blank is the refusal of a value that a script's unset variable has left blank.
+func Blank(name string) *api.Error {
+	return api.Errorf(api.CodeBadRequest, "%s is blank.", name).WithHint("Give it a value, or leave it out for the default. Is a variable unset?")
 }
 
 // unquoted opens JSON that was sent inside a string.
@@ -238,6 +256,11 @@ func mismatch(path, wanted string, value any) error {
 		path = "The input"
 	}
 	got, _ := json.Marshal(value) // it was parsed from JSON
+	if text, isText := value.(string); isText && strings.IndexAny(strings.TrimSpace(text), "[{") == 0 {
+		if _, err := Written([]byte(text)); err != nil {
+			return api.Errorf(api.CodeBadRequest, "%s is not valid JSON: %v.", path, err).WithHint("Correct it and send the call again.")
+		}
+	}
 	return api.Errorf(api.CodeBadRequest, "%s must be %s, not %s.", path, wanted, words.Clip(string(got), 60)).
 		WithHint("Correct it and send the call again.")
 }

@@ -28,7 +28,7 @@ func FromJSON(data json.RawMessage) *Schema {
 		others := string(given.AdditionalProperties)
 		s.isOpen = others != "false" && (others != "" || given.Properties == nil) || given.PatternProperties != nil
 		for _, name := range slices.Sorted(maps.Keys(given.Properties)) {
-			s.Fields = append(s.Fields, Field{Name: name, Required: slices.Contains(given.Required, name), Schema: FromJSON(given.Properties[name]), mayBeEmpty: true})
+			s.Fields = append(s.Fields, Field{Name: name, Required: slices.Contains(given.Required, name), Schema: FromJSON(given.Properties[name]), empty: "ok"})
 		}
 	}
 	return s

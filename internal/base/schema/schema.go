@@ -1,8 +1,8 @@
 // Package schema describes Go structs as flat JSON Schemas and decodes lenient JSON into them.
 //
 // It reads these struct tags beside json: doc, enum, min, max (a bound, or an array's length),
-// empty:"ok" (a required value may be empty), takes:"json" (a string may be sent as the JSON that it holds),
-// type (for raw JSON) and mcp ("-" keeps a rarely
+// empty ("ok": a required value may be empty; "no": an optional one may not; "list": it may only as an empty list),
+// takes:"json" (a string may be sent as the JSON that it holds), type (for raw JSON) and mcp ("-" keeps a rarely
 // used parameter out of the MCP tool list).
 // A field without omitempty or omitzero is required.
 package schema
@@ -39,8 +39,7 @@ type Field struct {
 	Name     string
 	Required bool
 	*Schema
-	mayBeEmpty bool
-	mcp        string
+	empty, mcp string
 }
 
 var cache sync.Map
@@ -108,7 +107,7 @@ func fieldsOf(t reflect.Type) []Field {
 		}
 		fields = append(fields, Field{
 			Name: name, Required: options == "", Schema: s,
-			mayBeEmpty: f.Tag.Get("empty") == "ok", mcp: f.Tag.Get("mcp"),
+			empty: f.Tag.Get("empty"), mcp: f.Tag.Get("mcp"),
 		})
 	}
 	return fields

@@ -3,18 +3,15 @@ package sites
 
 import (
 	"cmp"
+	"fmt"
 	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
-
-	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 const (
@@ -33,29 +30,6 @@ type rule struct {
 	isWildcard bool
 }
 
-// Normalize reads rules as people type them. One entry may hold several, apart by commas or spaces.
-func Normalize(entries ...string) (rules []string, err error) {
-	isSeparator := func(r rune) bool { return r == ',' || r == '，' || unicode.IsSpace(r) }
-	typed := strings.FieldsFunc(strings.Join(entries, ","), isSeparator)
-	if len(typed) > maxRules {
-		return nil, api.Errorf(api.CodeBadRequest, "A list has at most %d sites.", maxRules).WithHint("One name covers its subdomains.")
-	}
-	for _, text := range typed {
-		if text = strings.ToLower(text); text != Everywhere && text != localFiles {
-			parsed, why := parse(text)
-			if why != "" {
-				return nil, api.Errorf(api.CodeBadRequest, "%s is not a site: %s.", words.Quote(text), why).
-					WithHint("Write it as example.com, localhost:3000 or https://shop.example.com.")
-			}
-			text = parsed.String()
-		}
-		if !slices.Contains(rules, text) {
-			rules = append(rules, text)
-		}
-	}
-	return rules, nil
-}
-
 func parse(text string) (r rule, why string) {
 	if scheme, rest, hasScheme := strings.Cut(text, "://"); hasScheme {
 		r.scheme, text = scheme, rest
@@ -66,7 +40,7 @@ func parse(text string) (r rule, why string) {
 	text = strings.TrimSuffix(strings.TrimSuffix(text, "/*"), "/")
 	// Dropping a path would allow more than was meant.
 	if strings.ContainsAny(text, "/?#") {
-		return r, "a rule cannot hold a path"
+		return r, "a rule cannot hold a path or a range"
 	}
 	if address, err := netip.ParseAddr(text); err == nil && address.Is6() {
 		text = "[" + text + "]"
@@ -132,6 +106,11 @@ func (r rule) pattern(bars bool) string {
 	host := regexp.QuoteMeta(r.host)
 	if r.isWildcard || bars || r.scheme == "" && hasOneOwner(r.host) {
 		host = `([^/]*\.)?` + host
+	}
+	// The same machine answers to its address in this form.
+	if address, err := netip.ParseAddr(r.host); err == nil && bars {
+		b := address.As4()
+		host = fmt.Sprintf(`(%s|\[::ffff:%x:%x\])`, host, int(b[0])<<8|int(b[1]), int(b[2])<<8|int(b[3]))
 	}
 	return scheme + "://" + host + ":" + port
 }

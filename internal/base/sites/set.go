@@ -2,7 +2,6 @@ package sites
 
 import (
 	"cmp"
-	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -62,13 +61,16 @@ func (s Set) Has(address string) bool {
 
 func split(address string) (scheme, host, port string) {
 	scheme, rest, _ := strings.Cut(strings.TrimPrefix(address, "blob:"), "://")
-	// Browsers accept paths that Go does not.
-	parsed, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", `/\?#`)])
-	if scheme = strings.ToLower(scheme); err != nil || defaultPorts[scheme] == "" {
+	if scheme = strings.ToLower(scheme); defaultPorts[scheme] == "" {
 		return scheme, "", ""
 	}
-	host = strings.ToLower(strings.TrimSuffix(parsed.Host, ":"+parsed.Port()))
-	return scheme, cmp.Or(canonicalHost(host), host), strings.TrimLeft(parsed.Port(), "0")
+	// Browsers accept hosts and paths that net/url does not, and an address without a site would be on no list.
+	host = strings.ToLower(rest[:strings.IndexAny(rest+"/", `/\?#`)])
+	host = host[strings.LastIndex(host, "@")+1:]
+	if at := strings.LastIndex(host, ":"); at > strings.LastIndex(host, "]") {
+		host, port = host[:at], strings.TrimLeft(host[at+1:], "0")
+	}
+	return scheme, cmp.Or(canonicalHost(host), host), port
 }
 
 // Origin is the address without its path and query, which can hold secrets. It is empty for one without a site.

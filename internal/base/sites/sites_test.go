@@ -12,21 +12,31 @@ import (
 
 func TestRulesAreReadAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		"Example.COM":                "example.com",
-		" a.test, b.test\tc.test ":   "a.test b.test c.test",
-		"HTTPS://Shop.Example:443/":  "https://shop.example",
-		"https://*.example.com/*":    "https://*.example.com",
-		".example.com.":              "*.example.com",
-		"localhost:03000":            "localhost:3000",
-		"::1 [0:0::1]:80":            "[::1] [::1]:80",
-		"bücher.example，例え.jp":       "xn--bcher-kva.example xn--r8jz45g.jp",
-		"* file:// my_host my_host.": "* file:// my_host",
+		"Example.COM":                 "example.com",
+		" a.test, b.test\tc.test ":    "a.test b.test c.test",
+		"HTTPS://Shop.Example:443/":   "https://shop.example",
+		"https://*.example.com/*":     "https://*.example.com",
+		".example.com.":               "*.example.com",
+		"localhost:03000":             "localhost:3000",
+		"::1 [0:0::1]:80":             "[::1] [::1]:80",
+		"bücher.example，例え.jp":        "xn--bcher-kva.example xn--r8jz45g.jp",
+		"file://,my_host,my_host.,":   "file:// my_host",
+		"a.test、b.test；c.test;d.test": "a.test b.test c.test d.test",
+		"ｂａｎｋ。test":                   "bank.test",
+		"ba\u200bnk.test":             "bank.test",
+		"пример.рф":                   "xn--e1afmkfd.xn--p1ai",
+		"*.com":                       "*.com",
+		"*":                           "*",
 	} {
 		rules, err := Normalize(typed)
 		expect.OK(t, err)
 		expect.Equal(t, strings.Join(rules, " "), want)
 	}
-	for _, typed := range []string{"example.com/admin", "ftp://a.test", "a..test", "a.test:99999", "a*.test", "*example.com", "me@a.test", "https://", "(a|b)", strings.Repeat("a,", 1001)} {
+	for _, typed := range []string{"example.com/admin", "ftp://a.test", "a..test", "a.test:99999", "a*.test", "*example.com", "me@a.test", "https://", "(a|b)",
+		"", " ", ",", "example .com", "example. com", "example com", "* .example.com", "* example.com", "*,example.com", "example.co,uk", "www,example.com", ".com",
+		"localhost: 3000", "https:// a.test", "a.test:0", "192.168.001.010", "127.1", "0x7f.0.0.1", "2130706433", "1.2.3.256", "*.1.2.3.4", "10.0.0.0/8",
+		"“a.test”", "my–bank.test", "a.test…", "bank.сom",
+		strings.Repeat("a,", 1001)} {
 		_, err := Normalize(typed)
 		expect.Failure(t, err, api.CodeBadRequest)
 	}
@@ -55,6 +65,8 @@ func TestAllowingErrsNarrowAndBarringWide(t *testing.T) {
 		{"*.github.io", "https://someone.github.io", true, true},
 		{"[::1]", "http://[::1]:8080/", true, true},
 		{"xn--bcher-kva.example", "https://Bücher.example", true, true},
+		{"127.0.0.1", "http://[::ffff:7f00:1]/", false, true},
+		{"example.com", "https://a{b.example.com/", true, true},
 		{"file://", "file:///tmp/a.html", true, true},
 	} {
 		if got := [2]bool{Covering(c.rule).Has(c.address), barring(c.rule).Has(c.address)}; got != [2]bool{c.covers, c.bars} {
@@ -70,7 +82,7 @@ func TestAMoreLimitedCallerNeverReachesMore(t *testing.T) {
 		return pick("", "a.", "b.a.") + pick("x.test", "ax.test", "localhost") + pick("", "", ":80", ":81")
 	}
 	rules := func() []string {
-		list, err := Normalize(pick("", "", "http://", "https://")+pick("", "*.")+host(), pick("", host()))
+		list, err := Normalize(pick("", "", "http://", "https://")+pick("", "*.")+host(), host())
 		expect.OK(t, err)
 		return list
 	}
@@ -82,6 +94,41 @@ func TestAMoreLimitedCallerNeverReachesMore(t *testing.T) {
 		if narrow.Permit(address) != want || Covering(deny...).Has(address) && !barring(deny...).Has(address) || !Covering(Origin(address)).Has(address) {
 			t.Fatalf("allow %q, deny %q, address %s", allow, deny, address)
 		}
+	}
+}
+
+// Each slip of the fingers is refused, or leaves every other site as it was. Only a changed name can name another.
+func TestASlipNeverAllowsMoreOrDeniesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(19, 19))
+	pick := func(of ...string) string { return of[random.IntN(len(of))] }
+	accepted := 0
+	for range 3000 {
+		hosts := []string{pick("", "www.") + pick("example.com", "example.co.uk", "192.168.1.10"), pick("bank.org", "localhost:3000")}
+		hosts[0] = strings.Replace(hosts[0], "www.1", "1", 1)
+		typed := []rune(hosts[0] + pick(",", ", ", " ", "、", "；") + hosts[1])
+		at := random.IntN(len(typed) + 1)
+		slipped := string(typed[:at]) + pick(" ", "\u00a0", "\u3000", "\t", "\u200b", "*", "“", "'", "/", "@") + string(typed[at:])
+		if at < len(typed) && typed[at] == '.' {
+			slipped = string(typed[:at]) + pick(",", " ", "。", " .", ". ", ".0", "..") + string(typed[at+1:])
+		}
+		rules, err := Normalize(slipped)
+		if err != nil || strings.Contains(slipped, ".0") && !strings.HasPrefix(slipped, "192") {
+			continue
+		}
+		accepted++
+		for _, host := range hosts {
+			if !barring(rules...).Has("https://" + host) {
+				t.Fatalf("%q gives %q, which does not deny %s", slipped, rules, host)
+			}
+		}
+		for _, other := range []string{"evil.com", "evil.org", "evil.co.uk", "example.co", "evil.localhost", "localhost:3001"} {
+			if Covering(rules...).Has("https://" + other) {
+				t.Fatalf("%q gives %q, which allows %s", slipped, rules, other)
+			}
+		}
+	}
+	if accepted < 100 {
+		t.Fatalf("only %d were accepted", accepted)
 	}
 }
 

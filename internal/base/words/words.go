@@ -74,3 +74,8 @@ func Matches(pattern, text string) bool {
 	isMatch, _ := regexp.MatchString("^(?s:"+Wildcard(pattern)+")$", text) // a pattern that is no UTF-8 matches nothing
 	return isMatch
 }
+
+// IsTypoOf reports whether the word is the known one but for its case, or a slip or two of the fingers.
+func IsTypoOf(word, known string) bool {
+	return levenshtein.ComputeDistance(strings.ToLower(Clip(word, 100)), strings.ToLower(known)) <= min(len(known)/3, 2)
+}

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/policy/access"
@@ -53,6 +54,10 @@ func HTTP(ctx context.Context, dispatcher gate.Dispatcher, plugins func(context.
 	return func(w http.ResponseWriter, r *http.Request, principal access.Principal) {
 		if _, err := ParseGroups(r.URL.Query().Get("tools")); err != nil {
 			http.Error(w, fmt.Sprint(err), http.StatusBadRequest)
+			return
+		}
+		if query := r.URL.Query(); query.Has("agent") && query.Get("agent") == "" {
+			http.Error(w, schema.Blank("agent").Error(), http.StatusBadRequest)
 			return
 		}
 		handler := stateful

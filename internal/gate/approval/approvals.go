@@ -60,8 +60,7 @@ type request struct {
 type Approvals struct {
 	Store  *store.Store
 	Events *events.Bus
-	// Confirm is the owner's setting.
-	Confirm string
+	Config *config.File
 	// OnChange is called when the open requests have changed. It must not block.
 	OnChange func()
 	// OnPageGrants is called when what pages are granted has changed. It must not block either.
@@ -77,7 +76,7 @@ func (d *Approvals) Ask(ctx context.Context, call *gate.Call, q Question) error 
 	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
 	q.session = call.SessionID()
 	note := func(what string) { call.Note = strings.TrimSpace(call.Note + " " + q.Kind + " " + what) }
-	if d.Confirm == config.Deny && q.Kind != Handoff {
+	if d.Config.Settings().Safety.Confirm == config.Deny && q.Kind != Handoff {
 		note("not granted")
 		return api.Errorf(api.CodeDenied, "On %s this needs the owner's grant of %s, and was not done.", q.Origin, q.Kind).
 			WithHint("Do without it, or tell the owner.")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/config"
 	"github.com/tabwire/tabwire/internal/base/events"
 	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/dev/expect"
@@ -32,8 +33,10 @@ func inShop(t *testing.T, test func(*shop)) {
 		db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "db"))
 		expect.OK(t, err)
 		defer db.Close()
-		g := &gate.Gate{Catalog: gate.Catalog{}, Store: db, Events: new(events.Bus), Log: slog.New(slog.DiscardHandler)}
-		s := &shop{Approvals: &Approvals{Store: db, Events: g.Events, OnChange: func() {}, OnPageGrants: func() {}}, t: t, gate: g}
+		settings, err := config.Follow(filepath.Join(t.TempDir(), "config.toml"))
+		expect.OK(t, err)
+		g := &gate.Gate{Config: settings, Catalog: gate.Catalog{}, Store: db, Events: new(events.Bus), Log: slog.New(slog.DiscardHandler)}
+		s := &shop{Approvals: &Approvals{Config: settings, Store: db, Events: g.Events, OnChange: func() {}, OnPageGrants: func() {}}, t: t, gate: g}
 		s.Register(g.Catalog)
 		gate.Handle(g.Catalog, api.Batch, g.Batch)
 		gate.Handle(g.Catalog, api.Hover, func(_ context.Context, _ *gate.Call, p api.HoverParams) (none api.ActionResult, _ error) {

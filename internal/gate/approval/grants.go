@@ -25,7 +25,7 @@ const answerScope = "answer"
 
 // Unasked is where the principal needs no approval for anything.
 func (d *Approvals) Unasked(p access.Principal) sites.Set {
-	if p.Unattended || d.Confirm == config.Allow {
+	if p.Unattended || d.Config.Settings().Safety.Confirm == config.Allow {
 		return sites.Covering(sites.Everywhere)
 	}
 	return p.Sites.Trusted

@@ -104,7 +104,7 @@ func isRevokedWith(entry string, revoked []string) bool {
 
 // Consent asks for a page, and waits. Without an answer, the decision is empty.
 func (d *Approvals) Consent(ctx context.Context, a api.Approval) (api.Answer, error) {
-	if d.Confirm == config.Deny {
+	if d.Config.Settings().Safety.Confirm == config.Deny {
 		return api.Answer{}, nil
 	}
 	a.Kind = pageKind

@@ -1,6 +1,7 @@
 package mcpjson
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -50,11 +51,20 @@ func TestPastedConfig(t *testing.T) {
 
 func TestBrokenFiles(t *testing.T) {
 	for content, part := range map[string]string{
-		"{\n\"mcpServers\": []}":        "line 2",
-		"[]":                            "line 1",
-		"{\n\n\"a\": " + secret + "\n}": "line 3",
-		"{\"a\": \"C:\\Users\"}":        "backslash",
-		strings.Repeat("[", 100_000):    "line 1",
+		"{\n\"mcpServers\": []}":                                             "line 2",
+		"[]":                                                                 "line 1",
+		"{\n\n\"a\": " + secret + "\n}":                                      "line 3",
+		"{\n“servers”: {}}":                                                  "line 2, column 1: it has curly quotes",
+		"{\n\"servers\": {\"M\xfcller\": {}}}":                               "line 2: it is not text in UTF-8",
+		`{"mcpServer": {"a": {"url": "b"}}}`:                                 `"mcpServer" is no list of servers`,
+		`{"a": {"command": "b"}}`:                                            `"a" is outside "mcpServers"`,
+		`{"servers": {"a": {}, "disabled": true}}`:                           `"disabled" is outside the entry`,
+		`{"servers": {"a": {}}, "mcpServers": {"a": {}}}`:                    "two lists",
+		`{"servers": {}, "mcp": {"excluded": ["a"]}}`:                        `"excluded" is not applied`,
+		`{"servers": {}, "disabledMcpjsonServers": ["a"]}`:                   "is not applied",
+		"{\"servers\": {\"a\": {\"disabled\": true,\n\"disabled\": false}}}": `line 2: "disabled" is also on line 1`,
+		"{\"a\": \"C:\\Users\"}":                                             "backslash",
+		strings.Repeat("[", 100_000):                                         "line 1",
 	} {
 		_, err := ParseConfig("mcp.json", []byte(content))
 		expect.Failure(t, err, api.CodeBadConfig, part)
@@ -72,13 +82,50 @@ func TestBadEntries(t *testing.T) {
 		`{"command": "${MCPHOST_UNSET}"}`: "MCPHOST_UNSET",
 		`{"command": "${input:key}"}`:     "editor",
 
-		`{"command": "a", "env": {"A": {}}}`:               "env cannot",
-		`{"command": "a", "env": {"A=": "b"}}`:             "env has",
-		`{"command": "a", "dirs": {"/a": "b"}}`:            "only a wasm",
-		`{"wasm": "a", "dirs": {"/a": ":ro"}}`:             "host folder",
-		`{"url": "http://a.test", "headers": {"A": "\n"}}`: "header",
+		`{"command": "a", "enabled": false}`:                     "is disabled",
+		`{"command": "a", "isActive": false, "Disabled": false}`: "is disabled",
+		`{"command": "a", "enabled": "false"}`:                   "true or false",
+		`{"command": "a", "disbled": true}`:                      `"disbled" is not applied`,
+		`{"command": "a", "toolFilter": {}}`:                     `"toolFilter" is not applied`,
+		`{"command": "a", "excludeTools": "a"}`:                  "must be a list",
+		`{"command": "a", "includeTools": [""]}`:                 "must be a list",
+		`{"command": "a", "env": {"A": {}}}`:                     "env cannot",
+		`{"command": "a", "env": {"A=": "b"}}`:                   "env has",
+		`{"command": "a", "dirs": {"/a": "b"}}`:                  "only a wasm",
+		`{"wasm": "a", "dirs": {"/a": ":ro"}}`:                   "host folder",
+		`{"url": "http://a.test", "headers": {"A": "\n"}}`:       "header",
 	} {
 		expect.Failure(t, newSpec("a", []byte(entry), "").Problem, api.CodeBadConfig, part)
+	}
+}
+
+func TestEachClientsTopLevelIsRead(t *testing.T) {
+	for _, form := range []string{`{"mcp_servers": %s}`, `{"mcp": {"servers": %s}, "editor.minimap.enabled": false}`, `{"mcp.servers": %s}`, `{"context_servers": %s}`} {
+		specs, err := ParseConfig("mcp.json", fmt.Appendf(nil, form, `{"a": {"command": "b", "alwaysAllow": [], "tool_timeout_sec": 5}}`))
+		expect.OK(t, err)
+		expect.Equal(t, specs["a"].Program, "b")
+		expect.Equal(t, specs["a"].Problem, nil)
+	}
+}
+
+func TestOnlyTheToolsThatAnEntryLeavesAreOffered(t *testing.T) {
+	tools := []string{"read_file", "write_file", "list"}
+	filter := func(limits string) Filter { return newSpec("fs", []byte(`{"command": "a", `+limits+`}`), "").Tools }
+	for limits, want := range map[string]string{
+		`"disabledTools": ["write_file", "long_gone"]`:               "read_file list",
+		`"excludeTools": ["*_file"]`:                                 "list",
+		`"disabled_tools": ["mcp__fs__list, fs/read_file"]`:          "write_file",
+		`"includeTools": ["*_file"], "excludeTools": ["write_file"]`: "read_file",
+		`"tools": ["*"], "enabled_tools": ["list"]`:                  "list",
+		`"allowedTools": []`:                                         "",
+	} {
+		offered, err := filter(limits).Apply("fs", tools)
+		expect.OK(t, err)
+		expect.Equal(t, strings.Join(offered, " "), want)
+	}
+	for _, typo := range []string{"writ_file", "WriteFile"} {
+		offered, err := filter(`"disabledTools": ["`+typo+`"]`).Apply("fs", tools)
+		expect.Contains(t, fmt.Sprint(offered, err), `[] mcp.json disables`, `did you mean "write_file"`)
 	}
 }
 

@@ -33,7 +33,6 @@ type entry struct {
 	Args                          []scalar
 	Env, Headers                  map[string]scalar
 	Dirs                          map[string]string
-	Disabled                      bool
 }
 
 // scalar is a string that may be written as a number or a boolean, as ports and switches often are.
@@ -57,6 +56,7 @@ type Spec struct {
 	Mounts       map[string]Mount // by the path that the module sees
 	URL          *url.URL
 	Secrets      Secrets
+	Tools        Filter
 	Problem      *api.Error // why it is not to be started
 }
 
@@ -74,17 +74,20 @@ func newSpec(name string, raw json.RawMessage, folder string) Spec {
 	var e entry
 	err := json.Unmarshal(raw, &e)
 	s := Spec{Transport: e.transport()}
+	var fields object
+	_ = json.Unmarshal(raw, &fields) // it fails as the entry does
+	offBy, limitErr := s.Tools.readLimits(fields)
 	switch wrong, _ := errors.AsType[*json.UnmarshalTypeError](err); {
-	case e.Disabled:
+	case offBy != "":
 		s.Problem = api.Errorf(api.CodeBadConfig, "server %s is disabled", words.Quote(name)).
-			WithHint(`Remove "disabled" from its entry in mcp.json.`)
+			WithHint("Remove %s from its entry in mcp.json.", words.Quote(offBy))
 		return s
 	case wrong != nil:
 		err = fmt.Errorf("%s cannot take a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "the entry"), wrong.Value)
 	case name == "" || strings.ContainsFunc(name, unicode.IsControl):
 		err = errors.New("its name is empty or has a control character")
 	case err == nil:
-		err = s.fill(e, folder)
+		err = cmp.Or(limitErr, s.fill(e, folder))
 	}
 	if err != nil {
 		s.Problem = api.Errorf(api.CodeBadConfig, "server %s: %v", words.Quote(name), err).WithHint("Correct its entry in mcp.json.")

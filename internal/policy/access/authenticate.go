@@ -21,8 +21,8 @@ import (
 type Authenticator struct {
 	Store              *store.Store
 	OwnerKey, LocalKey string
-	// Sites are the limits of every key.
-	Sites    sites.Limits
+	// Sites gives the limits of every key.
+	Sites    func() sites.Limits
 	limiters sync.Map
 }
 
@@ -58,7 +58,7 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string, from ne
 	if err != nil {
 		return Principal{Name: key.Name}, err
 	}
-	principal := Principal{Name: key.Name, scopes: key.Scopes, folders: key.Files, Sites: a.Sites.Narrowed(key.Sites, key.DenySites), Unattended: key.Unattended}
+	principal := Principal{Name: key.Name, scopes: key.Scopes, folders: key.Files, Sites: a.Sites().Narrowed(key.Sites, key.DenySites), Unattended: key.Unattended}
 	principal.sites, principal.denySites = key.Sites, key.DenySites
 	principal.check = func(ctx context.Context) error {
 		_, err := a.Authenticate(ctx, secret, from)
@@ -72,7 +72,7 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string, from ne
 }
 
 func (a *Authenticator) limited(p Principal) Principal {
-	p.Sites = a.Sites
+	p.Sites = a.Sites()
 	return p
 }
 
@@ -82,13 +82,16 @@ func usable(key api.Key, found bool, from netip.Addr, now time.Time) error {
 		prefix, err := netip.ParsePrefix(text)
 		return err == nil && prefix.Contains(from.WithZone(""))
 	}
-	switch {
+	_, err := sites.Normalize(key.DenySites...)
+	switch unreadable := api.AsError(err); {
 	case !found:
 		return unauthorized("This key is not known here.", "Check that it was copied whole, and that this daemon issued it.")
 	case !key.Revoked.IsZero():
 		return unauthorized("This key was revoked on "+key.Revoked.Format(time.RFC3339)+".", askAgain)
 	case !key.Expires.IsZero() && !now.Before(key.Expires):
 		return unauthorized("This key expired on "+key.Expires.Format(time.RFC3339)+".", askAgain)
+	case unreadable != nil:
+		return unauthorized("One of this key's denied sites would deny nothing. "+unreadable.Message, askAgain)
 	case len(key.AllowIP) > 0 && !slices.ContainsFunc(key.AllowIP, allows):
 		return api.Errorf(api.CodeForbidden, "This key may not be used from %s.", from).
 			WithHint("Ask the owner for a key whose --allow-ip includes this address.")

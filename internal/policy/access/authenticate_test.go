@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/dev/expect"
 )
@@ -18,7 +19,7 @@ func newAuthenticator(t *testing.T) *Authenticator {
 	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "db"))
 	expect.OK(t, err)
 	t.Cleanup(func() { expect.OK(t, db.Close()) })
-	return &Authenticator{Store: db, OwnerKey: "owner's", LocalKey: "local's"}
+	return &Authenticator{Store: db, Sites: func() sites.Limits { return sites.Limits{} }, OwnerKey: "owner's", LocalKey: "local's"}
 }
 
 func issue(t *testing.T, a *Authenticator, request api.KeyRequest) string {

@@ -71,10 +71,10 @@ func describe(request api.KeyRequest, now time.Time) (key api.Key, err error) {
 	if key.AllowIP, err = rangesOf(request.AllowIP); err != nil {
 		return key, err
 	}
-	if key.Sites, err = sitesOf(request.Sites); err != nil {
+	if key.Sites, err = sites.Normalize(request.Sites...); err != nil {
 		return key, err
 	}
-	if key.DenySites, err = sitesOf(request.DenySites); err != nil {
+	if key.DenySites, err = sites.Normalize(request.DenySites...); err != nil {
 		return key, err
 	}
 	for _, folder := range request.Files {
@@ -128,20 +128,16 @@ func rangesOf(given []string) (ranges []string, err error) {
 		if err != nil {
 			return nil, badKey("%s is no address or range.", words.Quote(text)).WithHint("Write it as 192.168.1.20 or 192.168.1.0/24.")
 		}
+		// As in 192.168.1.0/2, where a digit is missing.
+		if prefix != prefix.Masked() && prefix.Bits() < 8 {
+			return nil, badKey("%s would allow all of %s.", words.Quote(text), prefix.Masked()).WithHint("Check the number after the slash, or write that range.")
+		}
 		ranges = append(ranges, prefix.Masked().String())
 	}
 	if len(given) > 0 && len(ranges) == 0 {
 		return nil, blankList("addresses")
 	}
 	return ranges, nil
-}
-
-func sitesOf(given []string) ([]string, error) {
-	rules, err := sites.Normalize(given...)
-	if err == nil && len(given) > 0 && len(rules) == 0 {
-		err = blankList("sites")
-	}
-	return rules, err
 }
 
 // A script's unset variable must not give a key more than was meant.
