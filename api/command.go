@@ -84,6 +84,8 @@ const (
 	ChoosesBrowser
 	// SpansNodes is about a whole fleet, so it is never forwarded to one node.
 	SpansNodes
+	// WhilePaused only tidies up or tells the state, so the person's pause lets it through.
+	WhilePaused
 )
 
 // Is reports whether the command has any of the traits.

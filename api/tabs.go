@@ -31,7 +31,7 @@ var (
 		Summary: "Give up the session's lease on a tab, and leave the tab open.",
 	})
 	SessionEnd = declare[None, SessionEndResult](Command{
-		Name: "session.end", Group: "tabs", Scope: ScopeAct, Traits: SpansNodes,
+		Name: "session.end", Group: "tabs", Scope: ScopeAct, Traits: SpansNodes | Unmetered | WhilePaused,
 		Summary: "Give up the session's leases. Close the tabs it opened, except those that were shown or typed in.",
 	})
 	WindowCreate = declare[WindowCreateParams, Window](Command{
@@ -51,7 +51,7 @@ var (
 		Summary: "Bring a window to the front.",
 	})
 	BrowserList = declare[None, BrowserListResult](Command{
-		Name: "browser.list", Group: "tabs", Scope: ScopeRead, ReadOnly: true, Traits: ChoosesBrowser | SpansNodes,
+		Name: "browser.list", Group: "tabs", Scope: ScopeRead, ReadOnly: true, Traits: ChoosesBrowser | SpansNodes | WhilePaused,
 		Summary: "List the connected browsers.",
 	})
 	BrowserUse = declare[BrowserUseParams, Browser](Command{

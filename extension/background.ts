@@ -6,7 +6,8 @@ import { Link } from "./link/link";
 import { clearPrompts, refreshPrompts } from "./ops/approvals";
 import { exit } from "./ops/exit";
 import { answerPopup } from "./ops/popup";
-import { cancelAll, handle } from "./ops/run";
+import { cancelAll, enforceControls, handle } from "./ops/run";
+import { controls, onControls } from "./policy/controls";
 import { announceHeldTo } from "./tab/guard";
 import { watchPopups } from "./tab/popups";
 import { watchSockets } from "./tab/sockets";
@@ -29,6 +30,8 @@ const link: Link = new Link({
   },
   joined(name) {
     browserName = name;
+    // They may have changed during the handshake.
+    link.send({ controls });
     refreshPrompts(link, name);
     refreshPresence(link);
   },
@@ -43,6 +46,11 @@ watchTabs((message) => link.send(exit(message)));
 watchPopups((message) => link.send(exit(message)));
 watchSockets();
 announceHeldTo((held) => link.send({ held }));
+onControls(() => {
+  link.send({ controls });
+  if (controls.paused) dropPages(link);
+  enforceControls();
+});
 servePages(link);
 serveAddressBar(link);
 

@@ -24,7 +24,7 @@ func (t tabwireSetup) start(ctx context.Context, a *arena.Arena) (arena.Driver, 
 	if err := t.writeConfig(home); err != nil {
 		return nil, err
 	}
-	env := []string{"TABWIRE_HOME=" + home}
+	env := []string{"TABWIRE_HOME=" + home, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1"}
 	args := []string{"up", "--listen", "127.0.0.1:0", "--json"}
 	if t.headed {
 		display, err := a.StartDesktop(ctx)
@@ -72,8 +72,12 @@ func (t tabwireSetup) start(ctx context.Context, a *arena.Arena) (arena.Driver, 
 }
 
 func (t tabwireSetup) writeConfig(home string) error {
-	if err := os.Mkdir(home, 0o700); err != nil || t.firefox {
+	profile := filepath.Join(home, "profiles", "firefox")
+	if err := os.MkdirAll(profile, 0o700); err != nil {
 		return err
+	} else if t.firefox {
+		offline := `user_pref("services.settings.server", "data:,#remote-settings-dummy/v1"); user_pref("browser.safebrowsing.update.enabled", false);`
+		return os.WriteFile(filepath.Join(profile, "prefs.js"), []byte(offline), 0o600)
 	}
 	config := "[browser]\nargs = [\"" + strings.Join(arena.SharedBrowserArgs, `", "`) + "\"]\n"
 	return os.WriteFile(filepath.Join(home, "config.toml"), []byte(config), 0o600)

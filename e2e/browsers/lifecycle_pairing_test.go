@@ -1,10 +1,12 @@
 package browsers
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/e2e/harness"
@@ -68,4 +70,27 @@ func TestEachSessionKeepsItsChoiceOfBrowser(t *testing.T) {
 		expect.Contains(t, tabs, urls[i])
 		expect.Lacks(t, tabs, urls[1-i])
 	}
+}
+
+// The stand-in stores what release 0.1.0 did, under the same extension id.
+func TestThePairingAndThePauseOfAnEarlierReleaseAreTakenOver(t *testing.T) {
+	t.Parallel()
+	m, s := harness.NewMachine(t, ""), harness.NewSite(t)
+	d := m.Start(t, harness.ServeOnLoopback...)
+	stored := args{"pairing": args{"address": d.Address, "token": d.Token}, "name": "Old desk", "profile": "p1", "controls": args{"paused": true, "sharedOnly": true}}
+	expect.OK(t, os.Rename(d.Extension, d.Extension+"-now"))
+	expect.OK(t, os.CopyFS(d.Extension, fstest.MapFS{
+		"manifest.json": {Data: []byte(`{"manifest_version": 3, "name": "Old", "version": "0.0.1", "permissions": ["storage"], "background": {"service_worker": "old.js"}}`)},
+		"old.js":        {Data: []byte(`chrome.storage.local.set(` + harness.JSONText(t, stored) + `).then(() => fetch("` + s.Origin + `/did?what=stored", {mode: "no-cors"}))`)},
+	}))
+	quit, err := m.OpenBrowser("chromium", "--headless")
+	expect.OK(t, err)
+	t.Cleanup(func() { quit() })
+	s.Expect("stored")
+	quit()
+
+	expect.OK(t, errors.Join(os.RemoveAll(d.Extension), os.Rename(d.Extension+"-now", d.Extension)))
+	quit, err = m.OpenBrowser("chromium", "--headless")
+	expect.OK(t, errors.Join(err, m.AwaitConnected()))
+	expect.Contains(t, m.CLI(t, "status"), "Old desk", "paused", "shared tabs only")
 }

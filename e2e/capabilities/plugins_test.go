@@ -103,7 +103,12 @@ func TestAGoProgramIsAPlugin(t *testing.T) {
 	page := s.Page(`<a href=/one>One</a><a href=/two>Two</a>`)
 	expect.Contains(t, d.CLI(t, "links", "list", page, "--limit", "1", "--session", t.Name()), `[{"text":"One","href":"/one"}]`)
 	expect.Contains(t, d.Log(), "reading "+page)
-	reader, _ := d.IssueKey(t, "--scopes", "read")
+	for _, scopes := range []string{"read", "read,act,agents"} {
+		remote, _ := d.IssueKey(t, "--scopes", scopes)
+		expect.Contains(t, harness.SendText(t, remote, "links.list", args{"url": page + "?" + scopes}), `forbidden`, `lacks the scope "native"`)
+		expect.Lacks(t, d.Log(), page+"?"+scopes)
+	}
+	reader, _ := d.IssueKey(t, "--scopes", "read,native")
 	expect.Contains(t, harness.SendText(t, reader, "links.list", args{"url": page}), `forbidden`, `lacks the scope "act"`)
 	expect.Contains(t, harness.SendText(t, reader, "links.list", args{"url": page, "limit": 0}), "bad_request", "limit")
 }

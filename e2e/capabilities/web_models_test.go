@@ -197,3 +197,21 @@ func TestAnAgentCallsAPagesTools(t *testing.T) {
 	expect.Contains(t, string((<-done).Result), `"structured":{"count":1}`)
 	expect.Contains(t, harness.SendText(t, p.owner, "webmcp.call", args{"tool": "cart"})+harness.SendText(t, p.owner, "webmcp.call", args{"tool": "none"}), "tool_failed: No text", "not_found")
 }
+
+func TestASitesPagesShareADailyBudget(t *testing.T) {
+	t.Parallel()
+	d := harness.NewMachine(t, "[safety]\npage_tokens = 2500\n[features]\nmultiAgent = false\n").Start(t, harness.UpHeadless...)
+	m := d.AddModel(t, "openai", harness.InOrder(harness.Turn{Text: "Noted"}))
+	p := webPageOn(d, harness.NewSite(t), "<p>Chat", "model:prompt", "model:tools", "mcp:tools.list", "mcp:tools.call", "agents:register")
+	const ask = `code((await ai.createTextSession()).prompt("lamp ".repeat(800)))`
+	expect.Equal(t, p.get(ask)+" "+p.get(ask)+" "+p.get(ask), "allowed allowed ERR_BUDGET_EXCEEDED")
+	expect.Contains(t, p.get(`all(agent.run({task: "lamp ".repeat(800)}))`), "ERR_BUDGET_EXCEEDED")
+	expect.Equal(t, p.get(`code(agent.agents.register({id: "a"}))`), "ERR_FEATURE_DISABLED")
+
+	d.Stop()
+	d = d.Start(t, "up", "--headless", "--listen", strings.TrimPrefix(d.URL, "http://"))
+	p.load("<p>Again")
+	expect.Equal(t, p.get(ask), "ERR_BUDGET_EXCEEDED")
+	expect.Equal(t, len(m.Heard()), 2)
+	expect.Equal(t, webPageOn(d, p.Site, "<p>Another site", "model:prompt").get(ask), "allowed")
+}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -24,6 +25,10 @@ import (
 
 // DebuggableConfig lets a test play the person, through the browser's own debugging port.
 const DebuggableConfig = "[browser]\nargs = [\"--remote-debugging-port=0\", \"--disable-gpu\"]\n"
+
+const offlinePrefs = `user_pref("services.settings.server", "data:,#remote-settings-dummy/v1");
+user_pref("browser.safebrowsing.update.enabled", false);
+`
 
 var (
 	raceLog    string
@@ -48,7 +53,10 @@ func machineAt(root, config string) (*Machine, error) {
 	m.Env = append(m.Env, "HOME="+root, "TABWIRE_HOME="+m.Home, "GORACE=atexit_sleep_ms=0 log_path="+raceLog)
 	// No test may find the models or the key store of whoever runs it.
 	m.Env = append(m.Env, "OLLAMA_HOST="+noOllama(), "TABWIRE_KEY_STORE=file")
-	if err := os.MkdirAll(m.Home, 0o700); err != nil {
+	// Without this, a release build of Firefox ignores where offlinePrefs point its Remote Settings.
+	m.Env = append(m.Env, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
+	profile := filepath.Join(m.Home, "profiles", "firefox")
+	if err := errors.Join(os.MkdirAll(profile, 0o700), os.WriteFile(filepath.Join(profile, "prefs.js"), []byte(offlinePrefs), 0o600)); err != nil {
 		return nil, err
 	}
 	return m, os.WriteFile(filepath.Join(m.Home, "config.toml"), []byte(config), 0o600)

@@ -128,7 +128,7 @@ func (m *Machine) OpenBrowser(name string, flags ...string) (quit func(), err er
 		}
 	}
 	cmd.Args = append(append(cmd.Args, flags...), "about:blank")
-	cmd.Env, cmd.SysProcAttr = append(slices.Clone(m.Env), "MOZ_REMOTE_SETTINGS_DEVTOOLS=1"), &syscall.SysProcAttr{Setpgid: true}
+	cmd.Env, cmd.SysProcAttr = slices.Clone(m.Env), &syscall.SysProcAttr{Setpgid: true}
 	if err == nil {
 		err = cmd.Start()
 	}
@@ -155,8 +155,8 @@ func (m *Machine) prepareFirefox(profile string) error {
 	managedPrefs, err := os.ReadFile("../internal/browser/launch/firefox-prefs.js")
 	_, quietPrefs, _ := strings.Cut(string(managedPrefs), "// Nothing may cover")
 	prefs := `user_pref("xpinstall.signatures.required", false); user_pref("extensions.autoDisableScopes", 0);
-		user_pref("extensions.webextensions.uuids", '{"` + id + `":"` + firefoxUUID + `"}'); user_pref("privacy.userContext.enabled", true); //` + quietPrefs
-	allowed := `{"` + id + `":{"permissions":["userScripts","bookmarks","cookies","downloads","history"],"origins":["<all_urls>"],"data_collection":[]}}`
+		user_pref("extensions.webextensions.uuids", '{"` + id + `":"` + firefoxUUID + `"}'); user_pref("privacy.userContext.enabled", true); //` + quietPrefs + offlinePrefs
+	allowed := `{"` + id + `":{"permissions":["internal:privateBrowsingAllowed","userScripts","bookmarks","cookies","downloads","history"],"origins":["<all_urls>"],"data_collection":[]}}`
 	extension, readErr := os.ReadFile(filepath.Join(m.Home, "extension-firefox.xpi"))
 	return errors.Join(err, readErr, os.MkdirAll(filepath.Join(profile, "extensions"), 0o700),
 		os.WriteFile(filepath.Join(profile, "extensions", id+".xpi"), extension, 0o600),

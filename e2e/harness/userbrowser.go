@@ -126,6 +126,23 @@ func (d *userBrowser) Open(url string) *UserTab {
 	return tab
 }
 
+// OpenPrivate shows a URL in a private window, once the person has allowed the extension there as far as the browser lets them.
+func (d *userBrowser) OpenPrivate(url string) {
+	d.t.Helper()
+	if IsFirefox {
+		var tree struct{ Contexts []struct{ Context string } }
+		d.tools.Send("", "browsingContext.getTree", Args{"moz:scope": "chrome"}, &tree)
+		chrome := &UserTab{T: d.t, tools: d.tools, id: tree.Contexts[0].Context}
+		chrome.Run(fmt.Sprintf(`void openTrustedLinkIn(%q, "window", {private: true})`, url))
+		return
+	}
+	id := d.Open("popup.html").Run("chrome.runtime.id")
+	d.Open("chrome://extensions").Run(fmt.Sprintf(`chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true})
+		.then(() => chrome.developerPrivate.updateExtensionConfiguration({extensionId: %q, incognitoAccess: true}))`, id))
+	d.WhileAway(func() {})
+	d.Open("popup.html").Run(fmt.Sprintf(`chrome.windows.create({url: %q, incognito: true})`, url))
+}
+
 // Window waits for one that the extension has opened with that page.
 func (d *userBrowser) Window(page string) *UserTab {
 	d.t.Helper()

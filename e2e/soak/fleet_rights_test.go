@@ -31,7 +31,7 @@ func TestAnotherNodesBrowserIsUsedWithinBothKeysRights(t *testing.T) {
 	expect.Contains(t, cloud.CLI(t, "fleet", "nodes"), "this node", "laptop (", "no key")
 	expect.Equal(t, browsersOf(t, cloud.Owner("")), "")
 	expect.Contains(t, harness.SendText(t, owner, "tab.list", args{}), "forbidden", "[fleet.keys]")
-	cloud.takeKey(t, laptop, "--scopes", "read,act,evaluate", "--deny-sites", "bank.localhost")
+	cloud.takeKey(t, laptop, "--scopes", "read,act,evaluate", "--deny-sites", "bank.localhost", "--sites", "*", "--unattended")
 	expect.Equal(t, browsersOf(t, cloud.Owner("")), browser)
 
 	t.Log("by MCP, with what is larger than a message of NATS's")
@@ -65,7 +65,12 @@ func TestAnotherNodesBrowserIsUsedWithinBothKeysRights(t *testing.T) {
 	expect.Contains(t, harness.SendText(t, narrow, "navigate", args{"url": s.Origin}), "forbidden")
 	expect.Contains(t, harness.SendText(t, owner, "navigate", args{"url": s.Page("<p>Unseen") + "?unseen"}), "Unseen")
 
-	t.Log("the person at the browser is asked")
+	t.Log("the person at the browser is asked, unless both keys are unattended")
+	unattended, _ := cloud.IssueKey(t, "--sites", "*", "--unattended")
+	unattended.Session, unattended.Browser = "cron", browser
+	harness.Do(t, unattended, api.Navigate, api.NavigateParams{URL: harness.OnHost("shop", s.Page(`<button onclick="did('unasked')">Send</button>`))})
+	harness.Do(t, unattended, api.Click, api.ClickParams{Target: api.Target{Selector: "button"}})
+	s.Expect("unasked")
 	outcome := make(chan string)
 	go func() { outcome <- harness.SendText(t, narrow, "click", args{"selector": "button"}) }()
 	asked := laptop.AwaitApproval(t, func(a api.Approval) bool { return a.Kind == "submit" })
@@ -79,7 +84,7 @@ func TestAnotherNodesBrowserIsUsedWithinBothKeysRights(t *testing.T) {
 	expect.Contains(t, laptop.CLI(t, "audit", "--key", "cloud", "--outcome", "denied"), "click", "shop.localhost")
 	expect.Contains(t, cloud.CLI(t, "audit", "--key", name, "--outcome", "denied"), "click", "on "+browser)
 	_, metrics := laptop.Get(t, "/metrics", laptop.Key)
-	expect.Contains(t, metrics, `tabwire_calls_total{command="click",outcome="denied"} 1`, `tabwire_call_duration_seconds_bucket{command="click",le="+Inf"} 1`,
+	expect.Contains(t, metrics, `tabwire_calls_total{command="click",outcome="denied"} 1`, `tabwire_call_duration_seconds_bucket{command="click",le="+Inf"} 2`,
 		`tabwire_refusals_total{code="denied"} 1`, "tabwire_browser_links 1", "tabwire_nats_connected 1", "# TYPE tabwire_calls_total counter")
 
 	t.Log("a plugin runs where it was called, and its steps go to the browser")

@@ -416,6 +416,11 @@ export interface ConsoleReadResult {
   omitted?: number;
 }
 
+export interface Controls {
+  paused: boolean;
+  sharedOnly: boolean;
+}
+
 export interface Cookie {
   name: string;
   value: string;
@@ -660,6 +665,7 @@ export interface Hello {
   product: string;
   managed: boolean;
   tabs: number[];
+  controls: Controls;
   name?: string;
   byCode?: boolean;
 }
@@ -750,6 +756,7 @@ export interface Message {
   secrets?: string[];
   meanwhile?: Effects;
   question?: Question;
+  controls?: Controls;
   held?: number;
   closedTab?: number;
   popup?: Popup;
@@ -1507,6 +1514,7 @@ export interface Welcome {
   name?: string;
   refusal?: string;
   token?: string;
+  controls: Controls;
 }
 
 export interface Window {

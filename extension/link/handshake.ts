@@ -2,6 +2,7 @@
 
 import { platform } from "#platform";
 import { type Challenge, type Hello, PROTOCOL, type Welcome } from "../base/wire.gen";
+import { controls, controlsLoaded, setControls } from "../policy/controls";
 import type { Channel } from "./channel";
 import type { Pairing, Settings } from "./settings";
 
@@ -24,7 +25,12 @@ export async function handshake(channel: Channel, pairing: Pairing, settings: Se
   // With the port in the proof, a program that holds this port cannot relay it to a daemon on another.
   const port = pairing.address.replace(/.*:/, "");
   const prove = (side: string): Promise<string> => sign(pairing.token, [side, port, challenge.nonce, nonce].join(" "));
-  const [proof, expected, open] = await Promise.all([prove("extension"), prove("daemon"), chrome.tabs.query({})]);
+  const [proof, expected, open] = await Promise.all([
+    prove("extension"),
+    prove("daemon"),
+    chrome.tabs.query({}),
+    controlsLoaded,
+  ]);
   const { profile, run, managed, name } = settings;
   const tabs = open.flatMap(({ id }) => id ?? []);
   const product = platform.product();
@@ -39,11 +45,14 @@ export async function handshake(channel: Channel, pairing: Pairing, settings: Se
     name,
     product,
     tabs,
+    controls: { ...controls },
   };
   const answer = next<Welcome>(new Error(STRANGER));
   channel.send(JSON.stringify(hello));
   const welcome = await answer;
   if (welcome.refusal || welcome.proof !== expected) throw new Error(welcome.refusal ?? STRANGER);
+  for (const name of ["paused", "sharedOnly"] as const)
+    if (welcome.controls[name] && !hello.controls[name]) void setControls({ [name]: true });
   return welcome;
 }
 

@@ -1,5 +1,7 @@
 // What the extension knows across restarts, and what it tells the popup.
 
+import { load, save } from "../base/storage";
+
 export interface Pairing {
   address: string;
   token: string;
@@ -22,10 +24,11 @@ export async function loadSettings(): Promise<Settings> {
     (response) => response.json() as Promise<Pairing & { profile: string }>,
     () => undefined,
   );
-  const { pairing, name } = await chrome.storage.local.get<Partial<Settings>>(["pairing", "name"]);
-  const [profile, run] = await Promise.all([
-    idIn(chrome.storage.local, "profile"),
-    idIn(chrome.storage.session, "run"),
+  const [pairing, name, profile, run] = await Promise.all([
+    load<Pairing>("pairing"),
+    load<string>("name"),
+    profileId(),
+    runId(),
   ]);
   return {
     profile: written?.profile ?? profile,
@@ -47,11 +50,11 @@ export async function reloadIfUpgraded(): Promise<void> {
 }
 
 export async function savePairing(pairing: Pairing): Promise<void> {
-  await chrome.storage.local.set({ pairing });
+  await save("pairing", pairing);
 }
 
 export async function saveName(name: string): Promise<void> {
-  await chrome.storage.local.set({ name });
+  await save("name", name);
 }
 
 /** True once in each run of the browser. */
@@ -61,12 +64,18 @@ export async function isFirstStart(): Promise<boolean> {
   return !hasStarted;
 }
 
-async function idIn(area: chrome.storage.StorageArea, name: string): Promise<string> {
-  const known = (await area.get<Record<string, string>>(name))[name];
-  if (known) return known;
-  const id = crypto.randomUUID();
-  await area.set({ [name]: id });
+async function profileId(): Promise<string> {
+  const known = await load<string>("profile");
+  const id = known ?? crypto.randomUUID();
+  if (!known) await save("profile", id);
   return id;
+}
+
+async function runId(): Promise<string> {
+  const { run: known } = await chrome.storage.session.get<{ run?: string }>("run");
+  const run = known ?? crypto.randomUUID();
+  if (!known) await chrome.storage.session.set({ run });
+  return run;
 }
 
 /** A pairing from what a person typed: a code, which holds its port, or an address and a token. */

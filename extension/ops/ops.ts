@@ -27,6 +27,7 @@ import { dropHeld, release, tabById } from "../tab/tabs";
 import * as windows from "../tab/windows";
 import * as traffic from "../traffic/ops";
 import { askPage } from "../webagent/documents";
+import { getCookies, setCookie } from "./cookies";
 import * as profile from "./profile";
 
 type Handlers<Names extends keyof Ops, Subject> = {
@@ -37,9 +38,9 @@ type Handlers<Names extends keyof Ops, Subject> = {
 type OnBrowser = Pick<Operation, "rights" | "deadline" | "request"> & { tabId: number; op: Operation };
 
 function withRights<P, R>(
-  handler: (params: P, rights: Rights) => Promise<R>,
+  handler: (params: P, rights: Rights, tabId: number) => Promise<R>,
 ): (op: OnBrowser, params: P) => Promise<R> {
-  return ({ rights }, params) => handler(params, rights);
+  return ({ rights, tabId }, params) => handler(params, rights, tabId);
 }
 
 function acting<P>(
@@ -97,8 +98,8 @@ export const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, OnBr
   createWindow: withRights(windows.createWindow),
   closeWindow: withRights(windows.closeWindow),
   focusWindow: withRights(windows.focusWindow),
-  getCookies: withRights(profile.getCookies),
-  setCookie: withRights(profile.setCookie),
+  getCookies: withRights(getCookies),
+  setCookie: withRights(setCookie),
   searchHistory: withRights(profile.searchHistory),
   listVisits: withRights(profile.listVisits),
   searchBookmarks: withRights(profile.searchBookmarks),

@@ -8,7 +8,6 @@ import { refuse, requests } from "../policy/permissions";
 import { knownTab } from "../tab/tabs";
 import { allWatches } from "../traffic/watches";
 import type { PopupRequest, PopupState, PopupTab } from "../ui/messages";
-import { dropPages } from "../webagent/documents";
 import { reopenPrompts, waitingApprovals } from "./approvals";
 import { enforceControls } from "./run";
 
@@ -47,9 +46,7 @@ async function carryOut(link: Link, request: PopupRequest): Promise<string | und
       break;
     case "set": {
       const { paused = controls.paused, sharedOnly = controls.sharedOnly } = request;
-      setControls({ paused, sharedOnly });
-      if (paused) dropPages(link);
-      enforceControls();
+      await setControls({ paused, sharedOnly });
       break;
     }
     case "share":

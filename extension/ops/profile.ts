@@ -1,4 +1,4 @@
-// Cookies, history and bookmarks.
+// History and bookmarks.
 
 import { messageOf, refusal } from "../base/failure";
 import { quote } from "../base/text";
@@ -7,10 +7,6 @@ import type {
   BookmarkCreateParams,
   BookmarkGetParams,
   BookmarksResult,
-  Cookie,
-  CookieGetParams,
-  CookieSetParams,
-  CookiesResult,
   HistorySearchResult,
   HistoryVisitsParams,
   HistoryVisitsResult,
@@ -21,48 +17,6 @@ import type { Rights } from "../policy/rights";
 
 /** How far back the history is searched for a key that may not see all of it. */
 const MAX_SEARCHED = 20_000;
-
-function describeCookie({
-  name,
-  value,
-  domain,
-  path,
-  secure,
-  httpOnly,
-  sameSite,
-  expirationDate,
-}: chrome.cookies.Cookie): Cookie {
-  const policy = sameSite === "no_restriction" ? "none" : sameSite === "unspecified" ? undefined : sameSite;
-  return { name, value, domain, path, secure, httpOnly, sameSite: policy, expirationDate };
-}
-
-export async function getCookies({ url = "", name }: CookieGetParams, rights: Rights): Promise<CookiesResult> {
-  rights.checkSite(url);
-  const which = name ? `the cookie ${quote(name)}` : "the site's cookies";
-  await rights.need(url, { kind: "cookies", action: `Read ${which}. Whoever has them may be able to log in as you.` });
-  return { cookies: (await chrome.cookies.getAll({ url, name })).map(describeCookie) };
-}
-
-export async function setCookie(
-  { url = "", cookie: { sameSite, url: _, ...cookie } }: CookieSetParams,
-  rights: Rights,
-): Promise<CookiesResult> {
-  rights.checkSite(url);
-  // A cookie for a domain goes to more than the URL's host.
-  const widest = new URL(url);
-  widest.hostname = cookie.domain?.replace(/^\./, "") || widest.hostname;
-  rights.checkSite(widest.href, "The cookie's domain");
-  await rights.need(widest.href, { kind: "cookies", action: `Set the cookie ${quote(cookie.name)}.` });
-  const details = { path: "/", ...cookie, url, sameSite: sameSite === "none" ? ("no_restriction" as const) : sameSite };
-  const set = await chrome.cookies.set(details).catch((error) => {
-    throw refusal(
-      "bad_request",
-      messageOf(error),
-      "Its domain must fit the URL, and secure or sameSite none needs https.",
-    );
-  });
-  return { cookies: set ? [describeCookie(set)] : [] };
-}
 
 function time(ms = 0): string {
   return new Date(ms).toISOString();

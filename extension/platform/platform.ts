@@ -27,6 +27,8 @@ export interface Platform {
   readonly capturesLastFrame: boolean;
   /** Whether the address bar takes XML, and shows the first suggestion in a row of its own. */
   readonly hasRichAddressBar: boolean;
+  /** What cookies.getAll must be given to look in every partition. */
+  readonly everyCookiePartition: object;
   /** Names the error of a navigation. One that was stopped, and did not fail, has ABORTED in its name. */
   navigationError(error: string): string;
   /** Connects to a browser that Tabwire started, through the daemon. Returns the receiver of its messages. */

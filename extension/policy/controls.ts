@@ -1,12 +1,9 @@
 // What the person has decided in the popup: whether agents may work at all, and in which tabs.
 
 import { type Refusal, refusal } from "../base/failure";
+import { load, save } from "../base/storage";
+import type { Controls } from "../base/wire.gen";
 import { memory, remember } from "./memory";
-
-interface Controls {
-  paused: boolean;
-  sharedOnly: boolean;
-}
 
 /** These outlast the browser's run: a restart must not let agents back in. */
 export const controls: Controls = { paused: false, sharedOnly: false };
@@ -16,16 +13,25 @@ let isRecording = false;
 let loosenedAt = 0;
 const sharedAt = new Map<number, number>();
 
-export const controlsLoaded = chrome.storage.local
-  .get<{ controls?: Controls }>("controls")
-  .then((stored) => setControls(stored.controls ?? {}));
+let announce = (): void => {};
 
-export function setControls(change: Partial<Controls>): void {
+export const controlsLoaded = load<Controls>("controls").then((stored) => {
+  Object.assign(controls, stored);
+  showBadge();
+});
+
+export function onControls(listener: () => void): void {
+  announce = listener;
+}
+
+/** They hold at once. The promise is for their being stored. */
+export function setControls(change: Partial<Controls>): Promise<void> {
   if ((controls.paused && change.paused === false) || (controls.sharedOnly && change.sharedOnly === false))
     loosenedAt = Date.now();
   Object.assign(controls, change);
-  void chrome.storage.local.set({ controls });
+  announce();
   showBadge();
+  return save("controls", controls);
 }
 
 /** The badge counts the requests that wait for the person. */
@@ -46,7 +52,7 @@ function showBadge(): void {
 export function pausedRefusal(): Refusal {
   return refusal(
     "denied",
-    "The person has paused all agents in this browser.",
+    "The person has paused all agents.",
     "Stop, and ask them. They can resume in the Tabwire popup.",
   );
 }

@@ -2,7 +2,9 @@ import { messageOf, refusal } from "../base/failure";
 import { clip, quote } from "../base/text";
 import { Signal } from "../base/time";
 import type { Download, DownloadParams, DownloadsResult, SearchParams } from "../base/wire.gen";
+import { need } from "../policy/permissions";
 import { offLimits, type Rights } from "../policy/rights";
+import { containerOf } from "./container";
 
 const ACTION_WAIT_MS = 1000;
 
@@ -77,7 +79,7 @@ export async function searchDownloads({ query, limit }: SearchParams, rights: Ri
   return { downloads: visible.slice(0, limit).map(describe) };
 }
 
-export async function startDownload(params: DownloadParams, rights: Rights): Promise<Download> {
+export async function startDownload(params: DownloadParams, rights: Rights, tabId: number): Promise<Download> {
   const { url, filename } = params;
   rights.checkSite(url);
   await rights.need(url, {
@@ -85,15 +87,17 @@ export async function startDownload(params: DownloadParams, rights: Rights): Pro
     action: `Download a file${filename ? ` as ${quote(filename)}` : ""}.`,
     details: [url],
   });
-  const made = await download(params);
+  const made = await download(params, await containerOf(tabId));
   const [item] = await chrome.downloads.search({ id: made.id });
   if (rights.reaches(item?.finalUrl)) return made;
   await withdraw(made.id);
   throw offLimits("The site that it redirects to");
 }
 
-async function download({ url, filename, timeout = 0 }: DownloadParams): Promise<Download> {
-  const id = await chrome.downloads.download({ url, filename, saveAs: false }).catch((error) => {
+async function download({ url, filename, timeout = 0 }: DownloadParams, cookieStoreId?: string): Promise<Download> {
+  if (cookieStoreId) await need("cookies");
+  const container = cookieStoreId ? { cookieStoreId } : {};
+  const id = await chrome.downloads.download({ url, filename, saveAs: false, ...container }).catch((error) => {
     throw refusal(
       "bad_request",
       `The browser refused the download: ${messageOf(error)}`,

@@ -139,7 +139,7 @@ export class Tab implements TabEvents {
   detached(byPerson: boolean): void {
     this.lease.lose("the browser detached the debugger");
     if (!byPerson) return;
-    setControls({ paused: true });
+    void setControls({ paused: true });
     this.interrupt(pausedRefusal());
     void this.lease.dispose(pausedRefusal(), { byPerson: true });
   }

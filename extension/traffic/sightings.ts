@@ -40,11 +40,11 @@ function watchOf({ type, url, initiator, documentUrl, originUrl, tabId, frameId 
 
 function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   const { requestId: id, method, tabId, type } = details;
-  const [watch, account, url] = [watchOf(details), accountOf(details as Details), addressOf(details.url)];
+  const [watch, account, url] = [watchOf(details), accountOf(details), addressOf(details.url)];
   if ([...agentRequests].some((own) => own.tabId === tabId && own.method === method && own.url === url))
     agentIds.add(id);
   if (watch && url && type !== "main_frame") noteStart(id, tabId, url);
-  if (!watch || !account || !url || agentIds.has(id) || pending.size >= MAX_PENDING) return;
+  if (!watch || !url || agentIds.has(id) || pending.size >= MAX_PENDING) return;
   const place = { site: watch.site, account };
   const requestBody = postedText(details.requestBody);
   pending.set(id, {

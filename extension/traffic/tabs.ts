@@ -44,7 +44,7 @@ async function survey(tellAll = false): Promise<void> {
   accounts = accounts.filter(({ site }) => watchAt(site));
   for (const tab of all) {
     const [watch, name, { id = 0 }] = [watchAt(tab.url), accountOf(tab), tab];
-    const account = watch && name && mayRecord(id, watch) ? accountAt({ site: watch.site, account: name }) : undefined;
+    const account = watch && mayRecord(id, watch) ? accountAt({ site: watch.site, account: name }) : undefined;
     if (account) found.set(account, [...(found.get(account) ?? []), id]);
   }
   for (const account of accounts) {
@@ -95,7 +95,7 @@ export function tabFor(watch: Watch, name: string, mayOpen: boolean): Promise<Si
 async function open(url: string, account: string): Promise<number> {
   const container = account === DEFAULT_ACCOUNT ? {} : { cookieStoreId: `firefox-${account}` };
   if (account !== DEFAULT_ACCOUNT) await need("cookies");
-  const home = (await chrome.windows.getAll({ windowTypes: ["normal"] })).find(({ incognito }) => !incognito);
+  const [home] = await chrome.windows.getAll({ windowTypes: ["normal"] });
   try {
     const tab = home
       ? await chrome.tabs.create({ url, active: false, windowId: home.id, ...container })

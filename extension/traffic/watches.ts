@@ -1,5 +1,6 @@
 // The sites that the person has chosen to watch. They are stored, so that watching goes on while the daemon is away.
 
+import { load, save } from "../base/storage";
 import { within } from "../base/time";
 import type { Watch } from "../base/wire.gen";
 import { controls, controlsLoaded, mayUse, showRecording } from "../policy/controls";
@@ -16,11 +17,9 @@ const SCRIPTS = [
 let watches: Watch[] = [];
 const listeners: (() => void)[] = [];
 
-export const watchesLoaded = Promise.all([
-  chrome.storage.local.get<{ watches?: Watch[] }>("watches"),
-  remembered,
-  controlsLoaded,
-]).then(([stored]) => apply(stored.watches ?? []));
+export const watchesLoaded = Promise.all([load<Watch[]>("watches"), remembered, controlsLoaded]).then(([stored]) =>
+  apply(stored ?? []),
+);
 
 let changing: Promise<unknown> = watchesLoaded;
 
@@ -43,10 +42,8 @@ export function watchAt(url: string | undefined): Watch | undefined {
   return watches.find(({ site }) => site === origin);
 }
 
-/** Private windows are never watched. */
-export function accountOf(place: { incognito?: boolean; cookieStoreId?: string }): string | undefined {
-  if (place.incognito) return undefined;
-  return place.cookieStoreId?.replace(/^firefox-/, "") ?? DEFAULT_ACCOUNT;
+export function accountOf(place: object): string {
+  return (place as { cookieStoreId?: string }).cookieStoreId?.replace(/^firefox-/, "") ?? DEFAULT_ACCOUNT;
 }
 
 export function mayRecord(tabId: number, { site }: Watch): boolean {
@@ -58,7 +55,7 @@ export function onWatches(listener: () => void): void {
 }
 
 export function setWatches(next: Watch[]): Promise<unknown> {
-  const done = changing.then(() => chrome.storage.local.set({ watches: next })).then(() => apply(next));
+  const done = changing.then(() => save("watches", next)).then(() => apply(next));
   changing = done.catch(() => undefined);
   return done;
 }

@@ -39,7 +39,7 @@ async function inspect({ tabId, frameId, origin }: Caller, request: unknown): Pr
 function serve(link: Link, port: chrome.runtime.Port): void {
   const { tab, origin = "", frameId = 0 } = port.sender ?? {};
   const caller = { doc: crypto.randomUUID(), origin, tabId: tab?.id ?? 0, frameId };
-  const isOfTheWeb = /^https?:/.test(origin) && tab !== undefined && !tab.incognito;
+  const isOfTheWeb = /^https?:/.test(origin) && tab !== undefined;
   documents.set(caller.doc, { caller, port });
   hasCallers = true;
   const ready = Promise.all([controlsLoaded, link.whenConnected(LINK_MS)]);
@@ -47,8 +47,7 @@ function serve(link: Link, port: chrome.runtime.Port): void {
     const refuse = (code: string, message: string): void => tell(port, { id, error: { code, message } });
     await ready;
     if (!Number.isSafeInteger(id) || id < 0 || !documents.has(caller.doc)) return;
-    if (!isOfTheWeb)
-      refuse("ERR_PERMISSION_DENIED", "Permission denied: this page has no origin, or is in a private window.");
+    if (!isOfTheWeb) refuse("ERR_PERMISSION_DENIED", "Permission denied: this page has no origin.");
     else if (!link.isConnected) refuse("ERR_NOT_INSTALLED", "Tabwire is not running.");
     else if (controls.paused && method !== "cancel")
       refuse("ERR_PERMISSION_DENIED", "Permission denied: the person has paused Tabwire.");

@@ -52,6 +52,7 @@ func (s *Service) start(ctx context.Context, call *gate.Call, p api.AgentRunPara
 	}
 	s.running.Go(func() {
 		defer context.AfterFunc(s.ctx, func() { cancel(stoppedBecause("The daemon has stopped.")) })()
+		defer context.AfterFunc(call.Unpaused, func() { cancel(stoppedBecause("The person has paused all agents.")) })()
 		r.end(r.work(runCtx))
 	})
 	if p.Detach && r.parent == nil {
@@ -97,7 +98,7 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 	} else if r.config.Provider == "" && r.parent != nil {
 		r.config.Provider, r.config.Model = r.parent.model.Provider, cmp.Or(r.config.Model, r.parent.model.Name)
 	}
-	r.model, err = s.Providers.Choose(ctx, r.config.Provider, cmp.Or(r.task.Model, r.config.Model))
+	r.model, err = s.Providers.Choose(ctx, call.Principal, r.config.Provider, cmp.Or(r.task.Model, r.config.Model))
 	r.summary.Provider, r.summary.Model, r.summary.Tools = r.model.Provider, r.model.Name, r.task.Tools
 	return r, err
 }
@@ -120,9 +121,10 @@ func (r *run) runAsAgent(id string) (err error) {
 		own.Scopes = append(slices.Clone(r.config.Scopes), api.ScopeAgents)
 	}
 	r.principal = r.principal.Within(r.agent.Bounds).Within(own)
-	// Each key has folders of its own, and the invoker's are not for another's prompt.
+	// The invoker's folders, and its approval in advance, are not for another's prompt.
 	if by := r.agent.RegisteredBy; by != r.principal.Name && by != access.OwnerName {
 		r.principal = r.principal.Without(api.ScopeFiles)
+		r.principal.Unattended = r.principal.Unattended && r.agent.Bounds.Unattended
 	}
 	return r.agent.checkUsage()
 }

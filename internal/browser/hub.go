@@ -73,7 +73,13 @@ type Hub struct {
 	links  map[string]*Link
 	lostAt map[string]time.Time
 	// joined closes, and is replaced, whenever a browser connects.
-	joined chan struct{}
+	joined      chan struct{}
+	hasLaunched bool
+	// controls are by profile, also for those that are closed.
+	controls map[string]wire.Controls
+	// unpaused ends, and is replaced, whenever the person pauses.
+	unpaused context.Context
+	pause    context.CancelCauseFunc
 }
 
 // NewHub loads the pairings and sessions of earlier runs.
@@ -82,11 +88,16 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger, options Opti
 	if err != nil {
 		return nil, err
 	}
+	controls, err := loadControls(ctx, db)
+	if err != nil {
+		return nil, err
+	}
 	sessions, err := loadSessions(ctx, db, log)
 	hub := &Hub{
-		Sessions: sessions, Options: options, Events: new(events.Bus), store: db, log: log, paired: paired,
+		Sessions: sessions, Options: options, Events: new(events.Bus), store: db, log: log, paired: paired, controls: controls,
 		claims: map[string]SessionID{}, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{}),
 	}
+	hub.unpaused, hub.pause = context.WithCancelCause(context.Background())
 	for _, browser := range paired {
 		hub.lostAt[browser.Profile] = time.Now()
 	}
@@ -97,7 +108,7 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger, options Opti
 func (h *Hub) Serve(ctx context.Context, handshake *Handshake, handlers Handlers) error {
 	name, err := h.pair(ctx, handshake.hello)
 	if err == nil {
-		handshake.welcome.Name = name
+		handshake.welcome.Name, handshake.welcome.Controls = name, h.restoreControls(handshake.hello)
 		err = writeJSON(ctx, handshake.conn, handshake.welcome)
 	}
 	if err != nil {
@@ -108,11 +119,12 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake, handlers Handlers
 	defer end()
 	link := newLink(ctx, handshake.conn, handshake.hello, name)
 	h.resync(link)
+	h.setControls(ctx, link, handshake.welcome.Controls)
 	h.mu.Lock()
 	if old := h.links[link.Profile]; old != nil {
 		go old.conn.Close()
 	}
-	h.links[link.Profile] = link
+	h.links[link.Profile], h.hasLaunched = link, h.hasLaunched || link.Managed
 	close(h.joined)
 	h.joined = make(chan struct{})
 	h.mu.Unlock()
@@ -203,6 +215,9 @@ func (h *Hub) Link(ctx context.Context, session SessionID, name string) (*Link, 
 		wanted, err := h.choose(profile, name)
 		link, joined, patience := h.linkOf(wanted), h.joined, reconnectGrace-time.Since(h.lostAt[wanted.Profile])
 		h.mu.Unlock()
+		if link != nil && name == "" && profile != "" && link.Profile != profile {
+			h.moveTo(session, link)
+		}
 		if link != nil || err != nil {
 			return link, err
 		}
@@ -271,7 +286,8 @@ func (h *Hub) choose(profile, name string) (store.Browser, error) {
 		return store.Browser{}, api.Errorf(api.CodeNoBrowser, "No browser is named %s.", words.Quote(name)).WithHint("The names are: %s.", strings.Join(names, ", "))
 	case h.links[profile] != nil:
 		return store.Browser{Profile: profile}, nil
-	case newestOwn.Profile != "" && !h.PreferManaged:
+	// A session whose managed browser has crashed gets it back, and does not come upon the person's own.
+	case newestOwn.Profile != "" && !h.PreferManaged && (profile == "" || !h.hasLaunched):
 		return newestOwn, nil
 	}
 	return store.Browser{Managed: true}, nil

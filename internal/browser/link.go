@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -29,7 +30,8 @@ type Link struct {
 	wire.Hello
 	conn Conn
 	// alive ends when the link is lost.
-	alive context.Context
+	alive    context.Context
+	isPaused atomic.Bool
 
 	mu      sync.Mutex
 	lastID  int64
@@ -157,6 +159,10 @@ func (l *Link) next(ctx context.Context, call *pendingCall, patience time.Durati
 		return wire.Message{}, api.Errorf(api.CodeBrowserLost, "The link to the browser dropped during the call.").
 			WithHint("It reconnects by itself. Read the page before you repeat an action.")
 	case <-ctx.Done():
+		// The extension has ended the operation itself, and will say how far it had come.
+		if l.isPaused.Load() {
+			return l.next(context.WithoutCancel(ctx), call, time.Second)
+		}
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return wire.Message{}, gaveUp()
 		}

@@ -22,6 +22,8 @@ func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message, handlers
 		handlers.Page(ctx, link, *event.Page)
 	case event.Call != nil:
 		go link.answer(ctx, *event.Call, handlers)
+	case event.Controls != nil:
+		h.setControls(ctx, link, *event.Controls)
 	case event.Held != 0:
 		go handlers.Held(ctx, link, event.Held)
 	case event.Moved != nil:

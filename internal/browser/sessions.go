@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -33,10 +34,27 @@ type TabKey struct {
 
 type session struct {
 	store.Session
-	// read is the active tab that it last read while it had no tab of its own.
-	read   int
-	used   time.Time
-	popups map[int]popupTab
+	used time.Time
+	// hasListed says that it has seen the ids of the tabs in this run of the browser.
+	hasListed bool
+	popups    map[int]popupTab
+}
+
+// LostTab stands for a tab of an earlier run of the browser. Falling back to the active tab would hand the person's page to the agent.
+const LostTab = -1
+
+// in is the session as it stands in the link's browser.
+func (one session) in(link *Link) session {
+	if one.Run == link.Run {
+		return one
+	}
+	next := store.Session{Key: one.Key, Name: one.Name, Profile: link.Profile, Run: link.Run}
+	if one.Profile == link.Profile && one.Current != 0 {
+		next.Current = LostTab
+	} else if one.Profile == link.Profile && one.Read != 0 {
+		next.Read = LostTab
+	}
+	return session{Session: next}
 }
 
 type popupTab struct {
@@ -85,16 +103,14 @@ func (s *Sessions) edit(id SessionID, link *Link, change func(*session)) {
 	found := s.all[id]
 	if found == nil {
 		s.makeRoom()
-		found = &session{}
+		found = &session{Session: store.Session{Key: id.Key, Name: id.Name}}
 		s.all[id] = found
 	}
 	before := found.Session
-	if found.Run != link.Run {
-		*found = session{Session: store.Session{Key: id.Key, Name: id.Name, Profile: link.Profile, Run: link.Run}}
-	}
+	*found = found.in(link)
 	found.used = time.Now()
 	change(found)
-	if found.Run != before.Run || found.Current != before.Current || len(found.Opened) != len(before.Opened) {
+	if found.Run != before.Run || found.Current != before.Current || found.Read != before.Read || len(found.Opened) != len(before.Opened) {
 		if err := s.store.SaveSession(found.Session); err != nil {
 			s.log.Error("session not saved", "session", id.Name, "error", err)
 		}
@@ -123,19 +139,44 @@ func (s *Sessions) profileOf(id SessionID) string {
 	return ""
 }
 
+// moveTo is for a session that has not chosen the browser. To it, that is a restart.
+func (s *Sessions) moveTo(id SessionID, link *Link) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if found := s.all[id]; found != nil {
+		found.Profile = link.Profile
+	}
+}
+
 // Use makes the link's browser the session's.
 func (s *Sessions) Use(id SessionID, link *Link) { s.edit(id, link, func(*session) {}) }
 
 // Tabs returns the session's current tab and, failing that, the active tab that it last read.
-// Either may have been closed since.
+// Either may have been closed since, or be LostTab.
 func (s *Sessions) Tabs(id SessionID, link *Link) (current, read int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if found := s.all[id]; found != nil && found.Run == link.Run {
+	if found := s.all[id]; found != nil {
 		found.used = time.Now()
-		return found.Current, found.read
+		now := found.in(link)
+		return now.Current, now.Read
 	}
 	return 0, 0
+}
+
+// HasStaleIDs reports whether all the tab ids that the session knows are of an earlier run, and may now be other tabs'.
+func (s *Sessions) HasStaleIDs(id SessionID, link *Link) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := cmp.Or(s.all[id], new(session)).in(link)
+	return cmp.Or(now.Current, now.Read) == LostTab && !now.hasListed
+}
+
+// Listed notes that the session has been told the tabs' ids.
+func (s *Sessions) Listed(id SessionID, link *Link) {
+	if s.HasStaleIDs(id, link) {
+		s.edit(id, link, func(one *session) { one.hasListed = true })
+	}
 }
 
 // SetCurrent makes a tab the session's current one.
@@ -145,7 +186,7 @@ func (s *Sessions) SetCurrent(id SessionID, link *Link, tabID int) {
 
 // SetRead notes which active tab the session read, so that its refs are not used in another.
 func (s *Sessions) SetRead(id SessionID, link *Link, tabID int) {
-	s.edit(id, link, func(one *session) { one.read = tabID })
+	s.edit(id, link, func(one *session) { one.Read = tabID })
 }
 
 // Opened notes that the session opened a tab, and leases it.

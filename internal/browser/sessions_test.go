@@ -109,12 +109,16 @@ func TestAnEndingSessionClosesOnlyWhatIsStillItsOwn(t *testing.T) {
 	})
 }
 
-func TestAClosedTabStaysCurrentUntilTheBrowserRestarts(t *testing.T) {
+func TestAClosedTabStaysCurrentAndIsLostWhenTheBrowserRestarts(t *testing.T) {
 	withSessions(t, func(t *testing.T, s *Sessions) {
 		s.SetCurrent(ada, chromium, 1)
 		s.apply(chromium, wire.Message{ClosedTab: 1})
 		expect.Equal(t, currentTab(s, ada, chromium), 1)
-		expect.Equal(t, currentTab(s, ada, &Link{Hello: wire.Hello{Profile: "chromium", Run: "second"}}), 0)
+		expect.Equal(t, currentTab(s, ada, &Link{Hello: wire.Hello{Profile: "chromium", Run: "second"}}), LostTab)
+		expect.Equal(t, currentTab(s, ada, edge), 0)
+		s.SetRead(bob, chromium, 5)
+		_, read := load(t, s.store).Tabs(bob, &Link{Hello: wire.Hello{Profile: "chromium", Run: "second"}})
+		expect.Equal(t, read, LostTab)
 	})
 }
 

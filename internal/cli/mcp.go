@@ -2,8 +2,13 @@ package cli
 
 import (
 	"context"
+	"io"
+	"net/http"
+	"os"
+	"os/signal"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +16,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/door/mcp"
+	"github.com/tabwire/tabwire/internal/door/rest"
 )
 
 // pluginListLimit keeps a daemon that does not answer from holding up the built-in tools.
@@ -31,6 +37,10 @@ func mcpCommand() *cobra.Command {
 				offered = append(offered, mcp.FleetGroup)
 			}
 			var wasUsed atomic.Bool
+			holding, release := context.WithCancel(ctx)
+			defer release()
+			// The end of the client's pipe would else end this program at its next write.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			listPlugins := func(ctx context.Context, isAsked bool) (api.PluginList, error) {
 				ctx, cancel := context.WithTimeout(ctx, pluginListLimit)
 				defer cancel()
@@ -40,11 +50,13 @@ func mcpCommand() *cobra.Command {
 				return to.plugins(ctx, isAsked)
 			}
 			send := func(ctx context.Context, request api.Request) api.Response {
-				wasUsed.Store(true)
+				if !wasUsed.Swap(true) {
+					go holdSession(holding, to, session)
+				}
 				return to.send(ctx, request)
 			}
 			err = mcp.Stdio{Groups: offered, Agent: agent, Session: session, Plugins: listPlugins, Send: send}.Serve(ctx)
-			if wasUsed.Load() {
+			if release(); wasUsed.Load() {
 				endSession(context.WithoutCancel(ctx), to, session)
 			}
 			// A signal is an ordinary way to end.
@@ -58,6 +70,28 @@ func mcpCommand() *cobra.Command {
 	cmd.Flags().StringVar(&groups, "tools", "", "More tool groups, or all: "+strings.Join(mcp.AllGroups(), ", ")+".")
 	cmd.Flags().StringVar(&agent, "agent", "", "Serve this registered agent alone, as the tool run_task.")
 	return cmd
+}
+
+// holdSession keeps a connection open, whose end tells the daemon if this program is killed. It starts no daemon.
+func holdSession(ctx context.Context, to connection, session string) {
+	for tick := time.Tick(250 * time.Millisecond); ctx.Err() == nil; <-tick {
+		daemon, err := to.client()
+		if err != nil {
+			continue
+		}
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(daemon.URL, "/")+rest.HoldPath+"?session="+session, nil)
+		if err != nil {
+			return
+		}
+		request.Header.Set("Authorization", "Bearer "+daemon.Key)
+		if response, err := http.DefaultClient.Do(request); err == nil {
+			_, _ = io.Copy(io.Discard, response.Body)
+			_ = response.Body.Close()
+			if response.StatusCode/100 == 4 {
+				return
+			}
+		}
+	}
 }
 
 // endSession starts no daemon. A session that cannot be ended now is ended when it has gone idle.

@@ -78,7 +78,10 @@ func (t *Tools) tab(ctx context.Context, call *gate.Call, p api.Page, how use, d
 	if how == toRead {
 		read = 0
 	}
-	if h.tabID, h.isNamed = cmp.Or(p.TabID, current, read), p.TabID != 0; h.tabID == 0 {
+	if h.tabID, h.isNamed = cmp.Or(p.TabID, current, read), p.TabID != 0; h.tabID == browser.LostTab || h.isNamed && how == toAct && t.hub.HasStaleIDs(session, h.link) {
+		return nil, api.Errorf(api.CodeNoTab, "The browser has restarted, and this session's tab is gone. Nothing was done.").
+			WithHint("Open the page again with navigate. Tabs have new ids, which tab.list (get_tabs) shows.")
+	} else if h.tabID == 0 {
 		active, err := run(ctx, h, wire.GetTab, api.None{})
 		if err != nil {
 			return nil, err

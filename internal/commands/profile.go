@@ -20,7 +20,7 @@ func search[R any](t *Tools, op wire.Op[api.SearchParams, R]) func(context.Conte
 }
 
 // aboutURL runs an operation after checking and completing the web address in its parameters.
-func aboutURL[P, R any](ctx context.Context, t *Tools, call *gate.Call, op wire.Op[P, R], params *P, address *string, timeout int) (result R, err error) {
+func aboutURL[P, R any](ctx context.Context, t *Tools, call *gate.Call, op wire.Op[P, R], params *P, address *string, tabID, timeout int) (result R, err error) {
 	if *address, err = sites.WebURL(*address); err != nil {
 		return result, err
 	}
@@ -32,39 +32,42 @@ func aboutURL[P, R any](ctx context.Context, t *Tools, call *gate.Call, op wire.
 	if err != nil {
 		return result, err
 	}
-	h.timeout = timeout
+	// In Firefox, the tab's container says whose cookies are meant.
+	current, read := t.hub.Tabs(call.SessionID(), h.link)
+	h.timeout, h.tabID = timeout, max(cmp.Or(tabID, current, read), 0)
 	return run(ctx, h, op, *params)
 }
 
-// urlOrTabs gives the tab's URL where the caller gave none.
-func (t *Tools) urlOrTabs(ctx context.Context, call *gate.Call, given string, p api.Page) (string, error) {
-	if given != "" {
+// urlOrTabs gives the tab's URL where the caller gave none, and then names that tab.
+func (t *Tools) urlOrTabs(ctx context.Context, call *gate.Call, given string, p *api.Page) (string, error) {
+	if given != "" && p.TabID == 0 {
 		return given, nil
 	}
-	tab, err := t.getTab(ctx, call, api.TabParams{Page: p})
-	return tab.URL, err
+	tab, err := t.getTab(ctx, call, api.TabParams{Page: *p})
+	p.TabID = tab.ID
+	return cmp.Or(given, tab.URL), err
 }
 
 func (t *Tools) getCookies(ctx context.Context, call *gate.Call, p api.CookieGetParams) (result api.CookiesResult, err error) {
-	if p.URL, err = t.urlOrTabs(ctx, call, p.URL, p.Page); err != nil {
+	if p.URL, err = t.urlOrTabs(ctx, call, p.URL, &p.Page); err != nil {
 		return result, err
 	}
-	return aboutURL(ctx, t, call, wire.GetCookies, &p, &p.URL, actionTimeout)
+	return aboutURL(ctx, t, call, wire.GetCookies, &p, &p.URL, p.TabID, actionTimeout)
 }
 
 func (t *Tools) setCookie(ctx context.Context, call *gate.Call, p api.CookieSetParams) (result api.CookiesResult, err error) {
-	if p.URL, err = t.urlOrTabs(ctx, call, cmp.Or(p.URL, p.Cookie.URL, strings.TrimPrefix(p.Cookie.Domain, ".")), p.Page); err != nil {
+	if p.URL, err = t.urlOrTabs(ctx, call, cmp.Or(p.URL, p.Cookie.URL, strings.TrimPrefix(p.Cookie.Domain, ".")), &p.Page); err != nil {
 		return result, err
 	}
-	return aboutURL(ctx, t, call, wire.SetCookie, &p, &p.URL, actionTimeout)
+	return aboutURL(ctx, t, call, wire.SetCookie, &p, &p.URL, p.TabID, actionTimeout)
 }
 
 func (t *Tools) listVisits(ctx context.Context, call *gate.Call, p api.HistoryVisitsParams) (api.HistoryVisitsResult, error) {
-	return aboutURL(ctx, t, call, wire.ListVisits, &p, &p.URL, actionTimeout)
+	return aboutURL(ctx, t, call, wire.ListVisits, &p, &p.URL, 0, actionTimeout)
 }
 
 func (t *Tools) createBookmark(ctx context.Context, call *gate.Call, p api.BookmarkCreateParams) (api.Bookmark, error) {
-	return aboutURL(ctx, t, call, wire.CreateBookmark, &p, &p.URL, actionTimeout)
+	return aboutURL(ctx, t, call, wire.CreateBookmark, &p, &p.URL, 0, actionTimeout)
 }
 
 func (t *Tools) startDownload(ctx context.Context, call *gate.Call, p api.DownloadStartParams) (api.Download, error) {
@@ -91,7 +94,7 @@ func (t *Tools) startDownload(ctx context.Context, call *gate.Call, p api.Downlo
 		}
 	}
 	params := wire.DownloadParams{URL: p.URL, Filename: p.Filename, Timeout: cmp.Or(p.Timeout, longTimeout)}
-	return aboutURL(ctx, t, call, wire.StartDownload, &params, &params.URL, params.Timeout)
+	return aboutURL(ctx, t, call, wire.StartDownload, &params, &params.URL, p.TabID, params.Timeout)
 }
 
 var looksLikeRef = regexp.MustCompile(`(?i)^\s*[\[@]?e\d+\]?\s*$`)

@@ -158,6 +158,9 @@ func (t *Tools) listWindows(ctx context.Context, call *gate.Call, _ api.None) (a
 		return api.WindowListResult{}, err
 	}
 	result, err := run(ctx, h, wire.ListWindows, api.None{})
+	if err == nil {
+		t.hub.Listed(call.SessionID(), h.link)
+	}
 	for _, window := range result.Windows {
 		for i, tab := range window.Tabs {
 			window.Tabs[i] = h.describe(tab)

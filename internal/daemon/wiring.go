@@ -96,7 +96,7 @@ func (d *daemon) wireBrowsers(ctx context.Context, token string) (err error) {
 }
 
 func (d *daemon) wireGate() {
-	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.config, Events: d.hub.Events, Log: d.Log}
+	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.config, Events: d.hub.Events, Unpaused: d.hub.Unpaused, Log: d.Log}
 	d.approvals = &approval.Approvals{
 		Store: d.db, Events: d.hub.Events, Config: d.config,
 		OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") },
@@ -110,7 +110,7 @@ func (d *daemon) wireGate() {
 
 func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host) (*webagent.Door, error) {
 	keys := &keystore.Store{Home: d.Home}
-	models := &providers.Set{Configured: d.settings.Providers, Store: d.db, Keys: keys}
+	models := &providers.Set{Configured: d.settings.Providers, Config: d.config, Store: d.db, Keys: keys}
 	models.Register(d.gate.Catalog)
 	d.servers = mcphost.New(ctx, d.Home.Path("mcp.json"), d.Log)
 	d.tools.RegisterHosted(d.gate.Catalog, d.servers)

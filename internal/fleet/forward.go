@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/config"
 	"github.com/tabwire/tabwire/internal/base/metrics"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/words"
@@ -20,9 +21,10 @@ import (
 type message struct {
 	Call *api.Request `json:"call,omitempty"`
 	Feed *feedRequest `json:"feed,omitempty"`
-	// Scopes and Sites are the rights of the caller on the asking node. They can only narrow the key's.
-	Scopes []api.Scope   `json:"scopes"`
-	Sites  []sites.Lists `json:"sites,omitempty"`
+	// Scopes, Sites and Unattended are the rights of the caller on the asking node. They can only narrow the key's.
+	Scopes     []api.Scope   `json:"scopes"`
+	Sites      []sites.Lists `json:"sites,omitempty"`
+	Unattended bool          `json:"unattended,omitempty"`
 	// Caller names it, as the start of its sessions' names, and Read the untrusted sites that may have misled it.
 	Caller string   `json:"caller"`
 	Read   []string `json:"read,omitempty"`
@@ -46,7 +48,8 @@ func (f *Fleet) send(ctx context.Context, node string, caller access.Principal, 
 		return got, api.Errorf(api.CodeForbidden, "This node has no key for a node named %s.", words.Quote(node)).
 			WithHint("browser.list names the browsers in reach. For more, that node's owner runs tabwire keygen, and the key goes under [fleet.keys] in this node's config.toml.")
 	}
-	if !f.Gate.Config.Settings().Safety.Evaluate {
+	safety := f.Gate.Config.Settings().Safety
+	if m.Unattended = caller.Unattended || safety.Confirm == config.Allow; !safety.Evaluate {
 		caller = caller.Without(api.ScopeEvaluate)
 	}
 	m.Scopes, m.Sites, m.Caller = caller.Bounds().Scopes, caller.Sites.Lists, f.sessionsOf(caller)

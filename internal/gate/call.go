@@ -27,6 +27,8 @@ type Call struct {
 	OnText func(piece string)
 	// Visited lists the pages that the reply draws on.
 	Visited []string
+	// Unpaused ends when the person pauses, for work that outlasts the call. The gate sets it, unless the pause lets the call through.
+	Unpaused context.Context
 
 	// sentTo is the browser that the caller named, which routing may change. The gate sets it.
 	sentTo *string

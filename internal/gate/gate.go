@@ -16,6 +16,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/metrics"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/policy/access"
 	"github.com/tabwire/tabwire/internal/policy/mask"
 )
@@ -41,6 +42,8 @@ type Gate struct {
 	Exposure access.Exposure
 	// Readings learns what those replies say.
 	Readings access.Readings
+	// Unpaused, if it is set, fails during the person's pause, and else gives a context that the next one ends.
+	Unpaused func(ctx context.Context, session browser.SessionID, browserName string) (context.Context, error)
 	// Route, if it is set, can take over a call that has been admitted, or whose command is not known here.
 	Route func(context.Context, *Call, Entry) (Run, error)
 
@@ -48,6 +51,7 @@ type Gate struct {
 	inFlight sync.Map
 	visits   visits
 	parked   parkedTasks
+	holds    holds
 }
 
 // Dispatch runs a call, and always replies.
@@ -60,6 +64,7 @@ func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 		counter, _ := g.inFlight.LoadOrStore(call.Principal.Name, new(atomic.Int64))
 		inFlight = counter.(*atomic.Int64).Add(1)
 		defer counter.(*atomic.Int64).Add(-1)
+		g.holds.heardFrom(call.SessionID())
 		// The handler may outlast this request.
 		running = call.clone()
 	}
@@ -123,6 +128,9 @@ func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Ent
 	case entry.Scope != "":
 		err = call.Principal.Need(entry.Scope)
 	}
+	if err == nil && g.Unpaused != nil && heedsPause(call, entry.Command) {
+		call.Unpaused, err = g.Unpaused(ctx, call.SessionID(), call.Browser)
+	}
 	if err == nil && g.Route != nil {
 		run, err = g.Route(ctx, call, entry)
 	}
@@ -130,6 +138,9 @@ func (g *Gate) admit(ctx context.Context, call *Call, inFlight int64) (entry Ent
 		if err = unknown; err == nil {
 			run, err = entry.Decode(call)
 		}
+	}
+	if err == nil && call.Unpaused != nil {
+		run = untilPause(call.Unpaused, run)
 	}
 	return entry, run, err
 }

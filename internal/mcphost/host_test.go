@@ -42,6 +42,16 @@ func TestListsAndCalls(t *testing.T) {
 	f.fails("a/echo", nil, api.CodeStopped)
 }
 
+func TestADisabledToolIsNeitherListedNorCalled(t *testing.T) {
+	t.Parallel()
+	limited, mistyped := stdio(), stdio()
+	limited["disabledTools"], mistyped["excludeTools"] = []string{"echo"}, []string{"ecko"}
+	f := hostOf(t, object{"a": limited, "b": mistyped})
+	expect.Equal(t, len(f.list("a").Tools), 17)
+	f.fails("a/echo", hello, api.CodeNotFound)
+	f.fails("b/echo", hello, api.CodeToolFailed, `did you mean "echo"`)
+}
+
 func TestConcurrentCallsShareOneStart(t *testing.T) {
 	t.Parallel()
 	f := hostOf(t, object{"a": stdio()})

@@ -15,6 +15,7 @@ import (
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/dev/expect"
 	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 // rig is a host whose sends are answered here: "refuse" fails, and the rest give their parameters back.
@@ -54,7 +55,7 @@ func (r *rig) call(name, params string) string {
 	var result any
 	entry, err := gate.Catalog{}.Find(r.t.Context(), name, r.Host)
 	if err == nil {
-		run, err = entry.Decode(&gate.Call{Request: api.Request{Params: json.RawMessage(params)}})
+		run, err = entry.Decode(&gate.Call{Principal: access.LocalAgent(), Request: api.Request{Params: json.RawMessage(params)}})
 	}
 	if err == nil {
 		result, err = run(r.t.Context())

@@ -21,6 +21,9 @@ const (
 func (h *Host) entryOf(p *plugin, c *pluginCommand) gate.Entry {
 	return gate.Entry{Command: api.Command{Name: c.Name, Tool: c.Tool, Summary: c.Description}, Decode: func(call *gate.Call) (gate.Run, error) {
 		params, err := c.params.check(call.Params)
+		if _, isProgram := p.code.(*program); isProgram {
+			err = cmp.Or(call.Principal.NeedPrograms(), err)
+		}
 		return func(ctx context.Context) (any, error) {
 			settings, err := readSettings(h.dir, p.name)
 			if err != nil {

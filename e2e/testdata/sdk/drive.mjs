@@ -23,10 +23,13 @@ async function failure(call, code) {
 }
 
 async function withVariables(variables, run) {
-  const before = Object.keys(variables).map((name) => [name, process.env[name] ?? ""]);
+  const before = Object.keys(variables).map((name) => [name, process.env[name]]);
   Object.assign(process.env, variables);
   await run();
-  Object.assign(process.env, Object.fromEntries(before));
+  for (const [name, value] of before) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
 }
 
 const checks = {
@@ -145,6 +148,7 @@ const checks = {
         assert.equal((await new Tabwire().status()).connected, true);
       });
     }
+    await withVariables({ TABWIRE_KEY: "" }, async () => assert.throws(() => new Tabwire(), { code: "bad_request" }));
     await withVariables({ TABWIRE_KEY: "bby_wrong" }, () => failure(new Tabwire().status(), "unauthorized"));
     for (const home of [".", scene.homeOfKilledDaemon]) {
       await withVariables({ TABWIRE_HOME: home }, async () => {

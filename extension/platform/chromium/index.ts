@@ -6,6 +6,7 @@ export const platform: Platform = {
   showsPendingURL: true,
   capturesLastFrame: true,
   hasRichAddressBar: true,
+  everyCookiePartition: { partitionKey: {} },
   navigationError: (error) => error,
 
   product() {

@@ -31,6 +31,7 @@ export const platform: Platform = {
   showsPendingURL: false,
   capturesLastFrame: false,
   hasRichAddressBar: false,
+  everyCookiePartition: { partitionKey: {}, firstPartyDomain: null },
   product: () => `Firefox ${/Firefox\/(\d+)/.exec(navigator.userAgent)?.[1] ?? ""}`.trim(),
   // The link's heartbeat keeps the page, and the alarm starts it again.
   keepRunning: async () => {},

@@ -1,11 +1,12 @@
 // The choice of model or agent, and the settings of providers.
 
+import { load, save } from "../../base/storage";
 import type { AgentListResult, AgentRunParams, Provider, ProviderListResult } from "../../base/wire.gen";
 import { call, element, make, reporting } from "../dom";
 
 export function chosenModel(): Partial<AgentRunParams> {
   const { value } = element("model");
-  void chrome.storage.local.set({ model: value });
+  void save("model", value);
   return value ? (JSON.parse(value) as Partial<AgentRunParams>) : {};
 }
 
@@ -24,7 +25,7 @@ function row(provider: Provider): HTMLElement {
     const onclick = (): void =>
       reporting(
         call(command, params)
-          .then(() => chrome.storage.local.remove("model"))
+          .then(() => save("model", undefined))
           .then(loadProviders),
       );
     return make("button", { type: "button", className: "plain", ariaLabel: `${label}: ${name}`, onclick }, label);
@@ -48,10 +49,10 @@ function row(provider: Provider): HTMLElement {
 
 /** Returns how many there are. */
 export async function loadProviders(): Promise<number> {
-  const [{ providers }, { agents }, { model }] = await Promise.all([
+  const [{ providers }, { agents }, model] = await Promise.all([
     call<ProviderListResult>("provider.list"),
     call<AgentListResult>("agent.list"),
-    chrome.storage.local.get<{ model?: string }>("model"),
+    load<string>("model"),
   ]);
   element("no-provider").hidden = providers.length > 0;
   element("providers").replaceChildren(...providers.map(row));

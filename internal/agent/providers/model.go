@@ -11,6 +11,8 @@ import (
 type Model struct {
 	llm.Endpoint
 	Provider, Name string
+	// budget is nil unless a web page asks.
+	budget *budget
 }
 
 // Explain words a failed request for the person.

@@ -13,7 +13,7 @@ import (
 var errBrokenOff = errors.New("its reply broke off")
 
 func (s *Set) prompt(ctx context.Context, call *gate.Call, p api.ModelPromptParams) (result api.ModelPromptResult, err error) {
-	model, err := s.Choose(ctx, p.Provider, p.Model)
+	model, err := s.Choose(ctx, call.Principal, p.Provider, p.Model)
 	if err != nil {
 		return result, err
 	}

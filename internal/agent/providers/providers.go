@@ -20,6 +20,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/base/words"
+	"github.com/tabwire/tabwire/internal/policy/access"
 )
 
 const (
@@ -34,11 +35,13 @@ const (
 // Set is the daemon's providers.
 type Set struct {
 	Configured []config.Provider
+	Config     *config.File
 	Store      *store.Store
 	Keys       *keystore.Store
 
 	// mu is held while one is changed.
-	mu sync.Mutex
+	mu       sync.Mutex
+	spending sync.Mutex
 }
 
 type provider struct {
@@ -181,7 +184,7 @@ func (s *Set) HasAny(ctx context.Context) bool {
 }
 
 // Choose takes a provider's name or type, and a model. Either may be empty for the default.
-func (s *Set) Choose(ctx context.Context, name, model string) (m Model, err error) {
+func (s *Set) Choose(ctx context.Context, by access.Principal, name, model string) (m Model, err error) {
 	all, err := s.declared(ctx)
 	if err != nil {
 		return m, err
@@ -196,6 +199,9 @@ func (s *Set) Choose(ctx context.Context, name, model string) (m Model, err erro
 		return m, api.Errorf(api.CodeNoProvider, "There is no provider %s. provider.list names those that there are.", words.Quote(name)).WithHint(howToAdd)
 	}
 	m = Model{Provider: all[at].Name, Name: cmp.Or(model, all[at].model())}
+	if by.IsPage() {
+		m.budget = &budget{s, by.Name}
+	}
 	if m.Endpoint, err = s.endpoint(all[at]); err != nil || m.Name != "" {
 		return m, err
 	}

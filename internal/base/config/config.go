@@ -55,7 +55,7 @@ type Features struct {
 
 func defaults() Config {
 	config := Config{
-		Safety:   Safety{Confirm: Ask, Evaluate: true, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}},
+		Safety:   Safety{Confirm: Ask, Evaluate: true, PageTokens: 500_000, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}},
 		Features: Features{TextGeneration: true, ToolAccess: true, ToolCalling: true, BrowserControl: true, MultiAgent: true},
 	}
 	config.Server.WebSocket = true

@@ -27,7 +27,7 @@ var loopback = []string{"localhost", "127.0.0.1", "[::1]"}
 func TestSafetySettingsAreCheckedAndReplaceTheDefaults(t *testing.T) {
 	got, err := parse("config.toml", []byte("[safety]\nconfirm = ' Allow'\ntrusted_sites = []\ndeny_sites = ['HTTPS://Bank.example/']"))
 	expect.OK(t, err)
-	expect.Equal(t, got.Safety, Safety{Confirm: Allow, Evaluate: true, DenySites: []string{"https://bank.example"}})
+	expect.Equal(t, got.Safety, Safety{PageTokens: 500_000, Confirm: Allow, Evaluate: true, DenySites: []string{"https://bank.example"}})
 	for setting, part := range map[string]string{"confirm = 'never'": `"never"`, "allow_sites = ['a.test/b']": "path", "deny_sites = 'a.test'": "a list"} {
 		_, err := parse("config.toml", []byte("[features]\n[safety]\n"+setting))
 		expect.Failure(t, err, api.CodeBadConfig, part)
@@ -36,7 +36,7 @@ func TestSafetySettingsAreCheckedAndReplaceTheDefaults(t *testing.T) {
 
 func TestAMissingFileGivesTheDefaults(t *testing.T) {
 	want := defaults()
-	want.Safety = Safety{Confirm: Ask, Evaluate: true, TrustedSites: loopback}
+	want.Safety = Safety{PageTokens: 500_000, Confirm: Ask, Evaluate: true, TrustedSites: loopback}
 	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
 	expect.OK(t, err)
 	expect.Equal(t, got, want)
@@ -50,7 +50,7 @@ func TestAnUnreadableFileIsNotTakenForAMissingOne(t *testing.T) {
 
 func TestAFileLoadsHoweverAnEditorSavedIt(t *testing.T) {
 	want := defaults()
-	want.Safety = Safety{Confirm: Ask, TrustedSites: loopback}
+	want.Safety = Safety{PageTokens: 500_000, Confirm: Ask, TrustedSites: loopback}
 	want.Browser.Path, want.Browser.Args, want.Server.Hosts = `C:\Zoë\chrome.exe`, []string{"--lang=de"}, []string{"desk.lan"}
 	utf16 := func(order unicode.Endianness) string {
 		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(sample)

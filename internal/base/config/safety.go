@@ -25,6 +25,8 @@ type Safety struct {
 	TrustedSites []string `toml:"trusted_sites"`
 	AllowSites   []string `toml:"allow_sites"`
 	DenySites    []string `toml:"deny_sites"`
+	// PageTokens is what the pages of one origin may spend on models in a day.
+	PageTokens int `toml:"page_tokens"`
 }
 
 // Limits are the site rules that every key starts from.
@@ -35,6 +37,9 @@ func (s Safety) Limits() sites.Limits {
 func (s *Safety) normalize() *fault {
 	if s.Confirm = strings.ToLower(strings.TrimSpace(s.Confirm)); !slices.Contains([]string{Ask, Deny, Allow}, s.Confirm) {
 		return faultIn("safety.confirm", `safety.confirm must be "ask", "deny" or "allow", not %s`, words.Quote(s.Confirm))
+	}
+	if s.PageTokens < 0 {
+		return faultIn("safety.page_tokens", "safety.page_tokens cannot be negative")
 	}
 	return cmp.Or(
 		normalizeSites("safety.trusted_sites", &s.TrustedSites), normalizeSites("safety.allow_sites", &s.AllowSites), normalizeSites("safety.deny_sites", &s.DenySites),

@@ -109,7 +109,7 @@ func (d Dir) place(path string, content []byte, move func(from, to string) error
 	}
 	defer os.Remove(draft.Name())
 	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Close()); err != nil {
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return move(draft.Name(), path)

@@ -38,14 +38,15 @@ func (s *Store) Browsers(ctx context.Context) ([]Browser, error) {
 type Session struct {
 	Key, Name    string
 	Profile, Run string
-	Current      int
-	Opened       []int
+	// Read is the active tab that it last read while it had no Current one.
+	Current, Read int
+	Opened        []int
 }
 
 // SaveSession adds or replaces a session.
 func (s *Store) SaveSession(session Session) error {
-	_, err := s.db.Exec("REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
-		session.Key, session.Name, session.Profile, session.Run, session.Current, encodedList(session.Opened))
+	_, err := s.db.Exec("REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)",
+		session.Key, session.Name, session.Profile, session.Run, session.Current, encodedList(session.Opened), session.Read)
 	return err
 }
 
@@ -59,10 +60,10 @@ func (s *Store) DeleteSession(key, name string) error {
 func (s *Store) Sessions(ctx context.Context) ([]Session, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows) (session Session, err error) {
 		var opened []byte
-		if err := rows.Scan(&session.Key, &session.Name, &session.Profile, &session.Run, &session.Current, &opened); err != nil {
+		if err := rows.Scan(&session.Key, &session.Name, &session.Profile, &session.Run, &session.Current, &opened, &session.Read); err != nil {
 			return session, err
 		}
 		err = json.Unmarshal(opened, &session.Opened)
 		return session, err
-	}, "SELECT key_name, name, profile, run, current, opened FROM sessions")
+	}, "SELECT key_name, name, profile, run, current, opened, read FROM sessions")
 }

@@ -14,13 +14,13 @@ const (
 
 // Define adds or replaces a definition, which keeps its place in the order.
 func (s *Store) Define(ctx context.Context, kind, name string, content any) error {
-	_, err := s.db.ExecContext(ctx, "INSERT INTO definitions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content", kind, name, encoded(content))
+	_, err := s.synced.ExecContext(ctx, "INSERT INTO definitions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content", kind, name, encoded(content))
 	return err
 }
 
 // Undefine deletes a definition.
 func (s *Store) Undefine(ctx context.Context, kind, name string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM definitions WHERE kind = ? AND name = ?", kind, name)
+	_, err := s.synced.ExecContext(ctx, "DELETE FROM definitions WHERE kind = ? AND name = ?", kind, name)
 	return err
 }
 

@@ -13,14 +13,14 @@ const EveryKey = "*"
 
 // AddGrant adds the grant's scopes to those that its key has on its site.
 func (s *Store) AddGrant(ctx context.Context, grant api.Grant) error {
-	_, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO grants SELECT ?, ?, value, ? FROM json_each(?)",
+	_, err := s.synced.ExecContext(ctx, "INSERT OR IGNORE INTO grants SELECT ?, ?, value, ? FROM json_each(?)",
 		grant.Key, grant.Origin, toMillis(grant.Created), encodedList(grant.Scopes))
 	return err
 }
 
 // RemoveGrant takes the grant's scopes away.
 func (s *Store) RemoveGrant(ctx context.Context, grant api.Grant) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM grants WHERE key_name = ? AND origin = ? AND scope IN (SELECT value FROM json_each(?))",
+	_, err := s.synced.ExecContext(ctx, "DELETE FROM grants WHERE key_name = ? AND origin = ? AND scope IN (SELECT value FROM json_each(?))",
 		grant.Key, grant.Origin, encodedList(grant.Scopes))
 	return err
 }

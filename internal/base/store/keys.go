@@ -14,7 +14,7 @@ const keyColumns = "name, scopes, allow_ip, files, rate, created, expires, last_
 
 // AddKey stores a key under its hash. It reports false if a key that is not revoked has the name.
 func (s *Store) AddKey(ctx context.Context, hash []byte, key api.Key) (bool, error) {
-	result, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO keys (hash, "+keyColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, ?)",
+	result, err := s.synced.ExecContext(ctx, "INSERT OR IGNORE INTO keys (hash, "+keyColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, ?)",
 		hash, key.Name, encodedList(key.Scopes), encodedList(key.AllowIP), encodedList(key.Files), key.Rate, toMillis(key.Created), toMillis(key.Expires),
 		encodedList(key.Sites), encodedList(key.DenySites), key.Unattended)
 	if err != nil {
@@ -44,7 +44,7 @@ func (s *Store) Keys(ctx context.Context) ([]api.Key, error) {
 
 // RevokeKey revokes the key with that name and returns it, or nothing if there is none.
 func (s *Store) RevokeKey(ctx context.Context, name string, now time.Time) ([]api.Key, error) {
-	return collect(ctx, s.db, scanKey, "UPDATE keys SET revoked = ? WHERE name = ? AND revoked = 0 RETURNING "+keyColumns, toMillis(now), name)
+	return collect(ctx, s.synced, scanKey, "UPDATE keys SET revoked = ? WHERE name = ? AND revoked = 0 RETURNING "+keyColumns, toMillis(now), name)
 }
 
 // TouchKey records a key's use.

@@ -22,7 +22,9 @@ var migrations embed.FS
 
 // Store is the database. The daemon and the CLI may have it open at once.
 type Store struct {
-	db          *sql.DB
+	db *sql.DB
+	// synced returns only once a write is on the disk. It is for rights and secrets, which a power cut must not bring back.
+	synced      *sql.DB
 	insertAudit *sql.Stmt
 	finishAudit *sql.Stmt
 	keyByHash   *sql.Stmt
@@ -45,17 +47,20 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	escaped := strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23").Replace(path)
-	db, err := sql.Open("sqlite", "file:"+escaped+"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-512)&_pragma=secure_delete(ON)&_txlock=immediate")
-	if err != nil {
+	source := "file:" + escaped + "?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=cache_size(-512)&_pragma=secure_delete(ON)&_txlock=immediate"
+	db, dbErr := sql.Open("sqlite", source+"&_pragma=synchronous(NORMAL)")
+	synced, syncedErr := sql.Open("sqlite", source+"&_pragma=synchronous(FULL)&_pragma=fullfsync(ON)")
+	if err := errors.Join(dbErr, syncedErr); err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	store := &Store{db: db}
+	synced.SetMaxOpenConns(1)
+	store := &Store{db: db, synced: synced}
 	if err = migrate(ctx, db); err == nil {
 		err = store.prepare(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), store.Close())
 	}
 	return store, nil
 }
@@ -75,7 +80,7 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return errors.Join(s.synced.Close(), s.db.Close()) }
 
 func migrate(ctx context.Context, db *sql.DB) error {
 	files, err := migrations.ReadDir("migrations")
@@ -114,7 +119,7 @@ func (s *Store) Setting(ctx context.Context, name string) (value string, err err
 
 // SetSetting remembers a value.
 func (s *Store) SetSetting(ctx context.Context, name, value string) error {
-	_, err := s.db.ExecContext(ctx, "REPLACE INTO settings VALUES (?, ?)", name, value)
+	_, err := s.synced.ExecContext(ctx, "REPLACE INTO settings VALUES (?, ?)", name, value)
 	return err
 }
 

@@ -143,3 +143,34 @@ func TestTheAuditLogDropsItsOldestRecords(t *testing.T) {
 		expect.Equal(t, records, want)
 	}
 }
+
+func TestWhatTakesARightAwayIsOnTheDiskAtOnce(t *testing.T) {
+	s, ctx := open(t, filepath.Join(t.TempDir(), "db")), t.Context()
+	grant := api.Grant{Key: "a", Origin: "a.test", Scopes: []string{"pay"}}
+	_, err := s.AddKey(ctx, []byte("hash"), api.Key{Name: "a"})
+	expect.OK(t, errors.Join(err, s.AddGrant(ctx, grant), s.Define(ctx, KindAgent, "a", 1)))
+	_, err = s.db.Exec("CREATE TABLE levels (level)")
+	for i, event := range []string{"UPDATE ON keys", "DELETE ON grants", "DELETE ON definitions", "INSERT ON settings"} {
+		expect.OK(t, err)
+		_, err = s.db.Exec(fmt.Sprintf("CREATE TRIGGER t%d AFTER %s BEGIN INSERT INTO levels SELECT * FROM pragma_synchronous; END", i, event))
+	}
+	_, revokeErr := s.RevokeKey(ctx, "a", time.Now())
+	expect.OK(t, errors.Join(err, revokeErr, s.RemoveGrant(ctx, grant), s.Undefine(ctx, KindAgent, "a"), s.SetSetting(ctx, "a", "b")))
+	var levels string
+	expect.OK(t, s.db.QueryRow("SELECT group_concat(level) FROM levels").Scan(&levels))
+	expect.Equal(t, levels, "2,2,2,2") // FULL
+}
+
+func TestCredentialsThatStayInTheLogAreNotCalledErased(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "db")
+	s, site := open(t, path), SiteKey{"p", "https://a.test"}
+	expect.OK(t, s.SaveTrafficRecord(TrafficRecord{SiteKey: site, Kind: KindCredentials, Name: "a", Content: []byte("a")}))
+	reading, err := open(t, path).db.Query("SELECT * FROM traffic_records")
+	expect.OK(t, err)
+	expect.Equal(t, reading.Next(), true)
+	_, err = s.synced.Exec("PRAGMA busy_timeout = 0")
+	expect.OK(t, err)
+	expect.Failure(t, s.EraseCredentials(t.Context(), site, nil), api.CodeTimeout, "a copy stays")
+	expect.OK(t, reading.Close())
+	expect.OK(t, s.EraseCredentials(t.Context(), site, nil))
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+
+	"github.com/tabwire/tabwire/api"
 )
 
 // SiteKey names a site in one browser profile.
@@ -33,13 +35,13 @@ type TrafficRecord struct {
 
 // SaveWatch adds or replaces a watch.
 func (s *Store) SaveWatch(ctx context.Context, w Watch) error {
-	_, err := s.db.ExecContext(ctx, "REPLACE INTO traffic_sites VALUES (?, ?, ?, ?, ?, ?)", w.Profile, w.Site, w.IsOn, w.KeepsCredentials, w.Preset, encodedList(w.APIs))
+	_, err := s.synced.ExecContext(ctx, "REPLACE INTO traffic_sites VALUES (?, ?, ?, ?, ?, ?)", w.Profile, w.Site, w.IsOn, w.KeepsCredentials, w.Preset, encodedList(w.APIs))
 	return err
 }
 
 // RemoveWatch deletes a watch with its records.
 func (s *Store) RemoveWatch(ctx context.Context, key SiteKey) error {
-	_, err := s.db.ExecContext(ctx, `DELETE FROM traffic_records WHERE profile = ?1 AND site = ?2;
+	_, err := s.synced.ExecContext(ctx, `DELETE FROM traffic_records WHERE profile = ?1 AND site = ?2;
 		DELETE FROM traffic_sites WHERE profile = ?1 AND site = ?2`, key.Profile, key.Site)
 	return err
 }
@@ -72,10 +74,15 @@ func (s *Store) TrafficRecords(ctx context.Context, key SiteKey) ([]TrafficRecor
 
 // EraseCredentials deletes a site's credentials, except those of the given origins. It leaves no copy in the database's files.
 func (s *Store) EraseCredentials(ctx context.Context, key SiteKey, keep []string) error {
-	_, err := s.db.ExecContext(ctx, `DELETE FROM traffic_records WHERE profile = ? AND site = ? AND kind = ?
+	_, err := s.synced.ExecContext(ctx, `DELETE FROM traffic_records WHERE profile = ? AND site = ? AND kind = ?
 		AND name NOT IN (SELECT value FROM json_each(?))`, key.Profile, key.Site, KindCredentials, encodedList(append([]string{""}, keep...)))
+	var isBusy bool
 	if err == nil {
-		_, err = s.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+		err = s.synced.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&isBusy, new(int), new(int))
+	}
+	if isBusy {
+		return api.Errorf(api.CodeTimeout, "The credentials are deleted, but another program has the database open, so a copy stays in its write-ahead log.").
+			WithHint("End that program, and do this again.")
 	}
 	return err
 }

@@ -32,6 +32,8 @@ func manifest(flavor Flavor, build string) object {
 		"action":           object{"default_popup": "popup.html", "default_icon": icons},
 		"icons":            icons,
 		"host_permissions": []string{"<all_urls>"},
+		// What an agent reads goes into records and to models, which nothing from a private window may.
+		"incognito": "not_allowed",
 	}
 	loopback := []string{"*://localhost/*", "*://*.localhost/*", "*://127.0.0.1/*", "*://[::1]/*"}
 	m["content_scripts"] = []object{
@@ -44,7 +46,7 @@ func manifest(flavor Flavor, build string) object {
 		"_execute_action": object{"suggested_key": object{"default": "Alt+Shift+U"}},
 		openPanel:         object{"suggested_key": object{"default": "Alt+Shift+Y"}, "description": "Open the agent's panel"},
 	}
-	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "search", "storage", "tabGroups", "tabs", "webNavigation", "webRequest"}
+	required := []string{"activeTab", "alarms", "clipboardWrite", "nativeMessaging", "scripting", "search", "storage", "tabGroups", "tabs", "unlimitedStorage", "webNavigation", "webRequest"}
 	optional := []string{"bookmarks", "cookies", "downloads", "history"}
 	if flavor.Managed {
 		required, optional = append(required, optional...), nil

@@ -25,14 +25,13 @@ user_pref("browser.translations.automaticallyPopup", false);
 user_pref("browser.warnOnQuit", false);
 user_pref("toolkit.startup.max_resumed_crashes", -1);
 
-// No background networking.
+// No background networking, but for Remote Settings and Safe Browsing, which bring revoked certificates and dangerous sites.
 user_pref("app.normandy.enabled", false);
 user_pref("app.update.disabledForTesting", true);
 user_pref("browser.newtabpage.enabled", false);
 user_pref("browser.newtab.preload", false);
 user_pref("browser.region.update.enabled", false);
 user_pref("browser.region.network.url", "");
-user_pref("browser.safebrowsing.update.enabled", false);
 user_pref("browser.search.update", false);
 user_pref("browser.topsites.contile.enabled", false);
 user_pref("datareporting.healthreport.uploadEnabled", false);
@@ -45,4 +44,3 @@ user_pref("extensions.update.enabled", false);
 user_pref("media.gmp-manager.updateEnabled", false);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
-user_pref("services.settings.server", "data:,#remote-settings-dummy/v1");

@@ -41,8 +41,6 @@ func startFirefox(ctx context.Context, executable string, args []string, profile
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, executable, append(args, "about:blank")...)
-	// Without this, a release build ignores the setting that keeps it from fetching remote settings.
-	cmd.Env = append(os.Environ(), "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
 	tieToDaemon(cmd)
 	p, err := startProcess(cmd)
 	if err != nil {

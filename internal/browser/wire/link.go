@@ -27,15 +27,22 @@ type Hello struct {
 	Nonce    string `json:"nonce"`
 	Proof    string `json:"proof"`
 	// Profile is stable for a browser profile. Run changes when the browser restarts, and tab ids with it.
-	Profile string `json:"profile"`
-	Run     string `json:"run"`
-	Product string `json:"product"`
-	Managed bool   `json:"managed"`
-	Tabs    []int  `json:"tabs"`
+	Profile  string   `json:"profile"`
+	Run      string   `json:"run"`
+	Product  string   `json:"product"`
+	Managed  bool     `json:"managed"`
+	Tabs     []int    `json:"tabs"`
+	Controls Controls `json:"controls"`
 	// Name is the one that the person has chosen for the browser, if any.
 	Name string `json:"name,omitempty"`
 	// ByCode says that the proof is of a pairing code, in place of the token.
 	ByCode bool `json:"byCode,omitempty"`
+}
+
+// Controls are what the person has decided in the popup.
+type Controls struct {
+	Paused     bool `json:"paused"`
+	SharedOnly bool `json:"sharedOnly"`
 }
 
 // Welcome ends the handshake, with the daemon's own proof or a refusal.
@@ -45,6 +52,8 @@ type Welcome struct {
 	Refusal string `json:"refusal,omitempty"`
 	// Token is given in exchange for a pairing code.
 	Token string `json:"token,omitempty"`
+	// Controls are those of the Hello, or stricter ones that the extension has lost.
+	Controls Controls `json:"controls"`
 }
 
 // Request asks the extension to run an operation, or to cancel the one with this ID.
@@ -88,6 +97,8 @@ type Message struct {
 	// Meanwhile is what has happened in the tab, for a read that was to take it.
 	Meanwhile *api.Effects `json:"meanwhile,omitempty"`
 	Question  *Question    `json:"question,omitempty"`
+	// Controls are sent when they change.
+	Controls *Controls `json:"controls,omitempty"`
 	// Held is a tab whose page waits to send a request, and in which no operation is there to ask about it.
 	Held      int    `json:"held,omitempty"`
 	ClosedTab int    `json:"closedTab,omitempty"`

@@ -37,7 +37,7 @@ var (
 		"api",
 	}
 	extensionFloors = []string{
-		"background.ts", "ops", "ui", "traffic webagent", "actions", "tab", "policy", "link",
+		"background.ts", "ops", "ui", "traffic webagent", "actions", "tab", "link", "policy",
 		"page/main.ts", "page/methods.ts", "page/risk", "page/widgets", "page/input", "page/target", "page/snapshot", "page/aria", "page/dom",
 		"platform", "base",
 	}

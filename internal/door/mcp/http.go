@@ -22,8 +22,11 @@ import (
 // firstStateless is the revision from which a client keeps no session with the server.
 const firstStateless = "2026-07-28"
 
+// streamGrace is how long a client has to open its stream again, before it counts as killed.
+const streamGrace = 30 * time.Second
+
 // HTTP serves /mcp to callers that have been authenticated. ?tools=GROUP,… adds tools, and ?agent=ID serves that agent alone.
-func HTTP(ctx context.Context, dispatcher gate.Dispatcher, plugins func(context.Context) api.PluginList, isInFleet func() bool, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
+func HTTP(ctx context.Context, dispatcher *gate.Gate, plugins func(context.Context) api.PluginList, isInFleet func() bool, maxBody int64) func(http.ResponseWriter, *http.Request, access.Principal) {
 	remote := door{send: func(ctx context.Context, call *sdk.CallToolRequest, request api.Request) api.Response {
 		request.Session = cmp.Or(request.Session, sessionName(call.Session.ID()))
 		return dispatcher.Dispatch(ctx, &gate.Call{Request: request, Principal: call.Extra.TokenInfo.Extra["principal"].(access.Principal)})
@@ -66,6 +69,8 @@ func HTTP(ctx context.Context, dispatcher gate.Dispatcher, plugins func(context.
 		}
 		if id := r.Header.Get("Mcp-Session-Id"); r.Method == http.MethodDelete && id != "" {
 			dispatcher.Dispatch(r.Context(), &gate.Call{Request: api.Request{Command: api.SessionEnd.Name, Session: sessionName(id)}, Principal: principal})
+		} else if r.Method == http.MethodGet && id != "" {
+			defer dispatcher.Hold(principal, sessionName(id), streamGrace)()
 		}
 		// The SDK ties a session to the UserID, so one key cannot use another's.
 		identify := func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {

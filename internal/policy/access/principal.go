@@ -76,13 +76,14 @@ func Panel(limits sites.Limits) Principal {
 
 // Bounds are the most that a principal may do when it acts for another. They can be stored.
 type Bounds struct {
-	Scopes    []api.Scope `json:"scopes"`
-	Sites     []string    `json:"sites,omitempty"`
-	DenySites []string    `json:"denySites,omitempty"`
+	Scopes     []api.Scope `json:"scopes"`
+	Sites      []string    `json:"sites,omitempty"`
+	DenySites  []string    `json:"denySites,omitempty"`
+	Unattended bool        `json:"unattended,omitempty"`
 }
 
 // Bounds are those of the principal's key.
-func (p Principal) Bounds() Bounds { return Bounds{p.scopes, p.sites, p.denySites} }
+func (p Principal) Bounds() Bounds { return Bounds{p.scopes, p.sites, p.denySites, p.Unattended} }
 
 // Within narrows the principal's rights.
 func (p Principal) Within(b Bounds) Principal {
@@ -114,6 +115,16 @@ func IsScope(scope api.Scope) bool { return slices.Contains(allScopes, scope) }
 
 // Has reports whether the principal has the scope.
 func (p Principal) Has(scope api.Scope) bool { return slices.Contains(p.scopes, scope) }
+
+// NeedPrograms fails unless the principal may start a plugin that is a program, which no scope can confine.
+func (p Principal) NeedPrograms() error {
+	// The agents on this machine are the owner's own, unless they have been narrowed to reading.
+	if p.Has(api.ScopeNative) || (p.Name == LocalName || p.Name == PanelName) && p.Has(api.ScopeAct) {
+		return nil
+	}
+	return api.Errorf(api.CodeForbidden, "This plugin is a program, with the owner's rights on the machine, and the key %q lacks the scope %q.", p.Name, api.ScopeNative).
+		WithHint("Ask the owner for a key that has it (tabwire keygen --scopes).")
+}
 
 // MaySee reports whether an event is for the principal.
 func (p Principal) MaySee(notice events.Notice) bool {

@@ -32,7 +32,11 @@ export class Tabwire extends Methods {
     const key = (options.key ?? process.env.TABWIRE_KEY)?.trim();
     // The local agent's key, which would stand in, may allow more than the one that was meant.
     if (key === "")
-      throw new TabwireError({ code: "bad_request", message: "The key is blank.", hint: "Give one, or leave it out. Is a variable unset?" });
+      throw new TabwireError({
+        code: "bad_request",
+        message: "The key is blank.",
+        hint: "Give one, or leave it out. Is a variable unset?",
+      });
     const named = url ? daemonAt(url, key) : undefined;
     // The local daemon is found anew each time, since it may have restarted on another port.
     this.#findDaemon = () => named ?? localDaemon(key);
