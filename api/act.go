@@ -6,50 +6,62 @@ import "encoding/json"
 var (
 	Click = declare[ClickParams, ActionResult](Command{
 		Name: "click", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Step:    "Click {target}",
 		Summary: "Click an element, or the position x,y.",
 	})
 	Type = declare[TypeParams, TypeResult](Command{
 		Name: "type", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput | TypesText,
+		Step:    "Type {text}[ into {target}]",
 		Summary: "Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter.",
 	})
 	TextSelect = declare[TextSelectParams, TextSelectResult](Command{
 		Name: "text.select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput,
+		Step:    "Select the text {text}",
 		Summary: "Select a piece of a field's, an editor's or the page's text, or put the caret beside it.",
 	})
 	Press = declare[PressParams, ActionResult](Command{
 		Name: "press", Tool: "press_key", Scope: ScopeAct, Args: []string{"key"}, Traits: GivesInput,
+		Step:    "Press {key}[ in {target}]",
 		Summary: "Press a key or a chord, such as Enter or Control+a.",
 	})
 	Hover = declare[HoverParams, ActionResult](Command{
 		Name: "hover", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Step:    "Point at {target}",
 		Summary: "Move the pointer over an element.",
 	})
 	Drag = declare[DragParams, ActionResult](Command{
 		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"}, Traits: GivesInput,
+		Step:    "Drag {target} to {to}",
 		Summary: "Drag an element onto another, or to a position, via points on the way.",
 	})
 	Scroll = declare[ScrollParams, ScrollResult](Command{
 		Name: "scroll", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Step:    "Scroll[ {target}]",
 		Summary: "Bring an element into view, or scroll it or the page by dx,dy or to x,y.",
 	})
 	FormFill = declare[FormFillParams, FormFillResult](Command{
 		Name: "form.fill", Tool: "form_input", Scope: ScopeAct, Args: []string{"fields"}, Traits: GivesInput | TypesText,
+		Step:    "Fill in {fields}",
 		Summary: "Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider.",
 	})
 	Select = declare[SelectParams, TypeResult](Command{
 		Name: "select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "value"}, Traits: GivesInput,
+		Step:    "Choose {value} in {target}",
 		Summary: "Choose an option of a select, list box or combo box.",
 	})
 	Check = declare[CheckParams, ActionResult](Command{
 		Name: "check", Group: "page", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Step:    "Set the box {target}",
 		Summary: "Turn a checkbox, radio button or switch on or off.",
 	})
 	FileSet = declare[FileSetParams, ActionResult](Command{
 		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"}, Traits: GivesInput,
+		Step:    "Upload[ {paths}][ to {target}]",
 		Summary: "Give files or a folder to a file input, its button or a drop zone.",
 	})
 	DialogHandle = declare[DialogHandleParams, ActionResult](Command{
 		Name: "dialog.handle", Tool: "handle_dialog", Scope: ScopeAct, Args: []string{"accept", "text"}, Traits: GivesInput,
+		Step:    "Answer the page’s dialog",
 		Summary: "Answer an alert, confirm, prompt or leave-page dialog.",
 	})
 	Batch = declare[BatchParams, BatchResult](Command{

@@ -18,6 +18,7 @@ var (
 	})
 	AgentInvoke = declare[AgentInvokeParams, Run](Command{
 		Name: "agent.invoke", Group: "agents", Scope: ScopeAgents, Args: []string{"id", "task"}, Traits: StartsRun | Delegates,
+		Step:    "Give the agent {id} a task",
 		Summary: "Give a registered agent a task, and return its answer. It knows only what task and context say.",
 	})
 	AgentSend = declare[AgentMessage, Done](Command{

@@ -6,6 +6,7 @@ import "time"
 var (
 	UserHandoff = declare[UserHandoffParams, NavigateResult](Command{
 		Name: "user.handoff", Tool: "ask_user", Scope: ScopeAct, Args: []string{"message"}, Traits: WaitsForPerson,
+		Step:    "Ask you: {message}",
 		Summary: "Ask the person to log in or solve a challenge in the tab, and wait for them.",
 	})
 	ApprovalList = declare[None, ApprovalListResult](Command{
@@ -45,6 +46,7 @@ type Approval struct {
 	Browser  string    `json:"browser,omitempty"`
 	TabID    int       `json:"tabId,omitempty"`
 	Origin   string    `json:"origin"`
+	Wants    string    `json:"wants,omitempty" doc:"Its kind in words, such as: pay or buy."`
 	Action   string    `json:"action" doc:"What will happen. It quotes the page or the agent."`
 	Details  []string  `json:"details,omitempty" doc:"Such as the form's fields, or the script."`
 	Reason   string    `json:"reason,omitempty" doc:"A page's own words."`

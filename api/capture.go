@@ -4,6 +4,7 @@ package api
 var (
 	Screenshot = declare[ScreenshotParams, ScreenshotResult](Command{
 		Name: "screenshot", Scope: ScopeRead, ReadOnly: true, Args: []string{"ref"}, Traits: NotPageText,
+		Step:    "Take a screenshot",
 		Summary: "Capture the viewport, an element or the full page. annotate draws refs on it.",
 	})
 	PagePDF = declare[PagePDFParams, Media](Command{
@@ -12,6 +13,7 @@ var (
 	})
 	GIF = declare[GIFParams, GIFResult](Command{
 		Name: "gif", Tool: "gif_creator", Scope: ScopeRead, Args: []string{"action"}, Traits: NotPageText,
+		Step:    "Record the page",
 		Summary: "Record the actions in a tab as an animated GIF.",
 	})
 	ViewportSet = declare[ViewportSetParams, Viewport](Command{
@@ -20,10 +22,12 @@ var (
 	})
 	ConsoleRead = declare[ConsoleReadParams, ConsoleReadResult](Command{
 		Name: "console.read", Tool: "read_console_messages", Scope: ScopeRead, ReadOnly: true, Args: []string{"pattern"},
+		Step:    "Read the console",
 		Summary: "Read console messages and uncaught errors.",
 	})
 	NetworkRead = declare[NetworkReadParams, NetworkReadResult](Command{
 		Name: "network.read", Tool: "read_network_requests", Scope: ScopeRead, ReadOnly: true, Args: []string{"pattern"},
+		Step:    "Read the page’s requests",
 		Summary: "List the tab's requests; with id, one request's headers and bodies.",
 	})
 )

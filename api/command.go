@@ -39,6 +39,9 @@ type Command struct {
 	// Group selects the tool in `tabwire mcp --tools`. GroupDefault is offered unasked.
 	Group   string
 	Summary string
+	// Step words a call for the person. {target} and {to} stand for its elements and {name} for a parameter.
+	// What is in square brackets is left out if it has none. Without a Step, the Summary's first sentence stands in.
+	Step string
 	// Scope is empty for a command whose steps are each checked instead.
 	Scope Scope
 	// ReadOnly says that the command changes nothing in the browser.

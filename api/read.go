@@ -6,18 +6,22 @@ import "encoding/json"
 var (
 	Navigate = declare[NavigateParams, NavigateResult](Command{
 		Name: "navigate", Scope: ScopeAct, Args: []string{"url"},
+		Step:    "Go to {url}",
 		Summary: "Open a URL, or go back, forward or reload. Returns a short snapshot.",
 	})
 	Snapshot = declare[SnapshotParams, TextResult](Command{
 		Name: "snapshot", Tool: "read_page", Scope: ScopeRead, ReadOnly: true, Args: []string{"ref"},
+		Step:    "Read the page",
 		Summary: "Read the page, or one element's part of it, as a tree with refs to act on.",
 	})
 	PageText = declare[PageTextParams, TextResult](Command{
 		Name: "page.text", Tool: "get_page_text", Scope: ScopeRead, ReadOnly: true,
+		Step:    "Read the page’s text",
 		Summary: "Read the page's visible text, without refs.",
 	})
 	Find = declare[FindParams, FindResult](Command{
 		Name: "find", Scope: ScopeRead, ReadOnly: true, Args: []string{"query"},
+		Step:    "Look for {query}",
 		Summary: `Get refs from anywhere on the page by plain words, such as "delete button in Ada's row".`,
 	})
 	Query = declare[QueryParams, QueryResult](Command{
@@ -30,10 +34,12 @@ var (
 	})
 	Wait = declare[WaitParams, WaitResult](Command{
 		Name: "wait", Tool: "wait_for", Scope: ScopeRead, ReadOnly: true, Args: []string{"text"},
+		Step:    "Wait[ for {text}][ for {url}]",
 		Summary: "Wait for a selector, text or URL, or pause for ms. Actions already wait for their own effects.",
 	})
 	Evaluate = declare[EvaluateParams, EvaluateResult](Command{
 		Name: "evaluate", Tool: "javascript_tool", Scope: ScopeEvaluate, Args: []string{"expression"},
+		Step:    "Run a script in the page",
 		Summary: "Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited.",
 	})
 )

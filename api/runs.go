@@ -50,6 +50,7 @@ type AgentRunParams struct {
 	SystemPrompt string   `json:"systemPrompt,omitempty" mcp:"-" doc:"Added to the agent's own."`
 	Tools        []string `json:"tools,omitzero" empty:"list" max:"200" mcp:"-" doc:"Only these: commands, server/tool, server/* or browser/*."`
 	TabID        int      `json:"tabId,omitempty" min:"0" mcp:"-" doc:"The tab to begin in."`
+	OwnTabs      bool     `json:"ownTabs,omitempty" mcp:"-" doc:"Keep it to the tabs that its conversation has opened."`
 	Continue     string   `json:"continue,omitempty" mcp:"-" doc:"The runId of an earlier task, whose conversation and tab this one takes up."`
 }
 
@@ -104,6 +105,7 @@ type RunEvent struct {
 	Seq      int             `json:"seq"`
 	Task     string          `json:"task,omitempty"`
 	Message  string          `json:"message,omitempty"`
+	Step     string          `json:"step,omitempty" doc:"The tool call in words for the person. Its approval and its result name the elements that it has found."`
 	Token    string          `json:"token,omitempty"`
 	Tool     string          `json:"tool,omitempty"`
 	Args     json.RawMessage `json:"args,omitempty"`

@@ -4,14 +4,17 @@ package api
 var (
 	TabList = declare[None, TabListResult](Command{
 		Name: "tab.list", Tool: "get_tabs", Scope: ScopeRead, ReadOnly: true,
+		Step:    "List the tabs",
 		Summary: "List the open tabs.",
 	})
 	TabCreate = declare[TabCreateParams, TabCreateResult](Command{
 		Name: "tab.create", Tool: "tabs_create", Scope: ScopeAct, Args: []string{"url"},
+		Step:    "Open a tab[ with {url}]",
 		Summary: "Open a tab, in the background unless active, and make it current.",
 	})
 	TabClose = declare[TabParams, Done](Command{
 		Name: "tab.close", Tool: "tabs_close", Scope: ScopeAct, Args: []string{"tabId"},
+		Step:    "Close a tab",
 		Summary: "Close a tab.",
 	})
 	TabGet = declare[TabParams, Tab](Command{

@@ -10,6 +10,7 @@ var (
 	})
 	ToolCall = declare[ToolCallParams, ToolCallResult](Command{
 		Name: "tool.call", Group: "agents", Scope: ScopeAgents, Args: []string{"tool", "args"},
+		Step:    "Use the tool {tool}",
 		Summary: "Call a tool of one of those servers.",
 	})
 )

@@ -52,11 +52,11 @@ type Account struct {
 	Account string `json:"account,omitempty" doc:"A Firefox container, as traffic.list names it."`
 }
 
-// TrafficWatchParams are the parameters of TrafficWatch. They replace those of an earlier call.
+// TrafficWatchParams are the parameters of TrafficWatch. What is left out stays as it was. They replace those of an earlier call.
 type TrafficWatchParams struct {
 	Site        string   `json:"site" doc:"An origin, or a preset: claude, chatgpt or gemini."`
 	Credentials bool     `json:"credentials,omitempty" doc:"Also keep its cookies and authorization headers, encrypted."`
-	APIs        []string `json:"apis,omitempty" max:"20" doc:"Other origins that serve the site's API."`
+	APIs        []string `json:"apis,omitzero" max:"20" doc:"Other origins that serve the site's API."`
 	Preset      string   `json:"preset,omitempty" doc:"Treat the site as this preset's."`
 }
 

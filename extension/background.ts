@@ -2,7 +2,7 @@
 
 import { platform } from "#platform";
 import { messageOf } from "./base/failure";
-import { Link } from "./link/link";
+import { Link, Unlinked } from "./link/link";
 import { clearPrompts, refreshPrompts } from "./ops/approvals";
 import { exit } from "./ops/exit";
 import { answerPopup } from "./ops/popup";
@@ -60,9 +60,9 @@ chrome.runtime.onMessage.addListener(
     if (!sender.url?.startsWith(chrome.runtime.getURL(""))) return false;
     if (request.type !== "call") void answerPopup(link, request).then(respond);
     else
-      link.call(request.command, request.params).then(
-        (result) => respond({ result }),
-        (error) => respond({ error: messageOf(error) }),
+      link.answerTo(request.command, request.params).then(
+        ({ result = null, callId }) => respond({ result, callId }),
+        (error) => respond({ error: messageOf(error), isUnlinked: error instanceof Unlinked }),
       );
     return true;
   },

@@ -105,6 +105,10 @@ export interface Commands {
   "page.pdf": { params: PagePDFParams; result: Media };
   /** Read the page's visible text, without refs. */
   "page.text": { params: PageTextParams; result: TextResult };
+  /** List all that is allowed: the grants of agents and pages, also passing ones, keys and watched sites. */
+  "permission.list": { params: None; result: PermissionListResult };
+  /** Take back one entry of permission.list, at once. */
+  "permission.revoke": { params: PermissionParams; result: Done };
   /** Press a key or a chord, such as Enter or Control+a. */
   "press": { params: PressParams; result: ActionResult };
   /** List the providers of models, and ask each for its models. */
@@ -457,6 +461,8 @@ export interface AgentRunParams {
   tools?: string[];
   /** The tab to begin in. */
   tabId?: number;
+  /** Keep it to the tabs that its conversation has opened. */
+  ownTabs?: boolean;
   /** The runId of an earlier task, whose conversation and tab this one takes up. */
   continue?: string;
 }
@@ -490,6 +496,8 @@ export interface Approval {
   browser?: string;
   tabId?: number;
   origin: string;
+  /** Its kind in words, such as: pay or buy. */
+  wants?: string;
   /** What will happen. It quotes the page or the agent. */
   action: string;
   /** Such as the form's fields, or the script. */
@@ -1390,6 +1398,34 @@ export interface Partial {
   steps?: StepResult[];
 }
 
+export interface Permission {
+  id: string;
+  /** A setting is changed in config.toml, and cannot be revoked. */
+  kind: "agent" | "page" | "key" | "watch" | "setting";
+  /** A key's name, or * for every key. */
+  key?: string;
+  /** The only one that it holds for. */
+  session?: string;
+  browser?: string;
+  /** The only one that it holds in. */
+  tabId?: number;
+  site?: string;
+  scope?: string;
+  /** What it allows, in the words of the question. */
+  text: string;
+  /** The person has said no to a page, which cannot ask again until this is revoked. */
+  isDenial?: boolean;
+  expires?: string;
+}
+
+export interface PermissionListResult {
+  permissions: Permission[];
+}
+
+export interface PermissionParams {
+  id: string;
+}
+
 export interface Point {
   x: number;
   y: number;
@@ -1543,6 +1579,8 @@ export interface RunEvent {
   seq: number;
   task?: string;
   message?: string;
+  /** The tool call in words for the person. Its approval and its result name the elements that it has found. */
+  step?: string;
   token?: string;
   tool?: string;
   args?: unknown;

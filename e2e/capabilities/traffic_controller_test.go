@@ -1,7 +1,6 @@
 package capabilities
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -64,13 +63,8 @@ func TestTrafficIsWatchedFromTheControllerPage(t *testing.T) {
 	page.Shows("Not recording", "Not kept")
 	expect.Equal(t, page.Run(badge), "")
 	page.Press("Delete its endpoints")
-	page.Shows("No site is watched.")
-
-	t.Log("opening it connects")
-	d.Stop()
-	page.Shows("Disconnected")
-	t.Cleanup(func() { _ = d.Command(context.Background(), "stop").Run() })
-	d.Open("controller.html").Shows("Connected")
+	page.Shows("Endpoints deleted")
+	expect.Lacks(t, d.CLI(t, "traffic", "list", "--owner"), s.url)
 }
 
 func TestTrafficOutlastsTheDaemonAndTheBrowser(t *testing.T) {

@@ -167,8 +167,8 @@ func TestAPageUsesOnlyTheToolsThatItWasGiven(t *testing.T) {
 	p.gives(row{`agent.chat.open({initialMessage: "Welcome <i>in</i>", tools: ["total"]})`, `"success":true`}, row{`agent.chat.open()`, "ALREADY_OPEN"})
 	chat := d.Window("chat.html")
 	chat.Shows(p.url, "Welcome <i>in</i>")
-	askPanel(chat, "page_total")
-	chat.Shows("✓ page/total", "7 euros")
+	chat.Ask("page_total")
+	chat.Shows("✓ Use the tool “page/total”", "7 euros")
 	p.gives(row{`agent.chat.close()`, `"success":true`})
 
 	expect.Contains(t, p.get(`Promise.all(Array.from({length: 12}, () => code(agent.chat.open())))`), "ERR_RATE_LIMITED")

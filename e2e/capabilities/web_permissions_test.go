@@ -58,8 +58,8 @@ func TestAPageHasOnlyWhatThePersonHasGranted(t *testing.T) {
 	expect.Contains(t, p.get("outcome")+p.get(ask), `"granted":false`, `"denied"`)
 	expect.Equal(t, p.get(`code(tab.readability())`), "ERR_PERMISSION_DENIED")
 	settings = d.Open("pages.html")
-	settings.Press("Clear browser:activeTab.read")
-	settings.Shows("No site has been")
+	settings.Press("Clear: Read its own tab")
+	settings.Shows("Cleared")
 	expect.Contains(t, p.answered(ask, "always"), "granted-always")
 
 	t.Log("always outlasts the daemon, until it is revoked")
@@ -67,8 +67,8 @@ func TestAPageHasOnlyWhatThePersonHasGranted(t *testing.T) {
 	d.WhileAway(func() { expect.Equal(t, script.Run(`code(tab.readability())`), "ERR_NOT_INSTALLED") })
 	expect.Equal(t, script.Run(`code(tab.readability())`), "allowed")
 	settings = d.Open("pages.html")
-	settings.Press("Revoke browser:activeTab.read")
-	settings.Shows("No site has been")
+	settings.Press("Revoke: Read its own tab")
+	settings.Shows("Revoked")
 	expect.Equal(t, script.Run(`code(tab.readability())`), "ERR_SCOPE_REQUIRED")
 }
 

@@ -94,15 +94,6 @@ func dialBiDi(t *testing.T, serverFile string) *Devtools {
 	return tools
 }
 
-// UserTab is a tab that the person has opened and uses by hand.
-type UserTab struct {
-	T     *testing.T
-	tools *Devtools
-	id    string
-	// session is Chromium's.
-	session string
-}
-
 // Open takes a URL, or the name of one of the extension's pages.
 func (d *userBrowser) Open(url string) *UserTab {
 	d.t.Helper()
@@ -148,7 +139,7 @@ func (d *userBrowser) Window(page string) *UserTab {
 	d.t.Helper()
 	tab := &UserTab{T: d.t, tools: d.tools}
 	if !IsFirefox {
-		tab.session = d.tools.Attach(page)
+		tab.id, tab.session = d.tools.Target(page).TargetID, d.tools.Attach(page)
 	}
 	expect.Eventually(d.t, page+" opens", func() bool {
 		var tree struct {
@@ -165,78 +156,4 @@ func (d *userBrowser) Window(page string) *UserTab {
 		return tab.id+tab.session != "" && tab.Run(`location.href !== "about:blank" && document.readyState`) == "complete"
 	})
 	return tab
-}
-
-// Run returns what an expression resolves to: a string as it is, else as JSON.
-func (p *UserTab) Run(expression string) string {
-	p.T.Helper()
-	expression = `Promise.resolve(` + expression + `).then((value) => typeof value === "string" ? value : JSON.stringify(value ?? null))`
-	if !IsFirefox {
-		return fmt.Sprint(p.tools.Evaluate(p.session, expression))
-	}
-	var reply struct {
-		Result           struct{ Value string }
-		ExceptionDetails struct{ Text string }
-	}
-	p.tools.Send("", "script.evaluate", Args{"expression": expression, "target": Args{"context": p.id}, "awaitPromise": true, "userActivation": true}, &reply)
-	if reply.ExceptionDetails.Text != "" {
-		p.T.Fatalf("%s threw %s", expression, reply.ExceptionDetails.Text)
-	}
-	return reply.Result.Value
-}
-
-func (p *UserTab) Front() *UserTab {
-	p.T.Helper()
-	if IsFirefox {
-		p.tools.Send("", "browsingContext.activate", Args{"context": p.id}, nil)
-	} else {
-		p.tools.Send("", "Target.activateTarget", Args{"targetId": p.id}, nil)
-	}
-	return p
-}
-
-func (p *UserTab) Close() {
-	p.T.Helper()
-	if IsFirefox {
-		p.tools.Send("", "browsingContext.close", Args{"context": p.id}, nil)
-	} else {
-		p.tools.Send("", "Target.closeTarget", Args{"targetId": p.id}, nil)
-	}
-}
-
-// Text has a single space wherever the page has white space.
-func (p *UserTab) Text() string {
-	p.T.Helper()
-	return strings.Join(strings.Fields(p.Run("document.body.innerText")), " ")
-}
-
-func (p *UserTab) Shows(texts ...string) {
-	p.T.Helper()
-	shown := ""
-	defer func() {
-		if p.T.Failed() {
-			p.T.Log("the page shows: ", shown)
-		}
-	}()
-	for _, text := range texts {
-		expect.Eventually(p.T, "the page shows "+text, func() bool {
-			shown = p.Text()
-			return strings.Contains(shown, text)
-		})
-	}
-}
-
-func controlNamed(label string) string {
-	return fmt.Sprintf(`[...document.querySelectorAll("label,button")].find((at) => at.checkVisibility() && !at.disabled && (at.ariaLabel ?? at.innerText).trim().startsWith(%q))`, label)
-}
-
-// Press clicks the control whose label or text begins so.
-func (p *UserTab) Press(label string) {
-	p.T.Helper()
-	expect.Eventually(p.T, "the page has "+label, func() bool { return p.Run(`[`+controlNamed(label)+`].some((at) => at && !at.click())`) == "true" })
-}
-
-func (p *UserTab) Fill(label, text string) {
-	p.T.Helper()
-	p.Run(fmt.Sprintf(`Object.assign(%s.control, {value: %s}).dispatchEvent(new Event("input", {bubbles: true}))`, controlNamed(label), JSONText(p.T, text)))
 }

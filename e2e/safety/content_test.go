@@ -60,29 +60,3 @@ func TestCredentialsStayOutOfLogsAndTheAuditRecord(t *testing.T) {
 	last := rows[len(rows)-1]
 	expect.Equal(t, [2]string{last[3], last[6]}, [2]string{"'=cmd|' /C calc'!A0 (masked)", "unknown_command"})
 }
-
-func TestTheActivityPageListsFiltersExportsAndRevokes(t *testing.T) {
-	t.Parallel()
-	d := harness.SharedDaemon(t)
-	tools, g := d.Devtools(t), d.Guest(t)
-	const markup = "<img src=x onerror=alert(1)>"
-	g.Session = markup
-	g.Refused(api.CodeForbidden, "history.search", nil)
-	g.Call("tab.list", nil)
-	url := strings.Replace(tools.Target("/background.js").URL, "background.js", "activity.html", 1)
-	var opened struct{ TargetID string }
-	tools.Send("", "Target.createTarget", args{"url": url, "background": true}, &opened)
-	defer tools.Send("", "Target.closeTarget", args{"targetId": opened.TargetID}, nil)
-	page := &harness.PopupWindow{Devtools: tools, Popup: tools.Attach(url)}
-	page.Shows(g.Name + "\tanswer")
-	page.Evaluate(page.Popup, `filters.elements.key.value = "`+g.Name+`"; filters.elements.outcome.value = "failed"`)
-	page.Press("Show")
-	expect.Eventually(t, "one call is left", func() bool { return page.Evaluate(page.Popup, "calls.rows.length") == 1.0 })
-	page.Shows(markup + "\thistory.search\t\tforbidden")
-
-	page.Evaluate(page.Popup, `window.exported = new Promise((resolve) => { HTMLAnchorElement.prototype.click = function () { resolve(this.href) } }); 0`)
-	page.Press("Export CSV")
-	expect.Equal(t, strings.TrimSpace(page.Evaluate(page.Popup, `exported.then(fetch).then((file) => file.text())`).(string)), d.CLI(t, "audit", "--csv", "--key", g.Name, "--outcome", "failed"))
-	page.Press("Revoke * for " + g.Name)
-	expect.Eventually(t, "the grant is gone", func() bool { return !strings.Contains(d.CLI(t, "grant", "list", "--owner"), g.Name) })
-}

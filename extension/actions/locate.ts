@@ -28,6 +28,8 @@ export async function locate(op: PageOperation, target: Target, need: Need): Pro
   try {
     for (let attempt = 0; ; attempt++) {
       const outcome = await op.acrossNavigations(() => tryToLocate(op, target, need, attempt));
+      const [given, name] = [target.ref ?? target.selector, /"(.*)" \[e\d+\]$/.exec(outcome?.mention ?? "")?.[1]];
+      if (given && name) op.names = { ...op.names, [given]: name.replace(/\\(.)/g, "$1") };
       if (outcome && !("miss" in outcome)) return outcome;
       if (!outcome && target.ref) throw unknownRef(op, target.ref);
       obstacle = outcome?.mention ? missed(outcome.mention, outcome) : notFound(target);

@@ -256,6 +256,8 @@ export interface AgentRunParams {
   tools?: string[];
   /** The tab to begin in. */
   tabId?: number;
+  /** Keep it to the tabs that its conversation has opened. */
+  ownTabs?: boolean;
   /** The runId of an earlier task, whose conversation and tab this one takes up. */
   continue?: string;
 }
@@ -283,6 +285,8 @@ export interface Approval {
   browser?: string;
   tabId?: number;
   origin: string;
+  /** Its kind in words, such as: pay or buy. */
+  wants?: string;
   /** What will happen. It quotes the page or the agent. */
   action: string;
   /** Such as the form's fields, or the script. */
@@ -348,6 +352,7 @@ export interface CallAnswer {
   id: number;
   result?: unknown;
   error?: string;
+  callId?: string;
 }
 
 export interface Challenge {
@@ -635,27 +640,6 @@ export interface FillParams {
   fields: FillField[];
 }
 
-export interface Grant {
-  /** A key's name, or * for every key. */
-  key: string;
-  origin: string;
-  scopes: string[];
-  created: string;
-}
-
-export interface GrantRevokeParams {
-  /** As grant.list shows it. */
-  origin: string;
-  /** Default: all that were granted. */
-  scopes?: string[];
-  /** Default: whichever keys have such a grant. */
-  key?: string;
-}
-
-export interface GrantsResult {
-  grants: Grant[];
-}
-
 export interface Hello {
   protocol: number;
   nonce: string;
@@ -754,6 +738,7 @@ export interface Message {
   error?: Failure;
   url?: string;
   secrets?: string[];
+  names?: Record<string, string>;
   meanwhile?: Effects;
   question?: Question;
   controls?: Controls;
@@ -908,6 +893,30 @@ export interface Partial {
 export interface PasteParams {
   target?: Target;
   content?: Clipboard;
+}
+
+export interface Permission {
+  id: string;
+  /** A setting is changed in config.toml, and cannot be revoked. */
+  kind: "agent" | "page" | "key" | "watch" | "setting";
+  /** A key's name, or * for every key. */
+  key?: string;
+  /** The only one that it holds for. */
+  session?: string;
+  browser?: string;
+  /** The only one that it holds in. */
+  tabId?: number;
+  site?: string;
+  scope?: string;
+  /** What it allows, in the words of the question. */
+  text: string;
+  /** The person has said no to a page, which cannot ask again until this is revoked. */
+  isDenial?: boolean;
+  expires?: string;
+}
+
+export interface PermissionListResult {
+  permissions: Permission[];
 }
 
 export interface Piece {
@@ -1081,6 +1090,8 @@ export interface RunEvent {
   seq: number;
   task?: string;
   message?: string;
+  /** The tool call in words for the person. Its approval and its result name the elements that it has found. */
+  step?: string;
   token?: string;
   tool?: string;
   args?: unknown;

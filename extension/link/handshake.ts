@@ -20,7 +20,7 @@ export async function handshake(channel: Channel, pairing: Pairing, settings: Se
       setTimeout(reject, HANDSHAKE_MS, failure);
     }).then((text) => JSON.parse(text) as T);
 
-  const challenge = await next<Challenge>(new NoChallenge(STRANGER));
+  const challenge = await next<Challenge>(new NoChallenge(`Tabwire is not answering at ${pairing.address}.`));
   const nonce = crypto.randomUUID();
   // With the port in the proof, a program that holds this port cannot relay it to a daemon on another.
   const port = pairing.address.replace(/.*:/, "");

@@ -28,11 +28,15 @@ const LAST_RETRY_MS = 1500;
 const UNPAIRED = "Run “tabwire install”, or run “tabwire pair” and enter its code.";
 const PING_MS = 2000;
 
+export class Unlinked extends Error {}
+
 export class Link {
   private state: LinkState = { connected: false, detail: "Connecting…" };
   private channel: Channel | undefined;
   private readonly host = new Host();
-  private readonly calls = new Map<number, PromiseWithResolvers<unknown>>();
+  private readonly calls = new Map<number, PromiseWithResolvers<CallAnswer>>();
+  /** Why the daemon did not start. The attempts that follow only find that it is not running. */
+  private startFailure = "";
   private lastCall = 0;
   private heardAt = 0;
   private onHeard: (() => void)[] = [];
@@ -80,17 +84,22 @@ export class Link {
   }
 
   /** Runs one of the person's commands in the daemon. */
-  call<R>(command: string, params: object = {}): Promise<R> {
-    if (!this.state.connected) return Promise.reject(new Error("Tabwire is not connected."));
-    const answer = Promise.withResolvers<unknown>();
-    this.calls.set(++this.lastCall, answer);
-    this.send({ call: { id: this.lastCall, command, params } });
-    return answer.promise as Promise<R>;
+  async call<R>(command: string, params: object = {}): Promise<R> {
+    return (await this.answerTo(command, params)).result as R;
   }
 
-  private settle({ id, result, error }: CallAnswer): void {
+  answerTo(command: string, params: object): Promise<CallAnswer> {
+    if (!this.state.connected) return Promise.reject(new Unlinked("Tabwire is not connected."));
+    const answer = Promise.withResolvers<CallAnswer>();
+    this.calls.set(++this.lastCall, answer);
+    this.send({ call: { id: this.lastCall, command, params } });
+    return answer.promise;
+  }
+
+  private settle(answer: CallAnswer): void {
+    const { id, error } = answer;
     if (error) this.calls.get(id)?.reject(new Error(error));
-    else this.calls.get(id)?.resolve(result);
+    else this.calls.get(id)?.resolve(answer);
     this.calls.delete(id);
   }
 
@@ -116,7 +125,8 @@ export class Link {
     clearTimeout(this.retry);
     this.channel?.close();
     if (this.state.connected) this.handler.dropped();
-    for (const id of this.calls.keys()) this.settle({ id, error: "Tabwire closed the connection." });
+    for (const call of this.calls.values()) call.reject(new Unlinked("Tabwire closed the connection."));
+    this.calls.clear();
     this.channel = undefined;
     this.state = { connected: false, detail, canStart: this.state.canStart };
   }
@@ -139,11 +149,14 @@ export class Link {
       failure = error;
     }
     // Only the browser's own start starts the daemon, or "tabwire stop" could never stop it.
-    const found = await this.host.find(mayStart || (await isFirstStart()));
+    const starts = mayStart || (await isFirstStart());
+    const found = await this.host.find(starts);
     this.state.canStart = found !== undefined;
     if (!found) throw failure;
     const { address, token, mustCarry, text } = found;
-    if (!address || !token) throw new Error(`Tabwire’s native host says: ${text}.`);
+    if (starts) this.startFailure = address ? "" : `Tabwire did not start: ${text}`;
+    if (!address || !token)
+      throw new Error(this.startFailure || `${text}.`.replace(/^./, (first) => first.toUpperCase()));
     try {
       if (!mustCarry) return void (await this.viaSocket({ address, token }, settings));
     } catch (error) {
@@ -169,6 +182,7 @@ export class Link {
     const onRemote = settings.managed ? platform.remoteControl?.((remote) => this.send({ remote })) : undefined;
     this.channel = channel;
     this.retryMs = FIRST_RETRY_MS;
+    this.startFailure = "";
     this.heardAt = Date.now();
     this.state = { connected: true, detail: name };
     channel.onClose = () => this.retryLater("Tabwire closed the connection.");

@@ -4,7 +4,7 @@ import { Mutex } from "../base/time";
 import type { Approval, ApprovalListResult } from "../base/wire.gen";
 import type { Link } from "../link/link";
 import { showWaiting } from "../policy/controls";
-import { PANEL_KEY, type Waiting } from "../ui/messages";
+import { PANEL_KEY, PANEL_PORT, type Waiting } from "../ui/messages";
 
 const PAGE = "requests.html";
 
@@ -43,14 +43,22 @@ async function show(approvals: Approval[]): Promise<void> {
   if (approvals.length === 0 && windowId) await chrome.windows.remove(windowId);
   // A window that the person has closed stays so until there is something new.
   const news = approvals.filter(({ id }) => !before.some((known) => known.id === id));
-  if (news.some(({ key }) => key !== PANEL_KEY) || (news.length > 0 && !(await isPanelInSight())))
-    await openWindow(false);
+  if (news.some(({ key }) => key !== PANEL_KEY) || (news.length > 0 && panels.size === 0)) await openWindow(false);
 }
 
-/** A side panel shows its agent's requests itself. */
-function isPanelInSight(): Promise<boolean> {
-  return chrome.runtime.sendMessage<string, boolean>(PANEL_KEY).catch(() => false);
-}
+/** Those that are in sight, and show their agent's requests themselves. */
+const panels = new Set<chrome.runtime.Port>();
+
+chrome.runtime.onConnect.addListener((port) => {
+  if (port.name !== PANEL_PORT || !port.sender?.url?.startsWith(chrome.runtime.getURL(""))) return;
+  panels.add(port);
+  port.onDisconnect.addListener(() => {
+    panels.delete(port);
+    void turns.run(async () => {
+      if (panels.size === 0 && (await waitingApprovals()).some(({ key }) => key === PANEL_KEY)) await openWindow(false);
+    });
+  });
+});
 
 async function findWindow(): Promise<number | undefined> {
   const { promptWindow } = await chrome.storage.session.get<{ promptWindow?: number }>("promptWindow");

@@ -29,7 +29,8 @@ export function exit(message: Message, op?: Operation): Message {
     if (isLine(value)) return value.url ? { ...value, url: hide(value.url) } : value;
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, clean(inner, name)]));
   };
-  const cleaned = redactor || reaches ? (clean(message, "") as Message) : message;
+  const whole = { ...message, names: op?.names };
+  const cleaned = redactor || reaches ? (clean(whole, "") as Message) : whole;
   // The daemon keeps these two to itself.
   return op ? { ...cleaned, url: op.url, secrets: op.secrets.length > 0 ? op.secrets : undefined } : cleaned;
 }

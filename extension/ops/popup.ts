@@ -14,7 +14,8 @@ import { enforceControls } from "./run";
 export async function answerPopup(link: Link, request: PopupRequest): Promise<PopupState> {
   await Promise.all([remembered, controlsLoaded]);
   const problem = await carryOut(link, request);
-  const [{ pairing, managed }, state, tabs] = await Promise.all([loadSettings(), link.check(), listTabs()]);
+  const [{ pairing, managed }, state] = await Promise.all([loadSettings(), link.check()]);
+  const tabs = await listTabs(state.connected);
   return {
     ...state,
     ...controls,
@@ -40,9 +41,6 @@ async function carryOut(link: Link, request: PopupRequest): Promise<string | und
       return rename(link, request.name.trim().replace(/\s+/g, " "));
     case "start":
       await link.connect(true);
-      break;
-    case "connect":
-      if (!(await link.check()).connected) await link.connect(true);
       break;
     case "set": {
       const { paused = controls.paused, sharedOnly = controls.sharedOnly } = request;
@@ -72,12 +70,12 @@ async function rename(link: Link, name: string): Promise<string | undefined> {
   return `Another browser is called “${name}”.`;
 }
 
-async function listTabs(): Promise<PopupTab[]> {
+async function listTabs(isLinked: boolean): Promise<PopupTab[]> {
   const [all, front] = await Promise.all([chrome.tabs.query({}), chrome.windows.getLastFocused()]);
   const tabs = all.map(({ id = 0, url = "", title, active, windowId }) => ({
     id,
     title: title || url,
-    who: knownTab(id)?.lease.who,
+    who: isLinked ? knownTab(id)?.lease.who : undefined,
     isShared: isShared(id, url),
     isCurrent: active && windowId === front.id && /^https?:/.test(url),
   }));

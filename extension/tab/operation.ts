@@ -19,6 +19,8 @@ export class Operation {
   url: string | undefined;
   /** Those texts of its own parameters that are for secret fields. */
   readonly secrets: string[] = [];
+  /** The names of the elements that it has found, by ref or selector. */
+  names: Record<string, string> | undefined;
   hasGivenInput = false;
 
   constructor(

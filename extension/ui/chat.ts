@@ -2,8 +2,9 @@
 
 import type { RunEvent } from "../base/wire.gen";
 import { CHAT_PORT, type Reply } from "../webagent/messages";
-import { element, onEnter, setText } from "./dom";
-import { RunView } from "./panel/transcript";
+import { compose, showBusy } from "./shared/composer";
+import { element, setText } from "./shared/dom";
+import { followEnd, RunView } from "./shared/transcript";
 
 const {
   doc,
@@ -13,33 +14,52 @@ const {
   accentColor = "",
 } = Object.fromEntries(new URLSearchParams(location.search));
 const port = chrome.runtime.connect({ name: CHAT_PORT + doc });
-const view = new RunView();
-
-function showBusy(isBusy: boolean): void {
-  element("send").hidden = isBusy;
-  element("stop").hidden = !isBusy;
-}
+let turn: { text: string; view: RunView; why?: string; isStopped?: boolean } | undefined;
 
 setText("site", site);
-element("transcript").append(view.root);
-if (greeting) view.add({ type: "final", output: greeting, runId: "", seq: 0 });
+if (greeting) {
+  const view = new RunView();
+  view.add({ type: "final", output: greeting, runId: "", seq: 0 });
+  view.end(undefined);
+}
 if (theme === "light" || theme === "dark") document.documentElement.style.colorScheme = theme;
 if (/^#?\w+$/.test(accentColor) && CSS.supports("color", accentColor))
   document.documentElement.style.setProperty("--accent", accentColor);
 
+function end(why = turn?.why): void {
+  if (!turn) return;
+  const { text, view, isStopped } = turn;
+  turn = undefined;
+  showBusy(false);
+  if (isStopped || !why) view.end(isStopped ? { text: "Stopped.", isFailure: false } : undefined);
+  else {
+    // The model has not taken the message, so it goes back into the box.
+    view.root.remove();
+    element("task").value = [text, element("task").value].filter(Boolean).join("\n");
+    setText("problem", why);
+  }
+}
+
 port.onMessage.addListener(({ event, error }: Reply) => {
   const news = event as RunEvent | undefined;
-  if (news) view.add(news);
-  if (news?.type === "error" || error) setText("problem", (news?.error ?? error)?.message ?? "");
-  showBusy(news !== undefined);
-  element("chat").scrollTop = element("chat").scrollHeight;
+  if (!news) return end(error?.message);
+  turn?.view.add(news);
+  if (turn && news.error && news.type === "error") turn.why = news.error.message;
 });
-element("composer").onsubmit = (event) => {
-  event.preventDefault();
-  port.postMessage({ text: element("task").value });
-  element("task").value = element("problem").textContent = "";
-  showBusy(true);
-};
-element("stop").onclick = () => port.postMessage({});
-onEnter(element("task"), element("send"));
-element("task").focus();
+port.onDisconnect.addListener(() => {
+  end("It was not answered.");
+  element("send").disabled = true;
+  setText("problem", "The site’s page has ended this chat.");
+});
+compose(
+  async (text) => {
+    turn = { text, view: new RunView() };
+    port.postMessage({ text });
+    showBusy(true);
+  },
+  () => {
+    if (turn) turn.isStopped = true;
+    port.postMessage({});
+  },
+);
+followEnd();

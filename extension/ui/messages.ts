@@ -4,8 +4,11 @@ import type { Permission } from "../platform/platform";
 /** The name under which the side panel's agent calls. */
 export const PANEL_KEY = "(side panel)";
 
+/** A panel keeps a port of this name open while it is in sight. */
+export const PANEL_PORT = "panel";
+
 export type PopupRequest =
-  | { type: "status" | "start" | "review" | "connect" }
+  | { type: "status" | "start" | "review" }
   | { type: "pair"; address: string; token: string }
   | { type: "rename"; name: string }
   | { type: "set"; paused?: boolean; sharedOnly?: boolean }
@@ -48,7 +51,7 @@ export interface PersonCall {
   params: object;
 }
 
-export type CallOutcome = { result: unknown } | { error: string };
+export type CallOutcome = { result: unknown; callId?: string } | { error: string; isUnlinked: boolean };
 
 /** What the background keeps in storage.session for the approval window. */
 export interface Waiting {

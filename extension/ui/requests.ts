@@ -1,5 +1,6 @@
 // The window in which the person answers agents' requests.
 
-import { showRequests } from "./cards";
+import { showRequests } from "./shared/cards";
+import "./shared/connection";
 
-showRequests(() => true);
+showRequests(() => true, "Nothing waits for you.");

@@ -1,7 +1,7 @@
 // Puts the API into the sites that the person has turned it on for. The manifest does so for loopback.
 
 import { Mutex } from "../base/time";
-import type { WebSettingsResult } from "../base/wire.gen";
+import type { PermissionListResult } from "../base/wire.gen";
 import type { Link } from "../link/link";
 
 const SCRIPTS = [
@@ -21,7 +21,10 @@ function patternsOf(rule: string): string[] {
 
 async function register(link: Link): Promise<void> {
   const { scripting, runtime } = chrome;
-  const { sites } = await link.call<WebSettingsResult>("web.settings");
+  const { permissions } = await link.call<PermissionListResult>("permission.list");
+  const sites = permissions.flatMap(({ kind, site = "", isDenial, tabId }) =>
+    kind === "page" && !isDenial && !tabId ? site : [],
+  );
   const [ids, matches] = [SCRIPTS.map(({ id }) => id), [...new Set(sites.flatMap(patternsOf))]];
   const isRegistered = (await scripting.getRegisteredContentScripts({ ids })).length > 0;
   if (matches.length === 0) return isRegistered ? scripting.unregisterContentScripts({ ids }) : undefined;

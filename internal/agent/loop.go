@@ -79,7 +79,7 @@ func (r *run) loop(ctx context.Context, system string) (string, error) {
 // tell adds a remark of Tabwire's own to what the model reads next.
 func (r *run) tell(remark string) {
 	r.history.remark(remark)
-	r.emit(api.RunEvent{Type: api.RunStatus, Message: remark})
+	r.emit(api.RunEvent{Type: api.RunStatus, Message: "The model was told: " + remark})
 }
 
 // ask gets the model's next reply, giving up images or older results where it cannot take them.

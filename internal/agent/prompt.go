@@ -65,7 +65,7 @@ func (r *run) opening(ctx context.Context) (string, error) {
 	if r.task.TabID == 0 {
 		return text, nil
 	}
-	response := r.dispatch(ctx, api.Request{Command: api.TabGet.Name, Params: fmt.Appendf(nil, `{"tabId":%d}`, r.task.TabID)}, func() {})
+	response, _ := r.dispatch(ctx, api.Request{Command: api.TabGet.Name, Params: fmt.Appendf(nil, `{"tabId":%d}`, r.task.TabID)}, func() {})
 	r.hasBrowsed = true
 	if response.Error != nil {
 		return "", response.Error

@@ -39,7 +39,7 @@ func hidden(event api.RunEvent, secrets mask.Known) api.RunEvent {
 	if len(secrets) == 0 {
 		return event
 	}
-	for _, text := range []*string{&event.Task, &event.Message, &event.Token, &event.Result, &event.Output} {
+	for _, text := range []*string{&event.Task, &event.Message, &event.Step, &event.Token, &event.Result, &event.Output} {
 		*text = secrets.Hide(*text)
 	}
 	if event.Args != nil {

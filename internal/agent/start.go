@@ -81,6 +81,10 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 		admitted:  make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 	}
 	r.summary = api.Run{RunID: r.id, Conversation: r.id, Status: "queued", Task: words.Clip(p.Task.Task, 200), Key: call.Principal.Name, Started: time.Now().UTC().Truncate(time.Millisecond)}
+	if p.OwnTabs && p.TabID != 0 {
+		return nil, api.Errorf(api.CodeBadRequest, "Give either tabId or ownTabs.").WithHint("ownTabs keeps the run from every tab that is open already.")
+	}
+	r.principal.KeepsToOwnTabs = r.principal.KeepsToOwnTabs || p.OwnTabs
 	r.depth = gate.Delegated(ctx)
 	if p.Continue != "" {
 		err = r.continueFrom(ctx, p.Continue)
@@ -99,6 +103,10 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 		r.config.Provider, r.config.Model = r.parent.model.Provider, cmp.Or(r.config.Model, r.parent.model.Name)
 	}
 	r.model, err = s.Providers.Choose(ctx, call.Principal, r.config.Provider, cmp.Or(r.task.Model, r.config.Model))
+	// A name that is gone would else stand for a type, and the conversation would go to another provider.
+	if inherited := p.Provider == "" && r.task.Provider != ""; err == nil && inherited && r.model.Provider != r.task.Provider {
+		err = api.Errorf(api.CodeNoProvider, "This conversation's provider %s is gone.", words.Quote(r.task.Provider)).WithHint("Choose another, which is then told what was said.")
+	}
 	r.summary.Provider, r.summary.Model, r.summary.Tools = r.model.Provider, r.model.Name, r.task.Tools
 	return r, err
 }

@@ -99,13 +99,21 @@ func (s *Service) forget(ctx context.Context, call *gate.Call, p api.RunParams) 
 	}
 	all, err := s.listRuns(ctx, call.Principal, store.RunFilter{Key: named.Key})
 	var ids []string
+	var restores []func() error
 	for _, one := range all {
 		if one.Conversation != named.Conversation && !slices.Contains(ids, one.Parent) {
 			continue
 		} else if !hasEnded(one) {
 			return done, api.Errorf(api.CodeTabBusy, "The run %s has not ended.", one.RunID).WithHint("Stop it first.")
 		}
-		ids = append(ids, one.RunID)
+		events, readErr := s.Store.RunEvents(ctx, one.RunID, 0)
+		ids, restores, err = append(ids, one.RunID), append(restores, func() error { return s.Store.SaveRun(one, events) }), cmp.Or(err, readErr)
+	}
+	call.Undo = func(context.Context) (err error) {
+		for _, restore := range restores {
+			err = cmp.Or(err, restore())
+		}
+		return err
 	}
 	if err == nil {
 		err = s.Store.EraseRuns(ctx, ids)

@@ -56,15 +56,18 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 	if !json.Valid(shownArgs) {
 		shownArgs, _ = json.Marshal(call.Arguments) // it is a string
 	}
-	announce := sync.OnceFunc(func() { r.emit(api.RunEvent{Type: api.RunToolCall, Tool: name, Args: shownArgs}) })
+	announce := sync.OnceFunc(func() {
+		r.emit(api.RunEvent{Type: api.RunToolCall, Tool: name, Args: shownArgs, Step: inWords(request, name, nil)})
+	})
 	// Only the page tells whether a text is a password.
 	if !gate.Includes(request, func(c api.Command) bool { return c.Is(api.TypesText) }) {
 		announce()
 	}
 	response := api.Response{Error: api.AsError(refusal)}
+	var names map[string]string
 	if refusal == nil {
 		r.hasBrowsed = r.hasBrowsed || !t.isHosted && t.command.Scope != api.ScopeAgents
-		response = r.dispatch(ctx, request, announce)
+		response, names = r.dispatch(ctx, request, announce)
 	}
 	announce()
 	if failure := response.Error; failure != nil && failure.Approval != nil {
@@ -77,13 +80,26 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 			result.Images = append(result.Images, llm.Image{MimeType: media.MimeType, Data: media.Data})
 		}
 	}
-	event := api.RunEvent{Type: api.RunToolResult, Tool: name, Result: words.Clip(reply.Unmarked(result.Text), maxShown), TabID: tabIn(request.Command, response)}
+	event := api.RunEvent{Type: api.RunToolResult, Tool: name, Step: inWords(request, name, names), Result: words.Clip(reply.Unmarked(result.Text), maxShown), TabID: tabIn(request.Command, response)}
 	if failure := response.Error; failure != nil {
 		event.Error = &api.Error{Code: failure.Code, Message: words.Clip(failure.Message, maxShown)}
 	}
 	r.emit(event)
 	r.repeats.note(name, call.Arguments, reply.Unmarked(result.Text), worded.Media)
 	return result, nil
+}
+
+// inWords words a request, or each of its steps.
+func inWords(request api.Request, tool string, names map[string]string) string {
+	var steps []string
+	request.Command = cmp.Or(request.Command, tool)
+	_ = gate.Walk(&request, func(c api.Command, step *api.Request) error { // no visit fails
+		if !c.Is(api.HasSteps) {
+			steps = append(steps, reply.Step(*step, names))
+		}
+		return nil
+	})
+	return cmp.Or(strings.Join(steps, " → "), "Take several steps")
 }
 
 func (r *run) requestFor(call llm.Call) (t tool, request api.Request, err error) {
@@ -120,7 +136,7 @@ func (r *run) checkSteps(request api.Request) error {
 }
 
 // dispatch sends a command through the gate, and waits for the person if need be. beforeAsking comes before each request to them.
-func (r *run) dispatch(ctx context.Context, request api.Request, beforeAsking func()) api.Response {
+func (r *run) dispatch(ctx context.Context, request api.Request, beforeAsking func()) (response api.Response, names map[string]string) {
 	request.Session, request.Browser, request.WorkingDir = r.snapshot().Conversation, r.origin.Browser, r.origin.WorkingDir
 	tree, asked, resumeClocks := new(gate.CallTree), "", func() {}
 	tree.OnAsk = func(a api.Approval) {
@@ -134,14 +150,18 @@ func (r *run) dispatch(ctx context.Context, request api.Request, beforeAsking fu
 		r.forgetSecrets(tree.Secrets)
 		beforeAsking()
 		for waiter := r; waiter != nil; waiter = waiter.parent {
-			waiter.emit(api.RunEvent{Type: api.RunApproval, Approval: &a, Message: strings.TrimSpace("Waiting for the person: " + a.Action)})
+			step := ""
+			if waiter == r {
+				step = inWords(request, "", tree.Names)
+			}
+			waiter.emit(api.RunEvent{Type: api.RunApproval, Approval: &a, Step: step, Message: strings.TrimSpace("Waiting for the person: " + a.Action)})
 		}
 	}
-	response := r.service.Gate.Dispatch(ctx, &gate.Call{Request: request, Principal: r.principal, Depth: 1, Tree: tree})
+	response = r.service.Gate.Dispatch(ctx, &gate.Call{Request: request, Principal: r.principal, Depth: 1, Tree: tree})
 	resumeClocks()
 	r.forgetSecrets(tree.Secrets)
 	tree.Conclude(&response)
-	return response
+	return response, tree.Names
 }
 
 func tabIn(name string, response api.Response) int {

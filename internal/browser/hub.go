@@ -42,6 +42,8 @@ type Handlers struct {
 	Page func(context.Context, *Link, wire.PageCall)
 	// Held runs when a tab's page waits to send a request.
 	Held func(ctx context.Context, link *Link, tabID int)
+	// Closed hears which of a browser's tabs are gone. It must not block.
+	Closed func(link *Link, isClosed func(TabKey) bool)
 	// Join runs for each link, with a context that ends when the link does.
 	Join func(context.Context, *Link)
 }
@@ -119,6 +121,7 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake, handlers Handlers
 	defer end()
 	link := newLink(ctx, handshake.conn, handshake.hello, name)
 	h.resync(link)
+	handlers.Closed(link, func(tab TabKey) bool { return tab.Run != link.Run || !slices.Contains(link.Tabs, tab.ID) })
 	h.setControls(ctx, link, handshake.welcome.Controls)
 	h.mu.Lock()
 	if old := h.links[link.Profile]; old != nil {

@@ -30,6 +30,7 @@ func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message, handlers
 		h.emit(link, api.Event{Type: api.EventTabNavigated, TabID: event.Moved.TabID, URL: event.Moved.URL})
 	case event.Popup != nil || event.ClosedTab != 0:
 		h.apply(link, event)
+		handlers.Closed(link, func(tab TabKey) bool { return tab == TabKey{link.Run, event.ClosedTab} })
 		if event.ClosedTab != 0 && event.URL != "" {
 			h.emit(link, api.Event{Type: api.EventTabClosed, TabID: event.ClosedTab, URL: event.URL})
 		}
@@ -44,7 +45,7 @@ func (h *Hub) emit(link *Link, event api.Event) {
 
 func (l *Link) answer(ctx context.Context, call wire.Call, handlers Handlers) {
 	response := handlers.Call(ctx, api.Request{Command: call.Command, Params: call.Params, Browser: l.Name})
-	answer := wire.CallAnswer{ID: call.ID, Result: response.Result}
+	answer := wire.CallAnswer{ID: call.ID, Result: response.Result, CallID: response.ID}
 	if response.Error != nil {
 		answer.Error = strings.TrimSpace(response.Error.Message + " " + response.Error.Hint)
 	}

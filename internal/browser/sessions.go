@@ -37,7 +37,9 @@ type session struct {
 	used time.Time
 	// hasListed says that it has seen the ids of the tabs in this run of the browser.
 	hasListed bool
-	popups    map[int]popupTab
+	// made are all the tabs that it has opened, also those that it has let go of since.
+	made   []int
+	popups map[int]popupTab
 }
 
 // LostTab stands for a tab of an earlier run of the browser. Falling back to the active tab would hand the person's page to the agent.
@@ -192,7 +194,7 @@ func (s *Sessions) SetRead(id SessionID, link *Link, tabID int) {
 // Opened notes that the session opened a tab, and leases it.
 func (s *Sessions) Opened(id SessionID, link *Link, tabID int) {
 	s.edit(id, link, func(one *session) {
-		one.Opened = append(one.Opened, tabID)
+		one.Opened, one.made = append(one.Opened, tabID), append(one.made, tabID)
 		s.leases[TabKey{link.Run, tabID}] = lease{id, time.Now()}
 	})
 }
@@ -203,6 +205,13 @@ func (s *Sessions) HasOpened(id SessionID, link *Link, tabID int) bool {
 	defer s.mu.Unlock()
 	found := s.all[id]
 	return found != nil && found.Run == link.Run && slices.Contains(found.Opened, tabID)
+}
+
+// HasMade is HasOpened, also for a tab that the session has let go of.
+func (s *Sessions) HasMade(id SessionID, link *Link, tabID int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Contains(cmp.Or(s.all[id], new(session)).in(link).made, tabID)
 }
 
 // Lease takes or renews the session's lease on a tab. A call without a session takes none, and is
@@ -373,7 +382,7 @@ func (s *Sessions) closed(link *Link, isClosed func(tabID int) bool) {
 	}
 	for _, one := range s.all {
 		if one.Run == link.Run {
-			one.Opened = slices.DeleteFunc(one.Opened, isClosed)
+			one.Opened, one.made = slices.DeleteFunc(one.Opened, isClosed), slices.DeleteFunc(one.made, isClosed)
 			for tabID, p := range one.popups {
 				one.popups[tabID] = popupTab{p.opener, p.isClosed || isClosed(tabID)}
 			}

@@ -77,7 +77,7 @@ func (h *handle) decide(ctx context.Context, question wire.Question) error {
 			Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin,
 			Action: words.Visible(ask.Action), Details: approval.Shown(ask.Details),
 		},
-		Digest: fmt.Sprint(h.key(), ask.Digest), MayChange: true,
+		Digest: fmt.Sprint(h.key(), ask.Digest), MayChange: true, Tab: h.key(),
 	})
 	if err == nil && h.leases {
 		// The person may have taken longer than a lease lasts.
@@ -141,7 +141,7 @@ func (t *Tools) handoff(ctx context.Context, call *gate.Call, p api.UserHandoffP
 	if err != nil {
 		return result, err
 	}
-	err = t.approvals.Ask(ctx, call, approval.Question{Approval: api.Approval{
+	err = t.approvals.Ask(ctx, call, approval.Question{Tab: h.key(), Approval: api.Approval{
 		Kind: approval.Handoff, Browser: h.link.Name, TabID: h.tabID, Origin: cmp.Or(sites.Origin(tab.URL), tab.URL),
 		Action: words.Clip(words.Visible(p.Message), maxMessage),
 	}})

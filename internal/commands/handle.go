@@ -74,6 +74,9 @@ func (t *Tools) tab(ctx context.Context, call *gate.Call, p api.Page, how use, d
 		call.Tree.Meanwhile.Notes = append(call.Tree.Meanwhile.Notes, fmt.Sprintf("Tab %d has closed. The session is back in tab %d, which opened it.", closed, opener))
 	}
 	current, read := t.hub.Tabs(session, h.link)
+	if err := h.needOwn(cmp.Or(p.TabID, current)); err != nil {
+		return nil, err
+	}
 	// An action goes to the active tab that the session read, even if the person has switched tabs since.
 	if how == toRead {
 		read = 0
@@ -96,6 +99,13 @@ func (t *Tools) tab(ctx context.Context, call *gate.Call, p api.Page, how use, d
 	}
 	t.hub.Renew(session, h.link, h.tabID)
 	return h, nil
+}
+
+func (h *handle) needOwn(tabID int) error {
+	if !h.call.Principal.KeepsToOwnTabs || h.tools.hub.HasMade(h.call.SessionID(), h.link, tabID) {
+		return nil
+	}
+	return api.Errorf(api.CodeNoTab, "The person keeps this task to the tabs that it opens itself.").WithHint("Open the page with navigate, without a tabId.")
 }
 
 func (h *handle) key() browser.TabKey { return browser.TabKey{Run: h.link.Run, ID: h.tabID} }
@@ -159,6 +169,7 @@ func (h *handle) note(message wire.Message, op wire.Traits) {
 	}
 	h.call.URL = cmp.Or(h.call.URL, message.URL)
 	h.call.Tree.Secrets = append(h.call.Tree.Secrets, message.Secrets...)
+	h.call.Tree.Name(message.Names)
 	if message.Meanwhile != nil {
 		h.call.Tree.Meanwhile.Add(*message.Meanwhile)
 	}

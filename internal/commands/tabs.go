@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tabwire/tabwire/api"
@@ -161,10 +162,11 @@ func (t *Tools) listWindows(ctx context.Context, call *gate.Call, _ api.None) (a
 	if err == nil {
 		t.hub.Listed(call.SessionID(), h.link)
 	}
-	for _, window := range result.Windows {
+	for at, window := range result.Windows {
 		for i, tab := range window.Tabs {
 			window.Tabs[i] = h.describe(tab)
 		}
+		result.Windows[at].Tabs = slices.DeleteFunc(window.Tabs, func(tab api.Tab) bool { return h.needOwn(tab.ID) != nil })
 	}
 	return result, err
 }
@@ -193,7 +195,7 @@ func (t *Tools) closeWindow(ctx context.Context, call *gate.Call, p api.WindowPa
 	for _, window := range all.Windows {
 		for _, tab := range window.Tabs {
 			if window.ID == p.WindowID && err == nil {
-				err = t.hub.NeedFree(call.SessionID(), h.link, tab.ID)
+				err = cmp.Or(h.needOwn(tab.ID), t.hub.NeedFree(call.SessionID(), h.link, tab.ID))
 			}
 		}
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/tabwire/tabwire/internal/gate/approval"
 	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/webagent"
 )
 
 // Mode says when the daemon starts a browser.
@@ -133,6 +134,7 @@ type daemon struct {
 	agents    *agent.Service
 	servers   *mcphost.Host
 	fleet     *fleet.Fleet
+	pages     *webagent.Door
 	listeners *listeners
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/gate/approval"
 	"github.com/tabwire/tabwire/internal/gate/audit"
+	"github.com/tabwire/tabwire/internal/gate/permissions"
 	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/plugins"
 	"github.com/tabwire/tabwire/internal/policy/access"
@@ -48,14 +49,14 @@ func (d *daemon) wire(ctx context.Context) error {
 	observer.Register(d.gate.Catalog)
 	host := plugins.Start(ctx, d.Home.Plugins(), d.gate, d.Log)
 	d.gate.Extras = host
-	pages, err := d.wireAgents(ctx, host)
-	if err != nil {
+	if err := d.wireAgents(ctx, host); err != nil {
 		return err
 	}
+	permissions.Register(d.gate, d.approvals.Permissions, d.pages.Permissions, observer.Permissions)
 	d.fleet = &fleet.Fleet{Gate: d.gate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, Log: d.Log}
 	d.fleet.Register()
 
-	handlers := browser.Handlers{Call: link.Person(d.gate, authenticator.Sites), Page: pages.Hear, Held: d.tools.AskLate, Join: observer.Follow}
+	handlers := browser.Handlers{Call: link.Person(ctx, d.gate), Page: d.pages.Hear, Held: d.tools.AskLate, Closed: d.approvals.WithdrawClosed, Join: observer.Follow}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: d.gate, Authenticator: authenticator, Store: d.db, Status: d.status, Plugins: host.List, Follow: d.fleet.Follow,
 		Control: func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {
@@ -99,7 +100,10 @@ func (d *daemon) wireGate() {
 	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.config, Events: d.hub.Events, Unpaused: d.hub.Unpaused, Log: d.Log}
 	d.approvals = &approval.Approvals{
 		Store: d.db, Events: d.hub.Events, Config: d.config,
-		OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() { d.hub.Changed("pages") },
+		OnChange: func() { d.hub.Changed("approvals") }, OnPageGrants: func() {
+			d.hub.Changed("pages")
+			d.pages.Recheck()
+		},
 	}
 	d.approvals.Register(d.gate.Catalog)
 	gate.Handle(d.gate.Catalog, api.ActivityList, func(ctx context.Context, _ *gate.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
@@ -108,7 +112,7 @@ func (d *daemon) wireGate() {
 	d.tools = commands.Register(d.gate, d.hub, d.approvals, d.Home)
 }
 
-func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host) (*webagent.Door, error) {
+func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host) error {
 	keys := &keystore.Store{Home: d.Home}
 	models := &providers.Set{Configured: d.settings.Providers, Config: d.config, Store: d.db, Keys: keys}
 	models.Register(d.gate.Catalog)
@@ -118,10 +122,10 @@ func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host) (*webagent.
 		Gate: d.gate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
 		AfterReading: d.tools.AfterReading, Events: d.hub.Events, Log: d.Log,
 	}
-	pages := &webagent.Door{
+	d.pages = &webagent.Door{
 		Gate: d.gate, Approvals: d.approvals, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,
 		IsOwnPort: func(port string) bool { return d.listeners.hasPort(port) }, IsServersPort: d.servers.HasPort,
 	}
-	pages.Register(d.gate.Catalog)
-	return pages, d.agents.Start(ctx, d.gate.Catalog)
+	d.pages.Register(d.gate.Catalog)
+	return d.agents.Start(ctx, d.gate.Catalog)
 }

@@ -52,7 +52,7 @@ func (f *Fleet) serve(ctx context.Context, principal access.Principal, request [
 		return got, api.Errorf(api.CodeBadRequest, "That is no message of a node's.").WithHint("Upgrade the older of the two nodes.")
 	}
 	principal = principal.Within(access.Bounds{Scopes: m.Scopes})
-	principal.ForwardedFor, principal.Unattended = m.Caller, principal.Unattended && m.Unattended
+	principal.ForwardedFor, principal.KeepsToOwnTabs, principal.Unattended = m.Caller, m.OwnTabs, principal.Unattended && m.Unattended
 	for _, origin := range m.Read {
 		f.Gate.Exposure.Note(principal, origin)
 	}

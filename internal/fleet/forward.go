@@ -21,10 +21,11 @@ import (
 type message struct {
 	Call *api.Request `json:"call,omitempty"`
 	Feed *feedRequest `json:"feed,omitempty"`
-	// Scopes, Sites and Unattended are the rights of the caller on the asking node. They can only narrow the key's.
+	// Scopes, Sites, Unattended and OwnTabs are the rights of the caller on the asking node. They can only narrow the key's.
 	Scopes     []api.Scope   `json:"scopes"`
 	Sites      []sites.Lists `json:"sites,omitempty"`
 	Unattended bool          `json:"unattended,omitempty"`
+	OwnTabs    bool          `json:"ownTabs,omitempty"`
 	// Caller names it, as the start of its sessions' names, and Read the untrusted sites that may have misled it.
 	Caller string   `json:"caller"`
 	Read   []string `json:"read,omitempty"`
@@ -52,7 +53,7 @@ func (f *Fleet) send(ctx context.Context, node string, caller access.Principal, 
 	if m.Unattended = caller.Unattended || safety.Confirm == config.Allow; !safety.Evaluate {
 		caller = caller.Without(api.ScopeEvaluate)
 	}
-	m.Scopes, m.Sites, m.Caller = caller.Bounds().Scopes, caller.Sites.Lists, f.sessionsOf(caller)
+	m.OwnTabs, m.Scopes, m.Sites, m.Caller = caller.KeepsToOwnTabs, caller.Bounds().Scopes, caller.Sites.Lists, f.sessionsOf(caller)
 	if caller.Has(api.ScopeNative) {
 		m.Read = f.Gate.Exposure.Of(caller)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -30,6 +31,9 @@ type Call struct {
 	// Unpaused ends when the person pauses, for work that outlasts the call. The gate sets it, unless the pause lets the call through.
 	Unpaused context.Context
 
+	// Undo, if the handler sets it, brings back what the call has taken away. Only the extension's own pages can ask for that.
+	Undo func(context.Context) error
+
 	// sentTo is the browser that the caller named, which routing may change. The gate sets it.
 	sentTo *string
 	// waitsUntil is when its first request to the person expires.
@@ -48,6 +52,8 @@ type CallTree struct {
 	Visited []string
 	// Secrets are the texts that the steps have typed into secret fields.
 	Secrets []string
+	// Names are those of the elements that the steps have found, by ref or selector.
+	Names map[string]string
 	// HasActed says that a step may have changed something.
 	HasActed bool
 
@@ -64,11 +70,20 @@ func (t *CallTree) Warn(warning string) {
 	}
 }
 
+// Name adds to the names of elements.
+func (t *CallTree) Name(names map[string]string) {
+	if t.Names == nil {
+		t.Names = map[string]string{}
+	}
+	maps.Copy(t.Names, names)
+}
+
 // clone is a copy that does not change when the call goes on.
 func (c *Call) clone() *Call {
 	call, tree := *c, *c.Tree
 	call.Tree, call.Visited = &tree, slices.Clip(c.Visited)
 	tree.Warnings, tree.Visited, tree.Secrets = slices.Clone(tree.Warnings), slices.Clone(tree.Visited), slices.Clone(tree.Secrets)
+	tree.Names = maps.Clone(tree.Names)
 	return &call
 }
 

@@ -52,11 +52,15 @@ func New(ctx context.Context, hub *browser.Hub, approvals *approval.Approvals, d
 	watches, err := db.Watches(ctx)
 	for _, watch := range watches {
 		if err == nil {
-			o.sites[watch.SiteKey] = newSite(watch)
-			err = o.sites[watch.SiteKey].load(ctx, db)
+			err = o.load(ctx, watch)
 		}
 	}
 	return o, err
+}
+
+func (o *Observer) load(ctx context.Context, watch store.Watch) error {
+	o.sites[watch.SiteKey] = newSite(watch)
+	return o.sites[watch.SiteKey].load(ctx, o.store)
 }
 
 // Register adds the traffic commands to the catalog.

@@ -3,6 +3,7 @@ package traffic
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser/wire"
 	"github.com/tabwire/tabwire/internal/gate"
+	"github.com/tabwire/tabwire/internal/gate/permissions"
 )
 
 const (
@@ -49,7 +51,7 @@ func (o *Observer) watch(ctx context.Context, call *gate.Call, p api.TrafficWatc
 	if err != nil {
 		return result, err
 	}
-	s, err := o.set(ctx, watch)
+	s, err := o.set(ctx, o.completed(watch, call.Params))
 	if err != nil {
 		return result, err
 	}
@@ -60,6 +62,23 @@ func (o *Observer) watch(ctx context.Context, call *gate.Call, p api.TrafficWatc
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.describe(call, s), nil
+}
+
+// completed leaves as it was what the parameters do not name.
+func (o *Observer) completed(watch store.Watch, params json.RawMessage) store.Watch {
+	var given struct{ Credentials, APIs any }
+	_ = json.Unmarshal(params, &given) // the gate has decoded them
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	before := cmp.Or(o.sites[watch.SiteKey], newSite(store.Watch{})).Watch
+	if given.Credentials == nil {
+		watch.KeepsCredentials = before.KeepsCredentials
+	}
+	if given.APIs == nil {
+		watch.APIs = before.APIs
+	}
+	watch.Preset = cmp.Or(watch.Preset, before.Preset)
+	return watch
 }
 
 func (o *Observer) set(ctx context.Context, watch store.Watch) (*site, error) {
@@ -100,13 +119,59 @@ func (o *Observer) change(ctx context.Context, s *site, watch store.Watch) error
 func (o *Observer) unwatch(ctx context.Context, call *gate.Call, p api.TrafficUnwatchParams) (api.Done, error) {
 	key, err := o.keyOf(ctx, call, p.Site)
 	if err == nil {
-		err = o.unset(ctx, key, p.Forget)
-	}
-	// A browser that is closed is told when it is back.
-	if _, link := o.hub.Find(key.Profile); err == nil && link != nil {
-		err = o.tell(ctx, link)
+		call.Undo, err = o.stop(ctx, key, p.Forget)
 	}
 	return api.Done{Success: err == nil}, err
+}
+
+// stop can be undone, with all that was learnt and kept of the site.
+func (o *Observer) stop(ctx context.Context, key store.SiteKey, forget bool) (permissions.Undo, error) {
+	// A browser that is closed is told when it is back.
+	tell := func(ctx context.Context, err error) error {
+		if _, link := o.hub.Find(key.Profile); err == nil && link != nil {
+			return o.tell(ctx, link)
+		}
+		return err
+	}
+	o.mu.Lock()
+	before := cmp.Or(o.sites[key], newSite(store.Watch{})).Watch
+	o.mu.Unlock()
+	records, err := o.store.TrafficRecords(ctx, key)
+	if err == nil {
+		err = o.unset(ctx, key, forget)
+	}
+	return func(ctx context.Context) error { return tell(ctx, o.restore(ctx, before, records)) }, tell(ctx, err)
+}
+
+func (o *Observer) restore(ctx context.Context, watch store.Watch, records []store.TrafficRecord) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	err := o.store.SaveWatch(ctx, watch)
+	for _, record := range records {
+		err = cmp.Or(err, o.store.SaveTrafficRecord(record))
+	}
+	return cmp.Or(err, o.load(ctx, watch))
+}
+
+// Permissions lists the sites that are watched.
+func (o *Observer) Permissions(context.Context) (entries []permissions.Entry, _ error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, s := range o.sitesOf("") {
+		key := s.SiteKey
+		name, _ := o.hub.Find(key.Profile)
+		p := api.Permission{Kind: "watch", Browser: name, Site: key.Site, Text: "Its traffic is recorded"}
+		if len(s.APIs) > 0 {
+			p.Text += ", also to " + strings.Join(s.APIs, ", ")
+		}
+		if s.KeepsCredentials {
+			p.Text += ", and its credentials are kept"
+		}
+		if s.IsOn {
+			entries = append(entries, permissions.Entry{Permission: p, Revoke: func(ctx context.Context) (permissions.Undo, error) { return o.stop(ctx, key, false) }})
+		}
+	}
+	return entries, nil
 }
 
 func (o *Observer) unset(ctx context.Context, key store.SiteKey, forget bool) error {

@@ -4,6 +4,7 @@ package webagent
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -75,7 +76,7 @@ type document struct {
 	ctx            context.Context
 	end            context.CancelFunc
 
-	running   map[int64]context.CancelFunc
+	running   map[int64]*request
 	sessions  map[string]*session
 	servers   map[string]*siteServer
 	agents    []string
@@ -101,7 +102,7 @@ func (d *Door) Hear(ctx context.Context, link *browser.Link, call wire.PageCall)
 		if doc != nil && call.From == "gone" {
 			doc.end()
 		} else if doc != nil && doc.running[call.ID] != nil {
-			doc.running[call.ID]()
+			doc.running[call.ID].stop(nil)
 		}
 	case doc != nil:
 		doc.begin(call)
@@ -121,7 +122,7 @@ func (d *Door) open(ctx context.Context, link *browser.Link, call wire.PageCall)
 	}
 	doc := &document{
 		site: d.sites[key], door: d, id: call.Doc, tabID: call.TabID, frameID: call.FrameID, leaving: make(semaphore, 1),
-		running: map[int64]context.CancelFunc{}, sessions: map[string]*session{}, servers: map[string]*siteServer{},
+		running: map[int64]*request{}, sessions: map[string]*session{}, servers: map[string]*siteServer{},
 	}
 	doc.ctx, doc.end = context.WithCancel(ctx)
 	d.documents[documentKey{link, call.Doc}] = doc
@@ -190,12 +191,16 @@ func (doc *document) begin(call wire.PageCall) {
 		go doc.link.TellPage(wire.PageReply{Doc: doc.id, ID: call.ID, Error: refusal(rateLimited, "This site makes too many calls at once.")})
 		return
 	}
-	ctx, cancel := context.WithCancel(doc.ctx)
-	doc.running[call.ID] = cancel
+	r := &request{document: doc, id: call.ID}
+	r.ctx, r.stop = context.WithCancelCause(doc.ctx)
+	doc.running[call.ID] = r
 	doc.inFlight++
 	go func() {
-		defer cancel()
-		result, err := (&request{document: doc, ctx: ctx, id: call.ID}).serve(call)
+		defer r.stop(nil)
+		result, err := r.serve(call)
+		if revoked, isRevoked := errors.AsType[*wire.PageError](context.Cause(r.ctx)); isRevoked {
+			result, err = nil, revoked
+		}
 		doc.door.locked(func() {
 			delete(doc.running, call.ID)
 			doc.inFlight--

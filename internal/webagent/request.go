@@ -25,8 +25,11 @@ type object = map[string]any
 type request struct {
 	*document
 	ctx  context.Context
+	stop context.CancelCauseFunc
 	id   int64
-	held grants
+	// method is under the door's lock.
+	method method
+	held   grants
 	// needs are the scopes that the call has been admitted with.
 	needs []string
 	// isRecorded says that the gate has a record of it.
@@ -75,6 +78,7 @@ func (r *request) serve(call wire.PageCall) (result any, err error) {
 	if !isKnown {
 		return nil, refusal("ERR_NOT_IMPLEMENTED", "There is no function %s.", words.Quote(call.Method))
 	}
+	r.door.locked(func() { r.method = m })
 	if r.held, err = r.grants(r.ctx); err == nil {
 		err = r.admit(m)
 	}

@@ -49,6 +49,7 @@ func (d *Door) switchTo(ctx context.Context, feature string, wanted *bool) (bool
 	if wanted == nil {
 		return d.isOn(ctx, feature)
 	}
+	defer d.Recheck()
 	return *wanted, d.Gate.Store.SetSetting(ctx, "feature/"+feature, strconv.FormatBool(*wanted))
 }
 

@@ -1,67 +1,99 @@
-// The conversation that the panel shows, and its run.
+// The conversation that the panel shows, and its runs.
 
 import { sleep } from "../../base/time";
-import type { AgentEventsResult, AgentRunParams, AgentRunsResult, Run } from "../../base/wire.gen";
-import { call, element } from "../dom";
-import { RunView } from "./transcript";
+import type { AgentEventsResult, AgentRunsResult, Run } from "../../base/wire.gen";
+import { showBusy } from "../shared/composer";
+import { currentState } from "../shared/connection";
+import { call, Unlinked } from "../shared/daemon";
+import { button, element, reporting, setText } from "../shared/dom";
+import { RunView } from "../shared/transcript";
+import { chosenModel, showModelOf } from "./models";
+import { showTabs, startingPoint, tie } from "./tabs";
 
 const WAIT_MS = 20_000;
 const RETRY_MS = 1000;
-/** A reader who has scrolled further up than this is left there. */
-const NEAR_END = 60;
 
-/** Counts the conversations that were opened, so that an earlier one's events are dropped. */
-let opened = 0;
-let last: Run | undefined;
-let isSending = false;
+/** It is replaced when another is opened, by which an earlier one's events are dropped. */
+let shown: { runs: Run[]; isLoaded: boolean } = { runs: [], isLoaded: false };
 
 export function isGoing(run: Run | undefined): boolean {
   return run?.status === "queued" || run?.status === "running";
 }
 
-function showControls(run: Run | undefined): void {
-  last = run;
-  element("welcome").hidden = element("here").hidden = run !== undefined;
-  element("send").hidden = isGoing(run);
-  element("stop").hidden = !isGoing(run);
+export function shownConversation(): string | undefined {
+  return shown.runs[0]?.conversation;
+}
+
+export function tokensOf(...runs: Run[]): string {
+  return `${runs.reduce((sum, { usage }) => sum + usage.inputTokens + usage.outputTokens, 0).toLocaleString()} tokens`;
+}
+
+export function showControls(): void {
+  const { runs, isLoaded } = shown;
+  const { connected, paused } = currentState() ?? {};
+  element("welcome").hidden = runs.length > 0 || !isLoaded;
+  element("context").hidden = runs.length === 0;
+  element("send").disabled = !connected || Boolean(paused) || !isLoaded;
+  setText("tokens", tokensOf(...runs));
+  showBusy(Boolean(connected) && isGoing(runs.at(-1)));
+  void showTabs(shownConversation());
 }
 
 /** A link that has dropped is waited for. */
 async function unlessUnlinked(error: Error): Promise<undefined> {
-  if (!/connect|closed/i.test(error.message)) throw error;
+  if (!(error instanceof Unlinked)) throw error;
   await sleep(RETRY_MS);
   return undefined;
 }
 
+function end(view: RunView, run: Run, task: string): void {
+  const { status, error, steps, model } = run;
+  const figures = [model, `${steps} ${steps === 1 ? "step" : "steps"}`, tokensOf(run)].filter(Boolean).join(" · ");
+  // The model is told what the failed run had done, so that it does not do it again.
+  const retry =
+    status === "failed" && run === shown.runs.at(-1) ? [button("Retry", () => send(task), { id: "retry" })] : [];
+  view.end(
+    error && { text: `${error.message} ${error.hint ?? ""}`, isFailure: status === "failed" },
+    figures,
+    ...retry,
+  );
+}
+
 /** Shows the run until it ends, or another conversation is opened. With isWatched, its tab is brought to the front once. */
-async function follow({ runId }: Run, isWatched = false): Promise<void> {
-  const [conversation, view, chat] = [opened, new RunView(), element("chat")];
-  element("transcript").append(view.root);
-  for (let after = 0, isShown = !isWatched; ; ) {
+async function follow(at: number, isWatched = false): Promise<void> {
+  const [mine, view] = [shown, new RunView()];
+  const [runId, isLive] = [mine.runs[at]?.runId, isGoing(mine.runs[at]) || isWatched];
+  for (let after = 0, task = "", isShown = !isWatched; ; ) {
     const news = await call<AgentEventsResult>("agent.events", { runId, after, wait: WAIT_MS }).catch(unlessUnlinked);
-    if (conversation !== opened) return;
+    if (mine !== shown) return;
     if (!news) continue;
     const { run, events } = news;
-    const isAtEnd = after === 0 || chat.scrollHeight - chat.scrollTop - chat.clientHeight < NEAR_END;
+    mine.runs[at] = run;
     for (const event of events) view.add(event);
     after = events.at(-1)?.seq ?? after;
-    if (!isGoing(run)) view.end(run);
-    showControls(run);
-    if (isAtEnd) chat.scrollTop = chat.scrollHeight;
-    if (view.tabId && !isShown) void chrome.tabs.update(view.tabId, { active: true }).catch(() => undefined);
-    isShown ||= view.tabId !== undefined;
-    if (!isGoing(run)) return;
+    task ||= events[0]?.task ?? "";
+    const tabId = events.findLast((event) => event.tabId)?.tabId;
+    if (tabId && isLive) await tie(run.conversation, tabId);
+    if (tabId && !isShown) void chrome.tabs.update(tabId, { active: true }).catch(() => undefined);
+    isShown ||= tabId !== undefined;
+    showControls();
+    if (!isGoing(run)) return end(view, run, task);
   }
 }
 
 /** Without one, the next task begins a new conversation. A run that is left goes on. */
 export async function openConversation(conversation: string | undefined): Promise<void> {
-  const mine = ++opened;
+  const mine: typeof shown = { runs: [], isLoaded: false };
+  shown = mine;
   element("transcript").replaceChildren();
-  showControls(undefined);
+  showControls();
   await chrome.storage.session.set({ conversation: conversation ?? "" });
-  const { runs = [] } = conversation ? await call<AgentRunsResult>("agent.runs", { conversation }) : {};
-  for (const run of runs) if (mine === opened) await follow(run);
+  const { runs = [] } = conversation ? await call<AgentRunsResult>("agent.runs", { conversation, limit: 1000 }) : {};
+  if (mine !== shown) return;
+  Object.assign(mine, { runs, isLoaded: true });
+  showModelOf(runs.at(-1));
+  showControls();
+  for (const at of runs.keys()) void reporting(follow(at));
 }
 
 /** Takes up what a panel last showed. */
@@ -69,34 +101,26 @@ export async function resume(): Promise<void> {
   await openConversation((await chrome.storage.session.get<{ conversation?: string }>("conversation")).conversation);
 }
 
-async function tabInSight(): Promise<number | undefined> {
-  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  return /^https?:/.test(tab?.url ?? "") ? tab?.id : undefined;
-}
-
-/** The text stays in its box unless the run has begun. */
-export async function send(choice: Partial<AgentRunParams>): Promise<void> {
-  if (isSending) return;
-  isSending = true;
-  const start = async (): Promise<Run> => {
-    const tabId = !last && element("use-tab").checked ? await tabInSight() : undefined;
-    return call<Run>("agent.run", {
-      ...choice,
-      task: element("task").value,
-      tabId,
-      continue: last?.runId,
-      detach: true,
-    });
-  };
-  const run = await start().finally(() => {
-    isSending = false;
+export async function send(task: string): Promise<void> {
+  const mine = shown;
+  const where = await startingPoint();
+  const run = await call<Run>("agent.run", {
+    ...chosenModel(),
+    ...where,
+    task,
+    continue: mine.runs.at(-1)?.runId,
+    detach: true,
   });
-  element("task").value = element("problem").textContent = "";
-  showControls(run);
+  if (where.tabId) await tie(run.conversation, where.tabId);
+  if (mine !== shown) return;
+  document.getElementById("retry")?.remove();
+  void reporting(follow(mine.runs.push(run) - 1, true));
+  showModelOf(run);
+  showControls();
+  element("chat").scrollTop = element("chat").scrollHeight;
   await chrome.storage.session.set({ conversation: run.conversation });
-  await follow(run, true);
 }
 
-export async function stop(): Promise<void> {
-  showControls(await call<Run>("agent.stop", { runId: last?.runId }));
+export function stop(run = shown.runs.at(-1)): Promise<unknown> {
+  return call("agent.stop", { runId: run?.runId });
 }

@@ -1,69 +1,83 @@
 // The side panel, in which the person gives the agent tasks. Runs and their transcripts are in the daemon.
 
-import { showRequests } from "../cards";
-import { element, onEnter, reporting, showLink } from "../dom";
-import { PANEL_KEY, type PopupRequest, type PopupState } from "../messages";
-import { openConversation, resume, send, stop } from "./conversation";
-import { showHistory } from "./history";
-import { chosenModel, loadProviders, saveProvider } from "./providers";
+import { PANEL_KEY, PANEL_PORT } from "../messages";
+import { showRequests } from "../shared/cards";
+import { compose } from "../shared/composer";
+import { onState } from "../shared/connection";
+import { element, onPress, reporting } from "../shared/dom";
+import { followEnd } from "../shared/transcript";
+import { openConversation, resume, send, showControls, stop } from "./conversation";
+import { historyList, runningList } from "./history";
+import { modelsLoaded } from "./models";
+import { hasProviders, providers, serveProviders } from "./providers";
+import { serveTabs } from "./tabs";
 
-const CHECK_MS = 1000;
 const VIEWS = ["chat", "history", "settings"] as const;
 
-let wasConnected = false;
+const history = historyList(open);
+const running = runningList(open);
+const box = element("task");
+const ready = Promise.all([modelsLoaded, serveTabs(showControls), restoreDraft()]);
+let port: chrome.runtime.Port | undefined;
 
 function showView(wanted: (typeof VIEWS)[number]): void {
   for (const view of VIEWS) {
     element(view).hidden = view !== wanted;
     document.getElementById(`show-${view}`)?.setAttribute("aria-pressed", String(view === wanted));
   }
-  element("composer").hidden = wanted !== "chat";
-  if (wanted === "chat") element("task").focus();
+  element("writing").hidden = wanted !== "chat";
+  if (wanted === "chat") box.focus();
 }
 
-function open(conversation?: string): void {
+async function open(conversation?: string): Promise<void> {
   showView("chat");
-  reporting(openConversation(conversation));
+  await openConversation(conversation);
+  await running.load();
 }
 
-async function checkLink(type: "status" | "connect"): Promise<void> {
-  const state = await chrome.runtime.sendMessage<PopupRequest, PopupState>({ type });
-  const hasJoined = state.connected && !wasConnected;
-  wasConnected = state.connected;
-  showLink(state);
-  element("send").disabled = !state.connected;
-  if (hasJoined) reporting(Promise.all([resume(), loadProviders().then((count) => count || showView("settings"))]));
+async function restoreDraft(): Promise<void> {
+  box.oninput = () => chrome.storage.session.set({ draft: box.value });
+  const { draft = "" } = await chrome.storage.session.get<{ draft?: string }>("draft");
+  box.value ||= draft;
 }
 
-element("new").onclick = () => open();
-element("show-history").onclick = () => {
-  showView(element("history").hidden ? "history" : "chat");
-  reporting(showHistory(open));
-};
-element("show-settings").onclick = () => {
-  showView(element("settings").hidden ? "settings" : "chat");
-  reporting(loadProviders());
-};
-element("stop").onclick = () => reporting(stop());
-onEnter(element("task"), element("send"));
-element("composer").onsubmit = (event) => {
-  event.preventDefault();
-  reporting(send(chosenModel()));
-};
-element("provider").onsubmit = (event) => {
-  event.preventDefault();
-  reporting(saveProvider().then((isWorking) => isWorking && showView("chat")));
-};
+async function join(): Promise<void> {
+  await ready;
+  await Promise.all([resume(), providers.load()]);
+  if (!(await hasProviders()) && !element("transcript").hasChildNodes()) showView("settings");
+}
 
-chrome.runtime.onMessage.addListener((message: unknown, _, respond: (isInSight: true) => void): undefined => {
-  if (message !== PANEL_KEY || document.hidden) return;
-  showView("chat");
-  respond(true);
-});
+/** While no panel is in sight, its agent's requests come up in a window. */
+function announce(): void {
+  port?.disconnect();
+  port = document.hidden ? undefined : chrome.runtime.connect({ name: PANEL_PORT });
+  port?.onDisconnect.addListener(announce);
+}
+
+onPress(element("new"), () => open());
+for (const [view, list] of [
+  ["history", history],
+  ["settings", providers],
+] as const)
+  onPress(element(`show-${view}`), () => {
+    showView(element(view).hidden ? view : "chat");
+    if (!element(view).hidden && document.body.dataset.link !== "disconnected") void list.load();
+  });
+compose(send, () => stop());
+serveProviders(() => showView("chat"));
+followEnd();
 showRequests(({ key }) => key === PANEL_KEY);
-new MutationObserver(() => element("requests").lastElementChild?.scrollIntoView(false)).observe(element("requests"), {
-  childList: true,
+new MutationObserver((changes) => {
+  if (!changes.some(({ addedNodes }) => addedNodes.length > 0)) return;
+  if (element("chat").hidden) showView("chat");
+  element("requests").lastElementChild?.scrollIntoView(false);
+}).observe(element("requests"), { childList: true });
+onState((state, hasJoined) => {
+  showControls();
+  running.follow(state);
+  if (!element("history").hidden || !state.connected) history.follow(state);
+  if (!state.connected) providers.forget();
+  if (hasJoined) void reporting(join());
 });
-setInterval(() => document.hidden || void checkLink("status"), CHECK_MS);
-void checkLink("connect");
-element("task").focus();
+document.addEventListener("visibilitychange", announce);
+announce();

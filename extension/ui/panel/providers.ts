@@ -1,34 +1,48 @@
-// The choice of model or agent, and the settings of providers.
+// The settings of providers: their list, and the one form that adds or edits one.
 
-import { load, save } from "../../base/storage";
-import type { AgentListResult, AgentRunParams, Provider, ProviderListResult } from "../../base/wire.gen";
-import { call, element, make, reporting } from "../dom";
+import type { AgentListResult, Provider, ProviderListResult } from "../../base/wire.gen";
+import { call, undoable } from "../shared/daemon";
+import { button, element, make, onPress, onSubmit, setText } from "../shared/dom";
+import { List } from "../shared/list";
+import { offerModels, setUsualModel } from "./models";
 
-export function chosenModel(): Partial<AgentRunParams> {
-  const { value } = element("model");
-  void save("model", value);
-  return value ? (JSON.parse(value) as Partial<AgentRunParams>) : {};
+const FIELDS = ["type", "name", "address", "key", "usual"] as const;
+
+let known: Provider[] = [];
+/** It has the providers of the last fetch, or of the one that is under way. */
+let fetching = Promise.resolve(known);
+let edited: Provider | undefined;
+
+async function fetchProviders(): Promise<Provider[]> {
+  const [{ providers }, { agents }] = await Promise.all([
+    call<ProviderListResult>("provider.list"),
+    call<AgentListResult>("agent.list"),
+  ]);
+  known = providers;
+  offerModels(providers, agents);
+  return providers;
 }
 
-function option(label: string, choice: Partial<AgentRunParams>): HTMLOptionElement {
-  return make("option", { value: JSON.stringify(choice) }, label);
-}
+export const providers: List<Provider> = new List("providers", {
+  empty: "There is none yet. Add one below, or start Ollama.",
+  keyOf: ({ name }) => name,
+  row,
+  fetch() {
+    fetching = fetchProviders();
+    return fetching;
+  },
+});
 
-function modelsOf({ name, model = "", models = [] }: Provider): HTMLElement {
-  const options = [...new Set([model, ...models])].map((one) => option(one || name, { provider: name, model: one }));
-  return make("optgroup", { label: name }, ...options);
+export async function hasProviders(): Promise<boolean> {
+  return (await fetching).length > 0;
 }
 
 function row(provider: Provider): HTMLElement {
   const { name, baseUrl, source, hasKey, isDefault, error } = provider;
-  const button = (label: string, command: string, params: object): HTMLElement => {
-    const onclick = (): void =>
-      reporting(
-        call(command, params)
-          .then(() => save("model", undefined))
-          .then(loadProviders),
-      );
-    return make("button", { type: "button", className: "plain", ariaLabel: `${label}: ${name}`, onclick }, label);
+  const makeDefault = async (): Promise<void> => {
+    await call("provider.set", { name, default: true });
+    setUsualModel("");
+    await providers.load();
   };
   const about = make(
     "div",
@@ -36,52 +50,81 @@ function row(provider: Provider): HTMLElement {
     make("strong", {}, name),
     isDefault ? " (default)" : "",
     make("small", {}, `${baseUrl}${hasKey ? " · has a key" : ""}`),
-    make("small", { className: "failed" }, error ?? ""),
+    make("small", { className: "failed" }, error ? `It did not list its models: ${error}` : ""),
   );
-  return make(
-    "li",
-    {},
-    about,
-    ...(isDefault ? [] : [button("Make default", "provider.set", { name, default: true })]),
-    ...(source === "stored" ? [button("Remove", "provider.remove", { name })] : []),
-  );
+  const open = (): void => {
+    edit(provider);
+    element("key").focus();
+  };
+  const controls = [
+    button("Edit", open, { id: `edit ${name}`, ariaLabel: `Edit: ${name}` }),
+    button("Make default", makeDefault, { ariaLabel: `Make default: ${name}`, hidden: isDefault }),
+    providers.remover(provider, {
+      verb: "Remove",
+      done: "Removed",
+      what: name,
+      remove: () => undoable("provider.remove", { name }),
+    }),
+  ];
+  return make("li", {}, about, make("p", {}, ...controls.slice(0, source === "stored" ? 3 : 2)));
 }
 
-/** Returns how many there are. */
-export async function loadProviders(): Promise<number> {
-  const [{ providers }, { agents }, model] = await Promise.all([
-    call<ProviderListResult>("provider.list"),
-    call<AgentListResult>("agent.list"),
-    load<string>("model"),
-  ]);
-  element("no-provider").hidden = providers.length > 0;
-  element("providers").replaceChildren(...providers.map(row));
-  const select = element<HTMLSelectElement>("model");
-  const others = agents.map(({ id, name = id }) => option(name, { agent: id }));
-  select.replaceChildren(
-    ...providers.map(modelsOf),
-    ...(others.length > 0 ? [make("optgroup", { label: "Agents" }, ...others)] : []),
-  );
-  select.selectedIndex = Math.max(
-    [...select.options].findIndex(({ value }) => value === model),
-    0,
-  );
-  return providers.length;
+/** Without a provider, the form adds one. */
+function edit(provider: Provider | undefined): void {
+  edited = provider;
+  element<HTMLFormElement>("provider").reset();
+  if (provider) {
+    element("type").value = provider.type;
+    element("name").value = provider.name;
+    element("address").value = provider.baseUrl;
+  }
+  for (const id of FIELDS)
+    element(id).disabled =
+      provider !== undefined && (id === "name" || id === "type" || (provider.source === "config" && id !== "key"));
+  element("key").placeholder = provider?.hasKey
+    ? "Unchanged, unless the address changes"
+    : "Not needed for a local model";
+  element("usual").placeholder = provider?.model ? `${provider.model}, as before` : "The usual one";
+  element("cancel").hidden = !provider;
+  setText("form-title", provider ? `Edit ${provider.name}` : "Add one");
 }
 
-/** Returns whether the provider has answered. */
-export async function saveProvider(): Promise<boolean> {
-  const [type, apiKey, name, baseUrl, model] = ["type", "key", "name", "address", "usual"].map(
-    (id) => element(id).value,
-  );
-  const { error } = await call<Provider>("provider.set", {
-    name: name || type,
-    type,
+function named(name: string): Provider | undefined {
+  return known.find((one) => one.name.toLowerCase() === name.toLowerCase());
+}
+
+function freeName(type: string, count = 1): string {
+  const name = count > 1 ? `${type} ${count}` : type;
+  return named(name) ? freeName(type, count + 1) : name;
+}
+
+/** What is left blank of a provider that exists stays as it was, so that a new key never goes to another address. */
+async function saveProvider(): Promise<Provider> {
+  const [type = "", name = "", address = "", apiKey, model] = FIELDS.map((id) => element(id).value.trim());
+  await fetching;
+  const before = edited ?? named(name);
+  const moved = address === before?.baseUrl ? undefined : address || (edited ? "default" : undefined);
+  return call<Provider>("provider.set", {
+    name: before?.name ?? (name || freeName(type)),
+    type: before ? undefined : type,
+    baseUrl: moved,
     apiKey,
-    baseUrl: baseUrl || "default",
     model,
   });
-  element("key").value = "";
-  await loadProviders();
-  return !error;
+}
+
+export function serveProviders(onWorking: () => void): void {
+  edit(undefined);
+  onPress(element("cancel"), () => edit(undefined));
+  onSubmit("provider", async () => {
+    setText("saving", "Saving it, and asking for its models…");
+    const saved = await saveProvider().finally(() => setText("saving", ""));
+    edit(saved.error ? saved : undefined);
+    // The others are asked for their models anew, which may take seconds.
+    known = named(saved.name) ? known.map((one) => (one.name === saved.name ? saved : one)) : [...known, saved];
+    providers.show(known);
+    void providers.load();
+    if (saved.error) throw new Error(`${saved.name} is saved, but did not list its models: ${saved.error}`);
+    onWorking();
+  });
 }

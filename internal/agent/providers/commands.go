@@ -72,9 +72,9 @@ func (s *Set) change(ctx context.Context, p api.ProviderSetParams) (now provider
 	if err != nil {
 		return now, false, err
 	}
-	before, at := provider{}, slices.IndexFunc(all, func(known provider) bool { return known.Name == strings.TrimSpace(p.Name) })
+	before, at := provider{}, slices.IndexFunc(all, func(known provider) bool { return strings.EqualFold(known.Name, strings.TrimSpace(p.Name)) })
 	if at >= 0 {
-		before = all[at]
+		before, p.Name = all[at], all[at].Name
 	}
 	now, key := before, strings.TrimSpace(p.APIKey)
 	if p.Type != "" && p.Type != before.Type {
@@ -117,7 +117,7 @@ func inConfig(name string) error {
 	return api.Errorf(api.CodeBadRequest, "The provider %s is in config.toml, and only its key can be set here.", name).WithHint("Edit that file, and run tabwire stop.")
 }
 
-func (s *Set) remove(ctx context.Context, _ *gate.Call, p api.ProviderRemoveParams) (api.Done, error) {
+func (s *Set) remove(ctx context.Context, call *gate.Call, p api.ProviderRemoveParams) (api.Done, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stored, err := store.Definitions[config.Provider](ctx, s.Store, store.KindProvider)
@@ -125,7 +125,15 @@ func (s *Set) remove(ctx context.Context, _ *gate.Call, p api.ProviderRemovePara
 	switch {
 	case err != nil:
 	case slices.ContainsFunc(stored, isNamed):
-		if err = s.Keys.Set(provider{Provider: stored[slices.IndexFunc(stored, isNamed)]}.keyName(), ""); err == nil {
+		gone := provider{Provider: stored[slices.IndexFunc(stored, isNamed)]}
+		key, _ := s.Keys.Get(gone.keyName()) // one that is not at hand must be entered again
+		call.Undo = func(ctx context.Context) error {
+			if all, err := s.declared(ctx); err != nil || slices.ContainsFunc(all, func(now provider) bool { return now.Name == gone.Name && now.source == "stored" }) {
+				return cmp.Or[error](err, api.Errorf(api.CodeBadRequest, "Another provider has the name %s now.", gone.Name))
+			}
+			return cmp.Or(s.Keys.Set(gone.keyName(), key), s.Store.Define(ctx, store.KindProvider, gone.Name, gone.Provider))
+		}
+		if err = s.Keys.Set(gone.keyName(), ""); err == nil {
 			err = s.Store.Undefine(ctx, store.KindProvider, p.Name)
 		}
 	case slices.ContainsFunc(s.Configured, isNamed):

@@ -110,7 +110,7 @@ func (s *Set) endpoint(p provider) (llm.Endpoint, error) {
 }
 
 func keyHint(name string) string {
-	return "Enter its key under Settings in the side panel, or run: tabwire provider set '" + name + "' --api-key - --owner"
+	return "Enter its key with Edit, under Settings in the side panel, or run: tabwire provider set '" + name + "' --api-key - --owner"
 }
 
 // declared lists those that the person has set up, the default one first.

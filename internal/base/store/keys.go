@@ -47,6 +47,15 @@ func (s *Store) RevokeKey(ctx context.Context, name string, now time.Time) ([]ap
 	return collect(ctx, s.synced, scanKey, "UPDATE keys SET revoked = ? WHERE name = ? AND revoked = 0 RETURNING "+keyColumns, toMillis(now), name)
 }
 
+// RestoreKey takes back the revocation that was made at that time, unless another key has the name by now.
+func (s *Store) RestoreKey(ctx context.Context, name string, revoked time.Time) error {
+	restored, err := collect(ctx, s.synced, scanKey, "UPDATE OR IGNORE keys SET revoked = 0 WHERE name = ? AND revoked = ? RETURNING "+keyColumns, name, toMillis(revoked))
+	if err == nil && len(restored) == 0 {
+		return api.Errorf(api.CodeBadRequest, "Another key has the name %q now.", name)
+	}
+	return err
+}
+
 // TouchKey records a key's use.
 func (s *Store) TouchKey(ctx context.Context, hash []byte, now time.Time) error {
 	_, err := s.db.ExecContext(ctx, "UPDATE keys SET last_used = ? WHERE hash = ?", toMillis(now), hash)

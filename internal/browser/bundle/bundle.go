@@ -42,10 +42,10 @@ func (f Flavor) sources() (scripts map[string]string, assets []string) {
 		"background": "background.ts", "page": "page/main.ts", "traffic-hook": "traffic/page/hook.ts", "traffic-relay": "traffic/page/relay.ts",
 		"web-api": "webagent/page/main.ts", "web-relay": "webagent/relay.ts", "web-inspector": "webagent/inspector.ts",
 	}
-	for _, name := range []string{"base", "sheet", "cards", "popup", "activity", "controller", "panel"} {
+	for _, name := range []string{"base", "sheet", "cards", "popup", "panel"} {
 		assets = append(assets, "ui/styles/"+name+".css")
 	}
-	for _, name := range []string{"popup", "requests", "activity", "controller", "panel/panel", "pages", "chat", "result"} {
+	for _, name := range []string{"popup", "requests", "chat", "result", "panel/panel", "sheets/permissions", "sheets/activity", "sheets/controller", "sheets/pages"} {
 		scripts[path.Base(name)], assets = "ui/"+name+".ts", append(assets, "ui/"+name+".html")
 	}
 	if f.Family == Firefox {

@@ -40,6 +40,8 @@ func manifest(flavor Flavor, build string) object {
 		{"js": []string{"web-relay.js"}, "matches": loopback, "all_frames": true, "run_at": "document_start"},
 		{"js": []string{"web-api.js"}, "matches": loopback, "all_frames": true, "run_at": "document_start", "world": "MAIN"},
 	}
+	// Firefox's default policy would turn ws://127.0.0.1 into wss://. No page loads an image from elsewhere.
+	m["content_security_policy"] = object{"extension_pages": "script-src 'self'; img-src 'self' data: blob:"}
 	m["omnibox"] = object{"keyword": "tw"}
 	openPanel := map[Family]string{Firefox: "_execute_sidebar_action", Chromium: "open-panel"}[flavor.Family]
 	m["commands"] = object{
@@ -57,8 +59,6 @@ func manifest(flavor Flavor, build string) object {
 		optional = append(optional, "userScripts")
 		m["sidebar_action"] = object{"default_panel": "panel.html", "default_title": "Tabwire", "default_icon": icons, "open_at_install": false}
 		m["background"] = object{"scripts": []string{"background.js"}}
-		// The default policy would turn ws://127.0.0.1 into wss://.
-		m["content_security_policy"] = object{"extension_pages": "script-src 'self'"}
 		m["browser_specific_settings"] = object{"gecko": object{
 			"id": FirefoxID, "strict_min_version": "142.0",
 			// What agents read goes to a program outside the browser.

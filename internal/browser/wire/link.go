@@ -94,6 +94,8 @@ type Message struct {
 	URL string `json:"url,omitempty"`
 	// Secrets are those texts of the operation's own parameters that are for secret fields.
 	Secrets []string `json:"secrets,omitempty"`
+	// Names are those of the elements that the operation has found, by the ref or selector that it was given.
+	Names map[string]string `json:"names,omitempty"`
 	// Meanwhile is what has happened in the tab, for a read that was to take it.
 	Meanwhile *api.Effects `json:"meanwhile,omitempty"`
 	Question  *Question    `json:"question,omitempty"`
@@ -149,4 +151,6 @@ type CallAnswer struct {
 	ID     int64           `json:"id"`
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  string          `json:"error,omitempty"`
+	// CallID is what "undo" takes.
+	CallID string `json:"callId,omitempty"`
 }

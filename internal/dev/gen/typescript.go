@@ -21,7 +21,7 @@ func wireTypes() string {
 	found := interfaces{}
 	for _, root := range []any{
 		wire.Challenge{}, wire.Hello{}, wire.Welcome{}, wire.Request{}, wire.Message{}, wire.HostMessage{}, wire.Traits{},
-		api.ApprovalListResult{}, api.Answer{}, api.GrantsResult{}, api.GrantRevokeParams{}, api.ActivityListParams{}, api.ActivityListResult{},
+		api.ApprovalListResult{}, api.Answer{}, api.PermissionListResult{}, api.ActivityListParams{}, api.ActivityListResult{},
 		api.Account{}, api.TrafficListResult{}, api.TrafficWatchParams{}, api.TrafficEndpointsResult{}, api.TrafficEventsResult{},
 		api.AgentRunParams{}, api.AgentEventsResult{}, api.AgentRunsResult{}, api.AgentListResult{}, api.ProviderListResult{}, api.WebSettingsResult{},
 	} {

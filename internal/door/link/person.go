@@ -2,24 +2,69 @@ package link
 
 import (
 	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/jellydator/ttlcache/v3"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/base/sites"
+	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/render/markdown"
 )
 
+// undoLimit is how long what was deleted stays in memory.
+const undoLimit = time.Minute
+
 // Person runs the commands that come up a link, as the person at that browser.
-func Person(dispatcher gate.Dispatcher, limits func() sites.Limits) func(context.Context, api.Request) api.Response {
+// Besides those, their pages can have Markdown rendered, and a call undone.
+func Person(ctx context.Context, g *gate.Gate) func(context.Context, api.Request) api.Response {
+	undoable := ttlcache.New(ttlcache.WithTTL[string, *gate.Call](undoLimit))
+	go undoable.Start()
+	context.AfterFunc(ctx, undoable.Stop)
 	return func(ctx context.Context, request api.Request) api.Response {
-		principal := access.Person()
-		if c, _ := api.Lookup(request.Command); c.Is(api.ForPanel) {
-			principal = access.Panel(limits())
-		} else if !c.Is(api.ForPerson) {
+		call := &gate.Call{Request: request, Principal: access.Person()}
+		call.Session = request.Browser
+		switch c, _ := api.Lookup(request.Command); {
+		case request.Command == "markdown":
+			return render(request.Params)
+		case request.Command == "undo":
+			return g.Audited(call, func() error { return undo(ctx, call, undoable) })
+		case c.Is(api.ForPanel):
+			call.Principal = access.Panel(g.Config.Limits())
+		case !c.Is(api.ForPerson):
 			return api.Response{Error: api.Errorf(api.CodeForbidden, "An extension may not call %s.", words.Quote(request.Command))}
 		}
-		request.Session = request.Browser
-		return dispatcher.Dispatch(ctx, &gate.Call{Request: request, Principal: principal})
+		response := g.Dispatch(ctx, call)
+		if response.OK && call.Undo != nil {
+			undoable.Set(response.ID, call, ttlcache.DefaultTTL)
+		}
+		return response
 	}
+}
+
+func render(params json.RawMessage) api.Response {
+	var p struct {
+		Text string `json:"text" empty:"ok"`
+	}
+	err := schema.Decode(params, &p)
+	html, _ := json.Marshal(markdown.HTML(p.Text)) // it is a string
+	return api.Response{OK: err == nil, Result: html, Error: api.AsError(err)}
+}
+
+func undo(ctx context.Context, call *gate.Call, undoable *ttlcache.Cache[string, *gate.Call]) error {
+	var p struct {
+		CallID string `json:"callId"`
+	}
+	if err := schema.Decode(call.Params, &p); err != nil {
+		return err
+	}
+	kept, isKept := undoable.GetAndDelete(p.CallID)
+	if !isKept {
+		return api.Errorf(api.CodeNotFound, "That can no longer be undone.")
+	}
+	call.URL, call.Note = kept.Value().URL, kept.Value().Command+" "+kept.Value().Note
+	return kept.Value().Undo(ctx)
 }

@@ -42,7 +42,9 @@ type Question struct {
 	Digest string
 	// MayChange is as in gate.Suspension. The request then stays open after gate.ErrRecheck, until the context ends.
 	MayChange bool
-	session   browser.SessionID
+	// Tab is the one that it is about, if any.
+	Tab     browser.TabKey
+	session browser.SessionID
 }
 
 type request struct {
@@ -52,6 +54,8 @@ type request struct {
 	waiters  int
 	decision string
 	chosen   []string
+	// isMoot says that its tab has closed.
+	isMoot bool
 	// closed closes when the request is answered, replaced, withdrawn or has expired.
 	closed chan struct{}
 }
@@ -74,7 +78,7 @@ type Approvals struct {
 // Ask suspends the call, and returns nil once the person has approved. Their answer is used up by one call.
 func (d *Approvals) Ask(ctx context.Context, call *gate.Call, q Question) error {
 	q.Key, q.Session = call.Principal.Name, cmp.Or(call.Session, call.Principal.ForwardedFor)
-	q.session = call.SessionID()
+	q.session, q.Wants = call.SessionID(), wants[q.Kind]
 	note := func(what string) { call.Note = strings.TrimSpace(call.Note + " " + q.Kind + " " + what) }
 	if d.Config.Settings().Safety.Confirm == config.Deny && q.Kind != Handoff {
 		note("not granted")
@@ -118,7 +122,10 @@ func (d *Approvals) await(ctx context.Context, call *gate.Call, q Question, subj
 	if err != nil {
 		return "", err
 	}
-	decision = d.collect(r)
+	decision, isMoot := d.collect(r)
+	if isMoot {
+		return "", api.Errorf(api.CodeNoTab, "Tab %d has closed, so the request to the person is withdrawn.", q.Tab.ID).WithHint("Open the page again with navigate.")
+	}
 	if decision == always {
 		// The grant may have been revoked while the call was parked.
 		if isGranted, err := d.isGranted(ctx, q.Key, q.Kind, q.Origin); !isGranted {
@@ -170,14 +177,26 @@ func (d *Approvals) open(q Question, subject string) (*request, api.Approval, er
 }
 
 // collect takes the request's answer, unless another call has.
-func (d *Approvals) collect(r *request) (decision string) {
+func (d *Approvals) collect(r *request) (decision string, isMoot bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if r.decision == once && !slices.Contains(d.requests, r) {
-		return ""
+		return "", r.isMoot
 	}
 	d.drop(r)
-	return r.decision
+	return r.decision, r.isMoot
+}
+
+// WithdrawClosed withdraws the requests about a browser's closed tabs.
+func (d *Approvals) WithdrawClosed(link *browser.Link, isClosed func(browser.TabKey) bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, r := range slices.Clone(d.requests) {
+		if r.decision == "" && r.Tab.ID != 0 && r.Browser == link.Name && isClosed(r.Tab) {
+			r.isMoot = true
+			d.drop(r)
+		}
+	}
 }
 
 func (d *Approvals) isReplaced(q Question, subject string) bool {

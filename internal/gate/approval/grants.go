@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -182,21 +183,16 @@ func (d *Approvals) revokeGrants(ctx context.Context, call *gate.Call, p api.Gra
 		return result, err
 	}
 	wanted.Key = strings.TrimSpace(p.Key)
-	defer d.OnPageGrants()
-	grants, err := d.Store.Grants(ctx, "")
+	result.Grants, _, err = d.revoke(ctx, wanted)
+	// A host also names its own origins, which is how "always" stores them. It does not name those of its subdomains.
+	grants, listErr := d.Store.Grants(ctx, "")
 	for _, grant := range grants {
-		grant.Scopes = slices.DeleteFunc(grant.Scopes, func(scope string) bool {
-			return wanted.Scopes != nil && !slices.Contains(wanted.Scopes, scope) && !isRevokedWith(scope, wanted.Scopes)
-		})
-		// A host also names the origins on it, which is how "always" stores them.
-		isMeant := grant.Origin == wanted.Origin || wanted.Origin != sites.Everywhere && sites.Covering(wanted.Origin).Has(grant.Origin)
-		if isMeant && len(grant.Scopes) > 0 && (wanted.Key == "" || strings.EqualFold(grant.Key, wanted.Key)) {
-			if err := d.Store.RemoveGrant(ctx, grant); err != nil {
-				return result, err
-			}
-			result.Grants = append(result.Grants, grant)
+		if address, _ := url.Parse(grant.Origin); address != nil && (address.Host == wanted.Origin || address.Hostname() == wanted.Origin) {
+			more, _, moreErr := d.revoke(ctx, api.Grant{Key: wanted.Key, Origin: grant.Origin, Scopes: wanted.Scopes})
+			result.Grants, err = append(result.Grants, more...), cmp.Or(err, moreErr)
 		}
 	}
+	err = cmp.Or(err, listErr)
 	if err == nil && result.Grants == nil {
 		return result, api.Errorf(api.CodeNotFound, "No such grant is on %s.", wanted.Origin).WithHint("See them with: tabwire grant list --owner")
 	}

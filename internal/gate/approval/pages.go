@@ -92,8 +92,8 @@ func withTools(scopes []string) []string {
 	return scopes
 }
 
-// isRevokedWith reports whether an entry of a list goes when the scopes are revoked. Otherwise a later consent would bring it back unseen.
-func isRevokedWith(entry string, revoked []string) bool {
+// IsRevokedWith reports whether an entry of a list goes when the scopes are revoked. Otherwise a later consent would bring it back unseen.
+func IsRevokedWith(entry string, revoked []string) bool {
 	for prefix, scope := range map[string]string{ToolPrefix: "mcp:tools.call", FetchPrefix: "web:fetch", SitePrefix: "browser:tabs.manage"} {
 		if strings.HasPrefix(entry, prefix) && slices.Contains(revoked, scope) {
 			return true

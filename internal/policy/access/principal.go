@@ -36,6 +36,8 @@ type Principal struct {
 	Sites sites.Limits
 	// Unattended says that the owner has approved its actions in advance.
 	Unattended bool
+	// KeepsToOwnTabs says that it may use only the tabs that its session has opened.
+	KeepsToOwnTabs bool
 	// ForwardedFor is the caller on another node, as that node names it.
 	ForwardedFor string
 	// Tools is set for a web page, which has only these in place of the person's MCP servers.

@@ -152,6 +152,12 @@ export abstract class Methods {
     /** Read the page's visible text, without refs. */
     text: this.#method("page.text"),
   };
+  readonly permission = {
+    /** List all that is allowed: the grants of agents and pages, also passing ones, keys and watched sites. */
+    list: this.#method("permission.list"),
+    /** Take back one entry of permission.list, at once. */
+    revoke: this.#method("permission.revoke"),
+  };
   /** Press a key or a chord, such as Enter or Control+a. */
   readonly press = this.#method("press");
   readonly provider = {

@@ -1,0 +1,43 @@
+// Shows what a model has written. The daemon renders the Markdown, and only plain structure is taken from that.
+
+import { call } from "./daemon";
+import { make } from "./dom";
+
+const KEPT = /^(p|br|hr|em|strong|del|code|pre|blockquote|ul|ol|li|table|thead|tbody|tr|th|td)$/;
+
+function copyOf(node: Node): Node | string {
+  if (!(node instanceof Element)) return node.textContent ?? "";
+  const [tag, children] = [node.localName, [...node.childNodes].map(copyOf)];
+  const href = node.getAttribute("href") ?? "";
+  // Fetching an image would tell its server whatever a page has talked the model into putting in its address.
+  if (tag === "img") return `[Image: ${node.getAttribute("alt") || "not shown"}]`;
+  if (tag === "a" && /^(https?|mailto):/i.test(href))
+    return make("a", { href, title: href, target: "_blank", rel: "noreferrer" }, ...children);
+  if (/^h\d$/.test(tag)) return make("h2", { className: tag }, ...children);
+  const copy = document.createElement(KEPT.test(tag) ? tag : "span");
+  copy.append(...children);
+  if (copy instanceof HTMLOListElement) copy.start = Number(node.getAttribute("start") ?? 1);
+  // These two scroll sideways, which the keyboard must be able to do too.
+  if (tag === "pre" || tag === "table") copy.tabIndex = 0;
+  return copy;
+}
+
+export class Markdown {
+  readonly root = make("div", { className: "said" });
+  text = "";
+  private isRendering = false;
+
+  /** While the text grows, one rendering is under way at a time. */
+  async show(text: string): Promise<void> {
+    this.text = text;
+    if (this.isRendering) return;
+    this.isRendering = true;
+    const html = await call<string>("markdown", { text }).catch(() => undefined);
+    const { childNodes } = new DOMParser().parseFromString(html ?? "", "text/html").body;
+    this.root.replaceChildren(
+      ...(html === undefined ? [make("p", { className: "typed" }, text)] : [...childNodes].map(copyOf)),
+    );
+    this.isRendering = false;
+    if (this.text !== text) await this.show(this.text);
+  }
+}

@@ -1,0 +1,10 @@
+import type { Permission } from "../../platform/platform";
+
+/** What agents can do with each of the browser's optional permissions. */
+export const PURPOSES: Record<Permission, string> = {
+  bookmarks: "read and add bookmarks",
+  cookies: "read and set cookies",
+  downloads: "see, start and stop downloads",
+  history: "read your browsing history",
+  userScripts: "run scripts in pages that forbid them",
+};
