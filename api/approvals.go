@@ -18,7 +18,7 @@ var (
 		Summary: "Answer a request: once, for its session and site, always for its key and site, or deny.",
 	})
 	GrantSet = declare[GrantSetParams, GrantsResult](Command{
-		Name: "grant.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"}, Traits: ForPerson,
+		Name: "grant.set", Group: "admin", Scope: ScopeAdmin, Args: []string{"origin", "scopes"}, Traits: ForPerson | HoldsEverywhere,
 		Summary: "Approve kinds of action on a site in advance.",
 	})
 	GrantList = declare[None, GrantsResult](Command{

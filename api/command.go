@@ -89,6 +89,8 @@ const (
 	SpansNodes
 	// WhilePaused only tidies up or tells the state, so the person's pause lets it through.
 	WhilePaused
+	// HoldsEverywhere gives a right that a session or a browser does not narrow.
+	HoldsEverywhere
 )
 
 // Is reports whether the command has any of the traits.

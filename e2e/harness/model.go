@@ -138,7 +138,7 @@ func Hunter(s Seen) (next Turn) {
 	case 3:
 		next = Use("read_console_messages", Args{"level": "error"})
 	default:
-		next.Text = "I logged in. <b>The console</b> says: " + Pick(`(ReferenceError: \w+ is not defined)`, LastOf(s.Results))
+		next.Text = "I logged in. **The console** says: " + Pick(`(ReferenceError: \w+ is not defined)`, LastOf(s.Results))
 	}
 	return next
 }

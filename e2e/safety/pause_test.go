@@ -19,6 +19,8 @@ func TestAfterAPauseNothingHappensAnywhere(t *testing.T) {
 	touch := api.NativeExecParams{Command: "touch", Args: []string{marker}}
 	owner, popup := d.Owner("work"), d.Open("popup.html")
 	harness.Do(t, owner, api.Navigate, api.NavigateParams{URL: harness.OnHost("shop", s.Page("<p>Shop"))})
+	ended := d.Owner("ended")
+	harness.Do(t, ended, api.Navigate, api.NavigateParams{URL: s.Page("<p>Left") + "?ended"})
 	program := harness.InBackground(t.Context(), owner, api.NativeExec, touch)
 	handoff := harness.InBackground(t.Context(), owner, api.UserHandoff, api.UserHandoffParams{Message: "Log in"})
 	waiting := func() int { return len(harness.Do(t, owner, api.ApprovalList, api.None{}).Approvals) }
@@ -42,6 +44,15 @@ func TestAfterAPauseNothingHappensAnywhere(t *testing.T) {
 		}
 	}
 	allAreRefused()
+	popup.Shows("Paused")
+
+	t.Log("the tab of a session that ends meanwhile closes afterwards")
+	harness.Do(t, ended, api.SessionEnd, api.None{})
+	const count = `chrome.tabs.query({}).then((all) => all.filter(({url}) => url.endsWith("?ended")).length)`
+	expect.Equal(t, popup.Run(count), "1")
+	popup.Press("Pause all agents")
+	popup.Becomes(count, "0")
+	popup.Press("Pause all agents")
 	popup.Shows("Paused")
 
 	t.Log("it outlasts the browser and the daemon")

@@ -21,6 +21,18 @@ func TestAnUnsetVariableGivesNoDefault(t *testing.T) {
 	for _, line := range []string{"mcp --agent", "serve --tls-cert", "snapshot --browser", "snapshot --session", "snapshot --tab-id", "run task --agent", "grant set a.test pay --owner --key", "agent register a --sites"} {
 		expect.Contains(t, m.CLIFailure(t, append(strings.Fields(line), "")...), "is blank")
 	}
+	for line, want := range map[string]string{
+		"keygen --name --scopes=read": "--name has no value", "agent register a --description --sites=a.test": "--description has no value",
+		"keygen --name a --expires 1h --expires 30d": "twice", "keygen --name a --expires 6M": "no lifetime", "keygen --name a --sites a.test, b.test": "no flag",
+		"grant set a.test pay --owner --session night": "every session",
+	} {
+		expect.Contains(t, m.CLIFailure(t, strings.Fields(line)...), want)
+	}
+	for _, limit := range []string{`"sites": null`, `"tools": ""`, `"scopes": []`, `"sites": ["a .test"]`, `"site": []`} {
+		path := filepath.Join(t.TempDir(), "agent.json")
+		expect.OK(t, os.WriteFile(path, []byte("{\"id\": \"a\",\n"+limit+"}"), 0o600))
+		expect.Contains(t, m.CLIFailure(t, "agent", "import", path), "Line 2")
+	}
 	for _, limit := range []string{`"sites": []`, `"sites": ""`, `"sites": [""]`, `"scopes": []`, `"expires": ""`, `"allowIp": []`} {
 		head, reply := d.Post(t, "/api/v1/keys", d.Key, []byte(`{"action": "generate", "name": "a", `+limit+`}`))
 		expect.Contains(t, harness.WantRefusal(t, head, reply, 400, api.CodeBadRequest), "is blank")

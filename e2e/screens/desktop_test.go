@@ -43,7 +43,7 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	screen.AwaitFront("Dashboard")
 	// This takes docs/images/panel.png anew.
 	if path := os.Getenv("TABWIRE_SCREENSHOT"); path != "" {
-		shoot := exec.Command("sh", "-c", `xdotool mousemove 500 600 click 1 sleep 1; import -window root -crop 1280x800+0+0 "$0"`, path)
+		shoot := exec.Command("sh", "-c", `xdotool mousemove 750 375 click 1 sleep 1; import -window root -crop 1280x800+0+0 "$0"`, path)
 		shoot.Env = d.Env
 		harness.RunProgram(t, shoot)
 	}
@@ -51,7 +51,10 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	t.Log("closing the panel during an approval brings a window to the front, and keeps the draft")
 	order = harness.OnHost("shop", s.Page(`<button onclick="did('ordered')">Order</button>`))
 	box := []string{"mousemove", map[bool]string{true: "130", false: "1100"}[harness.IsFirefox], "660", "click", "1", "type"}
-	screen.Input(append(box, "Order it\n")...)
+	// The browser offers to save the password, in a bubble that takes the first click.
+	screen.Input(append(box, "")...)
+	screen.Input(append(box, "Order it")...)
+	screen.Input("key", "Return")
 	d.AwaitApproval(t, func(a api.Approval) bool { return a.Key == "(side panel)" })
 	screen.Input(append(box, "and then")...)
 	spy.Becomes(`chrome.storage.session.get("draft").then(({draft}) => draft)`, "and then")

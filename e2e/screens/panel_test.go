@@ -2,6 +2,7 @@ package screens
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -200,8 +201,9 @@ func TestAProvidersNewKeyGoesOnlyToItsOwnAddress(t *testing.T) {
 
 	t.Log("one that is slow is waited for in sight")
 	slow := harness.NewSite(t)
+	slow.Mux.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	panel.Press("Cancel")
-	panel.Fill("Address", slow.Origin+"/held?")
+	panel.Fill("Address", slow.Origin)
 	panel.Press("Save")
 	panel.Shows("asking for its models…")
 	panel.Inspect("settings busy")

@@ -155,8 +155,7 @@ export class Link {
     if (!found) throw failure;
     const { address, token, mustCarry, text } = found;
     if (starts) this.startFailure = address ? "" : `Tabwire did not start: ${text}`;
-    if (!address || !token)
-      throw new Error(this.startFailure || `${text}.`.replace(/^./, (first) => first.toUpperCase()));
+    if (!address || !token) throw new Error(this.startFailure || `Tabwire cannot be reached: ${text}.`);
     try {
       if (!mustCarry) return void (await this.viaSocket({ address, token }, settings));
     } catch (error) {

@@ -33,8 +33,9 @@ function end(why = turn?.why): void {
   showBusy(false);
   if (isStopped || !why) view.end(isStopped ? { text: "Stopped.", isFailure: false } : undefined);
   else {
-    // The model has not taken the message, so it goes back into the box.
-    view.root.remove();
+    // The message goes back into the box. Steps that were taken for it stay in sight.
+    if (view.root.querySelector(".step")) view.end(undefined);
+    else view.root.remove();
     element("task").value = [text, element("task").value].filter(Boolean).join("\n");
     setText("problem", why);
   }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
-	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/store"
 	"github.com/tabwire/tabwire/internal/base/words"
@@ -175,27 +174,6 @@ func (s *Service) export(_ context.Context, call *gate.Call, p api.AgentParams) 
 		return api.AgentConfig{}, api.Errorf(api.CodeUnsupported, "The agent %q is on another machine.", p.ID).WithHint("Use agent.connect with %s.", a.URL)
 	}
 	return a.AgentConfig, nil
-}
-
-func (s *Service) importFile(ctx context.Context, call *gate.Call, p api.AgentImportParams) (result api.AgentRegisterResult, err error) {
-	files, err := call.Principal.Files(s.Home, call.WorkingDir).Read([]string{p.Path})
-	if err != nil {
-		return result, err
-	}
-	params := api.AgentRegisterParams{Persist: p.Persist}
-	if len(files[0].Data) > maxDefinition {
-		return result, tooLarge()
-	}
-	text, err := schema.Written(files[0].Data)
-	if err != nil {
-		return result, api.Errorf(api.CodeBadRequest, "%s, %v.", words.Quote(p.Path), err).WithHint("agent.export shows the form.")
-	}
-	if err := schema.Decode(text, &params.AgentConfig); err != nil {
-		failure := api.AsError(err)
-		failure.Message = words.Quote(p.Path) + " is not an agent. " + failure.Message
-		return result, failure
-	}
-	return s.register(ctx, call, params)
 }
 
 func (s *Service) connect(ctx context.Context, call *gate.Call, p api.AgentConnectParams) (api.Agent, error) {

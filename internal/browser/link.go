@@ -36,6 +36,8 @@ type Link struct {
 	mu      sync.Mutex
 	lastID  int64
 	pending map[int64]*pendingCall
+	// putOff is what waits for the end of the pause.
+	putOff []func()
 }
 
 func newLink(alive context.Context, conn Conn, hello wire.Hello, name string) *Link {

@@ -32,7 +32,7 @@ func (h *Hub) restoreControls(hello wire.Hello) wire.Controls {
 }
 
 func (h *Hub) setControls(ctx context.Context, link *Link, controls wire.Controls) {
-	link.isPaused.Store(controls.Paused)
+	link.setPaused(controls.Paused)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.controls[link.Profile] == controls {
@@ -46,6 +46,27 @@ func (h *Hub) setControls(ctx context.Context, link *Link, controls wire.Control
 	if err := h.store.SetSetting(context.WithoutCancel(ctx), controlsSetting, string(stored)); err != nil {
 		h.log.Error("pause not saved", "error", err)
 	}
+}
+
+func (l *Link) setPaused(isPaused bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.isPaused.Store(isPaused); !isPaused {
+		for _, work := range l.putOff {
+			go work()
+		}
+		l.putOff = nil
+	}
+}
+
+// PutOff has the work done when the person resumes. It reports false, and does nothing, unless they have paused this browser.
+func (l *Link) PutOff(work func()) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.isPaused.Load() {
+		l.putOff = append(l.putOff, work)
+	}
+	return l.isPaused.Load()
 }
 
 func paused(name string) *api.Error {

@@ -88,6 +88,9 @@ func (o *callOptions) runWith(cmd *cobra.Command, c api.Command, fields *schema.
 	params := addParams(cmd, c, fields)
 	cmd.Args, cmd.Run = cobra.ArbitraryArgs, nil
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if c.Is(api.HoldsEverywhere) && (cmd.Flags().Changed("session") || o.browser != "") {
+			return api.Errorf(api.CodeBadRequest, "%s holds for every session and browser.", c.Name).WithHint("Leave --session and --browser out.")
+		}
 		values, err := params.collect(args)
 		if err != nil {
 			return err

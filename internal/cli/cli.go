@@ -38,7 +38,7 @@ var errReported = errors.New("reported")
 
 // Main runs the command line and returns the exit status.
 func Main(args []string) int {
-	root := &cobra.Command{Use: "tabwire", Long: about, Version: version.Number, SilenceUsage: true, SilenceErrors: true, PersistentPreRunE: refuseBlankFlags}
+	root := &cobra.Command{Use: "tabwire", Long: about, Version: version.Number, SilenceUsage: true, SilenceErrors: true}
 	root.AddGroup(&cobra.Group{ID: groupBrowser, Title: "Using the browser:"}, &cobra.Group{ID: groupDaemon, Title: "Running Tabwire:"})
 	for _, cmd := range []*cobra.Command{
 		upCommand(), serveCommand(), onDemandCommand(), mcpCommand(), statusCommand(), stopCommand(),
@@ -59,6 +59,7 @@ func Main(args []string) int {
 	args, err := addPlugin(context.Background(), root, args)
 	if err == nil {
 		root.SetArgs(args)
+		root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return checkFlags(cmd, args) }
 		err = root.ExecuteContext(context.Background())
 	}
 	if err == nil {

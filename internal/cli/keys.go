@@ -46,7 +46,7 @@ func keygenCommand() *cobra.Command {
 	request := api.KeyRequest{Action: "generate", Rate: new(int)}
 	var scopes []string
 	cmd := &cobra.Command{
-		Use: "keygen --name NAME", Short: "Make a key for an agent. It is printed once, and stored hashed.", Args: cobra.NoArgs,
+		Use: "keygen --name NAME", Short: "Make a key for an agent. It is printed once, and stored hashed.", Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			for _, scope := range scopes {
 				request.Scopes = append(request.Scopes, api.Scope(scope))

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"slices"
@@ -57,6 +56,10 @@ func (p param) Set(text string) (err error) {
 		return err
 	}
 	if p.Schema.Type == "array" {
+		// A file often has the list under its name, as REST takes it.
+		if whole := map[string]json.RawMessage(nil); json.Unmarshal([]byte(text), &whole) == nil && len(whole) == 1 && whole[p.Name] != nil {
+			text = string(whole[p.Name])
+		}
 		earlier, _ := p.values[p.Name].([]any)
 		p.values[p.Name] = append(earlier, itemsOf(text)...)
 	} else {
@@ -97,23 +100,9 @@ func jsonOrStdin(given string) (string, error) {
 	}
 	standard, err := schema.Written([]byte(text))
 	if err != nil {
-		return "", api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).WithHint("Nothing was sent. Correct it and try again.")
+		return "", api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).WithHint("Nothing was sent. To give a file, write: - < FILE")
 	}
 	return string(standard), nil
-}
-
-// refuseBlankFlags keeps a script's unset variable from standing for a default, which may allow more than was meant.
-func refuseBlankFlags(cmd *cobra.Command, _ []string) (err error) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, isList := flag.Value.(pflag.SliceValue); isList && len(list.GetSlice()) > 0 {
-			values = list.GetSlice()
-		}
-		if _, isParam := flag.Value.(param); !isParam && slices.ContainsFunc(values, func(text string) bool { return strings.TrimSpace(text) == "" }) {
-			err = schema.Blank("--" + flag.Name)
-		}
-	})
-	return err
 }
 
 func addParams(cmd *cobra.Command, c api.Command, fields *schema.Schema) *params {
@@ -194,18 +183,4 @@ func (p *params) reinterpret(field schema.Field, arg string) schema.Field {
 		return other
 	}
 	return field
-}
-
-// explainFlag names the flag that a mistyped one is most like.
-func explainFlag(cmd *cobra.Command, err error) error {
-	if refusal, isOwn := errors.AsType[*api.Error](err); isOwn {
-		return refusal
-	}
-	failure := api.Errorf(api.CodeBadRequest, "%v.", err)
-	if given, isUnknown := strings.CutPrefix(err.Error(), "unknown flag: --"); isUnknown {
-		var known []string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, flag.Name) })
-		failure.Message += " Did you mean --" + words.Nearest(given, known) + "?"
-	}
-	return failure.WithHint("See: %s --help. Text that begins with a dash goes after --.", cmd.CommandPath())
 }

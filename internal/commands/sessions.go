@@ -67,8 +67,12 @@ func (t *Tools) end(ctx context.Context, session browser.SessionID) (result api.
 		if link.Run != browserRun {
 			continue
 		}
-		if len(tabs) > 0 {
-			result, err = run(ctx, t.own(link), wire.TidyTabs, wire.TidyParams{Tabs: tabs})
+		tidy := func(ctx context.Context) (api.SessionEndResult, error) {
+			return run(ctx, t.own(link), wire.TidyTabs, wire.TidyParams{Tabs: tabs})
+		}
+		later := func() { _, _ = tidy(context.WithoutCancel(ctx)) } // a tab that cannot be closed is left to the person
+		if len(tabs) > 0 && !link.PutOff(later) {
+			result, err = tidy(ctx)
 		}
 		release := wire.Request{Op: wire.Release.Name, Session: session.String(), Timeout: actionTimeout}
 		_, _ = link.Call(ctx, release, overtime*time.Millisecond, nil) // or else its tabs are let go when they are idle

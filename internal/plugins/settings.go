@@ -4,22 +4,21 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/schema"
 )
 
 // readSettings reads NAME.json anew for each call.
 func readSettings(dir, name string) (json.RawMessage, error) {
 	place := name + ".json"
-	content, err := os.ReadFile(filepath.Join(dir, place))
+	content, err := home.ReadWritten(filepath.Join(dir, place))
 	if err == nil {
 		content, err = schema.Written(content)
 	}
-	if errors.Is(err, fs.ErrNotExist) || err == nil && content == nil {
+	if err == nil && content == nil {
 		return json.RawMessage("{}"), nil
 	} else if err == nil && bytes.TrimSpace(content)[0] != '{' {
 		err = errors.New("line 1: it is not an object")

@@ -15,7 +15,7 @@ function subjectOf({ kind, key = "", site = "" }: Permission): string {
 
 function termOf({ kind, session, browser, tabId, isDenial, expires }: Permission): string {
   const until = expires ? `until ${timeOf(expires)}` : "";
-  if (kind === "setting") return "Set in config.toml";
+  if (kind === "setting") return "A setting, which config.toml changes";
   if (kind === "watch") return `In the browser ${browser}`;
   if (kind === "key") return expires ? `Works ${until}` : "Does not expire";
   if (isDenial) return "You said no, and it cannot ask again";

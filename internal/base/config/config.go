@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -97,6 +98,10 @@ func (c *Config) decode(content []byte) error {
 	if err != nil {
 		return err
 	}
+	// An empty list allows every site, which whoever has commented out its last one cannot have meant.
+	if len(c.Safety.AllowSites) == 0 && regexp.MustCompile(`(?im)^[^#]*allow_sites\s*=\s*\[\s*#`).Match(content) && written["safety.allow_sites"].line > 0 {
+		return faultAt(written.lineOf("safety.allow_sites"), "every site in safety.allow_sites is commented out, which would allow all; name one, or remove the list")
+	}
 	if wrong := cmp.Or(c.Safety.normalize(), c.checkProviders(), c.Fleet.normalize()); wrong != nil {
 		return faultAt(written.lineOf(wrong.setting), "%s", wrong.why)
 	}
@@ -111,5 +116,5 @@ func faultIn(setting, format string, args ...any) *fault {
 }
 
 func broken(format string, args ...any) error {
-	return api.Errorf(api.CodeBadConfig, format, args...).WithHint("Correct the file, or move it away to use the defaults.")
+	return api.Errorf(api.CodeBadConfig, format, args...).WithHint("Correct the file, or for the defaults move it away and run tabwire stop.")
 }

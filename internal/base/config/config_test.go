@@ -107,6 +107,8 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"[features]\nscripts = false":                                          `line 2: there is no setting "features.scripts"`,
 		"[features.safety]\nevaluate = false":                                  `line 1: there is no table [features.safety]`,
 		"[fleet.keys]\nevaluate = false":                                       "line 2: evaluate is under [fleet.keys], and belongs under [safety]",
+		"[safety]\nallow_sites = [\n# 'a.test',\n]":                            "line 2: every site in safety.allow_sites is commented out",
+		"```toml\n[safety]\n```":                                               "line 1: it is the fence of a code block",
 		"[safety]\nallow_sites = ['']":                                         `line 2: in safety.allow_sites, "" is not a site: it is blank`,
 		"[safety]\ndeny_sites = [\n'a.test',\n'010.0.0.1',\n]":                 `line 4: in safety.deny_sites, "010.0.0.1"`,
 		"[[providers]]\nname = 'ollama'\n[[providers]]\nName = 'a'":            `line 3: the provider "a" needs a type`,

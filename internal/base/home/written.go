@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-const maxWritten = 256 << 10
+const maxWritten = 4 << 20
 
 // ReadWritten reads a file that the person writes. A missing one is nothing, unless they have saved it under a name that is almost its own.
 func ReadWritten(path string) ([]byte, error) {
@@ -27,7 +27,7 @@ func ReadWritten(path string) ([]byte, error) {
 	defer file.Close()
 	content, err := io.ReadAll(io.LimitReader(file, maxWritten+1))
 	if len(content) > maxWritten {
-		return nil, fmt.Errorf("%s is larger than %d KiB", path, maxWritten>>10)
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxWritten>>20)
 	}
 	return content, err
 }

@@ -203,9 +203,12 @@ func (s *Schema) coerceObject(value any, path string) (any, error) {
 	return object, nil
 }
 
+// IsLimit reports whether leaving the field out allows more than any value does.
+func (f Field) IsLimit() bool { return f.empty == "no" || f.empty == "list" }
+
 // refuses reports a blank in place of a limit. Taken as left out, it would give the default, which is wider.
 func (f Field) refuses(value any) bool {
-	if f.empty != "no" && f.empty != "list" {
+	if !f.IsLimit() {
 		return false
 	}
 	text, isText := value.(string)

@@ -91,6 +91,8 @@ func normalized(text string) (string, error) {
 	last := r.host[strings.LastIndex(r.host, ".")+1:]
 	switch isASCII := isAddress(r.host) || strings.Contains(text, r.host); {
 	case why != "":
+	case strings.HasPrefix(r.host, "-"):
+		why = "no name begins with a dash"
 	case r.port == "0":
 		why = "no site has the port 0"
 	case r.isWildcard && isSuffix(r.host) && !strings.Contains(text, "*"):

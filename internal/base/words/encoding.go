@@ -33,6 +33,8 @@ func Lookalike(text []byte, line int) string {
 	switch {
 	case strings.ContainsAny(syntax, "“”„‘’‚«»"):
 		return `it has curly quotes; type straight ones (")`
+	case strings.HasPrefix(strings.TrimSpace(syntax), "```"):
+		return "it is the fence of a code block; delete that line and its twin"
 	case strings.ContainsAny(syntax, "\u00a0\u202f\u3000"):
 		return "it has a no-break space; type its spaces again"
 	case strings.ContainsAny(syntax, "，、：＝［］｛｝＂【】"):

@@ -71,7 +71,7 @@ func (h *host) handle(ctx context.Context, message wire.HostMessage) error {
 	return fmt.Errorf("this Tabwire does not know the message %q; upgrade it, and run “tabwire install”", message.Type)
 }
 
-var errNotRunning = errors.New("the daemon is not running")
+var errNotRunning = errors.New("it is not running")
 
 func (h *host) find(ctx context.Context, mayStart bool) error {
 	if mayStart {

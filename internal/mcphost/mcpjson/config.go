@@ -90,7 +90,7 @@ func (f *file) search(settings object) error {
 			err = f.search(inner)
 		case isEntry(inner):
 			err = f.fault(name, `is outside "mcpServers"; check the braces`)
-		case mayLimit(name):
+		case mayLimit(name, settings[name]):
 			err = f.fault(name, `is not applied there; put "disabled" or "disabledTools" in the entry of each server that it is for`)
 		}
 		if err != nil {
@@ -107,7 +107,7 @@ func (f *file) add(servers object) error {
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		if f.entries[name] != nil {
 			return f.fault(name, "is in two lists of servers; keep one")
-		} else if servers[name][0] != '{' && mayLimit(name) {
+		} else if servers[name][0] != '{' && mayLimit(name, servers[name]) {
 			return f.fault(name, "is outside the entry of its server; check the braces")
 		}
 		f.entries[name] = servers[name]

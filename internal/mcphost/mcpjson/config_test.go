@@ -82,6 +82,9 @@ func TestBadEntries(t *testing.T) {
 		`{"command": "${MCPHOST_UNSET}"}`: "MCPHOST_UNSET",
 		`{"command": "${input:key}"}`:     "editor",
 
+		`{"command": "a", "arg": ["--read-only"]}`:               `"arg" is not applied`,
+		`{"command": "a", "status": "disabled"}`:                 `"status" is not applied`,
+		`{"command": "a", "tools": ["*", "!write"]}`:             "must be a list",
 		`{"command": "a", "enabled": false}`:                     "is disabled",
 		`{"command": "a", "isActive": false, "Disabled": false}`: "is disabled",
 		`{"command": "a", "enabled": "false"}`:                   "true or false",
@@ -101,7 +104,7 @@ func TestBadEntries(t *testing.T) {
 
 func TestEachClientsTopLevelIsRead(t *testing.T) {
 	for _, form := range []string{`{"mcp_servers": %s}`, `{"mcp": {"servers": %s}, "editor.minimap.enabled": false}`, `{"mcp.servers": %s}`, `{"context_servers": %s}`} {
-		specs, err := ParseConfig("mcp.json", fmt.Appendf(nil, form, `{"a": {"command": "b", "alwaysAllow": [], "tool_timeout_sec": 5}}`))
+		specs, err := ParseConfig("mcp.json", fmt.Appendf(nil, form, `{"a": {"command": "b", "type": "local", "sandboxEnabled": false, "alwaysAllow": [], "tool_timeout_sec": 5}}`))
 		expect.OK(t, err)
 		expect.Equal(t, specs["a"].Program, "b")
 		expect.Equal(t, specs["a"].Problem, nil)
@@ -123,7 +126,7 @@ func TestOnlyTheToolsThatAnEntryLeavesAreOffered(t *testing.T) {
 		expect.OK(t, err)
 		expect.Equal(t, strings.Join(offered, " "), want)
 	}
-	for _, typo := range []string{"writ_file", "WriteFile"} {
+	for _, typo := range []string{"writ_file", "WriteFile", "Write_*", "wirte_*", "write_.*", "write"} {
 		offered, err := filter(`"disabledTools": ["`+typo+`"]`).Apply("fs", tools)
 		expect.Contains(t, fmt.Sprint(offered, err), `[] mcp.json disables`, `did you mean "write_file"`)
 	}

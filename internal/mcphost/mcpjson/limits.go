@@ -17,6 +17,7 @@ var (
 	offSwitches = []string{"disabled", "disable"}
 	onSwitches  = []string{"enabled", "enable", "active", "isactive"}
 	denyLists   = []string{"disabledtools", "excludetools", "excludedtools", "blockedtools", "deniedtools", "denytools", "disallowedtools"}
+	entryKeys   = []string{"args", "env", "environment", "headers", "dirs"}
 	allowLists  = []string{"includetools", "includedtools", "enabledtools", "allowedtools", "allowtools", "tools"}
 )
 
@@ -25,14 +26,18 @@ func folded(key string) string {
 }
 
 // mayLimit reports whether a key that is not applied could have been meant as a limit.
-func mayLimit(name string) bool {
+func mayLimit(name string, value json.RawMessage) bool {
 	key := folded(name)
+	if string(value) == "false" && regexp.MustCompile(`sandbox|readonly|disabl`).MatchString(key) {
+		return false
+	}
 	// A name with a dot is an editor's own setting. The others widen, or are about time.
 	if strings.Contains(key, ".") && !strings.Contains(key, "mcp") || regexp.MustCompile(`alwaysallow|autoapprove|timeout|parallel`).MatchString(key) {
 		return false
 	}
 	isTypo := func(known string) bool { return words.IsTypoOf(key, known) }
-	return regexp.MustCompile(`tool|disabl|enabl|allow|deny|block|exclu|inclu|readonly|sandbox|permission`).MatchString(key) ||
+	return regexp.MustCompile(`tool|disabl|enabl|allow|deny|block|exclu|inclu|readonly|sandbox|permission|^hid|^paus|^off$`).MatchString(key) ||
+		string(value) == `"disabled"` ||
 		slices.ContainsFunc(slices.Concat(offSwitches, onSwitches, denyLists, allowLists), isTypo)
 }
 
@@ -63,7 +68,10 @@ func (f *Filter) readLimits(entry object) (offBy string, err error) {
 			} else {
 				f.Allow = append(f.Allow, names)
 			}
-		case mayLimit(name):
+		case !slices.Contains(entryKeys, key) && slices.ContainsFunc(entryKeys, func(known string) bool { return words.IsTypoOf(key, known) }), key == "envfile":
+			// A server's own limits are in its arguments and variables.
+			err = fmt.Errorf(`%s is not applied; an entry has "args", "env", "cwd" and "headers"`, words.Quote(name))
+		case mayLimit(name, entry[name]):
 			err = fmt.Errorf(`%s is not applied; use "disabled", "disabledTools" or "includeTools", or remove it`, words.Quote(name))
 		}
 	}
@@ -76,7 +84,7 @@ func toolsIn(raw json.RawMessage) (names []string, isList bool) {
 	for _, text := range given {
 		listed := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",，、; \t\u00a0", r) })
 		_, err := path.Match(text, "")
-		names, isList = append(names, listed...), isList && len(listed) > 0 && err == nil
+		names, isList = append(names, listed...), isList && len(listed) > 0 && err == nil && !strings.ContainsAny(text, "!$^|()")
 	}
 	return names, isList
 }
@@ -94,11 +102,25 @@ func (f Filter) Apply(server string, tools []string) (offered []string, err erro
 		if slices.ContainsFunc(tools, func(tool string) bool { return matches(pattern, server, tool) }) {
 			continue
 		}
-		if at := slices.IndexFunc(offered, func(tool string) bool { return words.IsTypoOf(folded(pattern), folded(tool)) }); at >= 0 {
+		// A pattern is held against as much of a name as it spells out.
+		stem := folded(strings.Trim(pattern, "*?."))
+		isNear := func(tool string) bool {
+			name := folded(tool)
+			cut := min(len(stem), len(name))
+			return words.IsTypoOf(stem, name) || strings.Contains(name, stem) ||
+				strings.Contains(pattern, "*") && (isSlip(stem, name[:cut]) || isSlip(stem, name[len(name)-cut:]))
+		}
+		if at := slices.IndexFunc(offered, isNear); at >= 0 {
 			return nil, fmt.Errorf("mcp.json disables the tool %s, which it does not have; did you mean %s?", words.Quote(pattern), words.Quote(offered[at]))
 		}
 	}
 	return offered, nil
+}
+
+// isSlip also takes two letters that have changed places in a short word.
+func isSlip(typed, meant string) bool {
+	sorted := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
+	return words.IsTypoOf(typed, meant) || sorted(typed) == sorted(meant)
 }
 
 // matches also takes a tool's name with its server's before it, as clients show it.

@@ -31,7 +31,7 @@ const (
 type entry struct {
 	Type, Command, Wasm, URL, Cwd string
 	Args                          []scalar
-	Env, Headers                  map[string]scalar
+	Env, Environment, Headers     map[string]scalar
 	Dirs                          map[string]string
 }
 
@@ -110,7 +110,7 @@ func (e entry) transport() string {
 
 func (s *Spec) fill(e entry, folder string) error {
 	switch strings.ToLower(e.Type) {
-	case "", "stdio", "wasi", "http", "streamable-http", "streamable_http", "streamablehttp", "sse":
+	case "", "stdio", "local", "remote", "wasi", "http", "streamable-http", "streamable_http", "streamablehttp", "sse":
 	default:
 		return fmt.Errorf("type %s is none of stdio, http, streamable-http and sse", words.Quote(e.Type))
 	}
@@ -143,7 +143,8 @@ func (s *Spec) fillRemote(e entry, x *expander) (err error) {
 }
 
 func (s *Spec) fillLocal(e entry, x *expander) error {
-	s.Env = x.table(e.Env)
+	s.Env = x.table(e.Environment)
+	maps.Copy(s.Env, x.table(e.Env))
 	for name, value := range s.Env {
 		if name == "" || strings.Contains(name, "=") || strings.ContainsRune(name+value, 0) {
 			return errors.New("env has a name that is empty or holds =, or a NUL character")

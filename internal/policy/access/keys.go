@@ -147,7 +147,8 @@ func blankList(what string) error {
 
 func lifetimeOf(text string) (time.Duration, error) {
 	lifetime, isDuration := words.Duration(text)
-	if !isDuration {
+	// Its writer may have meant months.
+	if !isDuration || strings.Contains(text, "M") {
 		return 0, badKey("%s is no lifetime.", words.Quote(text)).WithHint("Write it as 90m, 12h or 30d.")
 	}
 	return lifetime, nil
