@@ -59,7 +59,7 @@ func TestATaskTypedIntoTheSidePanelIsDone(t *testing.T) {
 	screen.Input(append(box, "and then")...)
 	spy.Becomes(`chrome.storage.session.get("draft").then(({draft}) => draft)`, "and then")
 	expect.Equal(t, spy.Run(`chrome.windows.getAll().then((all) => all.length)`), "1")
-	spy.Run(`(globalThis.browser?.sidebarAction?.close() ?? chrome.sidePanel.setOptions({enabled: false}))`)
+	screen.Input(strings.Fields(map[bool]string{true: "mousemove 223 127 click 1", false: "mousemove 1253 106 click 1"}[harness.IsFirefox])...)
 	screen.AwaitFront(map[bool]string{true: "Extension: (Tabwire) - Tabwire asks", false: "Tabwire asks"}[harness.IsFirefox])
 	d.Window("requests.html").Press("Allow once")
 	s.Expect("ordered")
