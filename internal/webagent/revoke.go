@@ -24,7 +24,7 @@ func (d *Door) Permissions(context.Context) (entries []permissions.Entry, _ erro
 					continue
 				}
 				p := api.Permission{Kind: "page", Browser: s.link.Name, TabID: tabID, Site: s.origin, Scope: scope, Text: approval.PageWords(scope), Expires: end}
-				entries = append(entries, permissions.Entry{Permission: p, Revoke: func(context.Context) (permissions.Undo, error) { return d.revokeOnce(scopes, scope), nil }})
+				entries = append(entries, permissions.Entry{Permission: p, Revoke: d.revokerOf(scopes, scope)})
 			}
 		}
 	}
@@ -34,20 +34,22 @@ func (d *Door) Permissions(context.Context) (entries []permissions.Entry, _ erro
 	return entries, nil
 }
 
-func (d *Door) revokeOnce(scopes map[string]time.Time, revoked string) permissions.Undo {
-	defer d.Recheck()
-	removed := map[string]time.Time{}
-	d.locked(func() {
-		for scope, end := range scopes {
-			if scope == revoked || approval.IsRevokedWith(scope, []string{revoked}) {
-				removed[scope] = end
-				delete(scopes, scope)
+func (d *Door) revokerOf(scopes map[string]time.Time, revoked string) func(context.Context) (permissions.Undo, error) {
+	return func(context.Context) (permissions.Undo, error) {
+		defer d.Recheck()
+		removed := map[string]time.Time{}
+		d.locked(func() {
+			for scope, end := range scopes {
+				if scope == revoked || approval.IsRevokedWith(scope, []string{revoked}) {
+					removed[scope] = end
+					delete(scopes, scope)
+				}
 			}
-		}
-	})
-	return func(context.Context) error {
-		d.locked(func() { maps.Copy(scopes, removed) })
-		return nil
+		})
+		return func(context.Context) error {
+			d.locked(func() { maps.Copy(scopes, removed) })
+			return nil
+		}, nil
 	}
 }
 

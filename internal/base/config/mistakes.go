@@ -71,11 +71,13 @@ func explain(content []byte, err *toml.DecodeError) error {
 	default:
 		table := strings.ToLower(strings.Join(err.Key(), "."))
 		name, isClose := settingLike(cmp.Or(table, strings.ToLower(assignment[1])))
-		if isClose && assignment[2] == "" {
+		switch {
+		case !isClose:
+		case assignment[2] == "":
 			why = fmt.Sprintf("a setting is written as %s = VALUE", lastOf(name))
-		} else if isClose && strings.HasPrefix(table, "fleet.keys.") {
+		case strings.HasPrefix(table, "fleet.keys."):
 			why = fmt.Sprintf("%s is under [fleet.keys], and belongs under [%s]", lastOf(name), strings.Split(name, ".")[0])
-		} else if isClose {
+		default:
 			why = name + " must be " + forms[settings()[name]]
 		}
 	}

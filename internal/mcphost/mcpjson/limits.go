@@ -60,12 +60,12 @@ func (f *Filter) readLimits(entry object) (offBy string, err error) {
 				err = fmt.Errorf("%s must be true or false, without quotes", words.Quote(name))
 			}
 		case slices.Contains(denyLists, key), slices.Contains(allowLists, key):
-			names, isList := toolsIn(entry[name])
-			if !isList {
+			switch names, isList := toolsIn(entry[name]); {
+			case !isList:
 				err = fmt.Errorf(`%s must be a list of the names of tools, such as ["read_file", "list_*"]`, words.Quote(name))
-			} else if slices.Contains(denyLists, key) {
+			case slices.Contains(denyLists, key):
 				f.Deny = append(f.Deny, names...)
-			} else {
+			default:
 				f.Allow = append(f.Allow, names)
 			}
 		case !slices.Contains(entryKeys, key) && slices.ContainsFunc(entryKeys, func(known string) bool { return words.IsTypoOf(key, known) }), key == "envfile":
