@@ -12,7 +12,7 @@ var (
 	Type = declare[TypeParams, TypeResult](Command{
 		Name: "type", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput | TypesText,
 		Step:    "Type {text}[ into {target}]",
-		Summary: "Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter.",
+		Summary: "Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. secret names a stored password.",
 	})
 	TextSelect = declare[TextSelectParams, TextSelectResult](Command{
 		Name: "text.select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "text"}, Traits: GivesInput,
@@ -66,7 +66,7 @@ var (
 	})
 	Batch = declare[BatchParams, BatchResult](Command{
 		Name: "batch", Args: []string{"steps"}, Traits: HasSteps | NotPageText,
-		Summary: "Run several commands in order, stopping at the first failure.",
+		Summary: `Do a known job in one call, stopping at the first failure. No refs are needed: {"command":"click","params":{"name":"Delete","within":"Ada"}}.`,
 	})
 )
 
@@ -83,7 +83,8 @@ type ClickParams struct {
 // TypeParams are the parameters of Type.
 type TypeParams struct {
 	Target
-	Text    string `json:"text" empty:"ok" doc:"Added at the end of what the field holds. A line break never submits."`
+	Text    string `json:"text" empty:"ok" or:"secret" doc:"Added at the end of what the field holds. A line break never submits."`
+	Secret  string `json:"secret,omitempty" doc:"The name of a stored secret, in place of text. It replaces what the field holds."`
 	Clear   bool   `json:"clear,omitempty" doc:"Replace what the field holds."`
 	Replace string `json:"replace,omitempty" doc:"Put text in place of this piece of what the field holds. It must occur exactly once."`
 	Submit  bool   `json:"submit,omitempty" doc:"Press Enter afterwards."`
@@ -184,7 +185,8 @@ type Field struct {
 	Selector string `json:"selector,omitempty"`
 	Label    string `json:"label,omitempty"`
 	Within   string `json:"within,omitempty" doc:"Text of the row, card, dialog or section that holds the field."`
-	Value    string `json:"value" empty:"ok" doc:"Text, an option's label or value, or true or false. A JSON array chooses several options."`
+	Value    string `json:"value" empty:"ok" or:"secret" doc:"Text, an option's label or value, or true or false. A JSON array chooses several options."`
+	Secret   string `json:"secret,omitempty" doc:"The name of a stored secret, in place of value."`
 }
 
 // FormFillResult is the result of FormFill.
@@ -256,6 +258,8 @@ type BatchResult struct {
 
 // StepResult is the outcome of one Step.
 type StepResult struct {
+	Step    int             `json:"step,omitempty" doc:"Its number, from 1."`
+	Skipped bool            `json:"skipped,omitempty" doc:"It is an optional step of a routine, and its element was not there."`
 	Command string          `json:"command"`
 	OK      bool            `json:"ok"`
 	Result  json.RawMessage `json:"result,omitempty"`

@@ -8,7 +8,7 @@ var (
 		Summary: "Capture the viewport, an element or the full page. annotate draws refs on it.",
 	})
 	PagePDF = declare[PagePDFParams, Media](Command{
-		Name: "page.pdf", Group: "page", Scope: ScopeRead, ReadOnly: true, Traits: NotPageText,
+		Name: "page.pdf", Group: "page", Scope: ScopeRead, ReadOnly: true, Traits: NotPageText | Replays,
 		Summary: "Print the page to a PDF.",
 	})
 	GIF = declare[GIFParams, GIFResult](Command{
@@ -17,7 +17,7 @@ var (
 		Summary: "Record the actions in a tab as an animated GIF.",
 	})
 	ViewportSet = declare[ViewportSetParams, Viewport](Command{
-		Name: "viewport.set", Group: "page", Scope: ScopeAct, Args: []string{"width", "height"},
+		Name: "viewport.set", Group: "page", Scope: ScopeAct, Args: []string{"width", "height"}, Traits: Replays,
 		Summary: "Lay the tab out at a given size, without resizing the window. 0 by 0 undoes it.",
 	})
 	ConsoleRead = declare[ConsoleReadParams, ConsoleReadResult](Command{

@@ -91,6 +91,8 @@ const (
 	WhilePaused
 	// HoldsEverywhere gives a right that a session or a browser does not narrow.
 	HoldsEverywhere
+	// Replays can be a step of a routine, as can every command that GivesInput.
+	Replays
 )
 
 // Is reports whether the command has any of the traits.

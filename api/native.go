@@ -3,7 +3,7 @@ package api
 // Commands that use the machine that the browser runs on.
 var (
 	ClipboardWrite = declare[ClipboardWriteParams, ClipboardWriteResult](Command{
-		Name: "clipboard.write", Group: "clipboard", Scope: ScopeClipboard, Args: []string{"text"},
+		Name: "clipboard.write", Group: "clipboard", Scope: ScopeClipboard, Args: []string{"text"}, Traits: Replays,
 		Summary: "Put text, HTML or an image on the clipboard of the browser's machine.",
 	})
 	ClipboardPaste = declare[ClipboardPasteParams, ActionResult](Command{

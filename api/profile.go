@@ -35,7 +35,7 @@ var (
 		Summary: "List downloads, newest first.",
 	})
 	DownloadStart = declare[DownloadStartParams, Download](Command{
-		Name: "download.start", Group: "downloads", Scope: ScopeDownloads, Args: []string{"url"},
+		Name: "download.start", Group: "downloads", Scope: ScopeDownloads, Args: []string{"url"}, Traits: Replays,
 		Summary: "Download a URL with the browser's cookies, and wait for the file.",
 	})
 )

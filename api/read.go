@@ -5,7 +5,7 @@ import "encoding/json"
 // Commands that load and read pages.
 var (
 	Navigate = declare[NavigateParams, NavigateResult](Command{
-		Name: "navigate", Scope: ScopeAct, Args: []string{"url"},
+		Name: "navigate", Scope: ScopeAct, Args: []string{"url"}, Traits: Replays,
 		Step:    "Go to {url}",
 		Summary: "Open a URL, or go back, forward or reload. Returns a short snapshot.",
 	})
@@ -15,9 +15,14 @@ var (
 		Summary: "Read the page, or one element's part of it, as a tree with refs to act on.",
 	})
 	PageText = declare[PageTextParams, TextResult](Command{
-		Name: "page.text", Tool: "get_page_text", Scope: ScopeRead, ReadOnly: true,
+		Name: "page.text", Tool: "get_page_text", Scope: ScopeRead, ReadOnly: true, Traits: Replays,
 		Step:    "Read the page’s text",
 		Summary: "Read the page's visible text, without refs.",
+	})
+	PageTable = declare[PageTableParams, TableResult](Command{
+		Name: "page.table", Tool: "get_table", Scope: ScopeRead, Args: []string{"ref"}, Traits: Replays,
+		Step:    "Read the table[ {target}]",
+		Summary: "Read a whole table, grid or list. next names the next-page control, to read all pages.",
 	})
 	Find = declare[FindParams, FindResult](Command{
 		Name: "find", Scope: ScopeRead, ReadOnly: true, Args: []string{"query"},
@@ -25,20 +30,20 @@ var (
 		Summary: `Get refs from anywhere on the page by plain words, such as "delete button in Ada's row".`,
 	})
 	Query = declare[QueryParams, QueryResult](Command{
-		Name: "query", Group: "page", Scope: ScopeRead, ReadOnly: true, Args: []string{"selector"},
+		Name: "query", Group: "page", Scope: ScopeRead, ReadOnly: true, Args: []string{"selector"}, Traits: Replays,
 		Summary: "List the elements that match a CSS selector.",
 	})
 	QueryText = declare[QueryTextParams, TextResult](Command{
-		Name: "query.text", Group: "page", Scope: ScopeRead, ReadOnly: true, Args: []string{"selector"}, Traits: BareText,
+		Name: "query.text", Group: "page", Scope: ScopeRead, ReadOnly: true, Args: []string{"selector"}, Traits: BareText | Replays,
 		Summary: "Read the visible text of the first element that matches a CSS selector.",
 	})
 	Wait = declare[WaitParams, WaitResult](Command{
-		Name: "wait", Tool: "wait_for", Scope: ScopeRead, ReadOnly: true, Args: []string{"text"},
+		Name: "wait", Tool: "wait_for", Scope: ScopeRead, ReadOnly: true, Args: []string{"text"}, Traits: Replays,
 		Step:    "Wait[ for {text}][ for {url}]",
 		Summary: "Wait for a selector, text or URL, or pause for ms. Actions already wait for their own effects.",
 	})
 	Evaluate = declare[EvaluateParams, EvaluateResult](Command{
-		Name: "evaluate", Tool: "javascript_tool", Scope: ScopeEvaluate, Args: []string{"expression"},
+		Name: "evaluate", Tool: "javascript_tool", Scope: ScopeEvaluate, Args: []string{"expression"}, Traits: Replays,
 		Step:    "Run a script in the page",
 		Summary: "Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited.",
 	})
@@ -166,4 +171,29 @@ type EvaluateParams struct {
 // EvaluateResult is the result of Evaluate.
 type EvaluateResult struct {
 	Value json.RawMessage `json:"value" doc:"null for undefined. At most 4 MB as JSON."`
+}
+
+// PageTableParams are the parameters of PageTable. Without a target, it reads the page's main table.
+type PageTableParams struct {
+	Ref      string `json:"ref,omitempty" doc:"The table, a part of it, or what holds it."`
+	Selector string `json:"selector,omitempty" doc:"In place of ref."`
+	Role     string `json:"role,omitempty" mcp:"-" doc:"With name."`
+	Name     string `json:"name,omitempty" doc:"In place of ref: its caption, its heading, or a text in it."`
+	Within   string `json:"within,omitempty" mcp:"-" doc:"Text of the card, dialog or section that holds it."`
+	Format   string `json:"format,omitempty" enum:"csv,json,markdown" doc:"Default: csv."`
+	Next     string `json:"next,omitempty" doc:"The name of the control that shows the next page, or more rows. It is clicked, so this needs the scope act."`
+	MaxRows  int    `json:"maxRows,omitempty" min:"1" max:"100000" doc:"Default: 1000."`
+	Page
+}
+
+// TableResult is the result of PageTable.
+type TableResult struct {
+	Columns  []string   `json:"columns,omitzero" doc:"For json."`
+	Rows     [][]string `json:"rows,omitzero" doc:"For json."`
+	Text     string     `json:"text,omitempty" doc:"For csv and markdown."`
+	RowCount int        `json:"rowCount"`
+	Pages    int        `json:"pages"`
+	Complete bool       `json:"complete" doc:"If not, the notes say why."`
+	Notes    []string   `json:"notes,omitempty"`
+	TabID    int        `json:"tabId"`
 }

@@ -8,12 +8,12 @@ var (
 		Summary: "List the open tabs.",
 	})
 	TabCreate = declare[TabCreateParams, TabCreateResult](Command{
-		Name: "tab.create", Tool: "tabs_create", Scope: ScopeAct, Args: []string{"url"},
+		Name: "tab.create", Tool: "tabs_create", Scope: ScopeAct, Args: []string{"url"}, Traits: Replays,
 		Step:    "Open a tab[ with {url}]",
 		Summary: "Open a tab, in the background unless active, and make it current.",
 	})
 	TabClose = declare[TabParams, Done](Command{
-		Name: "tab.close", Tool: "tabs_close", Scope: ScopeAct, Args: []string{"tabId"},
+		Name: "tab.close", Tool: "tabs_close", Scope: ScopeAct, Args: []string{"tabId"}, Traits: Replays,
 		Step:    "Close a tab",
 		Summary: "Close a tab.",
 	})
@@ -59,7 +59,23 @@ var (
 	})
 	BrowserUse = declare[BrowserUseParams, Browser](Command{
 		Name: "browser.use", Group: "tabs", Scope: ScopeRead, Args: []string{"name"}, Traits: ChoosesBrowser | SpansNodes,
-		Summary: "Choose the session's browser: by name, or any free one with the labels.",
+		Summary: "Choose the session's browser: by name, any free one with the labels, or one with logins of its own (profile, temporary).",
+	})
+	ProfileList = declare[None, ProfileListResult](Command{
+		Name: "profile.list", Group: "jobs", Scope: ScopeRead, ReadOnly: true, Traits: NotPageText | WhilePaused,
+		Summary: "List the profiles that you can use.",
+	})
+	ProfileOpen = declare[ProfileOpenParams, Profile](Command{
+		Name: "profile.open", Group: "admin", Scope: ScopeAdmin, Args: []string{"name", "url"}, Traits: WhilePaused,
+		Summary: "Open a profile with a window, to sign in by hand. A new name makes a profile.",
+	})
+	ProfileShare = declare[ProfileShareParams, Profile](Command{
+		Name: "profile.share", Group: "admin", Scope: ScopeAdmin, Args: []string{"name", "keys"}, Traits: HoldsEverywhere,
+		Summary: "Say which keys may use a profile.",
+	})
+	ProfileRemove = declare[NameParams, Done](Command{
+		Name: "profile.remove", Group: "admin", Scope: ScopeAdmin, Args: []string{"name"},
+		Summary: "Close a profile's browser, and delete it with its logins.",
 	})
 )
 
@@ -163,6 +179,33 @@ type BrowserListResult struct {
 
 // BrowserUseParams are the parameters of BrowserUse.
 type BrowserUseParams struct {
-	Name   string   `json:"name,omitempty"`
-	Labels []string `json:"labels,omitzero" max:"100" doc:"In place of a name. An empty list takes any browser."`
+	Name      string   `json:"name,omitempty"`
+	Labels    []string `json:"labels,omitzero" max:"100" doc:"In place of a name. An empty list takes any browser."`
+	Profile   string   `json:"profile,omitempty" empty:"no" doc:"A managed browser with logins of its own, which are kept. A new name makes one. Needs the scope act."`
+	Temporary bool     `json:"temporary,omitempty" doc:"A managed browser that is deleted with the session. Needs the scope act."`
+}
+
+// Profile is a managed browser with logins of its own. Its name is also the browser's.
+type Profile struct {
+	Name      string   `json:"name"`
+	Running   bool     `json:"running"`
+	Temporary bool     `json:"temporary,omitempty"`
+	Keys      []string `json:"keys,omitempty" doc:"Who may use it, besides the owner. Only an admin is told."`
+}
+
+// ProfileListResult is the result of ProfileList.
+type ProfileListResult struct {
+	Profiles []Profile `json:"profiles"`
+}
+
+// ProfileOpenParams are the parameters of ProfileOpen.
+type ProfileOpenParams struct {
+	Name string `json:"name"`
+	URL  string `json:"url,omitempty" doc:"The page to show."`
+}
+
+// ProfileShareParams are the parameters of ProfileShare.
+type ProfileShareParams struct {
+	Name string   `json:"name"`
+	Keys []string `json:"keys" empty:"ok" doc:"All who may use it, besides the owner: names of keys, local, and \"side panel\"."`
 }

@@ -13,7 +13,7 @@ var (
 		Summary: "List the tools that the page offers to agents.",
 	})
 	WebMCPCall = declare[WebMCPCallParams, ToolCallResult](Command{
-		Name: "webmcp.call", Group: "page", Scope: ScopeAct, Args: []string{"tool", "args"},
+		Name: "webmcp.call", Group: "page", Scope: ScopeAct, Args: []string{"tool", "args"}, Traits: Replays,
 		Summary: "Call a tool of the page's.",
 	})
 	ModelPrompt = declare[ModelPromptParams, ModelPromptResult](Command{

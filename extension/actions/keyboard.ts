@@ -27,6 +27,7 @@ export async function sendKeys(op: PageOperation, found: Located, keys: Key[]): 
   const input = op.inputFor(found.frame);
   const script = (some: Key[]): Promise<unknown> =>
     op.tryAsk(op.deadline.remaining + 100, found.frame, "syntheticPress", some);
+  if (op.keepsKeysInFrame) return void (await script(keys));
   if (!input) {
     op.trusted = false;
     await script(keys);

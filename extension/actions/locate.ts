@@ -20,6 +20,8 @@ type Missed = Obstacle & { in: Frame };
 
 const RETRY_CAP_MS = 100;
 const MAX_HOVERS = 3;
+/** Those that an action has made on its way, which are none of the caller's. */
+const ownTargets = new WeakSet<Target>();
 
 /** Tries until the deadline. Then the error is the last thing that stood in the way. */
 export async function locate(op: PageOperation, target: Target, need: Need): Promise<Located> {
@@ -28,8 +30,7 @@ export async function locate(op: PageOperation, target: Target, need: Need): Pro
   try {
     for (let attempt = 0; ; attempt++) {
       const outcome = await op.acrossNavigations(() => tryToLocate(op, target, need, attempt));
-      const [given, name] = [target.ref ?? target.selector, /"(.*)" \[e\d+\]$/.exec(outcome?.mention ?? "")?.[1]];
-      if (given && name) op.names = { ...op.names, [given]: name.replace(/\\(.)/g, "$1") };
+      if (outcome?.found && !ownTargets.has(target)) op.found.set(target, { ...outcome.found, given: target });
       if (outcome && !("miss" in outcome)) return outcome;
       if (!outcome && target.ref) throw unknownRef(op, target.ref);
       obstacle = outcome?.mention ? missed(outcome.mention, outcome) : notFound(target);
@@ -78,9 +79,10 @@ async function lookInFrames(
   let first: Missed | undefined;
   for await (const frame of op.frames()) {
     const isGuarded = op.inputFor(frame) !== undefined;
+    const options = { ...how, isGuarded, isStrict: op.request.isStrict ?? false, describes: !ownTargets.has(target) };
     const aim = frame.parent
-      ? await op.tryAsk(CHILD_PATIENCE_MS, frame, "aim", target, { ...how, isGuarded })
-      : await op.ask(frame, "aim", target, { ...how, isGuarded });
+      ? await op.tryAsk(CHILD_PATIENCE_MS, frame, "aim", target, options)
+      : await op.ask(frame, "aim", target, options);
     if (!aim) continue;
     if ("miss" in aim) {
       first ??= { ...aim, in: frame };
@@ -138,7 +140,9 @@ function notFound({ selector, role, name = "", within }: Target): Error {
 }
 
 export function targetOf(ref: number): Target {
-  return { ref: `e${ref}` };
+  const target = { ref: `e${ref}` };
+  ownTargets.add(target);
+  return target;
 }
 
 /** Asks again whenever the frame changes, for as long as what is asked for is not found. */

@@ -6,6 +6,10 @@ import { MASKED } from "./wire.gen";
 const MIN_LENGTH = 4;
 const MAY_BE_WORD = /^(\p{L}{1,15}|\p{Nd}{1,15})$/u;
 
+export function mayBeWord(value: string): boolean {
+  return value.length < MIN_LENGTH || MAY_BE_WORD.test(value);
+}
+
 export class Redactor {
   /** Each value as it can stand in plain text, an address, a form or JSON. The longest come first. */
   readonly spellings: string[];

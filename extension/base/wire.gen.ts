@@ -14,6 +14,7 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   navigate: {"onPage":true,"leaves":true},
   walk: {"onPage":true,"reads":true},
   markup: {"onPage":true,"reads":true},
+  readTable: {"onPage":true,"reads":true},
   query: {"onPage":true,"reads":true},
   wait: {"onPage":true,"reads":true},
   evaluate: {"onPage":true},
@@ -48,6 +49,7 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   updateTab: {"keepsToShared":true},
   closeTab: {"keepsToShared":true},
   tidyTabs: {"keepsToShared":true},
+  showPage: {"reads":true,"keepsToShared":true,"upkeep":true},
   release: {"reads":true,"keepsToShared":true,"upkeep":true},
   dropHeld: {"reads":true,"keepsToShared":true,"upkeep":true},
   askLate: {"keepsToShared":true},
@@ -72,6 +74,7 @@ export interface Ops {
   navigate: { params: NavigateParams; result: Report };
   walk: { params: WalkParams; result: View };
   markup: { params: MarkupParams; result: Markup };
+  readTable: { params: TableParams; result: Table };
   query: { params: QueryParams; result: QueryResult };
   wait: { params: WaitParams; result: Report };
   evaluate: { params: EvaluateParams; result: EvaluateResult };
@@ -106,6 +109,7 @@ export interface Ops {
   updateTab: { params: TabUpdateParams; result: Tab };
   closeTab: { params: None; result: Done };
   tidyTabs: { params: TidyParams; result: SessionEndResult };
+  showPage: { params: NavigateParams; result: Done };
   release: { params: None; result: Done };
   dropHeld: { params: None; result: Done };
   askLate: { params: None; result: Done };
@@ -477,6 +481,7 @@ export interface CreateTabParams {
 export interface Decision {
   op: number;
   verdict: "allow" | "deny" | "recheck";
+  value?: string;
 }
 
 export interface Dialog {
@@ -633,11 +638,32 @@ export interface FillField {
   target: Target;
   value: string;
   keys: Key[];
+  secret?: string;
   expect?: "choice" | "toggle";
 }
 
 export interface FillParams {
   fields: FillField[];
+}
+
+export interface Found {
+  given: Target;
+  role?: string;
+  name?: string;
+  lasting?: string;
+  selector?: string;
+  within?: string;
+  row?: string[];
+  isLost?: boolean;
+}
+
+export interface HandStep {
+  command: string;
+  params?: RawMessage;
+  found?: Found[];
+  url: string;
+  tabId: number;
+  isPassword?: boolean;
 }
 
 export interface Hello {
@@ -681,6 +707,13 @@ export interface HostMessage {
   mustCarry?: boolean;
   text?: string;
   more?: boolean;
+}
+
+export interface InputValue {
+  name: string;
+  value?: string;
+  /** The name of a secret, in place of value. */
+  secret?: string;
 }
 
 export interface Key {
@@ -738,7 +771,7 @@ export interface Message {
   error?: Failure;
   url?: string;
   secrets?: string[];
-  names?: Record<string, string>;
+  found?: Found[];
   meanwhile?: Effects;
   question?: Question;
   controls?: Controls;
@@ -999,7 +1032,16 @@ export interface Question {
   op: number;
   ask?: Ask;
   file?: string;
+  secret?: SecretUse;
   afterInput?: boolean;
+}
+
+export interface RawMessage {
+}
+
+export interface Recording {
+  session: string;
+  steps: HandStep[];
 }
 
 export interface Report {
@@ -1038,6 +1080,7 @@ export interface Request {
   op?: string;
   tabId?: number;
   timeout?: number;
+  isStrict?: boolean;
   who?: string;
   session?: string;
   files?: string[];
@@ -1048,6 +1091,76 @@ export interface Request {
   changed?: "approvals" | "pages";
   page?: PageReply;
   remote?: string;
+}
+
+export interface Routine {
+  name: string;
+  description?: string;
+  /** The page of the first step. It is opened, unless the session is there or has itself gone to that site. */
+  startsAt?: string;
+  inputs?: RoutineInput[];
+  steps: RoutineStep[];
+  /** A run has no right that this key lacked. */
+  savedBy: string;
+  /** It has taken the place of an earlier one. */
+  replaced?: boolean;
+}
+
+export interface RoutineInput {
+  name: string;
+  example?: string;
+  /** It is for a secret field, so no example is kept. */
+  password?: boolean;
+}
+
+export interface RoutineListResult {
+  routines: RoutineSummary[];
+}
+
+export interface RoutineRunParams {
+  name: string;
+  /** Such as who=Ada. */
+  inputs?: InputValue[];
+  /** The step to go on from, on the page as it is. */
+  from?: number;
+}
+
+export interface RoutineRunResult {
+  steps: StepResult[];
+}
+
+export interface RoutineSaveParams {
+  name: string;
+  description?: string;
+  /** How many of the session's last successful actions. Reads do not count. Default: all since its last save. */
+  steps?: number;
+  /** Such as who=Ada. Wherever the steps have the example as whole words, a run has its own value. */
+  inputs?: RoutineInput[];
+  /** Make an input of each text that was typed, named after its field. */
+  typedAsInputs?: boolean;
+  /** Take the actions of another of your sessions, such as an agent's conversation. */
+  ofSession?: string;
+}
+
+export interface RoutineStep {
+  command: string;
+  /** In a text, {{name}} is an input's value, and {{{{ is two braces. */
+  params?: RawMessage;
+  /** Tabs are numbered as the steps first use them. Default: that of the step before. */
+  tab?: number;
+  /** Leave it out if its element is not there. */
+  optional?: boolean;
+  /** Go on although its effect cannot be seen. */
+  unconfirmed?: boolean;
+}
+
+export interface RoutineSummary {
+  name: string;
+  description?: string;
+  inputs?: RoutineInput[];
+  /** Each in words. */
+  steps: string[];
+  savedBy: string;
 }
 
 export interface Rules {
@@ -1183,6 +1296,23 @@ export interface SearchParams {
   limit?: number;
 }
 
+export interface Secret {
+  name: string;
+  sites: string[];
+  totp?: boolean;
+  /** Only an admin is told. */
+  keys?: string[];
+}
+
+export interface SecretListResult {
+  secrets: Secret[];
+}
+
+export interface SecretUse {
+  name: string;
+  origin: string;
+}
+
 export interface SelectTextParams {
   target?: Target;
   text: string;
@@ -1215,6 +1345,10 @@ export interface SiteTabs {
 }
 
 export interface StepResult {
+  /** Its number, from 1. */
+  step?: number;
+  /** It is an optional step of a routine, and its element was not there. */
+  skipped?: boolean;
   command: string;
   ok: boolean;
   result?: unknown;
@@ -1252,6 +1386,44 @@ export interface TabUpdateParams {
   timeout?: number;
   /** Take the tab although another session has leased it. */
   takeover?: boolean;
+}
+
+export interface Table {
+  columns: string[];
+  rows: string[][];
+  keys?: string[];
+  place: string;
+  missing?: string;
+  total?: number;
+  notes?: string[];
+  isBusy?: boolean;
+  next?: number;
+  onward?: string;
+  back?: string;
+  isLast?: boolean;
+}
+
+export interface TableParams {
+  target?: Target;
+  again?: string;
+  next?: string;
+  maxRows: number;
+  patience?: number;
+}
+
+export interface TableResult {
+  /** For json. */
+  columns?: string[];
+  /** For json. */
+  rows?: string[][];
+  /** For csv and markdown. */
+  text?: string;
+  rowCount: number;
+  pages: number;
+  /** If not, the notes say why. */
+  complete: boolean;
+  notes?: string[];
+  tabId: number;
 }
 
 export interface Target {
@@ -1400,6 +1572,7 @@ export interface TypeParams {
   target?: Target;
   text: string;
   keys: Key[];
+  secret?: string;
   clear: boolean;
   replace?: string;
   submit: boolean;

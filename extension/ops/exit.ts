@@ -10,7 +10,19 @@ import { PageOperation } from "../tab/page-operation";
  * What a person sees on the page stays: a password such as "password" would be cut out of every label.
  * So do the values that a program needs exact, and traffic, which is scrubbed as it is recorded.
  */
-const VERBATIM = new Set(["html", "data", "value", "field", "code", "digest", "origin", "file", "reports"]);
+const VERBATIM = new Set([
+  "html",
+  "data",
+  "value",
+  "field",
+  "code",
+  "digest",
+  "origin",
+  "file",
+  "reports",
+  "given",
+  "secret",
+]);
 const ADDRESS = /\b(https?|wss?):\/\/[^\s"'<>)]+/g;
 
 export function exit(message: Message, op?: Operation): Message {
@@ -29,7 +41,7 @@ export function exit(message: Message, op?: Operation): Message {
     if (isLine(value)) return value.url ? { ...value, url: hide(value.url) } : value;
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, clean(inner, name)]));
   };
-  const whole = { ...message, names: op?.names };
+  const whole = { ...message, found: op?.found.size ? [...op.found.values()] : undefined };
   const cleaned = redactor || reaches ? (clean(whole, "") as Message) : whole;
   // The daemon keeps these two to itself.
   return op ? { ...cleaned, url: op.url, secrets: op.secrets.length > 0 ? op.secrets : undefined } : cleaned;

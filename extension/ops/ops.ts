@@ -15,6 +15,7 @@ import { navigate } from "../actions/navigate";
 import { awaitPaste, paste, readyPaste } from "../actions/paste";
 import { click, hover, scroll } from "../actions/pointer";
 import { markup, query, walk } from "../actions/read";
+import { readTable } from "../actions/table";
 import { save, upload } from "../actions/upload";
 import { wait } from "../actions/wait";
 import type { Ops, Report } from "../base/wire.gen";
@@ -58,6 +59,7 @@ export const pageOps = {
   navigate,
   walk,
   markup,
+  readTable,
   query,
   wait,
   evaluate,
@@ -91,6 +93,7 @@ export const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, OnBr
   closeTab: ({ tabId, rights }) => windows.closeTab(tabId, rights),
   listWindows: ({ rights }) => windows.listWindows(rights),
   dropHeld,
+  showPage: (_, { url }) => chrome.tabs.create({ url }).then(() => ({ success: true })),
   askLate: async ({ tabId, op }) => askLate(op, await tabById(tabId)),
   release: ({ tabId, request }) => release(tabId, request.session),
   createTab: withRights(windows.createTab),

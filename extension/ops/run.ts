@@ -2,14 +2,22 @@
 
 import { takeMeanwhile } from "../actions/report";
 import { failureOf, isRefusal, refusal } from "../base/failure";
-import { type Failure, type Message, type Ops, type Request, TRAITS, type Traits } from "../base/wire.gen";
+import {
+  type Decision,
+  type Failure,
+  type Message,
+  type Ops,
+  type Request,
+  TRAITS,
+  type Traits,
+} from "../base/wire.gen";
 import { NeedsPermission } from "../platform/platform";
 import { controls, controlsLoaded, mayUse, notShared, pausedRefusal } from "../policy/controls";
 import { remembered } from "../policy/memory";
 import { askFor, need } from "../policy/permissions";
 import { FrameGone } from "../tab/frame";
 import { waitsToLeave } from "../tab/held";
-import { type Asker, Operation, type Verdict } from "../tab/operation";
+import { type Asker, Operation } from "../tab/operation";
 import { PageOperation } from "../tab/page-operation";
 import { dialogRefusal, printRefusal } from "../tab/tab";
 import { currentIdOf, knownTabs, tabById } from "../tab/tabs";
@@ -17,7 +25,7 @@ import { exit } from "./exit";
 import { browserOps, pageOps } from "./ops";
 
 const running = new Map<number, Operation>();
-const questions = new Map<number, (verdict: Verdict) => void>();
+const questions = new Map<number, (decision: Decision) => void>();
 
 export function cancelAll(): void {
   for (const { deadline } of running.values()) deadline.end(refusal("browser_lost", "The link was lost."));
@@ -36,7 +44,7 @@ export function enforceControls(): void {
 
 export async function handle(request: Request, send: (message: Message) => void): Promise<void> {
   const { id, cancel, decision } = request;
-  if (decision) return questions.get(decision.op)?.(decision.verdict);
+  if (decision) return questions.get(decision.op)?.(decision);
   if (id === undefined) return;
   if (cancel) return running.get(id)?.deadline.end(refusal("timeout", "The caller gave up."));
   const traits: Traits | undefined = TRAITS[request.op as keyof Ops];

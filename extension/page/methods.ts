@@ -2,12 +2,12 @@
 // operations, and those that were suspended, come between the calls of another.
 
 import { refusal } from "../base/failure";
-import type { ClickParams, FileData, Point, ScrollParams, WalkParams } from "../base/wire.gen";
+import type { ClickParams, FileData, Point, ScrollParams, TableParams, WalkParams } from "../base/wire.gen";
 import { isForCode, isPartlyDrawn } from "./dom/code-editors";
 import { backdropBehind, embedder } from "./dom/contrast";
 import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isSmall } from "./dom/dom";
 import { mutations } from "./dom/mutations";
-import { codeBoxesOf } from "./dom/secrets";
+import { codeBoxesOf, conceal } from "./dom/secrets";
 import { describeCaret, describeSelection } from "./dom/selection";
 import { type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
@@ -31,7 +31,10 @@ import { identityOf, refOf } from "./snapshot/refs";
 import { Rows } from "./snapshot/rows";
 import { fieldValue, isProxy, kindOf, shownValue } from "./snapshot/values";
 import { view, whereabouts } from "./snapshot/view";
+import { measureTables } from "./tables/find";
+import { readTable } from "./tables/read";
 import { present, query } from "./target/query";
+import { rangesOf, showingText } from "./target/text";
 import { radioFor } from "./widgets/choices";
 import { setValue } from "./widgets/fields";
 import * as lists from "./widgets/lists";
@@ -87,7 +90,10 @@ function unlessClipped(element: Element): Element | undefined {
 }
 
 function cornersOf(element: Element | undefined): Point[] {
-  const { left, top, right, bottom } = element?.getBoundingClientRect() ?? new DOMRect();
+  return cornersOfBox(element?.getBoundingClientRect() ?? new DOMRect());
+}
+
+function cornersOfBox({ left, top, right, bottom }: DOMRect): Point[] {
   return [
     { x: left, y: top },
     { x: right, y: top },
@@ -104,6 +110,13 @@ export const methods = {
     return view(params, ref ? elementOf(ref) : undefined);
   },
   markup: (ref?: number) => markup(ref ? elementOf(ref) : document.documentElement),
+  measureTables,
+  readTable: (params: TableParams, ref?: number) => readTable(params, ref ? elementOf(ref) : undefined),
+  /** The corners of each line on which the page shows one of the texts. */
+  echoCorners: (texts: string[]) =>
+    texts
+      .flatMap((text) => showingText(text, false).flatMap((holder) => rangesOf(holder, text)))
+      .flatMap((range) => [...range.getClientRects()].map(cornersOfBox)),
   query,
   present,
   whereabouts,
@@ -209,6 +222,12 @@ export const methods = {
   read: (ref: number) => read(elementOf(ref)),
   readRendered: (ref: number) => rendered().then(() => read(elementOf(ref))),
   setValue: (ref: number, value: string) => setValue(elementOf(ref), value),
+  /** The origin is the document's own: its address does not tell that of a blank or a sandboxed frame. */
+  fitForSecret: (ref: number) =>
+    elementOf(ref) instanceof HTMLInputElement && kindOf(elementOf(ref)) === "text"
+      ? { origin, isInBoxes: codeBoxesOf(elementOf(ref)).length > 0 }
+      : null,
+  concealField: (ref: number) => conceal(elementOf(ref)),
   pasteInCode: (ref: number, text: string) => pasteInCode(elementOf(ref), text),
   lineBreakFor: (ref: number) => lineBreakFor(elementOf(ref), isMessageBox(elementOf(ref))),
   whereTaken: (ref: number, text: string) => whereTaken(elementOf(ref), text),

@@ -16,8 +16,14 @@ export function noteSecrets(tabId: number, url: string, values: string[]): void 
 }
 
 /** For one tab, those of that tab and its site: another site must not be able to blank out its words. Else all. */
-export function redactorFor(tab?: { id: number; url: string }): Redactor | undefined {
+export function secretsOf(tab?: { id: number; url: string }): string[] {
   const origin = tab && URL.parse(tab.url)?.origin;
-  const known = memory.secrets.filter((secret) => !tab || secret.tabId === tab.id || secret.origin === origin);
-  return known.length > 0 ? new Redactor(known.map(({ value }) => value)) : undefined;
+  return memory.secrets
+    .filter((secret) => !tab || secret.tabId === tab.id || secret.origin === origin)
+    .map(({ value }) => value);
+}
+
+export function redactorFor(tab?: { id: number; url: string }): Redactor | undefined {
+  const values = secretsOf(tab);
+  return values.length > 0 ? new Redactor(values) : undefined;
 }

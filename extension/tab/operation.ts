@@ -1,14 +1,14 @@
 // One request of the daemon's, from its arrival to its reply.
 
 import { NeedsDecision, refusal } from "../base/failure";
-import type { Decision, Question, Request, Traits } from "../base/wire.gen";
+import type { Decision, Found, Question, Request, Target, Traits } from "../base/wire.gen";
 import { Rights } from "../policy/rights";
 import { Deadline } from "./deadline";
 
 export type Verdict = Decision["verdict"];
 
 /** Sends the operation's question to the daemon. */
-export type Asker = (op: Operation, question: Omit<Question, "op">) => Promise<Verdict>;
+export type Asker = (op: Operation, question: Omit<Question, "op">) => Promise<Omit<Decision, "op">>;
 
 /** A page can change what it would send each time that it is looked at. */
 const MAX_QUESTIONS = 10;
@@ -19,8 +19,10 @@ export class Operation {
   url: string | undefined;
   /** Those texts of its own parameters that are for secret fields. */
   readonly secrets: string[] = [];
-  /** The names of the elements that it has found, by ref or selector. */
-  names: Record<string, string> | undefined;
+  /** What its targets have led to. */
+  readonly found = new Map<Target, Found>();
+  /** Its keys are given by the page runtime, so that no other frame can take them by taking the focus. */
+  keepsKeysInFrame = false;
   hasGivenInput = false;
 
   constructor(
@@ -50,10 +52,22 @@ export class Operation {
     throw refusal("denied", "What this would do keeps changing, so it cannot be approved.", hint);
   }
 
+  /** The daemon gives a stored secret only for a frame of its own site. */
+  async secretFor(name: string, origin: string): Promise<string> {
+    const { deadline } = this;
+    deadline.stop();
+    const { value } = await deadline.race(() =>
+      this.asker(this, { secret: { name, origin }, afterInput: this.hasGivenInput }),
+    );
+    deadline.extend(deadline.timeout);
+    if (!value) throw refusal("denied", "That was not allowed.");
+    return value;
+  }
+
   protected async suspend(about: NeedsDecision["about"]): Promise<Verdict> {
     const { deadline } = this;
     deadline.stop();
-    const verdict = await deadline.race(() => this.asker(this, { ...about, afterInput: this.hasGivenInput }));
+    const { verdict } = await deadline.race(() => this.asker(this, { ...about, afterInput: this.hasGivenInput }));
     deadline.extend(deadline.timeout);
     return verdict;
   }

@@ -12,6 +12,7 @@ import (
 	"github.com/tabwire/tabwire/internal/base/home"
 	"github.com/tabwire/tabwire/internal/base/keystore"
 	"github.com/tabwire/tabwire/internal/base/store"
+	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/gate"
 )
 
@@ -26,8 +27,10 @@ type Service struct {
 	Tools     func(ctx context.Context, servers ...string) (api.ToolListResult, error)
 	// AfterReading asks the person about an action, if the caller has read a site that is not trusted.
 	AfterReading func(ctx context.Context, call *gate.Call, action, details string) error
-	Events       *events.Bus
-	Log          *slog.Logger
+	// BrowserOf names the browser that a session has chosen, if any.
+	BrowserOf func(browser.SessionID) string
+	Events    *events.Bus
+	Log       *slog.Logger
 
 	// ctx ends with the daemon.
 	ctx     context.Context

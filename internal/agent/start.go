@@ -81,6 +81,7 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 		admitted:  make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 	}
 	r.summary = api.Run{RunID: r.id, Conversation: r.id, Status: "queued", Task: words.Clip(p.Task.Task, 200), Key: call.Principal.Name, Started: time.Now().UTC().Truncate(time.Millisecond)}
+	r.origin.Browser = cmp.Or(call.Browser, s.BrowserOf(call.SessionID()))
 	if p.OwnTabs && p.TabID != 0 {
 		return nil, api.Errorf(api.CodeBadRequest, "Give either tabId or ownTabs.").WithHint("ownTabs keeps the run from every tab that is open already.")
 	}
@@ -128,12 +129,7 @@ func (r *run) runAsAgent(id string) (err error) {
 	if len(r.config.Scopes) > 0 {
 		own.Scopes = append(slices.Clone(r.config.Scopes), api.ScopeAgents)
 	}
-	r.principal = r.principal.Within(r.agent.Bounds).Within(own)
-	// The invoker's folders, and its approval in advance, are not for another's prompt.
-	if by := r.agent.RegisteredBy; by != r.principal.Name && by != access.OwnerName {
-		r.principal = r.principal.Without(api.ScopeFiles)
-		r.principal.Unattended = r.principal.Unattended && r.agent.Bounds.Unattended
-	}
+	r.principal = r.principal.Following(r.agent.RegisteredBy, r.agent.Bounds).Within(own)
 	return r.agent.checkUsage()
 }
 

@@ -54,6 +54,9 @@ type Options struct {
 	Launcher Launcher
 	// PreferManaged makes the managed browser the default, although the person has paired their own.
 	PreferManaged bool
+	// NewProfile gives the launcher of the profile with that id, of which MaxProfiles run at once.
+	NewProfile  func(id string) ProfileLauncher
+	MaxProfiles int
 }
 
 // Hub knows the browsers, and decides which one a call goes to.
@@ -69,11 +72,12 @@ type Hub struct {
 	claiming sync.Mutex
 	claims   map[string]SessionID
 
-	mu     sync.Mutex
-	labels []string
-	paired []store.Browser
-	links  map[string]*Link
-	lostAt map[string]time.Time
+	mu       sync.Mutex
+	labels   []string
+	paired   []store.Browser
+	profiles map[string]*profile
+	links    map[string]*Link
+	lostAt   map[string]time.Time
 	// joined closes, and is replaced, whenever a browser connects.
 	joined      chan struct{}
 	hasLaunched bool
@@ -97,13 +101,13 @@ func NewHub(ctx context.Context, db *store.Store, log *slog.Logger, options Opti
 	sessions, err := loadSessions(ctx, db, log)
 	hub := &Hub{
 		Sessions: sessions, Options: options, Events: new(events.Bus), store: db, log: log, paired: paired, controls: controls,
-		claims: map[string]SessionID{}, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{}),
+		claims: map[string]SessionID{}, profiles: map[string]*profile{}, links: map[string]*Link{}, lostAt: map[string]time.Time{}, joined: make(chan struct{}),
 	}
 	hub.unpaused, hub.pause = context.WithCancelCause(context.Background())
 	for _, browser := range paired {
 		hub.lostAt[browser.Profile] = time.Now()
 	}
-	return hub, err
+	return hub, cmp.Or(err, hub.loadProfiles(ctx))
 }
 
 // Serve runs a link until it is lost.
@@ -127,7 +131,7 @@ func (h *Hub) Serve(ctx context.Context, handshake *Handshake, handlers Handlers
 	if old := h.links[link.Profile]; old != nil {
 		go old.conn.Close()
 	}
-	h.links[link.Profile], h.hasLaunched = link, h.hasLaunched || link.Managed
+	h.links[link.Profile], h.hasLaunched = link, h.hasLaunched || link.Managed && !isProfile(link.Profile)
 	close(h.joined)
 	h.joined = make(chan struct{})
 	h.mu.Unlock()
@@ -161,11 +165,14 @@ func (h *Hub) pair(ctx context.Context, hello wire.Hello) (string, error) {
 	}
 	chosen := words.Clip(strings.Join(strings.Fields(strings.Map(printable, hello.Name)), " "), maxName)
 	if at := slices.IndexFunc(h.paired, func(b store.Browser) bool { return b.Profile == hello.Profile }); at >= 0 {
-		if chosen == h.paired[at].Name || !isFree(chosen) {
+		if chosen == h.paired[at].Name || !isFree(chosen) || isProfile(hello.Profile) {
 			return h.paired[at].Name, nil
 		}
 		h.paired[at].Name = chosen
 		return chosen, h.store.RenameBrowser(ctx, hello.Profile, chosen)
+	}
+	if isProfile(hello.Profile) {
+		return "", profileGone()
 	}
 	base := familyOf(hello)
 	if hello.Managed {
@@ -218,14 +225,18 @@ func (h *Hub) Link(ctx context.Context, session SessionID, name string) (*Link, 
 		wanted, err := h.choose(profile, name)
 		link, joined, patience := h.linkOf(wanted), h.joined, reconnectGrace-time.Since(h.lostAt[wanted.Profile])
 		h.mu.Unlock()
+		if err = cmp.Or(err, h.needHolder(ctx, session, wanted)); err != nil {
+			return nil, err
+		}
+		h.touch(wanted.Profile)
 		if link != nil && name == "" && profile != "" && link.Profile != profile {
 			h.moveTo(session, link)
 		}
-		if link != nil || err != nil {
-			return link, err
+		if link != nil {
+			return link, nil
 		}
 		if wanted.Managed && h.Launcher != nil && exited == nil {
-			if exited, err = h.Launcher.Ensure(ctx, h.fromRemote); err != nil {
+			if exited, err = h.launch(ctx, wanted); err != nil {
 				return nil, err
 			}
 			patience = launchLimit
@@ -245,6 +256,13 @@ func (h *Hub) Link(ctx context.Context, session SessionID, name string) (*Link, 
 	}
 }
 
+func (h *Hub) launch(ctx context.Context, wanted store.Browser) (exited <-chan struct{}, err error) {
+	if isProfile(wanted.Profile) {
+		return h.startProfile(ctx, wanted.Profile)
+	}
+	return h.Launcher.Ensure(ctx, func(message string) { h.fromRemote("", message) })
+}
+
 // Profile is that of the browser which Link would give. It does not wait for one that is closed.
 func (h *Hub) Profile(ctx context.Context, session SessionID, name string) (string, error) {
 	profile := h.profileOf(session)
@@ -252,7 +270,7 @@ func (h *Hub) Profile(ctx context.Context, session SessionID, name string) (stri
 	wanted, err := h.choose(profile, name)
 	h.mu.Unlock()
 	if wanted.Profile != "" || err != nil {
-		return wanted.Profile, err
+		return wanted.Profile, cmp.Or(err, h.needHolder(ctx, session, wanted))
 	}
 	link, err := h.Link(ctx, session, name)
 	if err != nil {
@@ -276,10 +294,12 @@ func (h *Hub) choose(profile, name string) (store.Browser, error) {
 	var names []string
 	var newestOwn store.Browser
 	for _, browser := range h.paired {
-		if strings.EqualFold(browser.Name, name) || name == "" && browser.Profile == profile && !browser.Managed {
+		if strings.EqualFold(browser.Name, name) || name == "" && browser.Profile == profile && (!browser.Managed || isProfile(profile)) {
 			return browser, nil
 		}
-		names = append(names, browser.Name)
+		if !isProfile(browser.Profile) {
+			names = append(names, browser.Name)
+		}
 		if !browser.Managed {
 			newestOwn = browser
 		}
@@ -287,6 +307,8 @@ func (h *Hub) choose(profile, name string) (store.Browser, error) {
 	switch {
 	case name != "":
 		return store.Browser{}, api.Errorf(api.CodeNoBrowser, "No browser is named %s.", words.Quote(name)).WithHint("The names are: %s.", strings.Join(names, ", "))
+	case isProfile(profile):
+		return store.Browser{}, profileGone()
 	case h.links[profile] != nil:
 		return store.Browser{Profile: profile}, nil
 	// A session whose managed browser has crashed gets it back, and does not come upon the person's own.
@@ -298,7 +320,7 @@ func (h *Hub) choose(profile, name string) (store.Browser, error) {
 
 func (h *Hub) linkOf(wanted store.Browser) *Link {
 	for _, link := range h.links {
-		if link.Profile == wanted.Profile || wanted.Profile == "" && link.Managed {
+		if link.Profile == wanted.Profile || wanted.Profile == "" && link.Managed && !isProfile(link.Profile) {
 			return link
 		}
 	}
@@ -312,7 +334,9 @@ func (h *Hub) absent(wanted store.Browser) error {
 	}
 	hint := "Open it, and see that its Tabwire popup says Connected."
 	for _, link := range h.Connected() {
-		hint += fmt.Sprintf(" To use %q instead, call browser.use.", link.Name)
+		if !isProfile(link.Profile) {
+			hint += fmt.Sprintf(" To use %q instead, call browser.use.", link.Name)
+		}
 	}
 	return api.Errorf(api.CodeNoBrowser, "The browser %q is not connected.", wanted.Name).WithHint("%s", hint)
 }

@@ -17,6 +17,12 @@ import (
 // silence is how long a link may say nothing before it counts as lost.
 const silence = 3 * wire.HeartbeatSeconds * time.Second
 
+// These are for those who keep what a page has told, and do not speak to it.
+type (
+	Found     = wire.Found
+	Recording = wire.Recording
+)
+
 // Conn carries whole messages to and from an extension. Write may be called concurrently.
 type Conn interface {
 	Read(ctx context.Context) ([]byte, error)
@@ -102,8 +108,8 @@ func (l *Link) send(request wire.Request) {
 	}
 }
 
-// Decider answers an operation's question with a verdict. Its context ends with the operation.
-type Decider func(context.Context, wire.Message) string
+// Decider answers an operation's question. Its context ends with the operation.
+type Decider func(context.Context, wire.Message) wire.Decision
 
 // Call sends a request once and waits for its reply. The extension keeps the request's own deadline, and patience is the
 // backstop. Both stand still during a question. decide may be nil for an operation that asks none.
@@ -136,12 +142,12 @@ func (l *Link) Call(ctx context.Context, request wire.Request, patience time.Dur
 		} else if message.Question == nil {
 			return message, nil
 		}
-		verdict := wire.Deny
+		decision := wire.Decision{Verdict: wire.Deny}
 		if decide != nil {
-			verdict = decide(running, message)
+			decision = decide(running, message)
 		}
-		if running.Err() == nil {
-			l.send(wire.Request{Decision: &wire.Decision{Op: request.ID, Verdict: verdict}})
+		if decision.Op = request.ID; running.Err() == nil {
+			l.send(wire.Request{Decision: &decision})
 		} else if !message.Question.AfterInput {
 			outcome = api.OutcomeNotDone
 		}

@@ -15,7 +15,9 @@ import (
 func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message, handlers Handlers) {
 	switch {
 	case event.Remote != "":
-		if link.Managed && h.Launcher != nil {
+		if own := h.profileWhere(func(p *profile) bool { return p.ID == link.Profile }); own != nil {
+			own.launcher.Remote(event.Remote)
+		} else if link.Managed && h.Launcher != nil && !isProfile(link.Profile) {
 			h.Launcher.Remote(event.Remote)
 		}
 	case event.Page != nil:
@@ -39,6 +41,9 @@ func (h *Hub) hear(ctx context.Context, link *Link, event wire.Message, handlers
 
 func (h *Hub) emit(link *Link, event api.Event) {
 	audience := events.Notice{Scope: api.ScopeRead, URL: event.URL}
+	if isProfile(link.Profile) {
+		audience.Scope = api.ScopeAdmin
+	}
 	event.Browser, event.URL = link.Name, mask.Text(event.URL)
 	h.Events.Emit(event, audience)
 }
@@ -62,10 +67,10 @@ func (h *Hub) Changed(what string) {
 	}
 }
 
-// fromRemote passes a WebDriver BiDi message to the managed browser's extension.
-func (h *Hub) fromRemote(message string) {
+// fromRemote passes a WebDriver BiDi message to a profile's extension or, without one, to the managed browser's.
+func (h *Hub) fromRemote(profile, message string) {
 	h.mu.Lock()
-	link := h.linkOf(store.Browser{})
+	link := h.linkOf(store.Browser{Profile: profile})
 	h.mu.Unlock()
 	if link != nil {
 		link.send(wire.Request{Remote: message})

@@ -60,7 +60,7 @@ func (s *Sessions) Taken(besides SessionID) map[string]bool {
 func (h *Hub) Claim(id SessionID, labels []string) (*Link, error) {
 	h.claiming.Lock()
 	defer h.claiming.Unlock()
-	fitting := slices.DeleteFunc(h.Connected(), func(link *Link) bool { return !HasLabels(h.Labels(link), labels) })
+	fitting := slices.DeleteFunc(h.Connected(), func(link *Link) bool { return isProfile(link.Profile) || !HasLabels(h.Labels(link), labels) })
 	own, taken := h.profileOf(id), h.Taken(id)
 	at := slices.IndexFunc(fitting, func(link *Link) bool { return link.Profile == own && (h.claims[own] == id || !taken[own]) })
 	if at < 0 {

@@ -214,6 +214,21 @@ func (s *Sessions) HasMade(id SessionID, link *Link, tabID int) bool {
 	return slices.Contains(cmp.Or(s.all[id], new(session)).in(link).made, tabID)
 }
 
+// HasTab reports whether the session has chosen a tab, which may have closed since.
+func (s *Sessions) HasTab(id SessionID) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	one := cmp.Or(s.all[id], new(session))
+	return one.Current > 0
+}
+
+// Made lists the open tabs that the session has opened, oldest first.
+func (s *Sessions) Made(id SessionID) []int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(cmp.Or(s.all[id], new(session)).made)
+}
+
 // Lease takes or renews the session's lease on a tab. A call without a session takes none, and is
 // stopped by none.
 func (s *Sessions) Lease(id SessionID, link *Link, tabID int, takeover bool) error {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
+	"github.com/charmbracelet/x/term"
 	"io"
 	"os"
 	"slices"
@@ -37,6 +39,9 @@ func (p param) Type() string {
 	if p.Enum != nil {
 		return strings.Join(p.Enum, "|")
 	}
+	if p.Schema.Type == "" {
+		return "json"
+	}
 	return map[string]string{"boolean": "bool", "integer": "int", "number": "number", "string": "string", "array": "list", "object": "json"}[p.Schema.Type]
 }
 
@@ -47,6 +52,10 @@ func (p param) Set(text string) (err error) {
 		err = api.Errorf(api.CodeBadRequest, "--%s is not text in UTF-8.", kebab(p.Name)).WithHint("Convert it, or set the terminal to UTF-8.")
 	case strings.TrimSpace(text) == "" && (!slices.Contains([]string{"string", "array", ""}, p.Schema.Type) || p.Name == "agent" || p.Name == "provider"):
 		err = schema.Blank("--" + kebab(p.Name))
+	case p.IsPrompted:
+		err = api.Errorf(api.CodeBadRequest, "--%s would stay in the shell's history, and show in the list of processes.", kebab(p.Name)).
+			WithHint("Leave it out: it is asked for, or read from standard input.")
+	case isJSON && p.Schema.Type == "array" && p.Items.TakesPairs() && strings.Contains(text, "=") && strings.IndexAny(strings.TrimSpace(text), "[{") != 0:
 	case isJSON:
 		text, err = jsonOrStdin(text)
 	case p.Name == "expression" || p.Name == "apiKey":
@@ -108,7 +117,7 @@ func jsonOrStdin(given string) (string, error) {
 func addParams(cmd *cobra.Command, c api.Command, fields *schema.Schema) *params {
 	p := &params{c, fields, map[string]any{}}
 	for _, name := range c.Args {
-		if field, _ := p.fields.Field(name); field.Required {
+		if field, _ := p.fields.Field(name); field.Required || field.Or != "" {
 			cmd.Use += " " + strings.ToUpper(kebab(name))
 		} else {
 			cmd.Use += " [" + strings.ToUpper(kebab(name)) + "]"
@@ -121,7 +130,7 @@ func addParams(cmd *cobra.Command, c api.Command, fields *schema.Schema) *params
 			continue
 		}
 		flag := cmd.Flags().VarPF(param{field, p.values}, field.Name, "", field.Doc)
-		if field.Type == "boolean" {
+		if flag.Hidden = field.IsPrompted; field.Type == "boolean" {
 			flag.NoOptDefVal = "true"
 		}
 	}
@@ -148,7 +157,7 @@ func (p *params) collect(args []string) (map[string]any, error) {
 		last, _ := p.fields.Field(open[len(open)-1])
 		// Beside dx, x is no target but a position to scroll to.
 		_, isPosition := p.fields.Field("dx")
-		if last.Required && len(args) < len(open) || p.has("selector") || p.has("role") || p.has("name") || !isPosition && p.has("x") {
+		if (last.Required || last.Or != "" && !p.has(last.Or)) && len(args) < len(open) || p.has("selector") || p.has("role") || p.has("name") || !isPosition && p.has("x") {
 			open = open[1:]
 		}
 	}
@@ -165,7 +174,28 @@ func (p *params) collect(args []string) (map[string]any, error) {
 			return nil, err
 		}
 	}
+	for _, field := range p.fields.Fields {
+		if field.IsPrompted {
+			value, err := prompt(field.Name)
+			if err != nil {
+				return nil, err
+			}
+			p.values[field.Name] = value
+		}
+	}
 	return p.values, nil
+}
+
+// prompt reads a value without showing it, or else all of standard input but the line's end.
+func prompt(name string) (string, error) {
+	if !term.IsTerminal(os.Stdin.Fd()) {
+		text, err := orStdin("-")
+		return strings.TrimRight(strings.TrimPrefix(text, "\ufeff"), "\r\n"), err
+	}
+	fmt.Fprintf(os.Stderr, "The %s (it is not shown): ", name)
+	defer fmt.Fprintln(os.Stderr)
+	typed, err := term.ReadPassword(os.Stdin.Fd())
+	return string(typed), err
 }
 
 // reinterpret lets a selector, or a name such as "Sign in", stand where a ref is expected.

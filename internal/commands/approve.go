@@ -65,13 +65,25 @@ func (h *handle) visit(address string) {
 	}
 }
 
-// decide answers what the extension has stopped at.
-func (h *handle) decide(ctx context.Context, question wire.Question) error {
-	ask := question.Ask
-	if ask == nil {
-		return h.allowFile(question.File)
+// answer decides on what the extension has stopped at. The value is a secret's.
+func (h *handle) answer(ctx context.Context, question wire.Question) (value string, err error) {
+	switch {
+	case question.Secret != nil:
+		return h.tools.secrets.Reveal(ctx, h.call, question.Secret.Name, question.Secret.Origin)
+	case question.Ask != nil:
+		return "", h.approve(ctx, *question.Ask)
 	}
+	return "", h.allowFile(question.File)
+}
+
+func (h *handle) approve(ctx context.Context, ask wire.Ask) error {
 	h.call.URL = ask.Origin
+	if hide := h.tools.secrets.Hide([]string{ask.Origin}); hide != nil {
+		ask.Action = hide(ask.Action)
+		for i, detail := range ask.Details {
+			ask.Details[i] = hide(detail)
+		}
+	}
 	err := h.tools.approvals.Need(ctx, h.call, approval.Question{
 		Approval: api.Approval{
 			Kind: ask.Kind, Browser: h.link.Name, TabID: h.tabID, Origin: ask.Origin,

@@ -13,6 +13,7 @@ import (
 	"github.com/tabwire/tabwire/internal/commands/desktop"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/gate/approval"
+	"github.com/tabwire/tabwire/internal/gate/secrets"
 )
 
 // Tools is what the handlers share.
@@ -20,6 +21,7 @@ type Tools struct {
 	clipboards *ttlcache.Cache[browser.SessionID, desktop.Content]
 	hub        *browser.Hub
 	approvals  *approval.Approvals
+	secrets    *secrets.Vault
 	home       home.Dir
 	gate       *gate.Gate
 	readings   *ttlcache.Cache[string, *reading]
@@ -42,10 +44,10 @@ func cached[K comparable, V any](cache *ttlcache.Cache[K, V], key K) (value V, i
 }
 
 // Register adds the browser commands to the catalog.
-func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, dir home.Dir) *Tools {
+func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, vault *secrets.Vault, dir home.Dir) *Tools {
 	catalog := g.Catalog
 	t := &Tools{
-		hub: hub, approvals: approvals, home: dir, gate: g,
+		hub: hub, approvals: approvals, secrets: vault, home: dir, gate: g,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
 		actors:     newCache[browser.TabKey, actor](maxActors),
 		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, desktop.Content](maxClipboards),
@@ -53,6 +55,7 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, dir
 	gate.Handle(catalog, api.Navigate, t.navigate)
 	gate.Handle(catalog, api.Snapshot, t.snapshot)
 	gate.Handle(catalog, api.PageText, t.pageText)
+	gate.Handle(catalog, api.PageTable, t.table)
 	gate.Handle(catalog, api.Find, t.find)
 	gate.Handle(catalog, api.Query, t.query)
 	gate.Handle(catalog, api.QueryText, t.queryText)
@@ -97,6 +100,10 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, dir
 	gate.Handle(catalog, api.WindowFocus, direct(t, wire.FocusWindow))
 	gate.Handle(catalog, api.BrowserList, t.listBrowsers)
 	gate.Handle(catalog, api.BrowserUse, t.useBrowser)
+	gate.Handle(catalog, api.ProfileList, t.listProfiles)
+	gate.Handle(catalog, api.ProfileOpen, t.openProfile)
+	gate.Handle(catalog, api.ProfileShare, t.shareProfile)
+	gate.Handle(catalog, api.ProfileRemove, t.removeProfile)
 	gate.Handle(catalog, api.SessionEnd, t.endSession)
 
 	gate.Handle(catalog, api.CookieGet, t.getCookies)

@@ -34,11 +34,23 @@ func (t *Tools) typeText(ctx context.Context, call *gate.Call, p api.TypeParams)
 	if p.Clear && p.Replace != "" {
 		return api.TypeResult{}, api.Errorf(api.CodeBadRequest, "clear and replace exclude each other.").WithHint("clear replaces all the text, and replace a piece of it.")
 	}
+	if p.Secret != "" && p.Replace != "" {
+		return api.TypeResult{}, api.Errorf(api.CodeBadRequest, "secret and replace exclude each other.").WithHint("A secret is all that its field holds.")
+	} else if err := t.needSecret(ctx, call, p.Secret); err != nil {
+		return api.TypeResult{}, err
+	}
 	text := lineBreaks.Replace(p.Text)
 	p.Timeout = cmp.Or(p.Timeout, timeToType(text))
-	params := wire.TypeParams{Target: target, Text: text, Keys: keyboard.Spell(text), Clear: p.Clear, Replace: lineBreaks.Replace(p.Replace), Submit: p.Submit}
+	params := wire.TypeParams{Target: target, Text: text, Keys: keyboard.Spell(text), Secret: p.Secret, Clear: p.Clear, Replace: lineBreaks.Replace(p.Replace), Submit: p.Submit}
 	report, result, err := act(ctx, t, call, p.Page, wire.Type, params)
 	return api.TypeResult{Value: words.Clip(report.Value, maxEcho), ActionResult: result}, err
+}
+
+func (t *Tools) needSecret(ctx context.Context, call *gate.Call, name string) error {
+	if name == "" {
+		return nil
+	}
+	return t.secrets.Check(ctx, call.Principal, name)
 }
 
 func (t *Tools) selectText(ctx context.Context, call *gate.Call, p api.TextSelectParams) (api.TextSelectResult, error) {
@@ -66,7 +78,11 @@ func (t *Tools) fillForm(ctx context.Context, call *gate.Call, p api.FormFillPar
 		if err != nil {
 			return api.FormFillResult{}, api.AsError(err).WithHint("Give fields[%d] one of ref, selector and label.", i)
 		}
+		if err := t.needSecret(ctx, call, field.Secret); err != nil {
+			return api.FormFillResult{}, err
+		}
 		fields = append(fields, fillField(target, field.Value, ""))
+		fields[i].Secret = field.Secret
 	}
 	report, result, err := t.fill(ctx, call, p.Page, fields...)
 	for i := range report.Fields {

@@ -117,7 +117,7 @@ func (h *handle) who() string {
 
 // run has the extension carry out an operation.
 func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (result R, err error) {
-	request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who()}
+	request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who(), IsStrict: h.call.IsStrict}
 	if h.leases {
 		request.Session = h.call.SessionID().String()
 	}
@@ -130,17 +130,17 @@ func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (
 	}
 	var refusal error
 	patience := time.Duration(h.timeout*max(h.rounds, 1)+overtime) * time.Millisecond
-	reply, err := h.link.Call(ctx, request, patience, func(running context.Context, message wire.Message) string {
+	reply, err := h.link.Call(ctx, request, patience, func(running context.Context, message wire.Message) wire.Decision {
 		h.note(message, op.Traits)
-		switch err := h.decide(running, *message.Question); {
+		switch value, err := h.answer(running, *message.Question); {
 		case err == nil:
-			return wire.Allow
+			return wire.Decision{Verdict: wire.Allow, Value: value}
 		case errors.Is(err, gate.ErrRecheck):
-			return wire.Recheck
+			return wire.Decision{Verdict: wire.Recheck}
 		case running.Err() == nil:
 			refusal = err
 		}
-		return wire.Deny
+		return wire.Decision{Verdict: wire.Deny}
 	})
 	if err != nil {
 		return result, err
@@ -169,7 +169,8 @@ func (h *handle) note(message wire.Message, op wire.Traits) {
 	}
 	h.call.URL = cmp.Or(h.call.URL, message.URL)
 	h.call.Tree.Secrets = append(h.call.Tree.Secrets, message.Secrets...)
-	h.call.Tree.Name(message.Names)
+	h.call.NoteFound(message.Found)
+	h.call.TabID = cmp.Or(h.tabID, h.call.TabID)
 	if message.Meanwhile != nil {
 		h.call.Tree.Meanwhile.Add(*message.Meanwhile)
 	}

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -23,7 +24,7 @@ func (t *Tools) listBrowsers(ctx context.Context, call *gate.Call, _ api.None) (
 		return api.BrowserListResult{}, err
 	}
 	browsers, taken := []api.Browser{}, t.hub.Taken(call.SessionID())
-	for _, link := range t.hub.Connected() {
+	for _, link := range t.hub.Reachable(ctx, call.SessionID()) {
 		described := describeBrowser(link)
 		described.Current, described.Labels, described.Taken = link == own, t.hub.Labels(link), taken[link.Profile]
 		browsers = append(browsers, described)
@@ -35,11 +36,16 @@ func (t *Tools) useBrowser(ctx context.Context, call *gate.Call, p api.BrowserUs
 	if call.Session == "" {
 		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Only a session can keep a choice of browser.").WithHint(`Send "session" with the request, or "browser" with each one.`)
 	}
-	if (p.Name == "") == (p.Labels == nil) {
-		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Give either name or labels.").WithHint("browser.list shows both.")
+	if ways := slices.DeleteFunc([]bool{p.Name != "", p.Labels != nil, p.Profile != "", p.Temporary}, func(isGiven bool) bool { return !isGiven }); len(ways) != 1 {
+		return api.Browser{}, api.Errorf(api.CodeBadRequest, "Give one of name, labels, profile and temporary.").WithHint("browser.list shows names and labels, and profile.list the profiles.")
 	}
 	var link *browser.Link
 	var err error
+	if p.Profile != "" || p.Temporary {
+		if p.Name, err = t.profileFor(ctx, call, p.Profile); err != nil {
+			return api.Browser{}, err
+		}
+	}
 	if p.Name == "" {
 		link, err = t.hub.Claim(call.SessionID(), p.Labels)
 	} else {
@@ -62,6 +68,7 @@ func (t *Tools) endSession(ctx context.Context, call *gate.Call, _ api.None) (ap
 func (t *Tools) end(ctx context.Context, session browser.SessionID) (result api.SessionEndResult, err error) {
 	t.approvals.EndSession(session)
 	browserRun, tabs := t.hub.End(session)
+	defer t.hub.EndTemporary(ctx, session)
 	result = api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}
 	for _, link := range t.hub.Connected() {
 		if link.Run != browserRun {
@@ -102,7 +109,7 @@ func (t *Tools) Status(ctx context.Context, principal access.Principal) api.Stat
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	status := api.Status{Browsers: []api.Browser{}, Version: version.Number}
-	for _, link := range t.hub.Connected() {
+	for _, link := range t.hub.Reachable(ctx, browser.SessionID{Key: principal.Identity()}) {
 		h := t.own(link)
 		h.call.Principal = principal
 		if result, err := run(ctx, h, wire.Status, api.None{}); err == nil {

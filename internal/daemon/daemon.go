@@ -23,6 +23,7 @@ import (
 	"github.com/tabwire/tabwire/internal/gate/approval"
 	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/routines"
 	"github.com/tabwire/tabwire/internal/webagent"
 )
 
@@ -96,6 +97,7 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer d.managed.Stop()
+	defer d.hub.StopProfiles(ctx)
 	defer d.fleet.Leave()
 	if err := d.fleet.Join(ctx, options.Fleet); err != nil {
 		return err
@@ -131,6 +133,7 @@ type daemon struct {
 	pairing   *browser.Pairing
 	managed   *launch.Managed
 	tools     *commands.Tools
+	routines  *routines.Routines
 	agents    *agent.Service
 	servers   *mcphost.Host
 	fleet     *fleet.Fleet
@@ -164,6 +167,8 @@ func (d *daemon) housekeep(ctx context.Context) {
 		select {
 		case now := <-tick:
 			d.tools.Tidy(ctx, now)
+			d.routines.Tidy()
+			d.hub.CloseIdleProfiles()
 			d.approvals.Expire(now)
 			d.gate.Expire(now)
 			_ = d.db.ExpireIdempotencyKeys(ctx, now.Add(-rest.ReplayLifetime)) // or else in a minute

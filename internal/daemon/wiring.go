@@ -20,9 +20,11 @@ import (
 	"github.com/tabwire/tabwire/internal/gate/approval"
 	"github.com/tabwire/tabwire/internal/gate/audit"
 	"github.com/tabwire/tabwire/internal/gate/permissions"
+	"github.com/tabwire/tabwire/internal/gate/secrets"
 	"github.com/tabwire/tabwire/internal/mcphost"
 	"github.com/tabwire/tabwire/internal/plugins"
 	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/routines"
 	"github.com/tabwire/tabwire/internal/traffic"
 	"github.com/tabwire/tabwire/internal/webagent"
 )
@@ -40,7 +42,10 @@ func (d *daemon) wire(ctx context.Context) error {
 	if err := d.wireBrowsers(ctx, token); err != nil {
 		return err
 	}
-	d.wireGate()
+	keys := &keystore.Store{Home: d.Home}
+	if err := d.wireGate(ctx, keys); err != nil {
+		return err
+	}
 
 	observer, err := traffic.New(ctx, d.hub, d.approvals, d.db, credentialsKey, d.Log)
 	if err != nil {
@@ -49,14 +54,14 @@ func (d *daemon) wire(ctx context.Context) error {
 	observer.Register(d.gate.Catalog)
 	host := plugins.Start(ctx, d.Home.Plugins(), d.gate, d.Log)
 	d.gate.Extras = host
-	if err := d.wireAgents(ctx, host); err != nil {
+	if err := d.wireAgents(ctx, host, keys); err != nil {
 		return err
 	}
 	permissions.Register(d.gate, d.approvals.Permissions, d.pages.Permissions, observer.Permissions)
 	d.fleet = &fleet.Fleet{Gate: d.gate, Authenticator: authenticator, Hub: d.hub, Home: d.Home, Log: d.Log}
 	d.fleet.Register()
 
-	handlers := browser.Handlers{Call: link.Person(ctx, d.gate), Page: d.pages.Hear, Held: d.tools.AskLate, Closed: d.approvals.WithdrawClosed, Join: observer.Follow}
+	handlers := browser.Handlers{Call: link.Person(ctx, d.gate, d.routines.Record), Page: d.pages.Hear, Held: d.tools.AskLate, Closed: d.approvals.WithdrawClosed, Join: observer.Follow}
 	d.listeners = newListeners(d.db, d.settings.Server.Hosts, d.Log, &rest.Server{
 		Gate: d.gate, Authenticator: authenticator, Store: d.db, Status: d.status, Plugins: host.List, Follow: d.fleet.Follow,
 		Control: func(asking context.Context, request rest.ControlRequest) (rest.ControlResponse, error) {
@@ -88,7 +93,10 @@ func (d *daemon) wireBrowsers(ctx context.Context, token string) (err error) {
 		Home: d.Home, Name: cmp.Or(d.Browser, chosen.Name), Path: chosen.Path, Headless: d.Headless || chosen.Headless, Args: chosen.Args,
 		Address: func() string { return d.listeners.loopback }, Token: token, Log: d.Log,
 	}
-	options := browser.Options{PreferManaged: d.Mode == Up}
+	options := browser.Options{
+		PreferManaged: d.Mode == Up, MaxProfiles: chosen.MaxProfiles,
+		NewProfile: func(id string) browser.ProfileLauncher { return d.managed.Profile(id) },
+	}
 	if d.Mode != Relay && d.settings.Server.WebSocket {
 		options.Launcher = d.managed
 	}
@@ -96,7 +104,7 @@ func (d *daemon) wireBrowsers(ctx context.Context, token string) (err error) {
 	return err
 }
 
-func (d *daemon) wireGate() {
+func (d *daemon) wireGate(ctx context.Context, keys *keystore.Store) error {
 	d.gate = &gate.Gate{Catalog: gate.Catalog{}, Store: d.db, Config: d.config, Events: d.hub.Events, Unpaused: d.hub.Unpaused, Log: d.Log}
 	d.approvals = &approval.Approvals{
 		Store: d.db, Events: d.hub.Events, Config: d.config,
@@ -109,18 +117,20 @@ func (d *daemon) wireGate() {
 	gate.Handle(d.gate.Catalog, api.ActivityList, func(ctx context.Context, _ *gate.Call, p api.ActivityListParams) (api.ActivityListResult, error) {
 		return audit.List(ctx, d.db, p)
 	})
-	d.tools = commands.Register(d.gate, d.hub, d.approvals, d.Home)
+	vault := &secrets.Vault{Store: d.db, Keys: keys}
+	d.tools = commands.Register(d.gate, d.hub, d.approvals, vault, d.Home)
+	d.routines = routines.Register(d.gate, d.hub, vault)
+	return vault.Start(ctx, d.gate, d.Log)
 }
 
-func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host) error {
-	keys := &keystore.Store{Home: d.Home}
+func (d *daemon) wireAgents(ctx context.Context, host *plugins.Host, keys *keystore.Store) error {
 	models := &providers.Set{Configured: d.settings.Providers, Config: d.config, Store: d.db, Keys: keys}
 	models.Register(d.gate.Catalog)
 	d.servers = mcphost.New(ctx, d.Home.Path("mcp.json"), d.Log)
 	d.tools.RegisterHosted(d.gate.Catalog, d.servers)
 	d.agents = &agent.Service{
 		Gate: d.gate, Store: d.db, Home: d.Home, Keys: keys, Providers: models, Plugins: host.List, Tools: d.servers.List,
-		AfterReading: d.tools.AfterReading, Events: d.hub.Events, Log: d.Log,
+		AfterReading: d.tools.AfterReading, BrowserOf: d.hub.Chosen, Events: d.hub.Events, Log: d.Log,
 	}
 	d.pages = &webagent.Door{
 		Gate: d.gate, Approvals: d.approvals, Servers: d.servers, HasModel: models.HasAny, Log: d.Log,

@@ -94,7 +94,9 @@ func (c *routed) useBrowser(ctx context.Context) (any, error) {
 	if err := schema.Decode(c.call.Params, &p); err != nil {
 		return nil, err
 	}
-	if to := c.destinationOf(p.Name); p.Name != "" || p.Labels == nil || c.call.Session == "" {
+	if p.Profile != "" || p.Temporary {
+		return c.useOn(ctx, c.to.node, p)
+	} else if to := c.destinationOf(p.Name); p.Name != "" || p.Labels == nil || c.call.Session == "" {
 		return c.useNamed(ctx, to, p)
 	}
 	for _, node := range slices.Compact([]string{c.to.node, ""}) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/policy/access"
 )
@@ -31,9 +32,17 @@ type Call struct {
 	// Unpaused ends when the person pauses, for work that outlasts the call. The gate sets it, unless the pause lets the call through.
 	Unpaused context.Context
 
+	// TabID is the tab that the handler has worked in, and Found what it has found there.
+	TabID int
+	Found []browser.Found
+	// IsStrict lets a target match only by whole names, and never by the nearest. Steps inherit it.
+	IsStrict bool
+
 	// Undo, if the handler sets it, brings back what the call has taken away. Only the extension's own pages can ask for that.
 	Undo func(context.Context) error
 
+	// isPart says that another command makes this call to do its own work. A batch's steps are not such.
+	isPart bool
 	// sentTo is the browser that the caller named, which routing may change. The gate sets it.
 	sentTo *string
 	// waitsUntil is when its first request to the person expires.
@@ -70,12 +79,17 @@ func (t *CallTree) Warn(warning string) {
 	}
 }
 
-// Name adds to the names of elements.
-func (t *CallTree) Name(names map[string]string) {
-	if t.Names == nil {
-		t.Names = map[string]string{}
+// NoteFound keeps what a page has made of the call's targets.
+func (c *Call) NoteFound(found []browser.Found) {
+	c.Found = append(slices.Clip(c.Found), found...)
+	for _, one := range found {
+		if given := cmp.Or(one.Given.Ref, one.Given.Selector); given != "" && one.Name != "" {
+			if c.Tree.Names == nil {
+				c.Tree.Names = map[string]string{}
+			}
+			c.Tree.Names[given] = words.Clip(one.Name, 80)
+		}
 	}
-	maps.Copy(t.Names, names)
 }
 
 // clone is a copy that does not change when the call goes on.
@@ -107,7 +121,7 @@ func (c *Call) SessionID() browser.SessionID {
 
 // Step is a call that this one makes, with the same rights.
 func (c *Call) Step(command string, params json.RawMessage) *Call {
-	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Tree: c.Tree}
+	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Tree: c.Tree, IsStrict: c.IsStrict, isPart: true}
 	step.Command, step.Params, step.CanAsk, step.Answer = command, params, false, nil
 	return step
 }

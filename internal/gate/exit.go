@@ -34,9 +34,10 @@ func (g *Gate) exit(call *Call, c api.Command, result any, err error) (json.RawM
 	if err == nil {
 		err = encoder.Encode(mask.Fields(result))
 	}
+	hide := g.hiderFor(call)
 	isPageText := !c.Is(api.NotPageText) && c.Scope != api.ScopeAdmin
 	if err != nil {
-		failure := mask.Fields(*api.AsError(err))
+		failure := hidden(mask.Fields(*api.AsError(err)), hide)
 		if c.ReadOnly {
 			failure.Outcome = ""
 		} else if c.Is(api.GivesInput) && failure.Code != api.CodeInternal {
@@ -50,10 +51,13 @@ func (g *Gate) exit(call *Call, c api.Command, result any, err error) (json.RawM
 	}
 	call.Tree.HasActed = call.Tree.HasActed || !c.ReadOnly && !c.Is(api.HasSteps)
 	exact := bytes.TrimSpace(encoded.Bytes())
+	// A picture has no words, and a job's steps have been this way.
+	if hide != nil && !isMedia(c) && !c.Is(api.HasSteps) {
+		exact = mask.InJSON(exact, hide, c.Scope == api.ScopeEvaluate)
+	}
 	if !isPageText {
 		return exact, nil
 	}
-	// A picture has no words.
 	if len(call.Visited) > 0 && !bytes.Contains(exact, []byte(`"mimeType":"`)) {
 		g.Readings.Note(call.Principal, sites.Origin(call.Visited[len(call.Visited)-1]), string(exact))
 	}
@@ -61,6 +65,43 @@ func (g *Gate) exit(call *Call, c api.Command, result any, err error) (json.RawM
 		return visible, nil
 	}
 	return exact, nil
+}
+
+func isMedia(c api.Command) bool {
+	if c.Result == nil {
+		return false
+	}
+	field, _ := c.Result.FieldByName("Media")
+	return c.Result == reflect.TypeFor[api.Media]() || field.Anonymous
+}
+
+// hiderFor also takes the stored secrets out of what the call has gathered besides its result.
+func (g *Gate) hiderFor(call *Call) func(string) string {
+	if g.Hide == nil {
+		return nil
+	}
+	hide := g.Hide(append(slices.Clip(call.Visited), call.URL))
+	if hide != nil {
+		call.Note, call.Tree.Meanwhile = hide(call.Note), hidden(call.Tree.Meanwhile, hide)
+		for given, name := range call.Tree.Names {
+			call.Tree.Names[given] = hide(name)
+		}
+	}
+	return hide
+}
+
+// hidden leaves a value as it is unless hide finds something in it.
+func hidden[T any](value T, hide func(string) string) (without T) {
+	if hide == nil {
+		return value
+	}
+	encoded, _ := json.Marshal(value) // it is a part of a response
+	clean := mask.InJSON(encoded, hide, false)
+	if bytes.Equal(clean, encoded) {
+		return value
+	}
+	_ = json.Unmarshal(clean, &without) // only strings have changed
+	return without
 }
 
 // Conclude adds to a call's response what its steps have gathered.

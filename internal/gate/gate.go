@@ -4,6 +4,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -47,6 +48,11 @@ type Gate struct {
 	// Route, if it is set, can take over a call that has been admitted, or whose command is not known here.
 	Route func(context.Context, *Call, Entry) (Run, error)
 
+	// Hide, if it is set, gives what takes stored secrets out of a reply that draws on those pages. That may be nil.
+	Hide func(pages []string) func(string) string
+	// OnDone, if it is set, hears of each call that has succeeded, unless it was a part of another's work.
+	OnDone func(*Call, api.Command, json.RawMessage)
+
 	// inFlight holds a counter for each key.
 	inFlight sync.Map
 	visits   visits
@@ -89,6 +95,9 @@ func (g *Gate) Dispatch(ctx context.Context, call *Call) api.Response {
 	response.Trusted = call.URL != "" && call.Principal.Sites.Distrusted(call.URL) == ""
 	if call.Depth == 0 {
 		call.Tree.Conclude(&response)
+	}
+	if err == nil && g.OnDone != nil && !call.isPart {
+		g.OnDone(call, entry.Command, encoded)
 	}
 	// The extension's pages look at the record and the requests all the time.
 	isLooking := entry.ReadOnly && (call.Principal.Name == access.PersonName || call.Principal.Name == access.PanelName && call.Depth == 0)

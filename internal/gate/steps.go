@@ -17,20 +17,20 @@ type Step struct {
 	Run  func(context.Context) (json.RawMessage, error)
 }
 
-// RunSteps runs the steps in order, up to the first that fails, whose error it returns. While one waits for the person
+// RunSteps runs the steps in order, up to the first that fails, whose error it returns. It passes over the first few. While one waits for the person
 // the run keeps its place, so no step is ever done twice.
-func RunSteps(ctx context.Context, steps []Step) (results []api.StepResult, err error) {
-	for i, step := range steps {
-		name := words.Clip(step.Name, 40)
+func RunSteps(ctx context.Context, steps []Step, passed int) (results []api.StepResult, err error) {
+	for i := passed; i < len(steps); i++ {
+		step, name := steps[i], words.Clip(steps[i].Name, 40)
 		stoppedAt := func(failure *api.Error, how string) {
 			failure.Message = fmt.Sprintf("Step %d of %d (%s) %s: %s", i+1, len(steps), name, how, failure.Message)
 			partial := *cmp.Or(failure.Result, &api.Partial{})
-			partial.Steps = append(slices.Clip(results), api.StepResult{Command: name})
+			partial.Steps = append(slices.Clip(results), api.StepResult{Step: i + 1, Command: name})
 			failure.Result = &partial
 		}
 		result, err := step.Run(WithProgress(ctx, func(pending *api.Error) {
 			stoppedAt(pending, "waits")
-			if i > 0 {
+			if i > passed {
 				pending.Hint += " It goes on from that step."
 			}
 		}))
@@ -38,7 +38,7 @@ func RunSteps(ctx context.Context, steps []Step) (results []api.StepResult, err 
 			stoppedAt(failure, "failed")
 			return failure.Result.Steps, err
 		}
-		results = append(results, api.StepResult{Command: name, OK: true, Result: result})
+		results = append(results, api.StepResult{Step: i + 1, Command: name, OK: true, Result: result})
 	}
 	return results, nil
 }
@@ -48,14 +48,16 @@ func (g *Gate) Batch(ctx context.Context, call *Call, p api.BatchParams) (api.Ba
 	steps := make([]Step, len(p.Steps))
 	for i, step := range p.Steps {
 		steps[i] = Step{step.Command, func(ctx context.Context) (json.RawMessage, error) {
-			response := g.Dispatch(ctx, call.Step(step.Command, step.Params))
+			inner := call.Step(step.Command, step.Params)
+			inner.isPart = call.isPart
+			response := g.Dispatch(ctx, inner)
 			if response.Error != nil {
 				return nil, response.Error
 			}
 			return response.Result, nil
 		}}
 	}
-	results, err := RunSteps(ctx, steps)
+	results, err := RunSteps(ctx, steps, 0)
 	return api.BatchResult{Steps: results}, err
 }
 

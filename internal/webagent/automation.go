@@ -76,7 +76,7 @@ func automate(r *request, p struct {
 	for _, step := range p.Steps {
 		steps = append(steps, gate.Step{Name: step.Action, Run: func(context.Context) (json.RawMessage, error) { return nil, perform(step) }})
 	}
-	ran, err := gate.RunSteps(r.ctx, steps)
+	ran, err := gate.RunSteps(r.ctx, steps, 0)
 	results := []object{}
 	for i, step := range ran {
 		results = append(results, object{"action": step.Command, "success": step.OK})

@@ -1,8 +1,10 @@
 // Screenshots whose pixels map to click positions: one image pixel for each CSS pixel, where that fits.
 
 import { refusal } from "../../base/failure";
+import { mayBeWord } from "../../base/redact";
 import type { Point, ScreenshotParams, ScreenshotResult, Target } from "../../base/wire.gen";
 import type { Area, ShotOptions } from "../../platform/platform";
+import { secretsOf } from "../../policy/secrets";
 import type { Frame } from "../../tab/frame";
 import type { PageOperation } from "../../tab/page-operation";
 import { locate } from "../locate";
@@ -35,7 +37,8 @@ export async function screenshot(op: PageOperation, params: ScreenshotParams): P
       : op.acrossNavigations(async () => op.ask(await op.top(), "viewport"));
   // A capture takes whole frames, so the plain one starts before the viewport is known.
   const mustCover = await op.embedsClosedSite();
-  const isPlain = !hasTarget && !params.fullPage && !params.annotate && !mustCover;
+  const echoes = await echoesOf(op);
+  const isPlain = !hasTarget && !params.fullPage && !params.annotate && !mustCover && echoes.length === 0;
   const [plain, view] = await Promise.all([isPlain ? capture({}) : undefined, measure()]);
   if (view.width === 0) {
     const data = plain ?? (await capture({}));
@@ -68,6 +71,7 @@ export async function screenshot(op: PageOperation, params: ScreenshotParams): P
   };
   const labels = params.annotate ? await labelsOf(op, await op.top(), params.fullPage ?? false) : [];
   if (mustCover) labels.unshift(...(await coversOf(op, await op.top())));
+  labels.unshift(...echoes);
 
   const isOnScreen =
     area.x >= 0 && area.y >= 0 && area.x + area.width <= view.width && area.y + area.height <= view.height;
@@ -132,6 +136,19 @@ async function coversOf(op: PageOperation, frame: Frame): Promise<Label[]> {
   const boxes = (await boxesInTop(op, frame, corners)).filter(({ width }) => width > 0);
   const covers = boxes.map((box) => ({ ...box, text: "closed", isOpaque: true }));
   return [...covers, ...(await Promise.all(children.map((child) => coversOf(op, child)))).flat()];
+}
+
+/** Blanks for where the page repeats a password. One that may be a word would blank out the page's own. */
+async function echoesOf(op: PageOperation): Promise<Label[]> {
+  const texts = secretsOf(op.tab).filter((text) => !mayBeWord(text));
+  const covers: Label[] = [];
+  if (texts.length === 0 || op.tab.url === "about:blank") return covers;
+  for await (const frame of op.frames()) {
+    const corners = (await op.tryAsk(op.deadline.remaining, frame, "echoCorners", texts)) ?? [];
+    const boxes = corners.length > 0 ? await boxesInTop(op, frame, corners) : [];
+    covers.push(...boxes.map((box) => ({ ...box, text: "secret", isOpaque: true })));
+  }
+  return covers;
 }
 
 async function labelsOf(op: PageOperation, frame: Frame, fullPage: boolean): Promise<Label[]> {

@@ -10,8 +10,9 @@ import { click, LEFT_CLICK } from "../pointer";
 import { settle } from "../settle";
 import { chooseOptions, fillSuggesting } from "./choose";
 import { isReformatted } from "./reformat";
+import { secretEntry } from "./secret";
 import { slide } from "./slider";
-import { enterText, noteIfSecret, setWhole } from "./typing";
+import { enterSecret, enterText, noteIfSecret, setWhole } from "./typing";
 
 const ON = /^(true|on|yes|1|checked)$/i;
 const OFF = /^(false|off|no|0|unchecked|)$/i;
@@ -39,7 +40,9 @@ export async function fill(action: Action, { fields }: FillParams): Promise<void
       const found = await locate(action.op, field.target, "edit");
       noteIfSecret(action.op, found, field.value);
       action.consent.willDo("Set", true);
-      action.report.value = outcome.value = await fillOne(action, found, field);
+      action.report.value = outcome.value = await (field.secret
+        ? fillSecret(action, found, field.secret)
+        : fillOne(action, found, field));
       if (/text|select|direct|toggle/.test(found.kind) && !found.offers && !action.report.isUnconfirmed)
         typed.set(found.ref, { found, outcome });
     }).catch((error) => {
@@ -127,6 +130,12 @@ async function fillText(action: Action, found: Located, { value: text, keys }: F
   const isTyped = found.kind === "text" && text.length <= MAX_TYPED;
   const shown = await enterText(action, found, { text, keys: isTyped ? keys : insertion(text), caret: "all" });
   // Leaving the field commits it.
+  found.frame.tell("blur", found.ref);
+  return shown;
+}
+
+async function fillSecret(action: Action, found: Located, name: string): Promise<string> {
+  const shown = await enterSecret(action, found, await secretEntry(action.op, found, name));
   found.frame.tell("blur", found.ref);
   return shown;
 }

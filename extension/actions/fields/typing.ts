@@ -12,24 +12,29 @@ import { click, LEFT_CLICK } from "../pointer";
 import { settle } from "../settle";
 import { hasLines, placeCaret, showsEndOf, writeInEditor } from "./editor";
 import { isReformatted } from "./reformat";
+import { secretEntry } from "./secret";
 import { selectIn } from "./selection";
 
 type Reading = Result<"read">;
 
 export async function type(action: Action, params: TypeParams): Promise<void> {
   const { op } = action;
-  const { target, text, keys, clear, replace, submit } = params;
+  const { target, text, keys, secret, clear, replace, submit } = params;
+  let stored: Entry | undefined;
   if (target?.x !== undefined) await click(action, { target, ...LEFT_CLICK });
   const named = target && target.x === undefined;
   const found = await op.consenting(async () => {
     const field = named ? await locate(op, target, "edit") : await locateFocus(op);
     noteIfSecret(op, field, text);
+    // After a wait for the person this runs again, so a one-time code is fresh.
+    if (secret) stored = await secretEntry(op, field, secret);
     // One question covers the text and the key, and a no leaves the field as it was.
     if (submit) await action.consent.vet(field, { key: ENTER, typed: text });
     return field;
   });
   action.consent.willDo("Type in");
-  if (replace) action.report.value = await replacePiece(action, found, replace, { text, keys, caret: "keep" });
+  if (stored) action.report.value = await enterSecret(action, found, stored);
+  else if (replace) action.report.value = await replacePiece(action, found, replace, { text, keys, caret: "keep" });
   else if (found.kind === "direct" || found.kind === "select")
     action.report.value = await setWhole(action, found, text);
   else {
@@ -85,6 +90,16 @@ export interface Entry {
   wanted?: string;
   /** It only narrows a list, so what the field makes of it does not matter. */
   isSearch?: boolean;
+  /** It is a stored secret, which the daemon knows already. */
+  isStored?: boolean;
+}
+
+export async function enterSecret(action: Action, found: Located, entry: Entry): Promise<string> {
+  const { op } = action;
+  op.keepsKeysInFrame = true;
+  return enterText(action, found, entry).finally(() => {
+    op.keepsKeysInFrame = false;
+  });
 }
 
 /** Enters text into a field or an editor, and returns what it shows. */
@@ -93,7 +108,13 @@ export async function enterText(action: Action, aimed: Located, entry: Entry): P
   const { text, keys } = entry;
   const { found, before } = await focusField(action, aimed, entry.caret);
   const caret = entry.caret === "end" && before.isPlaced ? "keep" : entry.caret;
-  noteIfSecret(op, found, text);
+  if (!entry.isStored) noteIfSecret(op, found, text);
+  else if (found.frame !== aimed.frame || found.ref !== aimed.ref)
+    throw refusal(
+      "not_actionable",
+      `${aimed.mention} passes the focus on, so no secret is typed there.`,
+      "Name the field that takes it.",
+    );
   checkFit(found, before, text);
   await action.begin(found.frame);
   op.tab.keep();

@@ -46,6 +46,15 @@ export function markSecret(field: Element): void {
   known.add(field);
 }
 
+/** For a field that a stored secret goes into. It shows dots, also to a screenshot. */
+export function conceal(field: Element): void {
+  for (const box of [field, ...codeBoxesOf(field)]) {
+    known.add(box);
+    if (box instanceof HTMLInputElement && box.type !== "password")
+      box.style.setProperty("-webkit-text-security", "disc", "important");
+  }
+}
+
 export function isSecret(field: Element): boolean {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
   const { value } = field;

@@ -15,6 +15,8 @@ import { rememberLooks } from "../snapshot/looks";
 import { refOf } from "../snapshot/refs";
 import { Rows } from "../snapshot/rows";
 import { type FieldKind, fieldOf, isDropdown, isProxy, kindOf, offersChoices } from "../snapshot/values";
+import { type Description, describe } from "../target/lasting";
+import type { Matching } from "../target/names";
 import { resolve } from "../target/target";
 import { rangesOf } from "../target/text";
 import { placeOf } from "../target/within";
@@ -45,10 +47,19 @@ export interface Aim {
   /** The element is a frame, so input that lands there is not seen here. */
   isFrame: boolean;
   isSecret: boolean;
+  found?: Description;
 }
 
 /** holder is what to rest the pointer on, for the element to show. One without a mention is not there at all. */
-export type Obstacle = Miss & { mention: string; holder?: number };
+export type Obstacle = Miss & { mention: string; holder?: number; found?: Description };
+
+export interface How extends Matching {
+  need: Need;
+  attempt: number;
+  isGuarded: boolean;
+  /** The reply is to say how the element can be found again. */
+  describes?: boolean;
+}
 
 const MAX_MOVING_ATTEMPTS = 20;
 const FOCUSED_ATTEMPTS = 5;
@@ -81,17 +92,20 @@ export function take(element: Element, point: Point = { x: 0, y: 0 }): Aim {
 }
 
 /** With isGuarded, real input at the point is watched from now on. */
-export async function aim(
-  target: Target,
-  { need, attempt, isGuarded, isExact }: { need: Need; attempt: number; isGuarded: boolean; isExact: boolean },
-): Promise<Aim | Obstacle | null> {
-  const found = resolve(target, isExact);
-  const mayHover = need === "press" || need === "point";
-  if (!found) {
-    const place = target.within && mayHover && !isExact ? placeOf(target.within) : undefined;
+export async function aim(target: Target, how: How): Promise<Aim | Obstacle | null> {
+  const { need, isExact } = how;
+  const resolved = resolve(target, how);
+  if (!resolved) {
+    const place =
+      target.within && (need === "press" || need === "point") && !isExact ? placeOf(target.within) : undefined;
     return place ? { miss: "hidden", mention: "", holder: refOf(place, new Rows()) } : null;
   }
-  const element = need === "edit" ? fieldOf(found) : found;
+  const element = need === "edit" ? fieldOf(resolved) : resolved;
+  const found = how.describes ? describe(element, target) : undefined;
+  return { ...(await aimAt(element, target, how)), found };
+}
+
+async function aimAt(element: Element, target: Target, { need, attempt, isGuarded }: How): Promise<Aim | Obstacle> {
   if (need === "exist") return take(element);
   const miss = (why: Miss): Obstacle => {
     const holder = /hidden|noPointerEvents/.test(why.miss) && need !== "show" ? holderOf(element) : undefined;

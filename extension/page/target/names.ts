@@ -1,5 +1,6 @@
 // The elements that a name may mean.
 
+import { isHarmless } from "../../base/intent";
 import { fold, hasWholeWords } from "../../base/text";
 import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
@@ -20,12 +21,33 @@ const MAX_CAPTION = 120;
 
 const plain = (text: string): string => fold(text).replace(/(?<=.)[\s:*.]+$/, "");
 
-/** The matches of each quality, the best first. With isExact, only those that no other frame could better. */
-export function* tiersOf(role: string, name: string, isExact: boolean): Generator<Element[]> {
+export interface Matching {
+  /** Only the matches that no other frame could better. */
+  isExact?: boolean;
+  /** Only whole names and whole texts, for a caller who does not look at the page. */
+  isStrict?: boolean;
+}
+
+/** A link's or a tab's name without the count beside it, as in "Issues 3". Else its name. */
+export function lastingNameOf(element: Element, name: string): string {
+  const [, stem, count = ""] = /^(.*\p{L}.*?)\s*(\(\d[\d,.k+]*\)|\b\d[\d,.k+]*)$/u.exec(name) ?? [];
+  if (!stem || !/^(link|tab|treeitem|menuitem)$/.test(roleOf(element)) || !isHarmless(name)) return name;
+  const isBadge =
+    count.startsWith("(") ||
+    [...element.querySelectorAll("*")].some(
+      (part) => part.textContent.trim() === count && !part.matches("b,strong,em,i,code"),
+    );
+  return isBadge ? stem : name;
+}
+
+/** The matches of each quality, the best first. */
+export function* tiersOf(role: string, name: string, { isExact, isStrict }: Matching): Generator<Element[]> {
   const wanted = plain(name);
   const named = namedElements(role, wanted);
-  const having = (test: (text: string) => boolean, isThere = isInReach): Element[] => {
-    const found = named.filter(({ element, text }) => test(text) && isThere(element)).map(({ element }) => element);
+  const having = (test: (text: string, element: Element) => boolean, isThere = isInReach): Element[] => {
+    const found = named
+      .filter(({ element, text }) => test(text, element) && isThere(element))
+      .map(({ element }) => element);
     return role === ANY_FIELD ? mainFields(found) : withoutWrappers(found);
   };
   const isSame = (text: string): boolean => text === wanted || wanted === "";
@@ -33,7 +55,7 @@ export function* tiersOf(role: string, name: string, isExact: boolean): Generato
   // "Save…" only opens the dialog that has "Save".
   const toTheLetter = same.filter((element) => fold(nameOf(element, roleOf(element))) === fold(name));
   yield role !== ANY_FIELD && toTheLetter.length > 0 ? toTheLetter : same;
-  yield having((text) => plain(text.replace(ASIDE, "")) === wanted);
+  yield having((text, element) => plain(isStrict ? lastingNameOf(element, text) : text.replace(ASIDE, "")) === wanted);
   const texts = role && role !== ANY_FIELD ? [] : showingText(name);
   const whole = texts.filter((element) => plain(readableText(element, 1000)) === wanted);
   if (role === ANY_FIELD) {
@@ -41,6 +63,7 @@ export function* tiersOf(role: string, name: string, isExact: boolean): Generato
     yield having(isSame, isShownOnHover);
     if (isExact) return;
     yield fieldsByHint(name);
+    if (isStrict) return yield having(isSame, isInRow);
     yield having((text) => text.startsWith(`${wanted} `));
     yield having((text) => hasWholeWords(text, wanted));
     yield fieldsCaptioned(texts.filter((element) => element.textContent.length < MAX_CAPTION));
@@ -50,9 +73,9 @@ export function* tiersOf(role: string, name: string, isExact: boolean): Generato
   yield whole.filter(looksOperable);
   yield having(isSame, isShownOnHover);
   if (isExact) return;
-  yield having((text) => hasWholeWords(text, wanted));
+  if (!isStrict) yield having((text) => hasWholeWords(text, wanted));
   yield whole;
-  yield texts.filter((element) => hasWholeWords(fold(readableText(element, 20_000)), wanted));
+  if (!isStrict) yield texts.filter((element) => hasWholeWords(fold(readableText(element, 20_000)), wanted));
   // A script may show it under the pointer.
   yield having(isSame, (element) => isInRow(element));
 }

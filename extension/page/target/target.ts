@@ -9,20 +9,20 @@ import { allElements, closest, elementAt, parentOf } from "../dom/dom";
 import { isShown } from "../dom/visibility";
 import { Describer, mention } from "../snapshot/describe";
 import { type Identity, identityOf, whyStale } from "../snapshot/refs";
-import { tiersOf } from "./names";
+import { type Matching, tiersOf } from "./names";
 import { heldBy } from "./within";
 
 const MAX_CANDIDATES = 5;
 
 /** The target's element, or nothing if this frame has none. A selector prefers one that is shown. */
-export function resolve(target: Target, isExact = false): Element | undefined {
+export function resolve(target: Target, how: Matching = {}): Element | undefined {
   const { ref, selector, role = "", name = "", within } = target;
   if (ref) return inHolder(byRef(Number(ref.slice(1))), within);
-  if (selector && !within) return bySelector(selector);
+  if (selector && !within && !how.isStrict) return bySelector(selector);
   if (selector || role || name) {
     const matches = selector ? matchesOf(selector) : [];
-    for (const tier of selector ? [matches.filter(isShown), matches] : tiersOf(role, name, isExact)) {
-      const found = inFront(within && tier.length > 0 ? heldBy(within, tier) : tier);
+    for (const tier of selector ? [matches.filter(isShown), matches] : tiersOf(role, name, how)) {
+      const found = inFront(within && tier.length > 0 ? heldBy(within, tier, how.isStrict) : tier);
       if (found.length === 1) return found[0];
       if (found.length > 1) throw ambiguous(found, selector || name || role);
     }

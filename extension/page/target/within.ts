@@ -8,7 +8,7 @@ import { hasTwin, isDeclaredRow } from "../snapshot/rows";
 import { sectionOf } from "../snapshot/view";
 import { showingText } from "./text";
 
-const TITLES = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,summary";
+export const TITLES = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,summary";
 const CLOSED = "dialog,[role$=dialog],fieldset,[role=group],[role=tabpanel]";
 
 interface Anchor {
@@ -17,8 +17,24 @@ interface Anchor {
   quality: number;
 }
 
-export function heldBy(within: string, candidates: Element[]): Element[] {
-  const scopes = anchorsOf(within).flatMap(({ element, quality }) => {
+/** With isStrict, each of the texts between bars is all that some piece of the row says. */
+export function heldBy(within: string, candidates: Element[], isStrict = false): Element[] {
+  if (!isStrict) return heldAt(anchorsOf(within), candidates);
+  const isWhole = ({ element, quality }: Anchor, text: string): boolean =>
+    quality === 2 || [...element.childNodes].some((node) => node instanceof Text && fold(node.data) === fold(text));
+  const heldWith = (text: string): Element[] =>
+    heldAt(
+      anchorsOf(text)
+        .filter((anchor) => isWhole(anchor, text))
+        .map((anchor) => ({ ...anchor, quality: 2 })),
+      candidates,
+    );
+  const [first = [], ...others] = within.split(" | ").map(heldWith);
+  return first.filter((element) => others.every((held) => held.includes(element)));
+}
+
+function heldAt(anchors: Anchor[], candidates: Element[]): Element[] {
+  const scopes = anchors.flatMap(({ element, quality }) => {
     const scope = scopeOf(element, candidates);
     return scope ? [{ ...scope, quality }] : [];
   });

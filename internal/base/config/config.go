@@ -23,6 +23,8 @@ type Config struct {
 		Path     string   `toml:"path"`
 		Headless bool     `toml:"headless"`
 		Args     []string `toml:"args"`
+		// MaxProfiles is how many profiles' browsers run at once.
+		MaxProfiles int `toml:"max_profiles"`
 	} `toml:"browser"`
 	Server struct {
 		Hosts []string `toml:"hosts"`
@@ -59,7 +61,7 @@ func defaults() Config {
 		Safety:   Safety{Confirm: Ask, Evaluate: true, PageTokens: 500_000, TrustedSites: []string{"localhost", "127.0.0.1", "[::1]"}},
 		Features: Features{TextGeneration: true, ToolAccess: true, ToolCalling: true, BrowserControl: true, MultiAgent: true},
 	}
-	config.Server.WebSocket = true
+	config.Server.WebSocket, config.Browser.MaxProfiles = true, 4
 	return config
 }
 
@@ -101,6 +103,9 @@ func (c *Config) decode(content []byte) error {
 	// An empty list allows every site, which whoever has commented out its last one cannot have meant.
 	if len(c.Safety.AllowSites) == 0 && regexp.MustCompile(`(?im)^[^#]*allow_sites\s*=\s*\[\s*#`).Match(content) && written["safety.allow_sites"].line > 0 {
 		return faultAt(written.lineOf("safety.allow_sites"), "every site in safety.allow_sites is commented out, which would allow all; name one, or remove the list")
+	}
+	if c.Browser.MaxProfiles < 1 {
+		return faultAt(written.lineOf("browser.max_profiles"), "browser.max_profiles must be 1 or more")
 	}
 	if wrong := cmp.Or(c.Safety.normalize(), c.checkProviders(), c.Fleet.normalize()); wrong != nil {
 		return faultAt(written.lineOf(wrong.setting), "%s", wrong.why)

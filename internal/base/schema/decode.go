@@ -153,6 +153,7 @@ func (s *Schema) coerceArray(value any, path string) (any, error) {
 	if !isList {
 		items = []any{value}
 	}
+	items = s.Items.fromPairs(items, isList)
 	if s.Max != nil && float64(len(items)) > *s.Max {
 		return nil, api.Errorf(api.CodeBadRequest, "%s has %d items; the limit is %.0f.", path, len(items), *s.Max).
 			WithHint("Split the work over several calls.")
@@ -164,6 +165,34 @@ func (s *Schema) coerceArray(value any, path string) (any, error) {
 		}
 	}
 	return items, nil
+}
+
+// TakesPairs reports whether a list of such items may be written as name=value.
+func (s *Schema) TakesPairs() bool {
+	return slices.ContainsFunc(s.Fields, func(f Field) bool { return f.isPaired })
+}
+
+// fromPairs takes "who=Ada" for an item with a name and a value, and {"who": "Ada"} for a list of them.
+func (s *Schema) fromPairs(items []any, isList bool) []any {
+	at := slices.IndexFunc(s.Fields, func(f Field) bool { return f.isPaired })
+	if at < 0 {
+		return items
+	}
+	whole, valueName := []any{}, s.Fields[at].Name
+	for _, item := range items {
+		text, _ := unquoted(item).(string)
+		pairs, isObject := unquoted(item).(map[string]any)
+		if name, value, isPair := strings.Cut(text, "="); isPair {
+			pairs = map[string]any{name: value}
+		} else if isList || !isObject || pairs["name"] != nil && pairs[valueName] != nil {
+			whole = append(whole, item)
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(pairs)) {
+			whole = append(whole, map[string]any{"name": name, valueName: pairs[name]})
+		}
+	}
+	return whole
 }
 
 func (s *Schema) coerceObject(value any, path string) (any, error) {
@@ -198,6 +227,9 @@ func (s *Schema) coerceObject(value any, path string) (any, error) {
 		list, isList := given.([]any)
 		if empty := given == "" || isList && len(list) == 0; f.Required && (!present || empty && f.empty != "ok") {
 			return nil, api.Errorf(api.CodeBadRequest, "%s%s is required.", path, f.Name).WithHint("%s", s.usage())
+		}
+		if other, _ := object[f.Or].(string); f.Or != "" && (other == "" && !present || other != "" && present && given != "") {
+			return nil, api.Errorf(api.CodeBadRequest, "%s%s is required, or %s in its place.", path, f.Name, f.Or).WithHint("Give one of them. %s", s.usage())
 		}
 	}
 	return object, nil

@@ -3,7 +3,8 @@
 // It reads these struct tags beside json: doc, enum, min, max (a bound, or an array's length),
 // empty ("ok": a required value may be empty; "no": an optional one may not; "list": it may only as an empty list),
 // takes:"json" (a string may be sent as the JSON that it holds), type (for raw JSON) and mcp ("-" keeps a rarely
-// used parameter out of the MCP tool list).
+// used parameter out of the MCP tool list), or (the field that may stand in place of a required one), pair (the field
+// that takes the value, where a list's item is written as name=value) and cli ("prompt": never on the command line).
 // A field without omitempty or omitzero is required.
 package schema
 
@@ -39,6 +40,11 @@ type Field struct {
 	Name     string
 	Required bool
 	*Schema
+	// Or names the field that may stand in place of this one, which is then not Required.
+	Or string
+	// IsPrompted says that the value must not stand on a command line.
+	IsPrompted bool
+	isPaired   bool
 	empty, mcp string
 }
 
@@ -106,7 +112,8 @@ func fieldsOf(t reflect.Type) []Field {
 			s.Type = override
 		}
 		fields = append(fields, Field{
-			Name: name, Required: options == "", Schema: s,
+			Name: name, Required: options == "" && f.Tag.Get("or") == "", Schema: s,
+			Or: f.Tag.Get("or"), IsPrompted: f.Tag.Get("cli") == "prompt", isPaired: f.Tag.Get("pair") != "",
 			empty: f.Tag.Get("empty"), mcp: f.Tag.Get("mcp"),
 		})
 	}

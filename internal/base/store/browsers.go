@@ -26,6 +26,12 @@ func (s *Store) RenameBrowser(ctx context.Context, profile, name string) error {
 	return err
 }
 
+// DeleteBrowser forgets a pairing.
+func (s *Store) DeleteBrowser(ctx context.Context, profile string) error {
+	_, err := s.db.ExecContext(ctx, "DELETE FROM browsers WHERE profile = ?", profile)
+	return err
+}
+
 // Browsers lists the pairings, oldest first.
 func (s *Store) Browsers(ctx context.Context) ([]Browser, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows) (b Browser, err error) {

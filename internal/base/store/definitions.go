@@ -10,6 +10,9 @@ import (
 const (
 	KindProvider = "provider"
 	KindAgent    = "agent"
+	KindSecret   = "secret"
+	KindRoutine  = "routine"
+	KindProfile  = "profile"
 )
 
 // Define adds or replaces a definition, which keeps its place in the order.
@@ -27,6 +30,35 @@ func (s *Store) Undefine(ctx context.Context, kind, name string) error {
 // Definitions lists those of a kind, oldest first.
 func Definitions[T any](ctx context.Context, s *Store, kind string) ([]T, error) {
 	return collect(ctx, s.db, scanJSON[T], "SELECT content FROM definitions WHERE kind = ? ORDER BY rowid", kind)
+}
+
+// Held is a definition with the keys that it is for.
+type Held[T any] struct {
+	Content T
+	Keys    []string
+}
+
+// DefineFor is Define for a definition that is for those keys, and no others.
+func (s *Store) DefineFor(ctx context.Context, kind, name string, content any, keys ...string) error {
+	tx, err := s.synced.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if _, err := tx.ExecContext(ctx, `
+		INSERT INTO definitions VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET content = excluded.content;
+		DELETE FROM holders WHERE kind = ?1 AND name = ?2;
+		INSERT OR IGNORE INTO holders SELECT ?1, ?2, value FROM json_each(?4)`, kind, name, encoded(content), encodedList(keys)); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Holdings lists the definitions of a kind with their keys, oldest first. With a name, it lists only that one.
+func Holdings[T any](ctx context.Context, s *Store, kind, name string) ([]Held[T], error) {
+	return collect(ctx, s.db, scanJSON[Held[T]], `
+		SELECT json_object('Content', json(content), 'Keys', json((SELECT json_group_array(key_name) FROM holders h WHERE h.kind = d.kind AND h.name = d.name)))
+		FROM definitions d WHERE kind = ?1 AND ?2 IN ('', name) ORDER BY rowid`, kind, name)
 }
 
 func encoded(value any) string {

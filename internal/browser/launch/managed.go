@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -27,11 +28,47 @@ type Managed struct {
 	Address func() string
 	Token   string
 	Log     *slog.Logger
+	// profile is the id of one with logins of its own, or empty for the usual browser.
+	profile string
 
 	firefox atomic.Pointer[process]
 	mu      sync.Mutex
 	running *process
 	stopped bool
+	// wantsWindow is for a profile's next start, and hasWindow for the one that runs.
+	wantsWindow, hasWindow bool
+}
+
+// Profile is a browser of the same kind with logins of its own. It shows no window unless it is asked to.
+func (m *Managed) Profile(id string) *Managed {
+	return &Managed{Home: m.Home, Name: m.Name, Path: m.Path, Headless: true, Args: m.Args, Address: m.Address, Token: m.Token, Log: m.Log, profile: id}
+}
+
+func (m *Managed) folder(name string) string { return m.Home.Path("profiles", m.profile, name) }
+
+// IsRunning reports whether the browser has started, and not exited.
+func (m *Managed) IsRunning() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.running != nil && !m.running.hasExited()
+}
+
+// HasWindow reports whether it runs with the window that WantWindow asked for.
+func (m *Managed) HasWindow() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.hasWindow && m.running != nil && !m.running.hasExited()
+}
+
+// WantWindow has the next start show a window.
+func (m *Managed) WantWindow() error {
+	if !host.hasDisplay() {
+		return api.Errorf(api.CodeUnsupported, "The daemon has no display to show a window on.").WithHint("Start it on a desktop, or have an agent sign in with a secret.")
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.wantsWindow = true
+	return nil
 }
 
 // Ensure starts the browser unless it runs. The channel closes when it exits.
@@ -39,7 +76,7 @@ func (m *Managed) Ensure(ctx context.Context, onRemote func(message string)) (<-
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.stopped {
-		return nil, api.Errorf(api.CodeNoBrowser, "The daemon is stopping.")
+		return nil, api.Errorf(api.CodeNoBrowser, "The daemon is stopping, or the profile has been deleted.")
 	}
 	if m.running == nil || m.running.hasExited() {
 		// The browser is for every caller, so it does not end with the one who happened to start it.
@@ -68,9 +105,10 @@ func (m *Managed) start(ctx context.Context, onRemote func(string)) (started *pr
 	if err != nil {
 		return nil, err
 	}
-	headless := m.Headless || !host.hasDisplay()
+	m.hasWindow, m.wantsWindow = m.wantsWindow, false
+	headless := m.Headless && !m.hasWindow || !host.hasDisplay()
 	m.Log.Info("starting browser", "path", executable, "headless", headless)
-	profile := m.Home.Path("profiles", name)
+	profile := m.folder(name)
 	if FamilyOf(name) == bundle.Chromium {
 		return startChromium(ctx, executable, append(chromiumFlags(profile, headless), m.Args...), extension)
 	}
@@ -82,7 +120,7 @@ func (m *Managed) start(ctx context.Context, onRemote func(string)) (started *pr
 // writeExtension gives each build a folder of its own, which makes it a new extension to the browser.
 // Under one name, the browser would go on running the worker that it has cached.
 func (m *Managed) writeExtension(browser string) (string, error) {
-	parent, build := m.Home.Path("profiles", browser+"-extension"), bundle.Build()
+	parent, build := m.folder(browser+"-extension"), bundle.Build()
 	earlier, _ := os.ReadDir(parent) // at first there is none
 	for _, entry := range earlier {
 		if entry.Name() != build {
@@ -93,7 +131,7 @@ func (m *Managed) writeExtension(browser string) (string, error) {
 	if err := bundle.Write(dir, bundle.Flavor{Family: FamilyOf(browser), Managed: true}); err != nil {
 		return "", err
 	}
-	pairing, err := json.Marshal(map[string]string{"address": m.Address(), "token": m.Token, "profile": "managed " + browser})
+	pairing, err := json.Marshal(map[string]string{"address": m.Address(), "token": m.Token, "profile": cmp.Or(m.profile, "managed "+browser)})
 	if err != nil {
 		return "", err
 	}
@@ -107,12 +145,27 @@ func (m *Managed) Remote(command string) {
 	}
 }
 
+// Close ends the browser until it is needed again.
+func (m *Managed) Close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.running != nil && !m.running.hasExited() {
+		m.running.stop()
+	}
+}
+
 // Stop ends the browser for good.
 func (m *Managed) Stop() {
 	m.mu.Lock()
-	defer m.mu.Unlock()
 	m.stopped = true
-	if m.running != nil {
-		m.running.stop()
+	m.mu.Unlock()
+	m.Close()
+}
+
+// Delete stops a profile's browser, and deletes all that it has stored.
+func (m *Managed) Delete() error {
+	if m.Stop(); m.profile == "" {
+		return errors.New("the usual browser is no profile")
 	}
+	return os.RemoveAll(m.folder(""))
 }

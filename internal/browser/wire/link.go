@@ -66,6 +66,8 @@ type Request struct {
 	Op           string `json:"op,omitempty"`
 	TabID        int    `json:"tabId,omitempty"`
 	Timeout      int    `json:"timeout,omitempty"`
+	// IsStrict lets a target match only by whole names.
+	IsStrict bool `json:"isStrict,omitempty"`
 	// Who names the caller, for the popup.
 	Who string `json:"who,omitempty"`
 	// Session is set if the operation leases its tab. What the session sets up there ends when the tab changes hands.
@@ -94,8 +96,8 @@ type Message struct {
 	URL string `json:"url,omitempty"`
 	// Secrets are those texts of the operation's own parameters that are for secret fields.
 	Secrets []string `json:"secrets,omitempty"`
-	// Names are those of the elements that the operation has found, by the ref or selector that it was given.
-	Names map[string]string `json:"names,omitempty"`
+	// Found has the elements that the operation's targets have led to.
+	Found []Found `json:"found,omitempty"`
 	// Meanwhile is what has happened in the tab, for a read that was to take it.
 	Meanwhile *api.Effects `json:"meanwhile,omitempty"`
 	Question  *Question    `json:"question,omitempty"`

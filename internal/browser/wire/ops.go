@@ -59,6 +59,7 @@ var (
 	Navigate     = op[api.NavigateParams, Report]("navigate", Traits{OnPage: true, Leaves: true})
 	Walk         = op[WalkParams, View]("walk", reading)
 	ReadMarkup   = op[MarkupParams, Markup]("markup", reading)
+	ReadTable    = op[TableParams, Table]("readTable", reading)
 	Query        = op[api.QueryParams, api.QueryResult]("query", reading)
 	Wait         = op[WaitParams, Report]("wait", reading)
 	Evaluate     = op[EvaluateParams, api.EvaluateResult]("evaluate", onPage)
@@ -97,6 +98,8 @@ var (
 	UpdateTab    = op[api.TabUpdateParams, api.Tab]("updateTab", shared)
 	CloseTab     = op[api.None, api.Done]("closeTab", shared)
 	TidyTabs     = op[TidyParams, api.SessionEndResult]("tidyTabs", shared)
+	// ShowPage opens a page for the person, in a tab that no agent drives.
+	ShowPage = op[api.NavigateParams, api.Done]("showPage", upkeep)
 	// Release ends the session's lease on the request's tab or, without one, on every tab.
 	Release = op[api.None, api.Done]("release", upkeep)
 	// DropHeld fails the requests that wait in any tab, which the browser would send as it closes.
@@ -176,7 +179,9 @@ type TypeParams struct {
 	Target *api.Target `json:"target,omitempty"`
 	Text   string      `json:"text"`
 	// Keys spell Text. One with no Key is text that no keyboard has, and is inserted whole.
-	Keys    []Key  `json:"keys"`
+	Keys []Key `json:"keys"`
+	// Secret names one that the extension asks for once it has found the field.
+	Secret  string `json:"secret,omitempty"`
 	Clear   bool   `json:"clear"`
 	Replace string `json:"replace,omitempty"`
 	Submit  bool   `json:"submit"`
@@ -200,7 +205,8 @@ type FillField struct {
 	Target api.Target `json:"target"`
 	Value  string     `json:"value"`
 	// Keys spell Value, for a field that takes only keystrokes.
-	Keys []Key `json:"keys"`
+	Keys   []Key  `json:"keys"`
+	Secret string `json:"secret,omitempty"`
 	// Expect refuses a field of another kind.
 	Expect string `json:"expect,omitempty" enum:"choice,toggle"`
 }

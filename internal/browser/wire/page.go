@@ -110,3 +110,68 @@ type FileData struct {
 	MimeType string `json:"mimeType"`
 	Data     []byte `json:"data"`
 }
+
+// Found says how an element can be found again, on another day.
+type Found struct {
+	Given api.Target `json:"given"`
+	Role  string     `json:"role,omitempty"`
+	Name  string     `json:"name,omitempty"`
+	// Lasting is the name without the count that stands beside it, if there is one.
+	Lasting string `json:"lasting,omitempty"`
+	// Selector is for an element that its name does not tell from others.
+	Selector string `json:"selector,omitempty"`
+	// Within tells its row or section from others, if that is needed, and Row has all the texts that could.
+	Within string   `json:"within,omitempty"`
+	Row    []string `json:"row,omitempty"`
+	// IsLost says that nothing lasting tells it from others.
+	IsLost bool `json:"isLost,omitempty"`
+}
+
+// TableParams are the parameters of ReadTable.
+type TableParams struct {
+	Target *api.Target `json:"target,omitempty"`
+	// Again is the Place of a table that was read before.
+	Again   string `json:"again,omitempty"`
+	Next    string `json:"next,omitempty"`
+	MaxRows int    `json:"maxRows"`
+	// Patience is how long the page may scroll for rows, in milliseconds. The extension sets it.
+	Patience float64 `json:"patience,omitempty"`
+}
+
+// Table is what a table, a grid or a list holds on one page.
+type Table struct {
+	Columns []string   `json:"columns"`
+	Rows    [][]string `json:"rows"`
+	// Keys tell the columns of a list apart, which has other ones from page to page.
+	Keys  []string `json:"keys,omitempty"`
+	Place string   `json:"place"`
+	// Missing says why the page has more rows than these.
+	Missing string `json:"missing,omitempty"`
+	// Total is how many rows the table says that it has, on all pages.
+	Total  int      `json:"total,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
+	IsBusy bool     `json:"isBusy,omitempty"`
+	// Next is the ref of the control that was asked for, unless it is disabled or not there.
+	Next int `json:"next,omitempty"`
+	// Onward and Back name the controls that lead to other pages.
+	Onward string `json:"onward,omitempty"`
+	Back   string `json:"back,omitempty"`
+	// IsLast says that the control that was asked for is disabled.
+	IsLast bool `json:"isLast,omitempty"`
+}
+
+// Recording is what the person has done by hand, for a routine.
+type Recording struct {
+	Session string     `json:"session"`
+	Steps   []HandStep `json:"steps" empty:"ok" max:"200"`
+}
+
+// HandStep is one step of a Recording.
+type HandStep struct {
+	api.Step
+	Found []Found `json:"found,omitempty"`
+	URL   string  `json:"url"`
+	TabID int     `json:"tabId"`
+	// IsPassword says that the text was for a secret field, and was not recorded.
+	IsPassword bool `json:"isPassword,omitempty"`
+}

@@ -21,9 +21,10 @@ type Rules struct {
 type Question struct {
 	// Op is the ID of the operation's Request. It has one question at a time.
 	Op int64 `json:"op"`
-	// Either an action needs the person's approval, or a file: URL was not in the request's Files.
-	Ask  *Ask   `json:"ask,omitempty"`
-	File string `json:"file,omitempty"`
+	// Either an action needs the person's approval, or a file: URL was not in the request's Files, or a secret is to be typed.
+	Ask    *Ask       `json:"ask,omitempty"`
+	File   string     `json:"file,omitempty"`
+	Secret *SecretUse `json:"secret,omitempty"`
 	// AfterInput says that the page has got some of the operation's input.
 	AfterInput bool `json:"afterInput,omitempty"`
 }
@@ -32,6 +33,14 @@ type Question struct {
 type Decision struct {
 	Op      int64  `json:"op"`
 	Verdict string `json:"verdict" enum:"allow,deny,recheck"`
+	// Value is the secret's.
+	Value string `json:"value,omitempty"`
+}
+
+// SecretUse asks for a secret's value, for a frame of that origin.
+type SecretUse struct {
+	Name   string `json:"name"`
+	Origin string `json:"origin"`
 }
 
 // The verdicts.

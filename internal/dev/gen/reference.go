@@ -72,7 +72,7 @@ func fieldTable(heading string, t reflect.Type) string {
 			continue
 		}
 		name := "`" + f.Name + "`"
-		if f.Required && heading == "Parameter" {
+		if (f.Required || f.Or != "") && heading == "Parameter" {
 			name = "**" + name + "**"
 		}
 		rows += fmt.Sprintf("| %s | %s | %s |\n", name, typeName(f.Schema), f.Doc)

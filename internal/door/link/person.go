@@ -19,8 +19,8 @@ import (
 const undoLimit = time.Minute
 
 // Person runs the commands that come up a link, as the person at that browser.
-// Besides those, their pages can have Markdown rendered, and a call undone.
-func Person(ctx context.Context, g *gate.Gate) func(context.Context, api.Request) api.Response {
+// Besides those, their pages can have Markdown rendered, a call undone, and what the person did by hand recorded.
+func Person(ctx context.Context, g *gate.Gate, record func(json.RawMessage) error) func(context.Context, api.Request) api.Response {
 	undoable := ttlcache.New(ttlcache.WithTTL[string, *gate.Call](undoLimit))
 	go undoable.Start()
 	context.AfterFunc(ctx, undoable.Stop)
@@ -30,6 +30,9 @@ func Person(ctx context.Context, g *gate.Gate) func(context.Context, api.Request
 		switch c, _ := api.Lookup(request.Command); {
 		case request.Command == "markdown":
 			return render(request.Params)
+		case request.Command == "record":
+			err := record(request.Params)
+			return api.Response{OK: err == nil, Result: json.RawMessage("{}"), Error: api.AsError(err)}
 		case request.Command == "undo":
 			return g.Audited(call, func() error { return undo(ctx, call, undoable) })
 		case c.Is(api.ForPanel):

@@ -98,6 +98,16 @@ func (p Principal) Within(b Bounds) Principal {
 	return p
 }
 
+// Following is Within for instructions that another key has written. The principal's folders, and its approval in advance,
+// are only for its own and the owner's.
+func (p Principal) Following(author string, b Bounds) Principal {
+	if p = p.Within(b); author != p.Name && author != OwnerName {
+		p = p.Without(api.ScopeFiles)
+		p.Unattended = p.Unattended && b.Unattended
+	}
+	return p
+}
+
 // Without takes a scope away.
 func (p Principal) Without(scope api.Scope) Principal {
 	p.scopes = slices.DeleteFunc(slices.Clone(p.scopes), func(held api.Scope) bool { return held == scope })

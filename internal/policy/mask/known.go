@@ -47,7 +47,7 @@ func (k Known) Hide(text string) string {
 		var out strings.Builder
 		for i, part := range parts[:len(parts)-1] {
 			out.WriteString(part)
-			if mayBeWord(secret) && !standsAlone(out.String(), parts[i+1]) {
+			if MayBeWord(secret) && !standsAlone(out.String(), parts[i+1]) {
 				out.WriteString(secret)
 			} else {
 				out.WriteString(Masked)
@@ -58,7 +58,8 @@ func (k Known) Hide(text string) string {
 	return text
 }
 
-func mayBeWord(value string) bool {
+// MayBeWord reports a value that a text may have by chance.
+func MayBeWord(value string) bool {
 	return len(value) <= maxWord && (strings.TrimFunc(value, unicode.IsLetter) == "" || strings.TrimFunc(value, unicode.IsDigit) == "")
 }
 
@@ -73,13 +74,18 @@ func standsAlone(before, after string) bool {
 
 // HideInJSON does so in each string of a JSON value.
 func (k Known) HideInJSON(encoded json.RawMessage) json.RawMessage {
+	return InJSON(encoded, k.Hide, true)
+}
+
+// InJSON passes each string of a JSON value through hide, and each number if asked to.
+func InJSON(encoded json.RawMessage, hide func(string) string, withNumbers bool) json.RawMessage {
 	return jsonScalars().ReplaceAllFunc(encoded, func(scalar []byte) []byte {
 		// A model may send a PIN as a number. A name does not decode, and stays.
 		text := string(scalar)
-		if scalar[0] == '"' && json.Unmarshal(scalar, &text) != nil || k.Hide(text) == text {
+		if scalar[0] == '"' && json.Unmarshal(scalar, &text) != nil || scalar[0] != '"' && !withNumbers || hide(text) == text {
 			return scalar
 		}
-		hidden, _ := json.Marshal(k.Hide(text)) // it is a string
+		hidden, _ := json.Marshal(hide(text)) // it is a string
 		return hidden
 	})
 }

@@ -2,6 +2,7 @@
 package reply
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -39,7 +40,9 @@ type writer struct {
 	first, end int
 	value      string
 	isTrusted  bool
-	media      []api.Media
+	// isBrief says that the actions' changes were left out.
+	isBrief bool
+	media   []api.Media
 }
 
 // own adds a line in Tabwire's words. Any page text in it is quoted.
@@ -64,6 +67,8 @@ func (w *writer) line(format string, args ...any) {
 // Of words the response to a command.
 func Of(command string, response api.Response) Reply {
 	w := writer{isTrusted: response.Trusted}
+	declared, _ := api.Lookup(command)
+	w.isBrief = declared.Result == api.RoutineRun.Result
 	for _, warning := range response.Warnings {
 		w.own("warning: %s", warning)
 	}
@@ -76,7 +81,7 @@ func Of(command string, response api.Response) Reply {
 		w.line("Since the last reply:")
 		w.effects(*response.Meanwhile)
 	}
-	if declared, _ := api.Lookup(command); declared.Is(api.HasSteps) {
+	if declared.Is(api.HasSteps) {
 		w.value = ""
 	}
 	if w.end > 0 {
@@ -136,7 +141,9 @@ func (w *writer) failure(err *api.Error) {
 func (w *writer) steps(steps []api.StepResult) {
 	for i, step := range steps {
 		if step.OK {
-			w.own("# %d %s", i+1, step.Command)
+			w.own("# %d %s%s", cmp.Or(step.Step, i+1), step.Command, suffixIf(step.Skipped, "left out: its element is not there"))
+		}
+		if step.OK && !step.Skipped {
 			w.result(step.Command, step.Result)
 		}
 	}
@@ -155,7 +162,7 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 		w.value = words.Visible(result.(api.TextResult).Text)
 		w.line("%s", w.value)
 	case w.pageResult(result):
-	case !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result):
+	case !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result) && !w.jobResult(result):
 		w.data(encoded)
 	case len(w.lines) == before:
 		w.own("(none)")
@@ -227,7 +234,7 @@ func (w *writer) action(r api.ActionResult, detail string) {
 	if r.Outcome == api.OutcomeUnconfirmed {
 		verdict = "unconfirmed "
 	}
-	if detail == "" && reflect.ValueOf(r.Effects).IsZero() {
+	if detail == "" && reflect.ValueOf(r.Effects).IsZero() && !w.isBrief {
 		detail = "(no visible change)"
 	}
 	if !r.Trusted {

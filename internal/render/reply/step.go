@@ -23,6 +23,10 @@ func Step(request api.Request, names map[string]string) string {
 		switch name {
 		case "target":
 			return elementIn(params, names)
+		case "text":
+			if params["secret"] != nil {
+				return "the secret " + listed(params["secret"], nil)
+			}
 		case "to":
 			return elementIn(map[string]any{"ref": params["toRef"], "selector": params["toSelector"], "name": params["toName"], "x": params["toX"]}, names)
 		}
@@ -62,13 +66,17 @@ func elementIn(target map[string]any, names map[string]string) string {
 		value, _ := target[key].(string)
 		return value
 	}
+	within := ""
+	if text("within") != "" {
+		within = " of " + quoted(text("within"))
+	}
 	switch named := cmp.Or(text("name"), text("label"), names[strings.Trim(text("ref"), "[]@ ")], names[text("selector")]); {
 	case named != "":
-		return quoted(named)
+		return quoted(named) + within
 	case target["x"] != nil:
 		return "a point"
 	case text("ref")+text("selector")+text("role") != "":
-		return "an element"
+		return "an element" + within
 	}
 	return ""
 }

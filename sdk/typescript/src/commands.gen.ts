@@ -33,7 +33,7 @@ export interface Commands {
   "approval.list": { params: None; result: ApprovalListResult };
   /** Answer a request: once, for its session and site, always for its key and site, or deny. */
   "approval.resolve": { params: Answer; result: Done };
-  /** Run several commands in order, stopping at the first failure. */
+  /** Do a known job in one call, stopping at the first failure. No refs are needed: {"command":"click","params":{"name":"Delete","within":"Ada"}}. */
   "batch": { params: BatchParams; result: BatchResult };
   /** Add a bookmark. */
   "bookmark.create": { params: BookmarkCreateParams; result: Bookmark };
@@ -43,7 +43,7 @@ export interface Commands {
   "bookmark.search": { params: SearchParams; result: BookmarksResult };
   /** List the connected browsers. */
   "browser.list": { params: None; result: BrowserListResult };
-  /** Choose the session's browser: by name, or any free one with the labels. */
+  /** Choose the session's browser: by name, any free one with the labels, or one with logins of its own (profile, temporary). */
   "browser.use": { params: BrowserUseParams; result: Browser };
   /** Turn a checkbox, radio button or switch on or off. */
   "check": { params: CheckParams; result: ActionResult };
@@ -103,6 +103,8 @@ export interface Commands {
   "network.read": { params: NetworkReadParams; result: NetworkReadResult };
   /** Print the page to a PDF. */
   "page.pdf": { params: PagePDFParams; result: Media };
+  /** Read a whole table, grid or list. next names the next-page control, to read all pages. */
+  "page.table": { params: PageTableParams; result: TableResult };
   /** Read the page's visible text, without refs. */
   "page.text": { params: PageTextParams; result: TextResult };
   /** List all that is allowed: the grants of agents and pages, also passing ones, keys and watched sites. */
@@ -111,6 +113,14 @@ export interface Commands {
   "permission.revoke": { params: PermissionParams; result: Done };
   /** Press a key or a chord, such as Enter or Control+a. */
   "press": { params: PressParams; result: ActionResult };
+  /** List the profiles that you can use. */
+  "profile.list": { params: None; result: ProfileListResult };
+  /** Open a profile with a window, to sign in by hand. A new name makes a profile. */
+  "profile.open": { params: ProfileOpenParams; result: Profile };
+  /** Close a profile's browser, and delete it with its logins. */
+  "profile.remove": { params: NameParams; result: Done };
+  /** Say which keys may use a profile. */
+  "profile.share": { params: ProfileShareParams; result: Profile };
   /** List the providers of models, and ask each for its models. */
   "provider.list": { params: None; result: ProviderListResult };
   /** Remove a provider that provider.set has added, and its key. */
@@ -121,10 +131,28 @@ export interface Commands {
   "query": { params: QueryParams; result: QueryResult };
   /** Read the visible text of the first element that matches a CSS selector. */
   "query.text": { params: QueryTextParams; result: TextResult };
+  /** Give a routine as JSON, to edit or to import elsewhere. */
+  "routine.export": { params: NameParams; result: RoutineFile };
+  /** Store a routine that is written as JSON. It replaces your own of that name. */
+  "routine.import": { params: RoutineImportParams; result: Routine };
+  /** List the routines, with their inputs. */
+  "routine.list": { params: None; result: RoutineListResult };
+  /** Delete a routine. */
+  "routine.remove": { params: NameParams; result: Done };
+  /** Replay a saved routine, or go on from a step. */
+  "routine.run": { params: RoutineRunParams; result: RoutineRunResult };
+  /** Save the session's last actions (steps: how many). Each input's example text becomes a variable. */
+  "routine.save": { params: RoutineSaveParams; result: Routine };
   /** Capture the viewport, an element or the full page. annotate draws refs on it. */
   "screenshot": { params: ScreenshotParams; result: ScreenshotResult };
   /** Bring an element into view, or scroll it or the page by dx,dy or to x,y. */
   "scroll": { params: ScrollParams; result: ScrollResult };
+  /** List the names and sites of the secrets that you can type. */
+  "secret.list": { params: None; result: SecretListResult };
+  /** Delete a secret. */
+  "secret.remove": { params: NameParams; result: Done };
+  /** Store a password, or a seed for one-time codes, for some sites. The CLI asks for the value, or reads standard input. */
+  "secret.set": { params: SecretSetParams; result: Secret };
   /** Choose an option of a select, list box or combo box. */
   "select": { params: SelectParams; result: TypeResult };
   /** Give up the session's leases. Close the tabs it opened, except those that were shown or typed in. */
@@ -171,7 +199,7 @@ export interface Commands {
   "traffic.unwatch": { params: TrafficUnwatchParams; result: Done };
   /** Record a site's requests in this browser, or change how. */
   "traffic.watch": { params: TrafficWatchParams; result: WatchedSite };
-  /** Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. */
+  /** Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. secret names a stored password. */
   "type": { params: TypeParams; result: TypeResult };
   /** Ask the person to log in or solve a challenge in the tab, and wait for them. */
   "user.handoff": { params: UserHandoffParams; result: NavigateResult };
@@ -575,6 +603,10 @@ export interface BrowserUseParams {
   name?: string;
   /** In place of a name. An empty list takes any browser. */
   labels?: string[];
+  /** A managed browser with logins of its own, which are kept. A new name makes one. Needs the scope act. */
+  profile?: string;
+  /** A managed browser that is deleted with the session. Needs the scope act. */
+  temporary?: boolean;
 }
 
 export interface CheckParams {
@@ -965,7 +997,9 @@ export interface Field {
   /** Text of the row, card, dialog or section that holds the field. */
   within?: string;
   /** Text, an option's label or value, or true or false. A JSON array chooses several options. */
-  value: string;
+  value?: string;
+  /** The name of a stored secret, in place of value. */
+  secret?: string;
 }
 
 export interface FieldOutcome {
@@ -1192,6 +1226,13 @@ export interface HoverParams {
   takeover?: boolean;
 }
 
+export interface InputValue {
+  name: string;
+  value?: string;
+  /** The name of a secret, in place of value. */
+  secret?: string;
+}
+
 export interface Match {
   ref: string;
   role: string;
@@ -1221,6 +1262,10 @@ export interface ModelPromptResult {
   /** The reply has reached the model's limit. */
   cutOff?: boolean;
   usage: Usage;
+}
+
+export interface NameParams {
+  name: string;
 }
 
 export interface NativeExecParams {
@@ -1361,6 +1406,31 @@ export interface PagePDFParams {
   takeover?: boolean;
 }
 
+export interface PageTableParams {
+  /** The table, a part of it, or what holds it. */
+  ref?: string;
+  /** In place of ref. */
+  selector?: string;
+  /** With name. */
+  role?: string;
+  /** In place of ref: its caption, its heading, or a text in it. */
+  name?: string;
+  /** Text of the card, dialog or section that holds it. */
+  within?: string;
+  /** Default: csv. */
+  format?: "csv" | "json" | "markdown";
+  /** The name of the control that shows the next page, or more rows. It is clicked, so this needs the scope act. */
+  next?: string;
+  /** Default: 1000. */
+  maxRows?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
 export interface PageTextParams {
   /** article is the main content, as Markdown. */
   format?: "text" | "markdown" | "article";
@@ -1457,6 +1527,30 @@ export interface PressParams {
   takeover?: boolean;
 }
 
+export interface Profile {
+  name: string;
+  running: boolean;
+  temporary?: boolean;
+  /** Who may use it, besides the owner. Only an admin is told. */
+  keys?: string[];
+}
+
+export interface ProfileListResult {
+  profiles: Profile[];
+}
+
+export interface ProfileOpenParams {
+  name: string;
+  /** The page to show. */
+  url?: string;
+}
+
+export interface ProfileShareParams {
+  name: string;
+  /** All who may use it, besides the owner: names of keys, local, and "side panel". */
+  keys: string[];
+}
+
 export interface Provider {
   name: string;
   type: string;
@@ -1547,6 +1641,100 @@ export interface Response {
   meanwhile?: Effects;
   /** The call was about a site in trusted_sites. */
   trustedSite?: boolean;
+}
+
+export interface Routine {
+  name: string;
+  description?: string;
+  /** The page of the first step. It is opened, unless the session is there or has itself gone to that site. */
+  startsAt?: string;
+  inputs?: RoutineInput[];
+  steps: RoutineStep[];
+  /** A run has no right that this key lacked. */
+  savedBy: string;
+  /** It has taken the place of an earlier one. */
+  replaced?: boolean;
+}
+
+export interface RoutineFile {
+  name: string;
+  description?: string;
+  /** The page of the first step. It is opened, unless the session is there or has itself gone to that site. */
+  startsAt?: string;
+  inputs?: RoutineInput[];
+  steps: RoutineStep[];
+}
+
+export interface RoutineImportParams {
+  /** What routine.export gives. On the command line, - reads it from standard input. */
+  routine?: RawMessage;
+  /** Store it under this name. */
+  name?: string;
+  /** As in an export. */
+  description?: string;
+  /** As in an export. */
+  startsAt?: string;
+  /** As in an export. */
+  inputs?: unknown;
+  /** As in an export. */
+  steps?: unknown;
+}
+
+export interface RoutineInput {
+  name: string;
+  example?: string;
+  /** It is for a secret field, so no example is kept. */
+  password?: boolean;
+}
+
+export interface RoutineListResult {
+  routines: RoutineSummary[];
+}
+
+export interface RoutineRunParams {
+  name: string;
+  /** Such as who=Ada. */
+  inputs?: InputValue[];
+  /** The step to go on from, on the page as it is. */
+  from?: number;
+}
+
+export interface RoutineRunResult {
+  steps: StepResult[];
+}
+
+export interface RoutineSaveParams {
+  name: string;
+  description?: string;
+  /** How many of the session's last successful actions. Reads do not count. Default: all since its last save. */
+  steps?: number;
+  /** Such as who=Ada. Wherever the steps have the example as whole words, a run has its own value. */
+  inputs?: RoutineInput[];
+  /** Make an input of each text that was typed, named after its field. */
+  typedAsInputs?: boolean;
+  /** Take the actions of another of your sessions, such as an agent's conversation. */
+  ofSession?: string;
+}
+
+export interface RoutineStep {
+  command: string;
+  /** In a text, {{name}} is an input's value, and {{{{ is two braces. */
+  params?: RawMessage;
+  /** Tabs are numbered as the steps first use them. Default: that of the step before. */
+  tab?: number;
+  /** Leave it out if its element is not there. */
+  optional?: boolean;
+  /** Go on although its effect cannot be seen. */
+  unconfirmed?: boolean;
+}
+
+export interface RoutineSummary {
+  name: string;
+  description?: string;
+  inputs?: RoutineInput[];
+  /** Each in words. */
+  steps: string[];
+  savedBy: string;
 }
 
 export interface Run {
@@ -1713,6 +1901,30 @@ export interface SearchParams {
   limit?: number;
 }
 
+export interface Secret {
+  name: string;
+  sites: string[];
+  totp?: boolean;
+  /** Only an admin is told. */
+  keys?: string[];
+}
+
+export interface SecretListResult {
+  secrets: Secret[];
+}
+
+export interface SecretSetParams {
+  name: string;
+  /** One line, of at most 2,000 bytes. */
+  value: string;
+  /** Where it may be typed, such as shop.example.com. Without a scheme it is https, except on this machine. */
+  sites: string[];
+  /** Who may type it, besides the owner: names of keys, local, and "side panel". Default: those two. */
+  keys?: string[];
+  /** The value is a seed, in base32 or as an otpauth:// address, and the current code is typed. */
+  totp?: boolean;
+}
+
 export interface SelectParams {
   /** A ref from a snapshot, such as e12. */
   ref?: string;
@@ -1799,6 +2011,10 @@ export interface Step {
 }
 
 export interface StepResult {
+  /** Its number, from 1. */
+  step?: number;
+  /** It is an optional step of a routine, and its element was not there. */
+  skipped?: boolean;
   command: string;
   ok: boolean;
   result?: unknown;
@@ -1906,6 +2122,21 @@ export interface TabUpdateParams {
   timeout?: number;
   /** Take the tab although another session has leased it. */
   takeover?: boolean;
+}
+
+export interface TableResult {
+  /** For json. */
+  columns?: string[];
+  /** For json. */
+  rows?: string[][];
+  /** For csv and markdown. */
+  text?: string;
+  rowCount: number;
+  pages: number;
+  /** If not, the notes say why. */
+  complete: boolean;
+  notes?: string[];
+  tabId: number;
 }
 
 export interface TextResult {
@@ -2210,7 +2441,9 @@ export interface TypeParams {
   /** CSS pixels from the viewport's top edge, with x. */
   y?: number;
   /** Added at the end of what the field holds. A line break never submits. */
-  text: string;
+  text?: string;
+  /** The name of a stored secret, in place of text. It replaces what the field holds. */
+  secret?: string;
   /** Replace what the field holds. */
   clear?: boolean;
   /** Put text in place of this piece of what the field holds. It must occur exactly once. */

@@ -48,7 +48,7 @@ export abstract class Methods {
     /** Answer a request: once, for its session and site, always for its key and site, or deny. */
     resolve: this.#method("approval.resolve"),
   };
-  /** Run several commands in order, stopping at the first failure. */
+  /** Do a known job in one call, stopping at the first failure. No refs are needed: {"command":"click","params":{"name":"Delete","within":"Ada"}}. */
   readonly batch = this.#method("batch");
   readonly bookmark = {
     /** Add a bookmark. */
@@ -61,7 +61,7 @@ export abstract class Methods {
   readonly browser = {
     /** List the connected browsers. */
     list: this.#method("browser.list"),
-    /** Choose the session's browser: by name, or any free one with the labels. */
+    /** Choose the session's browser: by name, any free one with the labels, or one with logins of its own (profile, temporary). */
     use: this.#method("browser.use"),
   };
   /** Turn a checkbox, radio button or switch on or off. */
@@ -149,6 +149,8 @@ export abstract class Methods {
   readonly page = {
     /** Print the page to a PDF. */
     pdf: this.#method("page.pdf"),
+    /** Read a whole table, grid or list. next names the next-page control, to read all pages. */
+    table: this.#method("page.table"),
     /** Read the page's visible text, without refs. */
     text: this.#method("page.text"),
   };
@@ -160,6 +162,16 @@ export abstract class Methods {
   };
   /** Press a key or a chord, such as Enter or Control+a. */
   readonly press = this.#method("press");
+  readonly profile = {
+    /** List the profiles that you can use. */
+    list: this.#method("profile.list"),
+    /** Open a profile with a window, to sign in by hand. A new name makes a profile. */
+    open: this.#method("profile.open"),
+    /** Close a profile's browser, and delete it with its logins. */
+    remove: this.#method("profile.remove"),
+    /** Say which keys may use a profile. */
+    share: this.#method("profile.share"),
+  };
   readonly provider = {
     /** List the providers of models, and ask each for its models. */
     list: this.#method("provider.list"),
@@ -173,10 +185,32 @@ export abstract class Methods {
     /** Read the visible text of the first element that matches a CSS selector. */
     text: this.#method("query.text"),
   });
+  readonly routine = {
+    /** Give a routine as JSON, to edit or to import elsewhere. */
+    export: this.#method("routine.export"),
+    /** Store a routine that is written as JSON. It replaces your own of that name. */
+    import: this.#method("routine.import"),
+    /** List the routines, with their inputs. */
+    list: this.#method("routine.list"),
+    /** Delete a routine. */
+    remove: this.#method("routine.remove"),
+    /** Replay a saved routine, or go on from a step. */
+    run: this.#method("routine.run"),
+    /** Save the session's last actions (steps: how many). Each input's example text becomes a variable. */
+    save: this.#method("routine.save"),
+  };
   /** Capture the viewport, an element or the full page. annotate draws refs on it. */
   readonly screenshot = this.#method("screenshot");
   /** Bring an element into view, or scroll it or the page by dx,dy or to x,y. */
   readonly scroll = this.#method("scroll");
+  readonly secret = {
+    /** List the names and sites of the secrets that you can type. */
+    list: this.#method("secret.list"),
+    /** Delete a secret. */
+    remove: this.#method("secret.remove"),
+    /** Store a password, or a seed for one-time codes, for some sites. The CLI asks for the value, or reads standard input. */
+    set: this.#method("secret.set"),
+  };
   /** Choose an option of a select, list box or combo box. */
   readonly select = this.#method("select");
   readonly session = {
@@ -233,7 +267,7 @@ export abstract class Methods {
     /** Record a site's requests in this browser, or change how. */
     watch: this.#method("traffic.watch"),
   };
-  /** Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. */
+  /** Type into an element, else the focused one. clear replaces its text, replace a piece of it; submit presses Enter. secret names a stored password. */
   readonly type = this.#method("type");
   readonly user = {
     /** Ask the person to log in or solve a challenge in the tab, and wait for them. */

@@ -1,0 +1,119 @@
+package api
+
+import "encoding/json"
+
+// Commands for routines, which repeat a job without a model.
+var (
+	RoutineSave = declare[RoutineSaveParams, Routine](Command{
+		Name: "routine.save", Tool: "save_routine", Scope: ScopeAct, Args: []string{"name"}, Traits: ForPanel | TypesText | WhilePaused,
+		Step:    "Save the routine {name}",
+		Summary: "Save the session's last actions (steps: how many). Each input's example text becomes a variable.",
+	})
+	RoutineRun = declare[RoutineRunParams, RoutineRunResult](Command{
+		Name: "routine.run", Tool: "run_routine", Args: []string{"name", "inputs"}, Traits: ForPanel | TypesText | NotPageText | Replays,
+		Step:    "Run the routine {name}",
+		Summary: "Replay a saved routine, or go on from a step.",
+	})
+	RoutineList = declare[None, RoutineListResult](Command{
+		Name: "routine.list", Group: "jobs", Scope: ScopeRead, ReadOnly: true, Traits: ForPanel | WhilePaused,
+		Step:    "List the routines",
+		Summary: "List the routines, with their inputs.",
+	})
+	RoutineExport = declare[NameParams, RoutineFile](Command{
+		Name: "routine.export", Group: "jobs", Scope: ScopeRead, ReadOnly: true, Args: []string{"name"}, Traits: WhilePaused,
+		Summary: "Give a routine as JSON, to edit or to import elsewhere.",
+	})
+	RoutineImport = declare[RoutineImportParams, Routine](Command{
+		Name: "routine.import", Group: "jobs", Scope: ScopeAct, Args: []string{"routine"}, Traits: WhilePaused,
+		Summary: "Store a routine that is written as JSON. It replaces your own of that name.",
+	})
+	RoutineRemove = declare[NameParams, Done](Command{
+		Name: "routine.remove", Group: "jobs", Scope: ScopeAct, Args: []string{"name"}, Traits: ForPanel | WhilePaused,
+		Summary: "Delete a routine.",
+	})
+)
+
+// RoutineSaveParams are the parameters of RoutineSave.
+type RoutineSaveParams struct {
+	Name          string         `json:"name"`
+	Description   string         `json:"description,omitempty"`
+	Steps         int            `json:"steps,omitempty" min:"1" max:"200" doc:"How many of the session's last successful actions. Reads do not count. Default: all since its last save."`
+	Inputs        []RoutineInput `json:"inputs,omitempty" max:"50" doc:"Such as who=Ada. Wherever the steps have the example as whole words, a run has its own value."`
+	TypedAsInputs bool           `json:"typedAsInputs,omitempty" mcp:"-" doc:"Make an input of each text that was typed, named after its field."`
+	OfSession     string         `json:"ofSession,omitempty" mcp:"-" doc:"Take the actions of another of your sessions, such as an agent's conversation."`
+}
+
+// RoutineInput is what differs from run to run.
+type RoutineInput struct {
+	Name     string `json:"name"`
+	Example  string `json:"example,omitempty" pair:"value"`
+	Password bool   `json:"password,omitempty" mcp:"-" doc:"It is for a secret field, so no example is kept."`
+}
+
+// RoutineFile is a routine as it is exported and imported.
+type RoutineFile struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description,omitempty"`
+	StartsAt    string         `json:"startsAt,omitempty" doc:"The page of the first step. It is opened, unless the session is there or has itself gone to that site."`
+	Inputs      []RoutineInput `json:"inputs,omitempty" max:"50"`
+	Steps       []RoutineStep  `json:"steps" max:"200"`
+}
+
+// RoutineStep is one command of a routine.
+type RoutineStep struct {
+	Command     string          `json:"command"`
+	Params      json.RawMessage `json:"params,omitempty" type:"object" doc:"In a text, {{name}} is an input's value, and {{{{ is two braces."`
+	Tab         int             `json:"tab,omitempty" min:"1" doc:"Tabs are numbered as the steps first use them. Default: that of the step before."`
+	Optional    bool            `json:"optional,omitempty" doc:"Leave it out if its element is not there."`
+	Unconfirmed bool            `json:"unconfirmed,omitempty" doc:"Go on although its effect cannot be seen."`
+}
+
+// Routine is a stored routine.
+type Routine struct {
+	RoutineFile
+	SavedBy  string `json:"savedBy" doc:"A run has no right that this key lacked."`
+	Replaced bool   `json:"replaced,omitempty" doc:"It has taken the place of an earlier one."`
+}
+
+// RoutineRunParams are the parameters of RoutineRun.
+type RoutineRunParams struct {
+	Name   string       `json:"name"`
+	Inputs []InputValue `json:"inputs,omitempty" max:"50" doc:"Such as who=Ada."`
+	From   int          `json:"from,omitempty" min:"1" doc:"The step to go on from, on the page as it is."`
+}
+
+// InputValue is an input for one run.
+type InputValue struct {
+	Name   string `json:"name"`
+	Value  string `json:"value" empty:"ok" or:"secret" pair:"value"`
+	Secret string `json:"secret,omitempty" mcp:"-" doc:"The name of a secret, in place of value."`
+}
+
+// RoutineRunResult is the result of RoutineRun. When a step fails, the Error's Result holds the steps before it, and the page.
+type RoutineRunResult struct {
+	Steps []StepResult `json:"steps"`
+}
+
+// RoutineListResult is the result of RoutineList.
+type RoutineListResult struct {
+	Routines []RoutineSummary `json:"routines"`
+}
+
+// RoutineSummary is a routine in a list.
+type RoutineSummary struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description,omitempty"`
+	Inputs      []RoutineInput `json:"inputs,omitempty"`
+	Steps       []string       `json:"steps" doc:"Each in words."`
+	SavedBy     string         `json:"savedBy"`
+}
+
+// RoutineImportParams are the parameters of RoutineImport. The fields of an export may also stand in place of routine.
+type RoutineImportParams struct {
+	Routine     json.RawMessage `json:"routine,omitempty" type:"object" doc:"What routine.export gives. On the command line, - reads it from standard input."`
+	Name        string          `json:"name,omitempty" doc:"Store it under this name."`
+	Description string          `json:"description,omitempty" mcp:"-" doc:"As in an export."`
+	StartsAt    string          `json:"startsAt,omitempty" mcp:"-" doc:"As in an export."`
+	Inputs      json.RawMessage `json:"inputs,omitempty" mcp:"-" doc:"As in an export."`
+	Steps       json.RawMessage `json:"steps,omitempty" mcp:"-" doc:"As in an export."`
+}

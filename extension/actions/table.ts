@@ -1,0 +1,51 @@
+// Reading a table, in whichever frame it is.
+
+import { pdfRefusal, refusal } from "../base/failure";
+import type { Table, TableParams } from "../base/wire.gen";
+import type { Frame } from "../tab/frame";
+import { CHILD_PATIENCE_MS } from "../tab/frames";
+import type { PageOperation } from "../tab/page-operation";
+import { isPDF } from "./browser-pages";
+import { locate } from "./locate";
+
+/** How long a table or its target may take to appear, as for an action. */
+const PATIENCE_MS = 5000;
+const RETRY_MS = 100;
+
+export function readTable(op: PageOperation, params: TableParams): Promise<Table> {
+  if (isPDF(op)) throw pdfRefusal();
+  return op.acrossNavigations(async () => {
+    const timeout = op.deadline.remaining;
+    op.deadline.stop();
+    op.deadline.extend(Math.min(timeout, PATIENCE_MS + 1000));
+    const { frame, ref } = params.target ? await locate(op, params.target, "exist") : await mainFrame(op, params);
+    op.deadline.extend(timeout);
+    const table = await op.ask(frame, "readTable", { ...params, patience: timeout * 0.8 }, ref);
+    return { ...table, isBusy: table.isBusy || op.tab.requests.awaited.size > 0 || Boolean(op.tab.leaving) };
+  });
+}
+
+async function mainFrame(op: PageOperation, { again }: TableParams): Promise<{ frame: Frame; ref?: number }> {
+  for (const giveUpAt = Date.now() + Math.min(PATIENCE_MS, op.deadline.remaining - 500); ; ) {
+    let best: { frame?: Frame; size: number } = { size: 0 };
+    for await (const frame of op.frames()) {
+      const size = await op.tryAsk(
+        frame.parent ? CHILD_PATIENCE_MS : op.deadline.remaining,
+        frame,
+        "measureTables",
+        again,
+      );
+      if (size && size > best.size) best = { frame, size };
+    }
+    // A list may be all that there is while the page's table is loading.
+    if (best.frame && (again || op.tab.requests.awaited.size === 0 || Date.now() > giveUpAt - PATIENCE_MS / 2))
+      return { frame: best.frame };
+    if (Date.now() > giveUpAt)
+      throw refusal(
+        "not_found",
+        "The page has no table, grid or list.",
+        "Name what holds the rows, or read the page with page.text (get_page_text).",
+      );
+    await op.tryAsk(2 * RETRY_MS, await op.top(), "nextMutation", RETRY_MS);
+  }
+}
