@@ -68,6 +68,7 @@ type Run struct {
 	Provider     string    `json:"provider,omitempty"`
 	Model        string    `json:"model,omitempty"`
 	Tools        []string  `json:"tools,omitzero" doc:"As its task has named them."`
+	OwnTabs      bool      `json:"ownTabs,omitempty" doc:"It was kept to the tabs that it opens."`
 	Steps        int       `json:"steps"`
 	Usage        Usage     `json:"usage"`
 	Started      time.Time `json:"started"`

@@ -11,7 +11,7 @@ var (
 		Summary: "Delete a secret.",
 	})
 	SecretList = declare[None, SecretListResult](Command{
-		Name: "secret.list", Group: "jobs", Scope: ScopeRead, ReadOnly: true, Traits: NotPageText,
+		Name: "secret.list", Group: "jobs", Scope: ScopeRead, ReadOnly: true, Traits: NotPageText | ForPanel | WhilePaused,
 		Step:    "List the secrets",
 		Summary: "List the names and sites of the secrets that you can type.",
 	})

@@ -1755,6 +1755,8 @@ export interface Run {
   model?: string;
   /** As its task has named them. */
   tools?: string[];
+  /** It was kept to the tabs that it opens. */
+  ownTabs?: boolean;
   steps: number;
   usage: Usage;
   started: string;

@@ -90,7 +90,10 @@ func (m *Machine) WithVariables(variables ...string) *Machine {
 func (d *Daemon) IssueKey(t *testing.T, flags ...string) (*client.Client, string) {
 	t.Helper()
 	name := "key-" + rand.Text()
-	return &client.Client{URL: d.URL, Key: d.CLI(t, append([]string{"keygen", "--name", name}, flags...)...)}, name
+	// Warnings go to standard error.
+	key, err := d.Command(t.Context(), append([]string{"keygen", "--name", name}, flags...)...).Output()
+	expect.OK(t, err)
+	return &client.Client{URL: d.URL, Key: strings.TrimSpace(string(key))}, name
 }
 
 // RunProgram returns the output of a program that must succeed.

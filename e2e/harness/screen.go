@@ -79,3 +79,19 @@ func (p *UserTab) Inspect(name string) {
 		}
 	}
 }
+
+// ClickOn clicks as the person does, on the middle of what the selector matches.
+func (p *UserTab) ClickOn(selector string) {
+	p.T.Helper()
+	var at [2]float64
+	expect.OK(p.T, json.Unmarshal([]byte(p.Run(`(({x, y, width, height}) => JSON.stringify([x + width / 2, y + height / 2]))(document.querySelector(`+JSONText(p.T, selector)+`).getBoundingClientRect())`)), &at))
+	for _, kind := range []string{"mousePressed", "mouseReleased"} {
+		p.tools.Send(p.session, "Input.dispatchMouseEvent", Args{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1}, nil)
+	}
+}
+
+// Type types as the person does.
+func (p *UserTab) Type(text string) {
+	p.T.Helper()
+	p.tools.Send(p.session, "Input.insertText", Args{"text": text}, nil)
+}

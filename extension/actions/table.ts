@@ -20,7 +20,21 @@ export function readTable(op: PageOperation, params: TableParams): Promise<Table
     op.deadline.extend(Math.min(timeout, PATIENCE_MS + 1000));
     const { frame, ref } = params.target ? await locate(op, params.target, "exist") : await mainFrame(op, params);
     op.deadline.extend(timeout);
-    const table = await op.ask(frame, "readTable", { ...params, patience: timeout * 0.8 }, ref);
+    const { requests } = op.tab;
+    let table: Table;
+    // Scrolling to its end may call for more rows, which take longer than the page was watched for.
+    for (let count = -1; ; count = table.rows.length) {
+      const from = requests.lastId + 1;
+      const isLoading = (): boolean => [...requests.awaited.values()].some((id) => id >= from);
+      table = await op.ask(frame, "readTable", { ...params, patience: op.deadline.remaining * 0.6 }, ref);
+      if (table.missing || table.rows.length === count || table.rows.length >= params.maxRows || !isLoading()) break;
+      if (
+        !(await op.until(() => !isLoading(), Math.min(PATIENCE_MS, op.deadline.remaining / 3))) ||
+        op.deadline.remaining < timeout / 4
+      )
+        return { ...table, missing: "The page was still loading more when the time was up: raise timeout." };
+      await op.ask(frame, "nextMutation", RETRY_MS);
+    }
     return { ...table, isBusy: table.isBusy || op.tab.requests.awaited.size > 0 || Boolean(op.tab.leaving) };
   });
 }

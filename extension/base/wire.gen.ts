@@ -709,13 +709,6 @@ export interface HostMessage {
   more?: boolean;
 }
 
-export interface InputValue {
-  name: string;
-  value?: string;
-  /** The name of a secret, in place of value. */
-  secret?: string;
-}
-
 export interface Key {
   key: string;
   code: string;
@@ -1044,6 +1037,13 @@ export interface Recording {
   steps: HandStep[];
 }
 
+export interface Replayed {
+  problem?: string;
+  stoppedAt?: number;
+  read?: string;
+  tabId?: number;
+}
+
 export interface Report {
   /** Snapshot lines that were added (+), removed (-) or changed (~). */
   changes?: string;
@@ -1117,31 +1117,6 @@ export interface RoutineListResult {
   routines: RoutineSummary[];
 }
 
-export interface RoutineRunParams {
-  name: string;
-  /** Such as who=Ada. */
-  inputs?: InputValue[];
-  /** The step to go on from, on the page as it is. */
-  from?: number;
-}
-
-export interface RoutineRunResult {
-  steps: StepResult[];
-}
-
-export interface RoutineSaveParams {
-  name: string;
-  description?: string;
-  /** How many of the session's last successful actions. Reads do not count. Default: all since its last save. */
-  steps?: number;
-  /** Such as who=Ada. Wherever the steps have the example as whole words, a run has its own value. */
-  inputs?: RoutineInput[];
-  /** Make an input of each text that was typed, named after its field. */
-  typedAsInputs?: boolean;
-  /** Take the actions of another of your sessions, such as an agent's conversation. */
-  ofSession?: string;
-}
-
 export interface RoutineStep {
   command: string;
   /** In a text, {{name}} is an input's value, and {{{{ is two braces. */
@@ -1191,6 +1166,8 @@ export interface Run {
   model?: string;
   /** As its task has named them. */
   tools?: string[];
+  /** It was kept to the tabs that it opens. */
+  ownTabs?: boolean;
   steps: number;
   usage: Usage;
   started: string;
@@ -1409,21 +1386,6 @@ export interface TableParams {
   next?: string;
   maxRows: number;
   patience?: number;
-}
-
-export interface TableResult {
-  /** For json. */
-  columns?: string[];
-  /** For json. */
-  rows?: string[][];
-  /** For csv and markdown. */
-  text?: string;
-  rowCount: number;
-  pages: number;
-  /** If not, the notes say why. */
-  complete: boolean;
-  notes?: string[];
-  tabId: number;
 }
 
 export interface Target {

@@ -125,7 +125,10 @@ export class Link {
     clearTimeout(this.retry);
     this.channel?.close();
     if (this.state.connected) this.handler.dropped();
-    for (const call of this.calls.values()) call.reject(new Unlinked("Tabwire closed the connection."));
+    for (const call of this.calls.values())
+      call.reject(
+        new Unlinked("The connection to Tabwire was lost before it answered, so that may not have been done."),
+      );
     this.calls.clear();
     this.channel = undefined;
     this.state = { connected: false, detail, canStart: this.state.canStart };

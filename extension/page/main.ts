@@ -11,6 +11,7 @@ import { pause, steadyClock } from "./input/pending";
 import { hearPrompts } from "./input/prompts";
 import { lastAim } from "./input/take";
 import { type Methods, methods } from "./methods";
+import { record } from "./record";
 import { hearListeners } from "./snapshot/clickable";
 import { counter } from "./snapshot/refs";
 
@@ -119,6 +120,6 @@ const world = globalThis as { tabwireIsLive?: () => boolean };
 if (typeof world.tabwireIsLive !== "function" || !world.tabwireIsLive()) {
   const { runtime } = chrome;
   world.tabwireIsLive = () => runtime.id !== undefined;
-  runtime.onConnect.addListener(serve);
+  runtime.onConnect.addListener((port) => (port.name === "recorder" ? record(port) : serve(port)));
   listen();
 }

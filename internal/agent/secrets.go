@@ -2,7 +2,11 @@ package agent
 
 import (
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/policy/mask"
+	"regexp"
+	"slices"
+	"strconv"
 )
 
 // forgetSecrets takes passwords out of the transcripts that may hold them: those of this conversation, and of the runs
@@ -46,4 +50,28 @@ func hidden(event api.RunEvent, secrets mask.Known) api.RunEvent {
 		event.Args = secrets.HideInJSON(event.Args)
 	}
 	return event
+}
+
+// namedSecret finds the texts that are meant for a field with a secret's name. A step that fails never learns so from the page.
+func namedSecret(request api.Request) (texts []string) {
+	note := func(text string, names ...string) {
+		isPassword := regexp.MustCompile(`(?i)\b(pass|pwd|pin|otp)\b|pass(word|wd|code|phrase)|api.?key|secret`).MatchString
+		if text != "" && slices.ContainsFunc(names, isPassword) {
+			texts = append(texts, text)
+		}
+	}
+	// Neither edit fails, and the request is a copy.
+	_ = gate.Rewrite(&request, api.Type, func(p *api.TypeParams) error {
+		note(p.Text, p.Name, p.Selector)
+		return nil
+	})
+	_ = gate.Rewrite(&request, api.FormFill, func(p *api.FormFillParams) error {
+		for _, field := range p.Fields {
+			if _, err := strconv.ParseBool(field.Value); err != nil {
+				note(field.Value, field.Label, field.Selector)
+			}
+		}
+		return nil
+	})
+	return texts
 }

@@ -86,6 +86,7 @@ func (s *Service) prepare(ctx context.Context, call *gate.Call, p api.AgentRunPa
 		return nil, api.Errorf(api.CodeBadRequest, "Give either tabId or ownTabs.").WithHint("ownTabs keeps the run from every tab that is open already.")
 	}
 	r.principal.KeepsToOwnTabs = r.principal.KeepsToOwnTabs || p.OwnTabs
+	r.summary.OwnTabs = r.principal.KeepsToOwnTabs
 	r.depth = gate.Delegated(ctx)
 	if p.Continue != "" {
 		err = r.continueFrom(ctx, p.Continue)

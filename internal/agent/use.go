@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -56,6 +57,7 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 	if !json.Valid(shownArgs) {
 		shownArgs, _ = json.Marshal(call.Arguments) // it is a string
 	}
+	r.forgetSecrets(namedSecret(request))
 	announce := sync.OnceFunc(func() {
 		r.emit(api.RunEvent{Type: api.RunToolCall, Tool: name, Args: shownArgs, Step: inWords(request, name, nil)})
 	})
@@ -82,11 +84,23 @@ func (r *run) use(ctx context.Context, call llm.Call) (result llm.Result, err er
 	}
 	event := api.RunEvent{Type: api.RunToolResult, Tool: name, Step: inWords(request, name, names), Result: words.Clip(reply.Unmarked(result.Text), maxShown), TabID: tabIn(request.Command, response)}
 	if failure := response.Error; failure != nil {
+		event.Step = cmp.Or(failedPart(request, failure, names), event.Step)
 		event.Error = &api.Error{Code: failure.Code, Message: words.Clip(failure.Message, maxShown)}
 	}
 	r.emit(event)
 	r.repeats.note(name, call.Arguments, reply.Unmarked(result.Text), worded.Media)
 	return result, nil
+}
+
+// failedPart words the step at which a batch has stopped.
+func failedPart(request api.Request, failure *api.Error, names map[string]string) string {
+	var batch api.BatchParams
+	if failure.Result == nil || schema.Decode(request.Params, &batch) != nil || len(failure.Result.Steps) == 0 || len(failure.Result.Steps) > len(batch.Steps) {
+		return ""
+	}
+	at := len(failure.Result.Steps)
+	step := api.Request{Command: batch.Steps[at-1].Command, Params: batch.Steps[at-1].Params}
+	return fmt.Sprintf("Step %d of %d: %s", at, len(batch.Steps), inWords(step, "", names))
 }
 
 // inWords words a request, or each of its steps.

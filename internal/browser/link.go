@@ -21,6 +21,7 @@ const silence = 3 * wire.HeartbeatSeconds * time.Second
 type (
 	Found     = wire.Found
 	Recording = wire.Recording
+	Replayed  = wire.Replayed
 )
 
 // Conn carries whole messages to and from an extension. Write may be called concurrently.

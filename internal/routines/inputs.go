@@ -90,12 +90,15 @@ func generalize(param, text string, inputs []api.RoutineInput) string {
 		}
 	}
 	slices.SortStableFunc(spellings, func(a, b spelling) int { return len(b.text) - len(a.text) })
+	// In code, an example counts only as a whole string, and not as one within another.
+	literals := regexp.MustCompile("(?s)\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`").FindAllStringIndex(text, -1)
 	var out strings.Builder
 	for at := 0; at < len(text); {
 		found := slices.IndexFunc(spellings, func(s spelling) bool {
 			// A number in a host's address is no input.
 			isInHost := param == "url" && at < hostEnd(text) && (at > 0 || len(s.text) < hostEnd(text))
-			return strings.HasPrefix(text[at:], s.text) && isSeam(text, at) && isSeam(text, at+len(s.text)) && !isInHost
+			return strings.HasPrefix(text[at:], s.text) && isSeam(text, at) && isSeam(text, at+len(s.text)) && !isInHost &&
+				(!isCode(param) || slices.ContainsFunc(literals, func(span []int) bool { return span[0] == at && span[1] == at+len(s.text) }))
 		})
 		switch {
 		case found >= 0:

@@ -150,8 +150,8 @@ func (d *draft) add(step done, params object) (err error) {
 			return "{{" + name + "}}", nil
 		}
 		general := generalize(param, text, d.Inputs)
-		if rest := placeholders().ReplaceAllString(general, ""); param == "expression" && d.hasExample(rest) {
-			return "", api.Errorf(api.CodeBadRequest, "Its script has an input's example in %s, where another value could be taken for code.", words.Quote(rest)).
+		if rest := placeholders().ReplaceAllString(general, ""); isCode(param) && d.hasExample(rest) {
+			return "", api.Errorf(api.CodeBadRequest, "Its script or selector has an input's example in %s, where another value could be taken for code.", words.Quote(rest)).
 				WithHint("Write the example as a string by itself, in quotes.")
 		}
 		return general, nil

@@ -148,6 +148,8 @@ class Sweep {
       const hasRoom =
         this.table.getBoundingClientRect().bottom - this.viewTop + box.scrollTop - lastTop > 150 ||
         (box !== document.scrollingElement && drawsOnlyPart(box));
+      // What watches for the end must first see it go out of view.
+      if (!hasRoom && idle === 0) await nextFrame();
       const next = await this.scrollTo(lastTop - lead, hasRoom ? DRAW_MS : idle === 0 ? CALM_MS : 0);
       const before = this.count;
       if (next && !this.take(next))

@@ -24,7 +24,10 @@ export async function readTable(
       .slice(0, maxRows + 10)
       .map((row) => (isList ? reader.ofList(row) : reader.ofTable(row)));
     const first = rows.findIndex(({ isHeader }) => !isHeader);
-    const heads = rows.slice(0, first < 0 ? undefined : first);
+    // Pinned columns have a header of their own, further on.
+    const heads = rows.filter(
+      (row, at) => first < 0 || at < first || (row.index !== undefined && row.index <= (rows[first - 1]?.index ?? -1)),
+    );
     for (const [at, row] of heads.entries())
       header.set(row.index ?? at, {
         ...row,
@@ -32,13 +35,12 @@ export async function readTable(
       });
     // A long table repeats its header, and a virtual one has an empty row for the room that it keeps.
     const says = ({ cells }: Row): string => [...cells.values()].join("\t");
-    return rows
-      .slice(heads.length)
-      .filter(
-        (row) =>
-          !(row.isHeader && heads.some((head) => says(head) === says(row))) &&
-          (says(row).trim() || row.index !== undefined),
-      );
+    return rows.filter(
+      (row) =>
+        !heads.includes(row) &&
+        !(row.isHeader && heads.some((head) => says(head) === says(row))) &&
+        (says(row).trim() || row.index !== undefined),
+    );
   };
   read();
   const { rows: all, missing } = await gather(table, { read, elements }, maxRows, patience);

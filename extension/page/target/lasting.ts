@@ -20,7 +20,9 @@ const MAX_TITLES = 3;
 /** Ids and classes that a build or a framework makes up, and classes that tell a state. */
 const FLEETING =
   /\d{2}|\d$|[:«]|^(css|sc|jsx|ng|svelte|ember|react|radix|mui)[-_]|(^|-)(active|selected|open|hover|focus(ed)?|checked|disabled|current|visible|show)$/i;
-const TELLING = ["data-testid", "data-test", "data-cy", "data-action", "name", "for", "href", "type"];
+const TELLING = ["data-testid", "data-test", "data-cy", "data-action", "name", "for"];
+/** These say less than classes do, or may be one record's. */
+const WEAKER = ["type", "href"];
 
 export function describe(subject: Element, given: Target): Description {
   // A point, or a part of a button, means the button.
@@ -37,7 +39,7 @@ export function describe(subject: Element, given: Target): Description {
   const isOnlyOne = lasting !== name && byName?.lasting.length === 0;
   const place = byName && placeAmong(element, byName.same, rows);
   if (place) return { role, name, lasting: isOnlyOne ? lasting : undefined, ...place };
-  for (const selector of [given.selector ?? [], selectorsOf(element)].flat()) {
+  for (const selector of [selectorsOf(element), given.selector ?? []].flat()) {
     const others = [...(element.getRootNode() as ParentNode).querySelectorAll(selector)].filter(
       (other) => other !== element,
     );
@@ -151,19 +153,15 @@ function selectorsOf(element: Element): string[] {
   const own = (at: Element): string[] => {
     const tag = CSS.escape(at.localName);
     const classes = [...at.classList].filter((name) => !FLEETING.test(name)).map((name) => `.${CSS.escape(name)}`);
-    const attributes = TELLING.flatMap((name) => {
+    const having = (name: string): string[] => {
       const value = at.getAttribute(name);
       return value && value.length < MAX_NAME && !(name === "href" && value.includes("?"))
         ? [`${tag}[${name}=${JSON.stringify(value)}]`]
         : [];
-    });
+    };
     const id = at.id && !FLEETING.test(at.id) ? [`#${CSS.escape(at.id)}`] : [];
-    return [
-      ...id,
-      ...attributes.filter((one) => !one.includes("[type=")),
-      ...(classes.length > 0 ? [tag + classes.slice(0, 4).join("")] : []),
-      ...attributes.filter((one) => one.includes("[type=")),
-    ];
+    const byClass = classes.length > 0 ? [tag + classes.slice(0, 4).join("")] : [];
+    return [...id, ...TELLING.flatMap(having), ...byClass, ...WEAKER.flatMap(having)];
   };
   const [best = CSS.escape(element.localName)] = own(element);
   const icon = element.firstElementChild && own(element.firstElementChild)[0];

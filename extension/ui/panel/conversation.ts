@@ -1,20 +1,28 @@
 // The conversation that the panel shows, and its runs.
 
 import { sleep } from "../../base/time";
-import type { AgentEventsResult, AgentRunsResult, Run } from "../../base/wire.gen";
+import {
+  type AgentEventsResult,
+  type AgentRunParams,
+  type AgentRunsResult,
+  MASKED,
+  type Run,
+} from "../../base/wire.gen";
 import { showBusy } from "../shared/composer";
 import { currentState } from "../shared/connection";
 import { call, Unlinked } from "../shared/daemon";
 import { button, element, reporting, setText } from "../shared/dom";
 import { RunView } from "../shared/transcript";
 import { chosenModel, showModelOf } from "./models";
-import { showTabs, startingPoint, tie } from "./tabs";
+import { earlierPoint, showLimitOf, showTabs, startingPoint, tie } from "./tabs";
 
 const WAIT_MS = 20_000;
 const RETRY_MS = 1000;
 
 /** It is replaced when another is opened, by which an earlier one's events are dropped. */
 let shown: { runs: Run[]; isLoaded: boolean } = { runs: [], isLoaded: false };
+
+let saveAsRoutine = (_conversation: string): void => {};
 
 export function isGoing(run: Run | undefined): boolean {
   return run?.status === "queued" || run?.status === "running";
@@ -46,24 +54,36 @@ async function unlessUnlinked(error: Error): Promise<undefined> {
   return undefined;
 }
 
-function end(view: RunView, run: Run, task: string): void {
+function end(view: RunView, run: Run, task: string, hasActed: boolean): void {
   const { status, error, steps, model } = run;
   const figures = [model, `${steps} ${steps === 1 ? "step" : "steps"}`, tokensOf(run)].filter(Boolean).join(" · ");
   // The model is told what the failed run had done, so that it does not do it again.
-  const retry =
-    status === "failed" && run === shown.runs.at(-1) ? [button("Retry", () => send(task), { id: "retry" })] : [];
+  const offer =
+    status !== "done"
+      ? button("Retry", () => retry(run, task), { id: "offer" })
+      : button("Save as routine", () => saveAsRoutine(run.conversation), { id: "offer", hidden: !hasActed });
   view.end(
     error && { text: `${error.message} ${error.hint ?? ""}`, isFailure: status === "failed" },
     figures,
-    ...retry,
+    ...(run === shown.runs.at(-1) ? [offer] : []),
   );
+}
+
+async function retry(run: Run, task: string): Promise<void> {
+  if (!task.includes(MASKED)) return send(task, await earlierPoint(run));
+  element("task").value ||= task;
+  throw new Error(`The task’s password was not kept. Put it in place of ${MASKED}, and send.`);
+}
+
+export function onSaving(save: typeof saveAsRoutine): void {
+  saveAsRoutine = save;
 }
 
 /** Shows the run until it ends, or another conversation is opened. With isWatched, its tab is brought to the front once. */
 async function follow(at: number, isWatched = false): Promise<void> {
   const [mine, view] = [shown, new RunView()];
   const [runId, isLive] = [mine.runs[at]?.runId, isGoing(mine.runs[at]) || isWatched];
-  for (let after = 0, task = "", isShown = !isWatched; ; ) {
+  for (let after = 0, task = "", isShown = !isWatched, hasActed = false; ; ) {
     const news = await call<AgentEventsResult>("agent.events", { runId, after, wait: WAIT_MS }).catch(unlessUnlinked);
     if (mine !== shown) return;
     if (!news) continue;
@@ -76,8 +96,9 @@ async function follow(at: number, isWatched = false): Promise<void> {
     if (tabId && isLive) await tie(run.conversation, tabId);
     if (tabId && !isShown) void chrome.tabs.update(tabId, { active: true }).catch(() => undefined);
     isShown ||= tabId !== undefined;
+    hasActed ||= tabId !== undefined;
     showControls();
-    if (!isGoing(run)) return end(view, run, task);
+    if (!isGoing(run)) return end(view, run, task, hasActed);
   }
 }
 
@@ -90,6 +111,7 @@ export async function openConversation(conversation: string | undefined): Promis
   await chrome.storage.session.set({ conversation: conversation ?? "" });
   const { runs = [] } = conversation ? await call<AgentRunsResult>("agent.runs", { conversation, limit: 1000 }) : {};
   if (mine !== shown) return;
+  await showLimitOf(runs.at(-1));
   Object.assign(mine, { runs, isLoaded: true });
   showModelOf(runs.at(-1));
   showControls();
@@ -101,9 +123,9 @@ export async function resume(): Promise<void> {
   await openConversation((await chrome.storage.session.get<{ conversation?: string }>("conversation")).conversation);
 }
 
-export async function send(task: string): Promise<void> {
+export async function send(task: string, earlier?: Pick<AgentRunParams, "tabId" | "ownTabs">): Promise<void> {
   const mine = shown;
-  const where = await startingPoint();
+  const where = earlier ?? (await startingPoint());
   const run = await call<Run>("agent.run", {
     ...chosenModel(),
     ...where,
@@ -111,9 +133,9 @@ export async function send(task: string): Promise<void> {
     continue: mine.runs.at(-1)?.runId,
     detach: true,
   });
-  if (where.tabId) await tie(run.conversation, where.tabId);
+  if (where.tabId || (where.ownTabs && !mine.runs.at(-1)?.ownTabs)) await tie(run.conversation, where.tabId ?? 0);
   if (mine !== shown) return;
-  document.getElementById("retry")?.remove();
+  document.getElementById("offer")?.remove();
   void reporting(follow(mine.runs.push(run) - 1, true));
   showModelOf(run);
   showControls();

@@ -6,13 +6,14 @@ import { compose } from "../shared/composer";
 import { onState } from "../shared/connection";
 import { element, onPress, reporting } from "../shared/dom";
 import { followEnd } from "../shared/transcript";
-import { openConversation, resume, send, showControls, stop } from "./conversation";
+import { onSaving, openConversation, resume, send, showControls, stop } from "./conversation";
 import { historyList, runningList } from "./history";
 import { modelsLoaded } from "./models";
 import { hasProviders, providers, serveProviders } from "./providers";
+import { offerToSave, routines, serveRoutines } from "./routines";
 import { serveTabs } from "./tabs";
 
-const VIEWS = ["chat", "history", "settings"] as const;
+const VIEWS = ["chat", "history", "routines", "settings"] as const;
 
 const history = historyList(open);
 const running = runningList(open);
@@ -26,6 +27,8 @@ function showView(wanted: (typeof VIEWS)[number]): void {
     document.getElementById(`show-${view}`)?.setAttribute("aria-pressed", String(view === wanted));
   }
   element("writing").hidden = wanted !== "chat";
+  // A routine's requests are answered where it runs.
+  element(wanted === "routines" ? wanted : "chat").append(element("requests"));
   if (wanted === "chat") box.focus();
 }
 
@@ -44,7 +47,8 @@ async function restoreDraft(): Promise<void> {
 async function join(): Promise<void> {
   await ready;
   await Promise.all([resume(), providers.load()]);
-  if (!(await hasProviders()) && !element("transcript").hasChildNodes()) showView("settings");
+  if (!(await hasProviders()) && !element("transcript").hasChildNodes() && !element("chat").hidden)
+    showView("settings");
 }
 
 /** While no panel is in sight, its agent's requests come up in a window. */
@@ -57,6 +61,7 @@ function announce(): void {
 onPress(element("new"), () => open());
 for (const [view, list] of [
   ["history", history],
+  ["routines", routines],
   ["settings", providers],
 ] as const)
   onPress(element(`show-${view}`), () => {
@@ -65,17 +70,24 @@ for (const [view, list] of [
   });
 compose(send, () => stop());
 serveProviders(() => showView("chat"));
+serveRoutines();
+onSaving((conversation) => {
+  offerToSave(conversation);
+  showView("routines");
+  element("routine-name").focus();
+});
 followEnd();
 showRequests(({ key }) => key === PANEL_KEY);
 new MutationObserver((changes) => {
   if (!changes.some(({ addedNodes }) => addedNodes.length > 0)) return;
-  if (element("chat").hidden) showView("chat");
+  if (element("chat").hidden && element("routines").hidden) showView("chat");
   element("requests").lastElementChild?.scrollIntoView(false);
 }).observe(element("requests"), { childList: true });
 onState((state, hasJoined) => {
   showControls();
   running.follow(state);
   if (!element("history").hidden || !state.connected) history.follow(state);
+  if (!element("routines").hidden || !state.connected) routines.follow(state);
   if (!state.connected) providers.forget();
   if (hasJoined) void reporting(join());
 });

@@ -103,6 +103,10 @@ async function saveProvider(): Promise<Provider> {
   const [type = "", name = "", address = "", apiKey, model] = FIELDS.map((id) => element(id).value.trim());
   await fetching;
   const before = edited ?? named(name);
+  if (!edited && before && address && address !== before.baseUrl)
+    throw new Error(
+      `There is a provider named ${before.name}, at another address. Choose another name, or edit that one.`,
+    );
   const moved = address === before?.baseUrl ? undefined : address || (edited ? "default" : undefined);
   return call<Provider>("provider.set", {
     name: before?.name ?? (name || freeName(type)),

@@ -5,6 +5,13 @@ import { make } from "./dom";
 
 const KEPT = /^(p|br|hr|em|strong|del|code|pre|blockquote|ul|ol|li|table|thead|tbody|tr|th|td)$/;
 
+/** For a link whose text names another site than the one that it opens. */
+function realHostOf(href: string, text: string): string {
+  const host = URL.parse(href)?.hostname ?? "";
+  const named = text.toLowerCase().match(/[\p{L}\d-]+(\.[\p{L}\d-]+)*\.\p{L}{2,}|\d+(\.\d+){3}/u)?.[0];
+  return !host || !named || host === named || host.endsWith(`.${named}`) ? "" : ` (${host})`;
+}
+
 function copyOf(node: Node): Node | string {
   if (!(node instanceof Element)) return node.textContent ?? "";
   const [tag, children] = [node.localName, [...node.childNodes].map(copyOf)];
@@ -12,7 +19,12 @@ function copyOf(node: Node): Node | string {
   // Fetching an image would tell its server whatever a page has talked the model into putting in its address.
   if (tag === "img") return `[Image: ${node.getAttribute("alt") || "not shown"}]`;
   if (tag === "a" && /^(https?|mailto):/i.test(href))
-    return make("a", { href, title: href, target: "_blank", rel: "noreferrer" }, ...children);
+    return make(
+      "a",
+      { href, title: href, target: "_blank", rel: "noreferrer" },
+      ...children,
+      realHostOf(href, node.textContent),
+    );
   if (/^h\d$/.test(tag)) return make("h2", { className: tag }, ...children);
   const copy = document.createElement(KEPT.test(tag) ? tag : "span");
   copy.append(...children);

@@ -175,3 +175,13 @@ type HandStep struct {
 	// IsPassword says that the text was for a secret field, and was not recorded.
 	IsPassword bool `json:"isPassword,omitempty"`
 }
+
+// Replayed is how a routine has ended that the person ran in the side panel.
+type Replayed struct {
+	// Problem is why it stopped, and StoppedAt the number of that step, if it came as far as one.
+	Problem   string `json:"problem,omitempty"`
+	StoppedAt int    `json:"stoppedAt,omitempty"`
+	// Read is what its reads gave.
+	Read  string `json:"read,omitempty"`
+	TabID int    `json:"tabId,omitempty"`
+}

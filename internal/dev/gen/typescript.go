@@ -24,7 +24,7 @@ func wireTypes() string {
 		api.ApprovalListResult{}, api.Answer{}, api.PermissionListResult{}, api.ActivityListParams{}, api.ActivityListResult{},
 		api.Account{}, api.TrafficListResult{}, api.TrafficWatchParams{}, api.TrafficEndpointsResult{}, api.TrafficEventsResult{},
 		api.AgentRunParams{}, api.AgentEventsResult{}, api.AgentRunsResult{}, api.AgentListResult{}, api.ProviderListResult{}, api.WebSettingsResult{},
-		wire.Recording{}, api.RoutineSaveParams{}, api.Routine{}, api.RoutineListResult{}, api.RoutineRunParams{}, api.RoutineRunResult{}, api.TableResult{}, api.SecretListResult{},
+		wire.Recording{}, wire.Replayed{}, api.Routine{}, api.RoutineListResult{}, api.SecretListResult{},
 	} {
 		found.typeOf(schema.Of(reflect.TypeOf(root)))
 	}

@@ -19,9 +19,10 @@ import (
 const undoLimit = time.Minute
 
 // Person runs the commands that come up a link, as the person at that browser.
-// Besides those, their pages can have Markdown rendered, a call undone, and what the person did by hand recorded.
+// Besides those, their pages can have Markdown rendered, a call undone, what the person did by hand recorded, and a routine replayed.
 func Person(ctx context.Context, g *gate.Gate, record func(json.RawMessage) error) func(context.Context, api.Request) api.Response {
 	undoable := ttlcache.New(ttlcache.WithTTL[string, *gate.Call](undoLimit))
+	running := new(replays)
 	go undoable.Start()
 	context.AfterFunc(ctx, undoable.Stop)
 	return func(ctx context.Context, request api.Request) api.Response {
@@ -33,6 +34,12 @@ func Person(ctx context.Context, g *gate.Gate, record func(json.RawMessage) erro
 		case request.Command == "record":
 			err := record(request.Params)
 			return api.Response{OK: err == nil, Result: json.RawMessage("{}"), Error: api.AsError(err)}
+		case request.Command == "replay":
+			call.Principal = access.Panel(g.Config.Limits())
+			return running.run(ctx, g, call)
+		case request.Command == "stopReplay":
+			running.stop(call.Browser)
+			return api.Response{OK: true, Result: json.RawMessage("{}")}
 		case request.Command == "undo":
 			return g.Audited(call, func() error { return undo(ctx, call, undoable) })
 		case c.Is(api.ForPanel):
