@@ -18,7 +18,7 @@ var sectionTitles = map[string]string{
 	"small":   "Small page",
 	"headed":  "Small page, headed",
 	"firefox": "Small page, in Firefox",
-	"todo":    "TodoMVC, one action a call",
+	"todo":    "TodoMVC: one action a call, and as a whole job",
 	"stream":  "A stream of 10,000 events, as the page times it",
 	"plugin":  "Plugins",
 	"agents":  "The built-in agent",

@@ -26,6 +26,7 @@ func targets(rs arena.Results) []target {
 		{"Click on a large page: within 3× of the small page", largeClicks(rs)},
 		{"TodoMVC: 0.6× the calls, 0.7× the tokens and 0.5× the time of the best peer on each", slices.Concat(
 			againstPeers(rs, byCalls, 0.6, section.RowTodo), againstPeers(rs, byTokens, 0.7, section.RowTodo), againstPeers(rs, byTime, 0.5, section.RowTodo))},
+		{"TodoMVC as one batch and as a routine: at most 3 calls, and 0.5× the time of the best peer", wholeJobs(rs)},
 		{"Default MCP tool list: at most 3,000 tokens", []comparison{capped(rs.Find("tabwire-mcp", section.RowToolList), section.RowToolList, byListSize, 3000)}},
 		{"A CLI call's own overhead: within 3× of agent-browser's", []comparison{
 			againstBest(rs, "tabwire-cli", arena.DoorCLI, section.RowCLIStart, byTime, 3), againstBest(rs, "tabwire-cli", arena.DoorCLI, section.RowCLIEvaluate, byTime, 3)}},
@@ -49,6 +50,14 @@ func targets(rs arena.Results) []target {
 			{label: section.RowHop, ours: rs.Find("tabwire-fleet", section.RowHop), base: rs.Find("tabwire-fleet", section.RowDirect), metric: byTime, factor: 1, plus: 2},
 			ratio(section.RowPoolHop, rs.Find("tabwire-fleet", section.RowPoolHop), rs.Find("tabwire-fleet", section.RowHop), byTime, 1.25)}},
 	}
+}
+
+func wholeJobs(rs arena.Results) (list []comparison) {
+	for _, row := range []string{section.RowTodoBatch, section.RowTodoRoutine} {
+		ours := rs.Find("tabwire-mcp", row)
+		list = append(list, capped(ours, row, byCalls, 3), ratio(row, ours, bestPeer(rs, arena.DoorMCP, section.RowTodo, byTime), byTime, 0.5))
+	}
+	return list
 }
 
 func webPages(rs arena.Results) (list []comparison) {

@@ -35,6 +35,9 @@ func runTodo(ctx context.Context, a *arena.Arena) error {
 			result.Calls, result.Tokens = agent.total.Calls, tokens
 		}
 	}
+	if a.Contestant.Name == "tabwire-mcp" {
+		return runTodoJobs(ctx, a)
+	}
 	return nil
 }
 

@@ -33,7 +33,7 @@ func TestAFinishedTaskIsSavedAndRunAgainWithoutTheModel(t *testing.T) {
 	d.AwaitApproval(t, func(a api.Approval) bool { return a.Kind == "submit" })
 	panel.Front().Shows("Running…", "Allow once")
 	panel.Inspect("routine asking")
-	panel.Press("Deny")
+	panel.Press("No")
 	panel.Shows("✕ Type", "Go on with step 2")
 	panel.Inspect("routine stopped")
 	panel.Press("Go on with step 2")
@@ -63,7 +63,7 @@ func TestWhatThePersonDoesByHandIsRecordedWithoutPasswords(t *testing.T) {
 	tab.ClickOn("#p")
 	tab.Type("reed-7713-wool")
 	tab.Key("Enter")
-	tab.Shows("Urgent")
+	tab.Becomes(`document.getElementById("b") !== null`, "true")
 	// The person takes a moment over a new page, in which the recorder comes to it.
 	expect.Eventually(t, "the new page is recorded", func() bool {
 		tab.ClickOn("#u")

@@ -139,6 +139,10 @@ func (d *draft) add(step done, params object) (err error) {
 	}
 	delete(params, "tabId")
 	delete(params, "takeover")
+	// On another day the browser, or a run that has stopped, may have left text in the field.
+	if step.isWhole && params["replace"] == nil {
+		params["clear"] = true
+	}
 	for _, s := range slotsOf(step.command, params) {
 		if err := s.makeLasting(step.found, d.hasExample); err != nil {
 			return err

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/jellydator/ttlcache/v3"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/policy/access"
@@ -46,6 +48,8 @@ type done struct {
 	tab int
 	// isOwnTab says that the session has opened the tab.
 	isOwnTab, isRead, isUnconfirmed bool
+	// isWhole says that the typed text was all that its field then held.
+	isWhole bool
 }
 
 const tokenStart = "\x00password "
@@ -75,9 +79,12 @@ func (r *Routines) follow(call *gate.Call, c api.Command, result json.RawMessage
 	}
 	step := done{command: c.Name, params: call.Params, found: call.Found, url: call.URL, tab: call.TabID, isRead: c.Scope == api.ScopeRead}
 	if c.Is(api.GivesInput) {
-		var outcome struct{ Outcome api.Outcome }
+		var outcome struct{ Outcome, Value string }
 		_ = json.Unmarshal(result, &outcome) // the gate has encoded it
-		step.isUnconfirmed = outcome.Outcome == api.OutcomeUnconfirmed
+		step.isUnconfirmed = api.Outcome(outcome.Outcome) == api.OutcomeUnconfirmed
+		if text, _ := objectOf(call.Params)["text"].(string); c.Name == api.Type.Name && text != "" && outcome.Value != "" {
+			step.isWhole = slices.Contains(call.Tree.Secrets, text) || words.Clip(text, utf8.RuneCountInString(outcome.Value)) == outcome.Value
+		}
 	}
 	if len(call.Tree.Secrets) > 0 {
 		step.params = mask.InJSON(step.params, func(text string) string {
