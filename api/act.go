@@ -5,7 +5,7 @@ import "encoding/json"
 // Commands that act on a page.
 var (
 	Click = declare[ClickParams, ActionResult](Command{
-		Name: "click", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Name: "click", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput | NeedsTarget,
 		Step:    "Click {target}",
 		Summary: "Click an element, or the position x,y.",
 	})
@@ -25,12 +25,12 @@ var (
 		Summary: "Press a key or a chord, such as Enter or Control+a.",
 	})
 	Hover = declare[HoverParams, ActionResult](Command{
-		Name: "hover", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Name: "hover", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput | NeedsTarget,
 		Step:    "Point at {target}",
 		Summary: "Move the pointer over an element.",
 	})
 	Drag = declare[DragParams, ActionResult](Command{
-		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"}, Traits: GivesInput,
+		Name: "drag", Scope: ScopeAct, Args: []string{"ref", "toRef"}, Traits: GivesInput | NeedsTarget,
 		Step:    "Drag {target} to {to}",
 		Summary: "Drag an element onto another, or to a position, via points on the way.",
 	})
@@ -40,22 +40,22 @@ var (
 		Summary: "Bring an element into view, or scroll it or the page by dx,dy or to x,y.",
 	})
 	FormFill = declare[FormFillParams, FormFillResult](Command{
-		Name: "form.fill", Tool: "form_input", Scope: ScopeAct, Args: []string{"fields"}, Traits: GivesInput | TypesText,
+		Name: "form.fill", Tool: "form_input", Scope: ScopeAct, Args: []string{"fields"}, Traits: GivesInput | TypesText | NeedsTarget,
 		Step:    "Fill in {fields}",
 		Summary: "Set fields of any kind at once: text, select, checkbox (true/false), radio, date, slider.",
 	})
 	Select = declare[SelectParams, TypeResult](Command{
-		Name: "select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "value"}, Traits: GivesInput,
+		Name: "select", Group: "page", Scope: ScopeAct, Args: []string{"ref", "value"}, Traits: GivesInput | NeedsTarget,
 		Step:    "Choose {value} in {target}",
 		Summary: "Choose an option of a select, list box or combo box.",
 	})
 	Check = declare[CheckParams, ActionResult](Command{
-		Name: "check", Group: "page", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput,
+		Name: "check", Group: "page", Scope: ScopeAct, Args: []string{"ref"}, Traits: GivesInput | NeedsTarget,
 		Step:    "Set the box {target}",
 		Summary: "Turn a checkbox, radio button or switch on or off.",
 	})
 	FileSet = declare[FileSetParams, ActionResult](Command{
-		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"}, Traits: GivesInput,
+		Name: "file.set", Tool: "upload_file", Scope: ScopeAct, Args: []string{"ref", "paths"}, Traits: GivesInput | NeedsTarget,
 		Step:    "Upload[ {paths}][ to {target}]",
 		Summary: "Give files or a folder to a file input, its button or a drop zone.",
 	})

@@ -93,6 +93,14 @@ const (
 	HoldsEverywhere
 	// Replays can be a step of a routine, as can every command that GivesInput.
 	Replays
+	// RunsRoutine says that its steps are a routine's, of which no model has read the pages.
+	RunsRoutine
+	// NeedsTarget fails unless an element is named.
+	NeedsTarget
+	// OpensTab works in a new tab.
+	OpensTab
+	// EndsSession says that what was kept for the session can go.
+	EndsSession
 )
 
 // Is reports whether the command has any of the traits.

@@ -10,7 +10,7 @@ var (
 		Summary: "Save the session's last actions (steps: how many). Each input's example text becomes a variable.",
 	})
 	RoutineRun = declare[RoutineRunParams, RoutineRunResult](Command{
-		Name: "routine.run", Tool: "run_routine", Args: []string{"name", "inputs"}, Traits: TypesText | NotPageText | Replays,
+		Name: "routine.run", Tool: "run_routine", Args: []string{"name", "inputs"}, Traits: TypesText | NotPageText | Replays | RunsRoutine,
 		Step:    "Run the routine {name}",
 		Summary: "Replay a saved routine, or go on from a step.",
 	})

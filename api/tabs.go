@@ -8,7 +8,7 @@ var (
 		Summary: "List the open tabs.",
 	})
 	TabCreate = declare[TabCreateParams, TabCreateResult](Command{
-		Name: "tab.create", Tool: "tabs_create", Scope: ScopeAct, Args: []string{"url"}, Traits: Replays,
+		Name: "tab.create", Tool: "tabs_create", Scope: ScopeAct, Args: []string{"url"}, Traits: Replays | OpensTab,
 		Step:    "Open a tab[ with {url}]",
 		Summary: "Open a tab, in the background unless active, and make it current.",
 	})
@@ -34,7 +34,7 @@ var (
 		Summary: "Give up the session's lease on a tab, and leave the tab open.",
 	})
 	SessionEnd = declare[None, SessionEndResult](Command{
-		Name: "session.end", Group: "tabs", Scope: ScopeAct, Traits: SpansNodes | Unmetered | WhilePaused,
+		Name: "session.end", Group: "tabs", Scope: ScopeAct, Traits: SpansNodes | Unmetered | WhilePaused | EndsSession,
 		Summary: "Give up the session's leases. Close the tabs it opened, except those that were shown or typed in.",
 	})
 	WindowCreate = declare[WindowCreateParams, Window](Command{

@@ -45,13 +45,14 @@ func TestARoutineFindsItsElementAgainOrStops(t *testing.T) {
 			saved := a.Call("save_routine", args{"name": name, "inputs": exampleBo})
 			replace(c.later)
 			got := a.Try("run_routine", args{"name": name, "inputs": who("Cy")}).Text
-			if c.want == "" {
+			switch {
+			case c.want == "":
 				expect.Contains(t, got, "Step 2 of 2 (click) failed", "from: 2", "The page shows")
 				a.Never("Cy")
 				expect.Equal(t, a.Seen(), []string{"Bo", "mark"})
-			} else if strings.Contains(got, "failed") {
+			case strings.Contains(got, "failed"):
 				t.Fatalf("%s\n%s", saved, got)
-			} else {
+			default:
 				a.Expect(c.want)
 			}
 		})

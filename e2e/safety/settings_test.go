@@ -53,7 +53,7 @@ func TestALimitHoldsOnceItIsSavedAndAMistakeInItStopsCalls(t *testing.T) {
 	expect.Contains(t, visit(), "no_browser")
 	save("config.toml", "[safety]\ndeny_sites = ['a.test、bank.test']")
 	expect.Contains(t, visit(), "site rules")
-	save("config.toml", "[safty]\ndeny_sites = ['bank.test']")
+	save("config.toml", "[safeti]\ndeny_sites = ['bank.test']")
 	expect.Contains(t, visit(), "bad_config", "line 1", "did you mean [safety]")
 	save("config.toml", "[safety]")
 	save("config.toml.txt", "[safety]\ndeny_sites = ['bank.test']")

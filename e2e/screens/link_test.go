@@ -69,7 +69,7 @@ func TestEveryScreenTellsTheStateOfTheLinkAndThePause(t *testing.T) {
 
 	t.Log("the reason for a failed start outlasts the attempts that follow")
 	config := filepath.Join(d.Home, "config.toml")
-	expect.OK(t, os.WriteFile(config, []byte("[safty]"), 0o600))
+	expect.OK(t, os.WriteFile(config, []byte("[safeti]"), 0o600))
 	popup.Press("Start Tabwire")
 	popup.Shows("did you mean [safety]")
 	time.Sleep(3 * time.Second)

@@ -17,11 +17,14 @@ import (
 // silence is how long a link may say nothing before it counts as lost.
 const silence = 3 * wire.HeartbeatSeconds * time.Second
 
-// These are for those who keep what a page has told, and do not speak to it.
+// The wire's types for those who keep what a browser has told, and do not speak to it.
 type (
-	Found     = wire.Found
+	// Found is how to find an element again.
+	Found = wire.Found
+	// Recording is what the person has done by hand.
 	Recording = wire.Recording
-	Replayed  = wire.Replayed
+	// Replayed is how their run of a routine has ended.
+	Replayed = wire.Replayed
 )
 
 // Conn carries whole messages to and from an extension. Write may be called concurrently.

@@ -58,18 +58,17 @@ func (t *Tools) table(ctx context.Context, call *gate.Call, p api.PageTableParam
 	s.add(page, nil)
 	for params.Target, params.Again = nil, page.Place; page.Next != 0 && page.Missing == "" && len(s.Rows) < limit && s.Pages < maxPages; {
 		later, err := h.turnPage(ctx, params, page)
-		if failure := api.AsError(err); failure != nil && (ctx.Err() != nil || failure.Approval != nil) {
+		switch failure := api.AsError(err); {
+		case failure != nil && (ctx.Err() != nil || failure.Approval != nil):
 			return api.TableResult{}, err
-		} else if failure != nil {
-			s.lacks("Page %d could not be read: %s", s.Pages+1, failure.Message)
-			return s.result(p.Format, limit), nil
-		} else if s.seen[digestOf(later)] {
+		case failure != nil:
+			page.Missing = fmt.Sprintf("Page %d could not be read: %s", s.Pages+1, failure.Message)
+		case s.seen[digestOf(later)]:
 			s.Notes = append(s.Notes, fmt.Sprintf("After page %d, %s brought no new rows.", s.Pages, words.Quote(p.Next)))
 			page.Next, page.IsLast = 0, true
-		} else if later.Keys == nil && !slices.Equal(later.Columns, s.Columns) {
-			s.lacks("Page %d has other columns, and was left out.", s.Pages+1)
-			return s.result(p.Format, limit), nil
-		} else {
+		case later.Keys == nil && !slices.Equal(later.Columns, s.Columns):
+			page.Missing = fmt.Sprintf("Page %d has other columns, and was left out.", s.Pages+1)
+		default:
 			s.add(later, page.Rows)
 			page = later
 		}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/tabwire/tabwire/api"
@@ -126,15 +125,11 @@ func (r *Routines) checkStep(ctx context.Context, step *api.RoutineStep, trial *
 	for _, s := range slotsOf(step.Command, object) {
 		if s.get("ref") != "" {
 			return api.Errorf(api.CodeBadRequest, "A ref lasts only as long as its page.").WithHint("Name the element with role, name and within, or with selector.")
-		} else if s.isEmpty() && needsTarget(entry.Params) {
+		} else if s.isEmpty() && entry.Is(api.NeedsTarget) {
 			return api.Errorf(api.CodeBadRequest, "No element is named.").WithHint("Name it with role, name and within, or with selector.")
 		}
 	}
 	return nil
-}
-
-func needsTarget(params reflect.Type) bool {
-	return slices.Contains([]reflect.Type{api.Click.Params, api.Hover.Params, api.Drag.Params, api.Select.Params, api.Check.Params, api.FileSet.Params, api.FormFill.Params}, params)
 }
 
 func replays(c api.Command) bool { return c.Is(api.GivesInput | api.Replays) }

@@ -127,7 +127,7 @@ func isSeam(text string, at int) bool {
 	}
 	// In 12.50, neither 12 nor 50 stands alone.
 	inNumber := func(three string) bool {
-		return len(three) == 3 && strings.Trim(three[:1]+three[2:], "0123456789") == "" && strings.Contains(".,:", three[1:2])
+		return len(three) == 3 && strings.Trim(three[:1]+three[2:], "0123456789") == "" && strings.ContainsAny(three[1:2], ".,:")
 	}
 	isEscape := at >= 3 && text[at-3] == '%'
 	return (!inWord(before) || !inWord(after) || isEscape) && !inNumber(text[max(at-1, 0):min(at+2, len(text))]) && !inNumber(text[max(at-2, 0):min(at+1, len(text))])

@@ -103,7 +103,7 @@ func (d *draft) addInputs(step done, params object, withTexts bool) {
 				label = step.found[at].Name
 			}
 		}
-		isTyped := step.command == api.Type.Name && param == "text" || holder["value"] == text && slices.ContainsFunc(step.found, func(found browser.Found) bool {
+		isTyped := step.traits&api.TypesText != 0 && param == "text" || holder["value"] == text && slices.ContainsFunc(step.found, func(found browser.Found) bool {
 			return found.Name == label && strings.HasSuffix(found.Role, "box") && found.Role != "checkbox"
 		})
 		switch {
@@ -176,13 +176,13 @@ func (d *draft) tabOf(step done, opensPage bool) (int, error) {
 	case number > 0:
 		d.current = number
 		return number, nil
-	case len(d.tabs) > 0 && opensPage && step.command != api.TabCreate.Name:
+	case len(d.tabs) > 0 && opensPage && step.traits&api.OpensTab == 0:
 		// It loads its own page, so the tab that the run is in will do.
 		d.tabs[d.current-1] = step.tab
 		return 0, nil
 	}
 	d.tabs = append(d.tabs, step.tab)
-	if d.current = len(d.tabs); d.current == 1 || step.command == api.TabCreate.Name {
+	if d.current = len(d.tabs); d.current == 1 || step.traits&api.OpensTab != 0 {
 		return 0, nil
 	} else if !step.isOwnTab {
 		return 0, api.Errorf(api.CodeBadRequest, "It was done in a tab that no step has opened.").WithHint("Do the job in one tab, or open the other with tab.create.")

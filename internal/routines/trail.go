@@ -40,6 +40,7 @@ type trail struct {
 // done is one step of a trail.
 type done struct {
 	command string
+	traits  api.Trait
 	// params have a token in place of each password.
 	params json.RawMessage
 	found  []browser.Found
@@ -71,18 +72,18 @@ func (r *Routines) withTrail(session browser.SessionID, use func(*trail)) {
 
 func (r *Routines) follow(call *gate.Call, c api.Command, result json.RawMessage) {
 	// The person may save a task after it has ended.
-	if c.Name == api.SessionEnd.Name && call.Principal.Name != access.PanelName {
+	if c.Is(api.EndsSession) && call.Principal.Name != access.PanelName {
 		r.trails.Delete(call.SessionID())
 	}
 	if _, isBuiltIn := api.Lookup(c.Name); c.Name == "" || isBuiltIn && !replays(c) || call.Principal.IsPage() {
 		return
 	}
-	step := done{command: c.Name, params: call.Params, found: call.Found, url: call.URL, tab: call.TabID, isRead: c.Scope == api.ScopeRead}
+	step := done{command: c.Name, traits: c.Traits, params: call.Params, found: call.Found, url: call.URL, tab: call.TabID, isRead: c.Scope == api.ScopeRead}
 	if c.Is(api.GivesInput) {
 		var outcome struct{ Outcome, Value string }
 		_ = json.Unmarshal(result, &outcome) // the gate has encoded it
 		step.isUnconfirmed = api.Outcome(outcome.Outcome) == api.OutcomeUnconfirmed
-		if text, _ := objectOf(call.Params)["text"].(string); c.Name == api.Type.Name && text != "" && outcome.Value != "" {
+		if text, _ := objectOf(call.Params)["text"].(string); c.Is(api.TypesText) && text != "" && outcome.Value != "" {
 			step.isWhole = slices.Contains(call.Tree.Secrets, text) || words.Clip(text, utf8.RuneCountInString(outcome.Value)) == outcome.Value
 		}
 	}
@@ -97,7 +98,7 @@ func (r *Routines) follow(call *gate.Call, c api.Command, result json.RawMessage
 	step.isOwnTab = slices.Contains(r.hub.Made(call.SessionID()), step.tab)
 	r.withTrail(call.SessionID(), func(t *trail) {
 		t.add(step)
-		t.wentItself = c.Name != api.RoutineRun.Name && (t.wentItself || !step.isRead)
+		t.wentItself = !c.Is(api.RunsRoutine) && (t.wentItself || !step.isRead)
 	})
 }
 
@@ -111,13 +112,15 @@ func (t *trail) add(step done) {
 
 // last gives so many actions with the reads among and after them or, for 0, all since the last save.
 func (t *trail) last(actions int) ([]done, error) {
-	if actions == 0 && t.unsaved > len(t.steps) {
+	switch {
+	case actions > 0:
+	case t.unsaved > len(t.steps):
 		return nil, api.Errorf(api.CodeTooLarge, "The session has done more than a routine holds: %d steps, with %d KiB of text.", maxSteps, maxTrailSize>>10).
 			WithHint("Say with steps how many of the last actions to save. Upload files by their paths.")
-	} else if actions == 0 && t.unsaved == 0 {
+	case t.unsaved == 0:
 		return nil, api.Errorf(api.CodeBadRequest, "This session has done nothing since it began, or since its last save.").
 			WithHint("Do the job first, in the same session. To save the same actions again, give steps.")
-	} else if actions == 0 {
+	default:
 		return slices.Clone(t.steps[len(t.steps)-t.unsaved:]), nil
 	}
 	counted := 0
@@ -146,7 +149,8 @@ func (r *Routines) Record(params json.RawMessage) error {
 				params["text"] = tokenOf(fmt.Sprint(i))
 			}
 			encoded, _ := json.Marshal(params) // they came as JSON
-			t.add(done{command: step.Command, params: encoded, found: step.Found, url: step.URL, tab: step.TabID, isOwnTab: true})
+			c, _ := api.Lookup(step.Command)
+			t.add(done{command: step.Command, traits: c.Traits, params: encoded, found: step.Found, url: step.URL, tab: step.TabID, isOwnTab: true})
 		}
 	})
 	return nil

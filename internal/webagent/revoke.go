@@ -46,9 +46,11 @@ func (d *Door) revokerOf(scopes map[string]time.Time, revoked string) func(conte
 				}
 			}
 		})
-		return func(context.Context) error {
-			d.locked(func() { maps.Copy(scopes, removed) })
-			return nil
+		return func(ctx context.Context) error {
+			if ctx.Err() == nil {
+				d.locked(func() { maps.Copy(scopes, removed) })
+			}
+			return ctx.Err()
 		}, nil
 	}
 }

@@ -28,16 +28,13 @@ export interface Matching {
   isStrict?: boolean;
 }
 
-/** A link's or a tab's name without the count beside it, as in "Issues 3". Else its name. */
+/** The name without a count beside it, as in "Clear (2)" and a link's "Issues 3". The number in "Order 12" is none. */
 export function lastingNameOf(element: Element, name: string): string {
-  const [, stem, count = ""] = /^(.*\p{L}.*?)\s*(\(\d[\d,.k+]*\)|\b\d[\d,.k+]*)$/u.exec(name) ?? [];
-  if (!stem || !/^(link|tab|treeitem|menuitem)$/.test(roleOf(element)) || !isHarmless(name)) return name;
-  const isBadge =
-    count.startsWith("(") ||
-    [...element.querySelectorAll("*")].some(
-      (part) => part.textContent.trim() === count && !part.matches("b,strong,em,i,code"),
-    );
-  return isBadge ? stem : name;
+  const [, stem = name, count = ""] = /^(.*\p{L}.*?)\s*(\(\d[\d,.k+]*\)|\b\d[\d,.k+]*)$/u.exec(name) ?? [];
+  if (count.startsWith("(")) return stem;
+  const isBadge = (part: Element): boolean => part.textContent.trim() === count && !part.matches("b,strong,em,i,code");
+  const mayHaveBadge = count && /^(link|tab|treeitem|menuitem)$/.test(roleOf(element)) && isHarmless(name);
+  return mayHaveBadge && [...element.querySelectorAll("*")].some(isBadge) ? stem : name;
 }
 
 /** The matches of each quality, the best first. */

@@ -89,7 +89,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"[[providers]]\ntype = 'openai'\napi_key = 'a'":                        `line 3: there is no setting "providers.api_key"; did you mean "providers.api_key_env"?`,
 		"evaluate = false":                                                     `line 1: there is no setting "evaluate"; did you mean "safety.evaluate"?`,
 		"[features]\n[guards]\nevaluate=false":                                 `line 2: there is no table [guards]`,
-		"[safty]\nevaluate = false":                                            "line 1: there is no table [safty]; did you mean [safety]?",
+		"[safeti]\nevaluate = false":                                           "line 1: there is no table [safeti]; did you mean [safety]?",
 		"[safety]\nevaluate = no":                                              "line 2: safety.evaluate must be true or false",
 		"[safety]\nevaluate = False":                                           "line 2: safety.evaluate must be true or false",
 		"[safety]\nconfirm = deny":                                             "line 2: safety.confirm must be text in quotes",

@@ -68,7 +68,7 @@ func (w *writer) line(format string, args ...any) {
 func Of(command string, response api.Response) Reply {
 	w := writer{isTrusted: response.Trusted}
 	declared, _ := api.Lookup(command)
-	w.isBrief = declared.Result == api.RoutineRun.Result
+	w.isBrief = declared.Is(api.RunsRoutine)
 	for _, warning := range response.Warnings {
 		w.own("warning: %s", warning)
 	}
