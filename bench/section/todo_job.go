@@ -18,7 +18,9 @@ const (
 
 // todoSteps are the moves of todoMoves, with names in place of refs.
 func todoSteps(address string) []arena.Object {
-	step := func(command string, params arena.Object) arena.Object { return arena.Object{"command": command, "params": params} }
+	step := func(command string, params arena.Object) arena.Object {
+		return arena.Object{"command": command, "params": params}
+	}
 	add := func(text string) arena.Object {
 		return step("type", arena.Object{"name": "What needs to be done?", "text": text, "submit": true})
 	}
