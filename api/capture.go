@@ -157,4 +157,22 @@ type NetworkRequest struct {
 	ResponseHeaders map[string]string `json:"responseHeaders,omitempty" mask:"text"`
 	ResponseBody    string            `json:"responseBody,omitempty" mask:"text"`
 	BodyNote        string            `json:"bodyNote,omitempty" doc:"Why the response body is cut or missing."`
+	Started         int64             `json:"started,omitempty" doc:"Unix milliseconds."`
+	Timing          *Timing           `json:"timing,omitempty"`
+	Size            int               `json:"size,omitempty" doc:"Bytes received."`
+	Frames          []SocketFrame     `json:"frames,omitempty" doc:"A WebSocket's last 50."`
+}
+
+// Timing is the milliseconds that parts of a request took.
+type Timing struct {
+	DNS     float64 `json:"dns,omitempty"`
+	Connect float64 `json:"connect,omitempty" doc:"With TLS."`
+	Wait    float64 `json:"wait" doc:"From sending to the response's headers."`
+}
+
+// SocketFrame is a message on a WebSocket.
+type SocketFrame struct {
+	Sent bool   `json:"sent,omitempty"`
+	Time int64  `json:"time" doc:"Unix milliseconds."`
+	Text string `json:"text" mask:"text" doc:"Its first 1,000 characters."`
 }

@@ -35,6 +35,7 @@ type Effects struct {
 	Downloads      []Download   `json:"downloads,omitempty"`
 	ConsoleErrors  []string     `json:"consoleErrors,omitempty" mask:"text"`
 	FailedRequests []string     `json:"failedRequests,omitempty" mask:"text"`
+	InForce        string       `json:"inForce,omitempty" doc:"What the tab emulates, and its routes."`
 	Notes          []string     `json:"notes,omitempty" mask:"text" doc:"Such as requests that are still running."`
 }
 
@@ -44,6 +45,7 @@ func (e *Effects) Add(later Effects) {
 	e.Frames, e.Messages = slices.Concat(e.Frames, later.Frames), slices.Concat(e.Messages, later.Messages)
 	e.NewTabs, e.Downloads = slices.Concat(e.NewTabs, later.NewTabs), slices.Concat(e.Downloads, later.Downloads)
 	e.ConsoleErrors, e.FailedRequests = slices.Concat(e.ConsoleErrors, later.ConsoleErrors), slices.Concat(e.FailedRequests, later.FailedRequests)
+	e.InForce = later.InForce
 	e.Notes = slices.Concat(e.Notes, later.Notes)
 }
 

@@ -2,7 +2,10 @@
 
 import { isRefusal, refusal } from "../base/failure";
 import { kindMeantBy } from "../base/intent";
+import { within } from "../base/time";
 import type {
+  ConsoleReadParams,
+  ConsoleReadResult,
   DialogHandleParams,
   EvaluateParams,
   EvaluateResult,
@@ -23,6 +26,7 @@ import { locate } from "./locate";
 
 /** A script is stopped this long before the deadline, so that the reply can say so. */
 const STOP_EARLY_MS = 100;
+const OBJECTS_MS = 500;
 
 export async function evaluate(op: PageOperation, { target, expression }: EvaluateParams): Promise<EvaluateResult> {
   const frame = target && (await frameFor(op, target));
@@ -102,6 +106,15 @@ export async function setViewport(op: PageOperation, params: ViewportSetParams):
   await op.ask(top, "nextFrame");
   const { width, height, scale } = await op.ask(top, "viewport");
   return { width, height, scale };
+}
+
+export async function readConsole(
+  { tab, rights }: PageOperation,
+  params: ConsoleReadParams,
+): Promise<ConsoleReadResult> {
+  // A page that hangs lets nothing be read.
+  await within(OBJECTS_MS, Promise.resolve(tab.driver?.consoleRead()));
+  return tab.messages.read(params, rights);
 }
 
 export async function readNetwork(op: PageOperation, params: NetworkReadParams): Promise<NetworkReadResult> {

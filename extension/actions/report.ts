@@ -111,10 +111,12 @@ async function addNewFrames(action: Action): Promise<void> {
 export async function takeMeanwhile(op: PageOperation): Promise<Meanwhile | undefined> {
   const { tab } = op;
   const action = new Action(op);
-  if (isBystander(action) || (tab.guard.held.length === 0 && (tab.leaving || tab.effects.isEmpty))) return undefined;
+  const { inForce } = tab.lease;
+  if (isBystander(action)) return undefined;
+  if (tab.guard.held.length === 0 && (tab.leaving || tab.effects.isEmpty)) return inForce ? { inForce } : undefined;
   const navigation = tab.effects.moved && op.mayLook ? { url: tab.url, title: "" } : undefined;
   const { frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes } = await takeEffects(action);
-  return { navigation, frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes };
+  return { navigation, frames, messages, newTabs, downloads, consoleErrors, failedRequests, notes, inForce };
 }
 
 /** Adds all else that has happened in the tab since the last reply. */
@@ -137,6 +139,7 @@ export async function takeEffects(action: Action): Promise<Report> {
   return {
     ...action.report,
     trusted,
+    inForce: tab.lease.inForce,
     downloads,
     dialog: tab.dialogFor(rights),
     newTabs: opened.tabs,

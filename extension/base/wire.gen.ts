@@ -37,6 +37,14 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   setViewport: {"onPage":true},
   readConsole: {"onPage":true,"pageless":true},
   readNetwork: {"onPage":true,"pageless":true},
+  readRequests: {"onPage":true,"pageless":true},
+  readSourceMap: {"onPage":true,"pageless":true},
+  emulate: {"onPage":true},
+  route: {"onPage":true},
+  unroute: {"onPage":true,"pageless":true},
+  inspect: {"onPage":true,"reads":true},
+  useStorage: {"onPage":true},
+  trace: {"onPage":true,"reads":true},
   handOver: {"onPage":true,"pageless":true,"detaches":true},
   resume: {"onPage":true},
   status: {"reads":true,"keepsToShared":true,"upkeep":true},
@@ -55,6 +63,7 @@ export const TRAITS: Record<keyof Ops, Traits> = {
   askLate: {"keepsToShared":true},
   getCookies: {"permission":"cookies"},
   setCookie: {"permission":"cookies"},
+  removeCookie: {"permission":"cookies"},
   searchHistory: {"permission":"history"},
   listVisits: {"permission":"history"},
   searchBookmarks: {"permission":"bookmarks"},
@@ -97,6 +106,14 @@ export interface Ops {
   setViewport: { params: ViewportSetParams; result: Viewport };
   readConsole: { params: ConsoleReadParams; result: ConsoleReadResult };
   readNetwork: { params: NetworkReadParams; result: NetworkReadResult };
+  readRequests: { params: NetworkHARParams; result: NetworkReadResult };
+  readSourceMap: { params: SourceMapParams; result: SourceMap };
+  emulate: { params: EmulateParams; result: EmulateResult };
+  route: { params: RouteParams; result: RoutesResult };
+  unroute: { params: NetworkUnrouteParams; result: RoutesResult };
+  inspect: { params: InspectParams; result: Inspection };
+  useStorage: { params: StorageParams; result: StorageResult };
+  trace: { params: TraceParams; result: TraceEvents };
   handOver: { params: None; result: Tab };
   resume: { params: None; result: Report };
   status: { params: None; result: BrowserStatus };
@@ -115,6 +132,7 @@ export interface Ops {
   askLate: { params: None; result: Done };
   getCookies: { params: CookieGetParams; result: CookiesResult };
   setCookie: { params: CookieSetParams; result: CookiesResult };
+  removeCookie: { params: CookieRemoveParams; result: CookiesResult };
   searchHistory: { params: SearchParams; result: HistorySearchResult };
   listVisits: { params: HistoryVisitsParams; result: HistoryVisitsResult };
   searchBookmarks: { params: SearchParams; result: BookmarksResult };
@@ -340,6 +358,13 @@ export interface BookmarksResult {
   bookmarks: Bookmark[];
 }
 
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 export interface BrowserStatus {
   tabs: number;
   paused: boolean;
@@ -456,6 +481,18 @@ export interface CookieGetParams {
   takeover?: boolean;
 }
 
+export interface CookieRemoveParams {
+  name: string;
+  /** Default: the tab's. */
+  url?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
 export interface CookieSetParams {
   cookie: Cookie;
   /** Default: the cookie's URL, else its domain, else the tab's URL. */
@@ -549,6 +586,8 @@ export interface Effects {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -560,6 +599,50 @@ export interface Element {
   text: string;
   visible: boolean;
   attrs: Record<string, string>;
+}
+
+export interface EmulateParams {
+  change: Emulation;
+  reset?: boolean;
+}
+
+export interface EmulateResult {
+  /** Such as iPhone 15, iPhone SE, Pixel 8, Galaxy S24 or iPad. */
+  device?: string;
+  width?: number;
+  height?: number;
+  colorScheme?: "light" | "dark";
+  reducedMotion?: boolean;
+  /** Such as de-DE. */
+  locale?: string;
+  /** Such as Asia/Tokyo. */
+  timezone?: string;
+  latitude?: number;
+  longitude?: number;
+  network?: "online" | "offline" | "slow-3g" | "fast-3g" | "4g";
+  /** How many times slower. */
+  cpu?: number;
+  /** After a change of size: what is wider than the page. */
+  overflow?: Overflow[];
+}
+
+export interface Emulation {
+  /** Such as iPhone 15, iPhone SE, Pixel 8, Galaxy S24 or iPad. */
+  device?: string;
+  width?: number;
+  height?: number;
+  colorScheme?: "light" | "dark";
+  reducedMotion?: boolean;
+  /** Such as de-DE. */
+  locale?: string;
+  /** Such as Asia/Tokyo. */
+  timezone?: string;
+  latitude?: number;
+  longitude?: number;
+  network?: "online" | "offline" | "slow-3g" | "fast-3g" | "4g";
+  /** How many times slower. */
+  cpu?: number;
+  phone?: Phone;
 }
 
 export interface Endpoint {
@@ -709,6 +792,20 @@ export interface HostMessage {
   more?: boolean;
 }
 
+export interface InspectParams {
+  target?: Target;
+  properties?: string[];
+}
+
+export interface Inspection {
+  element: string;
+  box: Box;
+  styles: Record<string, string>;
+  rules: StyleRule[];
+  overflow: Overflow[];
+  notes?: string[];
+}
+
 export interface Key {
   key: string;
   code: string;
@@ -802,6 +899,17 @@ export interface Navigation {
   status?: number;
 }
 
+export interface NetworkHARParams {
+  /** As for network.read, or with *. */
+  pattern?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
 export interface NetworkReadParams {
   /** A regular expression or plain text, matched against method, status and URL. */
   pattern?: string;
@@ -840,9 +948,36 @@ export interface NetworkRequest {
   responseBody?: string;
   /** Why the response body is cut or missing. */
   bodyNote?: string;
+  /** Unix milliseconds. */
+  started?: number;
+  timing?: Timing;
+  /** Bytes received. */
+  size?: number;
+  /** A WebSocket's last 50. */
+  frames?: SocketFrame[];
+}
+
+export interface NetworkUnrouteParams {
+  pattern?: string;
+  method?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
 }
 
 export interface None {
+}
+
+export interface Overflow {
+  element: string;
+  side: "right" | "bottom";
+  /** CSS pixels. */
+  by: number;
+  /** Those that size it. */
+  rules?: StyleRule[];
 }
 
 export interface PageAnswer {
@@ -910,6 +1045,8 @@ export interface Partial {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
   fields?: FieldOutcome[];
@@ -943,6 +1080,11 @@ export interface Permission {
 
 export interface PermissionListResult {
   permissions: Permission[];
+}
+
+export interface Phone {
+  scale: number;
+  userAgent: string;
 }
 
 export interface Piece {
@@ -1060,6 +1202,8 @@ export interface Report {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
   regions?: Change[];
@@ -1091,6 +1235,31 @@ export interface Request {
   changed?: "approvals" | "pages";
   page?: PageReply;
   remote?: string;
+}
+
+export interface Route {
+  /** For the whole URL; * stands for anything. One that begins with / is for the path, on any host. */
+  pattern: string;
+  /** Default: any. */
+  method?: string;
+  /** Default: 200, if there is a body or a header. */
+  status?: number;
+  headers?: Record<string, string>;
+  body?: string;
+  /** Milliseconds. */
+  delay?: number;
+  abort?: boolean;
+  /** Default: until it is ended. */
+  times?: number;
+}
+
+export interface RouteParams {
+  route: Route;
+  expression: string;
+}
+
+export interface RoutesResult {
+  routes: Route[];
 }
 
 export interface Routine {
@@ -1321,6 +1490,23 @@ export interface SiteTabs {
   ids: number[];
 }
 
+export interface SocketFrame {
+  sent?: boolean;
+  /** Unix milliseconds. */
+  time: number;
+  /** Its first 1,000 characters. */
+  text: string;
+}
+
+export interface SourceMap {
+  url?: string;
+  data?: string;
+}
+
+export interface SourceMapParams {
+  script: string;
+}
+
 export interface StepResult {
   /** Its number, from 1. */
   step?: number;
@@ -1331,10 +1517,31 @@ export interface StepResult {
   result?: unknown;
 }
 
+export interface StorageParams {
+  verb: "get" | "set" | "clear";
+  area: "local" | "session" | "indexeddb";
+  key?: string;
+  value?: string;
+}
+
+export interface StorageResult {
+  /** Those of IndexedDB are JSON. */
+  items: Record<string, string>;
+  notes?: string[];
+}
+
 export interface StreamEvent {
   /** Its name, else message. On a WebSocket, sent or received. */
   event: string;
   data: string;
+}
+
+export interface StyleRule {
+  selector: string;
+  declarations: string;
+  source?: string;
+  /** It is an ancestor's. */
+  inherited?: boolean;
 }
 
 export interface Tab {
@@ -1407,6 +1614,29 @@ export interface Target {
 
 export interface TidyParams {
   tabs: number[];
+}
+
+export interface Timing {
+  dns?: number;
+  /** With TLS. */
+  connect?: number;
+  /** From sending to the response's headers. */
+  wait: number;
+}
+
+export interface TraceEvents {
+  events: unknown[];
+  isCut?: boolean;
+}
+
+export interface TraceParams {
+  action: "start" | "stop";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
 }
 
 export interface TrafficBatch {

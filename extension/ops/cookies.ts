@@ -3,7 +3,7 @@
 import { platform } from "#platform";
 import { messageOf, refusal } from "../base/failure";
 import { quote } from "../base/text";
-import type { Cookie, CookieGetParams, CookieSetParams, CookiesResult } from "../base/wire.gen";
+import type { Cookie, CookieGetParams, CookieRemoveParams, CookieSetParams, CookiesResult } from "../base/wire.gen";
 import type { Rights } from "../policy/rights";
 import { containerOf } from "../tab/container";
 
@@ -29,11 +29,32 @@ export async function getCookies(
   rights.checkSite(url);
   const which = name ? `the cookie ${quote(name)}` : "the site's cookies";
   await rights.need(url, { kind: "cookies", action: `Read ${which}. Whoever has them may be able to log in as you.` });
+  return { cookies: (await sentTo(url, name, tabId)).map(describeCookie) };
+}
+
+export async function removeCookie(
+  { url = "", name }: CookieRemoveParams,
+  rights: Rights,
+  tabId: number,
+): Promise<CookiesResult> {
+  rights.checkSite(url);
+  await rights.need(url, { kind: "cookies", action: `Delete the cookie ${quote(name)}.` });
+  const found = await sentTo(url, name, tabId);
+  if (found.length === 0)
+    throw refusal("not_found", `No cookie ${quote(name)} is sent to that URL.`, "cookie.get lists those that are.");
+  // Each call takes the one with the longest path.
+  for (const { storeId, partitionKey } of found)
+    await chrome.cookies.remove({ url, name, storeId, ...(partitionKey ? { partitionKey } : {}) });
+  if ((await sentTo(url, name, tabId)).length > 0)
+    throw refusal("not_actionable", `The cookie ${quote(name)} is still there.`, "The page may set it anew.");
+  return { cookies: found.map((cookie) => ({ ...describeCookie(cookie), value: "" })) };
+}
+
+async function sentTo(url: string, name: string | undefined, tabId: number): Promise<Partitioned[]> {
   const [storeId, top] = await Promise.all([containerOf(tabId), topHostOf(url, tabId)]);
   const all: Partitioned[] = await chrome.cookies.getAll({ url, name, storeId, ...platform.everyCookiePartition });
   const isUnder = (site = ""): boolean => !site || `.${top}`.endsWith(`.${URL.parse(site)?.hostname || site}`);
-  const sent = all.filter((one) => isUnder(one.partitionKey?.topLevelSite) && isUnder(one.firstPartyDomain));
-  return { cookies: sent.map(describeCookie) };
+  return all.filter((one) => isUnder(one.partitionKey?.topLevelSite) && isUnder(one.firstPartyDomain));
 }
 
 type Partitioned = chrome.cookies.Cookie & { firstPartyDomain?: string };

@@ -22,6 +22,7 @@ const VERBATIM = new Set([
   "reports",
   "given",
   "secret",
+  "items",
 ]);
 const ADDRESS = /\b(https?|wss?):\/\/[^\s"'<>)]+/g;
 

@@ -4,12 +4,14 @@ import { act } from "../actions/act";
 import type { Action } from "../actions/action";
 import { concealing } from "../actions/capture/conceal";
 import { screenshot } from "../actions/capture/screenshot";
+import { inspect, readSourceMap, trace, useStorage } from "../actions/debug/look";
+import { emulate, route, unroute } from "../actions/debug/pretend";
 import { drag } from "../actions/drag";
 import { fill } from "../actions/fields/form";
 import { selectText } from "../actions/fields/selection";
 import { type } from "../actions/fields/typing";
 import { handOver, resume } from "../actions/handoff";
-import { answerDialog, evaluate, pdf, readNetwork, setViewport } from "../actions/inspect";
+import { answerDialog, evaluate, pdf, readConsole, readNetwork, setViewport } from "../actions/inspect";
 import { press } from "../actions/keyboard";
 import { navigate } from "../actions/navigate";
 import { awaitPaste, paste, readyPaste } from "../actions/paste";
@@ -28,7 +30,7 @@ import { dropHeld, release, tabById } from "../tab/tabs";
 import * as windows from "../tab/windows";
 import * as traffic from "../traffic/ops";
 import { askPage } from "../webagent/documents";
-import { getCookies, setCookie } from "./cookies";
+import { getCookies, removeCookie, setCookie } from "./cookies";
 import * as profile from "./profile";
 
 type Handlers<Names extends keyof Ops, Subject> = {
@@ -80,7 +82,15 @@ export const pageOps = {
   readyPaste,
   awaitPaste: acting(awaitPaste, "Paste into"),
   answerDialog: acting(answerDialog),
-  readConsole: async ({ tab, rights }, params) => tab.messages.read(params, rights),
+  readConsole,
+  readRequests: async ({ tab, rights }, { pattern }) => tab.requests.list({ pattern }, rights, true),
+  readSourceMap,
+  emulate,
+  route,
+  unroute,
+  inspect,
+  useStorage,
+  trace,
   pdf,
   handOver,
   resume,
@@ -102,6 +112,7 @@ export const browserOps: Handlers<Exclude<keyof Ops, keyof typeof pageOps>, OnBr
   closeWindow: withRights(windows.closeWindow),
   focusWindow: withRights(windows.focusWindow),
   getCookies: withRights(getCookies),
+  removeCookie: withRights(removeCookie),
   setCookie: withRights(setCookie),
   searchHistory: withRights(profile.searchHistory),
   listVisits: withRights(profile.listVisits),

@@ -3,6 +3,8 @@
 
 import { refusal } from "../base/failure";
 import type { ClickParams, FileData, Point, ScrollParams, TableParams, WalkParams } from "../base/wire.gen";
+import { useStorage } from "./debug/storage";
+import { inspect, overflowOfPage } from "./debug/styles";
 import { isForCode, isPartlyDrawn } from "./dom/code-editors";
 import { backdropBehind, embedder } from "./dom/contrast";
 import { allElements, closest, contains, elementAt, embedsDocument, focusedElement, isSmall } from "./dom/dom";
@@ -110,6 +112,9 @@ export const methods = {
     return view(params, ref ? elementOf(ref) : undefined);
   },
   markup: (ref?: number) => markup(ref ? elementOf(ref) : document.documentElement),
+  inspect: (properties: string[], ref?: number) => inspect(properties, ref ? elementOf(ref) : undefined),
+  overflowOfPage: () => overflowOfPage(),
+  useStorage,
   measureTables,
   readTable: (params: TableParams, ref?: number) => readTable(params, ref ? elementOf(ref) : undefined),
   /** The corners of each line on which the page shows one of the texts. */

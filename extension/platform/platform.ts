@@ -3,11 +3,14 @@
 import type {
   ConsoleMessage,
   Dialog,
+  Emulation,
   FileData,
   Key,
   NetworkRequest,
   PagePDFParams,
   Point,
+  Route,
+  TraceEvents,
   Traits,
   ViewportSetParams,
 } from "../base/wire.gen";
@@ -82,6 +85,14 @@ export interface Outgoing {
 
 /** True lets the request go on, and false fails it. */
 export type Interceptor = (request: Outgoing) => boolean | Promise<boolean>;
+
+/** Gives the route for a request of the top frame, whose page has that origin. A preflight does not use it up. */
+export type Router = (request: {
+  method: string;
+  url: string;
+  page: string;
+  isPreflight: boolean;
+}) => Route | undefined;
 
 /** A child frame to run a script in. Its page runtime cancels an event that has the badge for its type. */
 export interface ScriptFrame {
@@ -160,6 +171,15 @@ export interface Driver {
   screenshot(options: ShotOptions): Promise<string>;
   pdf(params: PagePDFParams): Promise<string>;
   setViewport(params: ViewportSetParams): Promise<void>;
+  /** Puts all of it in force, but for the size, and ends all else. */
+  emulate(emulation: Emulation): Promise<void>;
+  /** Without a router, requests go their own way again. */
+  route(router: Router | undefined, page: string): Promise<void>;
+  startTrace(): Promise<void>;
+  /** Also gives the addresses of the documents that it covers. */
+  stopTrace(): Promise<TraceEvents & { urls: string[] }>;
+  /** Resolves once the objects that were logged have been read. */
+  consoleRead(): Promise<unknown>;
   responseBody(key: string): Promise<Pick<NetworkRequest, "responseBody" | "bodyNote">>;
   /** From now on, requests that can carry a change wait for the interceptor. */
   intercept(decide: Interceptor): Promise<void>;

@@ -1,6 +1,6 @@
 // What must survive the worker's end. storage.session lasts as long as tab ids do, and is never on disk.
 
-import type { ViewportSetParams } from "../base/wire.gen";
+import type { Emulation, ViewportSetParams } from "../base/wire.gen";
 
 export interface TabMemory {
   /** No ref from here on has been handed out. */
@@ -10,6 +10,7 @@ export interface TabMemory {
   /** The session that has leased the tab, and the viewport that it has set. */
   session?: string;
   viewport?: ViewportSetParams;
+  emulation?: Emulation;
 }
 
 interface Memory {

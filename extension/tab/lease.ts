@@ -7,6 +7,7 @@ import type { Request, ViewportSetParams } from "../base/wire.gen";
 import { type Driver, DriverLost } from "../platform/platform";
 import { remember } from "../policy/memory";
 import type { Deadline } from "./deadline";
+import { Routes } from "./routes";
 import type { Tab } from "./tab";
 
 const IDLE_MS = 120_000;
@@ -32,7 +33,25 @@ export class Lease {
   private readonly attaching = new Mutex();
   private disposing: Promise<void> | undefined;
 
-  constructor(private readonly tab: Tab) {}
+  readonly routes: Routes;
+
+  constructor(private readonly tab: Tab) {
+    this.routes = new Routes(tab);
+  }
+
+  /** What makes the tab other than it seems, for every reply. */
+  get inForce(): string | undefined {
+    const { phone: _, ...emulation } = this.tab.memory.emulation ?? {};
+    const { length } = this.routes.all;
+    const parts = Object.entries(emulation)
+      .filter(([name]) => !emulation.device || !/width|height/.test(name))
+      .map(([name, value]) =>
+        /^(device|colorScheme|network|locale|timezone)$/.test(name) ? value : `${name}=${value}`,
+      );
+    return (
+      [...parts, ...(length > 0 ? [`${length} ${length === 1 ? "route" : "routes"}`] : [])].join(", ") || undefined
+    );
+  }
 
   /** A session that acts in another's tab finds nothing of the other's there. */
   async renew({ session, who, rules }: Request): Promise<void> {
@@ -52,14 +71,17 @@ export class Lease {
     for (const deadline of this.held) deadline.end(why);
     tab.guard.disarm();
     clearTimeout(this.idle);
-    const { viewport } = tab.memory;
-    this.who = tab.memory.session = tab.memory.viewport = undefined;
+    const { viewport, emulation } = tab.memory;
+    this.who = tab.memory.session = tab.memory.viewport = tab.memory.emulation = undefined;
+    this.routes.remove();
     this.hasAgent = false;
     tab.effects.messages = [];
     this.disposing = (async () => {
-      if (viewport) {
+      if (viewport || emulation) {
         remember();
-        const restored = this.attach().then(() => this.driver?.setViewport({ width: 0, height: 0 }));
+        const restored = this.attach().then((driver) =>
+          Promise.all([viewport && driver?.setViewport({ width: 0, height: 0 }), emulation && driver?.emulate({})]),
+        );
         await within(PAGE_PATIENCE_MS, restored).catch(() => undefined);
       }
       if (byPerson || !tab.openDialog) await this.detach("it was let go");
@@ -76,13 +98,15 @@ export class Lease {
     await this.driver?.failHeld();
   }
 
-  /** Without a driver an idle tab is the person's again. Its viewport comes back with the next operation. */
+  /** Without a driver an idle tab is the person's again. What was set up there comes back with the next operation. */
   restartIdle(): void {
     const { tab } = this;
     const letGo = async (): Promise<void> => {
       if (tab.running.size > 0 || this.held.size > 0 || tab.openDialog) return;
       this.who = undefined;
-      await (tab.memory.viewport ? this.detach("it was idle") : this.dispose(refusal("timeout", "The tab was idle.")));
+      await (tab.memory.viewport || this.inForce
+        ? this.detach("it was idle")
+        : this.dispose(refusal("timeout", "The tab was idle.")));
     };
     clearTimeout(this.idle);
     this.idle = setTimeout(() => void tab.turns.run(letGo), IDLE_MS);
@@ -106,7 +130,14 @@ export class Lease {
     // A tab that was unloaded has no size until it is shown.
     const [front] = width === 0 && !tab.memory.viewport ? await chrome.tabs.query({ windowId, active: true }) : [];
     const size = front?.width && front.height ? { width: front.width, height: front.height } : tab.memory.viewport;
-    const ready = Promise.all([driver.ready, size && driver.setViewport(size).catch(() => undefined)]);
+    const { emulation } = tab.memory;
+    const { router } = this.routes;
+    const setUp = [
+      size && driver.setViewport(size),
+      emulation && driver.emulate(emulation),
+      router && driver.route(router, URL.parse(tab.url)?.origin ?? ""),
+    ];
+    const ready = Promise.all([driver.ready, Promise.allSettled(setUp)]);
     await (needsPage ? ready : within(PAGE_PATIENCE_MS, ready));
   }
 

@@ -109,7 +109,7 @@ export class NetworkLog {
 
   /** A redirect begins a new request under the same key. */
   begin(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean, page: string): void {
-    const entry = { key, page, request: { ...request, id: ++this.lastId } };
+    const entry = { key, page, request: { ...request, id: ++this.lastId, started: Date.now() } };
     this.byKey.set(key, entry);
     this.buffer.put(entry);
     if (request.type === "document") this.documents = [...this.documents.slice(-20), entry.request];
@@ -135,6 +135,10 @@ export class NetworkLog {
     return this.byKey.get(key)?.request;
   }
 
+  hasLoaded(url: string): boolean {
+    return [...this.byKey.values()].some(({ request }) => request.url === url && request.type === "script");
+  }
+
   awaits(method: string, url: string): boolean {
     return [...this.awaited.keys()].some((key) => this.get(key)?.method === method && this.get(key)?.url === url);
   }
@@ -149,7 +153,8 @@ export class NetworkLog {
       .entries[0];
   }
 
-  list({ pattern, limit = 0 }: NetworkReadParams, { reaches }: Rights): NetworkReadResult {
+  /** With isWhole, each has its headers and bodies. */
+  list({ pattern, limit = 0 }: NetworkReadParams, { reaches }: Rights, isWhole = false): NetworkReadResult {
     const matches = matcher(pattern);
     const { entries, ...capture } = this.buffer.newest(
       limit,
@@ -158,6 +163,7 @@ export class NetworkLog {
         reaches(request.url) &&
         matches(`${request.method} ${request.status ?? request.error} ${request.url}`),
     );
+    if (isWhole) return { requests: entries.map(({ request }) => request), ...capture };
     const requests = entries.map(({ request: { id, method, url, type, status, error, duration } }) => ({
       id,
       method,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/jellydator/ttlcache/v3"
@@ -40,6 +41,7 @@ func perform[P any](ctx context.Context, h *handle, op wire.Op[P, wire.Report], 
 		h.visit(report.Navigation.URL)
 	}
 	h.record(ctx, report)
+	h.mapErrors(ctx, report.ConsoleErrors)
 	if view := report.View; view != nil && !view.Partial {
 		h.tools.baselines.Set(baselineOf(h, api.SnapshotParams{}), view.Lines, ttlcache.DefaultTTL)
 	}
@@ -142,4 +144,48 @@ func (t *Tools) press(ctx context.Context, call *gate.Call, p api.PressParams) (
 func (t *Tools) handleDialog(ctx context.Context, call *gate.Call, p api.DialogHandleParams) (api.ActionResult, error) {
 	_, result, err := act(ctx, t, call, p.Page, wire.AnswerDialog, p)
 	return result, err
+}
+
+const targetHint = "Give one of: ref, selector, name (with role, if you like), or x with y."
+
+// optionalTarget checks a target, and returns nil if it names nothing.
+func optionalTarget(target api.Target) (*api.Target, error) {
+	ways := 0
+	for _, isGiven := range []bool{target.Ref != "", target.Selector != "", target.Role+target.Name != "", target.X != nil || target.Y != nil} {
+		if isGiven {
+			ways++
+		}
+	}
+	switch {
+	case target.Within != "" && (ways == 0 || target.X != nil):
+		return nil, api.Errorf(api.CodeBadRequest, "within says only where to look.").WithHint(`Say what to look for too, such as name: "Delete", within: "Ada".`)
+	case ways == 0:
+		return nil, nil
+	case ways > 1:
+		return nil, api.Errorf(api.CodeBadRequest, "The element is named in more than one way.").WithHint(targetHint)
+	case (target.X == nil) != (target.Y == nil):
+		return nil, api.Errorf(api.CodeBadRequest, "A position needs both x and y.").WithHint(targetHint)
+	}
+	target.Role = strings.ToLower(target.Role)
+	if target.Ref != "" {
+		// Agents copy refs as [e12] and @e12.
+		digits := strings.TrimPrefix(strings.Trim(strings.ToLower(target.Ref), "[]@ "), "e")
+		number, err := strconv.ParseUint(digits, 10, 31)
+		if err != nil {
+			return nil, api.Errorf(api.CodeBadRequest, "%s is not a ref.", words.Quote(target.Ref)).WithHint("A ref looks like e12, and comes from a snapshot. For CSS, use selector.")
+		}
+		target.Ref = "e" + strconv.FormatUint(number, 10)
+	}
+	return &target, nil
+}
+
+func requiredTarget(target api.Target) (api.Target, error) {
+	checked, err := optionalTarget(target)
+	if err != nil {
+		return target, err
+	}
+	if checked == nil {
+		return target, api.Errorf(api.CodeBadRequest, "No element is named.").WithHint(targetHint)
+	}
+	return *checked, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"github.com/jellydator/ttlcache/v3"
 	"image"
+	"slices"
 	"sync"
 
 	"github.com/tabwire/tabwire/api"
@@ -45,7 +46,19 @@ func (t *Tools) setViewport(ctx context.Context, call *gate.Call, p api.Viewport
 
 func (t *Tools) readConsole(ctx context.Context, call *gate.Call, p api.ConsoleReadParams) (api.ConsoleReadResult, error) {
 	p.Limit = cmp.Or(p.Limit, defaultLogSize)
-	return onTab(ctx, t, call, p.Page, toRead, wire.ReadConsole, p)
+	h, err := t.tab(ctx, call, p.Page, toRead, actionTimeout)
+	if err != nil {
+		return api.ConsoleReadResult{}, err
+	}
+	result, err := run(ctx, h, wire.ReadConsole, p)
+	sources := sourcesIn(ctx, h)
+	// The newest come first, since only so many maps are fetched. On other people's sites, only errors are worth one.
+	for i, message := range slices.Backward(result.Messages) {
+		if message.Level == "error" || call.Principal.Sites.Distrusted(call.URL) == "" {
+			result.Messages[i].Text, result.Messages[i].Source = sources.Map(message.Text), sources.Map(message.Source)
+		}
+	}
+	return result, err
 }
 
 func (t *Tools) readNetwork(ctx context.Context, call *gate.Call, p api.NetworkReadParams) (api.NetworkReadResult, error) {

@@ -28,6 +28,7 @@ type Tools struct {
 	baselines  *ttlcache.Cache[baselineKey, []wire.Line]
 	// actors has the call that has last acted in each tab.
 	actors     *ttlcache.Cache[browser.TabKey, actor]
+	marks      *ttlcache.Cache[baselineKey, mark]
 	recordings *ttlcache.Cache[browser.TabKey, *recording]
 }
 
@@ -49,6 +50,7 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, vau
 	t := &Tools{
 		hub: hub, approvals: approvals, secrets: vault, home: dir, gate: g,
 		readings: newCache[string, *reading](32), baselines: newCache[baselineKey, []wire.Line](64),
+		marks:      newCache[baselineKey, mark](8),
 		actors:     newCache[browser.TabKey, actor](maxActors),
 		recordings: newCache[browser.TabKey, *recording](maxRecordings), clipboards: newCache[browser.SessionID, desktop.Content](maxClipboards),
 	}
@@ -86,6 +88,16 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, vau
 	gate.Handle(catalog, api.ViewportSet, t.setViewport)
 	gate.Handle(catalog, api.ConsoleRead, t.readConsole)
 	gate.Handle(catalog, api.NetworkRead, t.readNetwork)
+	gate.Handle(catalog, api.NetworkRoute, t.route)
+	gate.Handle(catalog, api.NetworkUnroute, t.unroute)
+	gate.Handle(catalog, api.NetworkHAR, t.har)
+	gate.Handle(catalog, api.Emulate, t.emulate)
+	gate.Handle(catalog, api.Inspect, t.inspect)
+	gate.Handle(catalog, api.StorageGet, t.getStorage)
+	gate.Handle(catalog, api.StorageSet, t.setStorage)
+	gate.Handle(catalog, api.StorageClear, t.clearStorage)
+	gate.Handle(catalog, api.ScreenshotCompare, t.compare)
+	gate.Handle(catalog, api.Trace, t.trace)
 
 	gate.Handle(catalog, api.TabList, t.listTabs)
 	gate.Handle(catalog, api.TabGet, t.getTab)
@@ -108,6 +120,7 @@ func Register(g *gate.Gate, hub *browser.Hub, approvals *approval.Approvals, vau
 
 	gate.Handle(catalog, api.CookieGet, t.getCookies)
 	gate.Handle(catalog, api.CookieSet, t.setCookie)
+	gate.Handle(catalog, api.CookieRemove, t.removeCookie)
 	gate.Handle(catalog, api.HistorySearch, search(t, wire.SearchHistory))
 	gate.Handle(catalog, api.HistoryVisits, t.listVisits)
 	gate.Handle(catalog, api.BookmarkSearch, search(t, wire.SearchBookmarks))

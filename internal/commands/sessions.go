@@ -98,6 +98,7 @@ func (t *Tools) Tidy(ctx context.Context, now time.Time) {
 		_, _ = t.end(ctx, session) // a tab that cannot be closed is left to the person
 	}
 	t.actors.DeleteExpired()
+	t.marks.DeleteExpired()
 	t.readings.DeleteExpired()
 	t.baselines.DeleteExpired()
 	t.recordings.DeleteExpired()

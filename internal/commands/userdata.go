@@ -55,6 +55,13 @@ func (t *Tools) getCookies(ctx context.Context, call *gate.Call, p api.CookieGet
 	return aboutURL(ctx, t, call, wire.GetCookies, &p, &p.URL, p.TabID, actionTimeout)
 }
 
+func (t *Tools) removeCookie(ctx context.Context, call *gate.Call, p api.CookieRemoveParams) (result api.CookiesResult, err error) {
+	if p.URL, err = t.urlOrTabs(ctx, call, p.URL, &p.Page); err != nil {
+		return result, err
+	}
+	return aboutURL(ctx, t, call, wire.RemoveCookie, &p, &p.URL, p.TabID, actionTimeout)
+}
+
 func (t *Tools) setCookie(ctx context.Context, call *gate.Call, p api.CookieSetParams) (result api.CookiesResult, err error) {
 	if p.URL, err = t.urlOrTabs(ctx, call, cmp.Or(p.URL, p.Cookie.URL, strings.TrimPrefix(p.Cookie.Domain, ".")), &p.Page); err != nil {
 		return result, err

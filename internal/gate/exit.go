@@ -58,7 +58,7 @@ func (g *Gate) exit(call *Call, c api.Command, result any, err error) (json.RawM
 	if !isPageText {
 		return exact, nil
 	}
-	if len(call.Visited) > 0 && !bytes.Contains(exact, []byte(`"mimeType":"`)) {
+	if len(call.Visited) > 0 && !isMedia(c) {
 		g.Readings.Note(call.Principal, sites.Origin(call.Visited[len(call.Visited)-1]), string(exact))
 	}
 	if visible := call.Tree.screen(exact); !slices.Contains(exactScopes, c.Scope) {

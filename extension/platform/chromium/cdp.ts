@@ -36,6 +36,24 @@ export interface Response {
   status: number;
   mimeType: string;
   headers: Record<string, string>;
+  timing?: Record<"dnsStart" | "dnsEnd" | "connectStart" | "connectEnd" | "sendStart" | "receiveHeadersEnd", number>;
+}
+
+interface TracedFrame {
+  processId?: number;
+  url?: string;
+}
+
+export interface TraceEvent {
+  name: string;
+  ph: string;
+  pid: number;
+  args?: { data?: TracedFrame & { frames?: TracedFrame[]; headers?: unknown } };
+}
+
+interface SocketMessage {
+  requestId: string;
+  response: { opcode: number; payloadData: string };
 }
 
 export interface Context {
@@ -46,6 +64,31 @@ export interface Context {
 }
 
 export interface Events {
+  "Audits.issueAdded": {
+    issue: {
+      details: {
+        cookieIssueDetails?: {
+          cookie?: { name: string };
+          rawCookieLine?: string;
+          cookieUrl?: string;
+          operation: string;
+          cookieExclusionReasons: string[];
+        };
+      };
+    };
+  };
+  "Network.webSocketCreated": {
+    requestId: string;
+    url: string;
+    initiator?: { url?: string; stack?: { callFrames: CallFrame[] } };
+  };
+  "Network.webSocketHandshakeResponseReceived": { requestId: string; response: Response };
+  "Network.webSocketFrameSent": SocketMessage;
+  "Network.webSocketFrameReceived": SocketMessage;
+  "Network.webSocketFrameError": { requestId: string; errorMessage: string };
+  "Network.webSocketClosed": { requestId: string };
+  "Tracing.dataCollected": { value: TraceEvent[] };
+  "Tracing.tracingComplete": { dataLossOccurred: boolean };
   "Inspector.targetCrashed": object;
   "Fetch.requestPaused": {
     requestId: string;
@@ -68,7 +111,7 @@ export interface Events {
     entry: { source: string; level: string; text: string; timestamp: number; url?: string; lineNumber?: number };
   };
   "Network.loadingFailed": { requestId: string; errorText: string; canceled?: boolean; timestamp: number };
-  "Network.loadingFinished": { requestId: string; timestamp: number };
+  "Network.loadingFinished": { requestId: string; timestamp: number; encodedDataLength: number };
   "Network.requestWillBeSent": {
     requestId: string;
     type?: string;

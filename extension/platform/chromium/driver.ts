@@ -4,12 +4,14 @@ import { receiveFiles } from "../files";
 import type { Driver, TabEvents } from "../platform";
 import { Connection, type Evaluated, type RemoteObject } from "./cdp";
 import { watchConsole } from "./console";
+import { emulator } from "./emulation";
 import { input } from "./input";
 import { Interception, orphansFailed } from "./intercept";
 import { Listeners } from "./listeners";
 import { watchNetwork } from "./network";
 import { keepRendering, screenshot } from "./screen";
 import { Scripts } from "./scripts";
+import { tracer } from "./trace";
 
 /** After this long a file chooser is the person's own again. */
 const CATCH_CHOOSERS_MS = 2500;
@@ -26,7 +28,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   const sessions = new Map<string | undefined, Listeners>([[undefined, top]]);
   cdp.on("Runtime.executionContextsCleared", (_, session) => sessions.get(session)?.reset());
   const responseBody = watchNetwork(cdp, events, (frameId) => frameId === scripts.topFrameId);
-  watchConsole(cdp, events);
+  const consoleRead = watchConsole(cdp, events);
   watchPage(cdp, events, scripts);
   const choosers: { caught?: Promise<void>; timer?: ReturnType<typeof setTimeout> } = {};
   const interceptChoosers = async (enabled: boolean): Promise<void> => {
@@ -57,6 +59,10 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
   return {
     ready,
     responseBody,
+    consoleRead,
+    emulate: emulator(cdp),
+    ...tracer(cdp),
+    route: (router, page) => interception.route(router, page),
     inputFor: () => realInput,
     evaluate: (...call) => scripts.evaluate(...call),
     catchFileChoosers() {
@@ -120,7 +126,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
 
 function enable(cdp: Connection, session?: string): Promise<unknown> {
   return Promise.all([
-    ...["Inspector", "Page", "Runtime", "Log"].map((domain) => cdp.tell(`${domain}.enable`, {}, session)),
+    ...["Inspector", "Page", "Runtime", "Log", "Audits"].map((domain) => cdp.tell(`${domain}.enable`, {}, session)),
     cdp.tell(
       "Network.enable",
       { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 5_000_000, maxPostDataSize: 65_536 },

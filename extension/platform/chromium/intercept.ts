@@ -1,9 +1,11 @@
 // Holds requests through the Fetch domain. Chromium sends a paused request when its debugger detaches, so each is
 // failed before that, also one that an earlier worker has left behind.
 
-import { fromBase64 } from "../../base/text";
-import { within } from "../../base/time";
-import type { Interceptor, Outgoing } from "../platform";
+import { fromBase64, toBase64 } from "../../base/text";
+import { sleep, within } from "../../base/time";
+import type { Route } from "../../base/wire.gen";
+import { mockHeaders, preflightFor } from "../mock";
+import type { Interceptor, Outgoing, Router } from "../platform";
 import { headersOf, isFile } from "../requests";
 import { type Connection, type Events, isConnected } from "./cdp";
 
@@ -14,8 +16,9 @@ interface Place {
   requestId: string;
 }
 
+const HELD = ["Document", "XHR", "Fetch", "Ping", "Other"];
 const PATTERNS = [
-  ...["Document", "XHR", "Fetch", "Ping", "Other"].map((resourceType) => ({ resourceType })),
+  ...HELD.map((resourceType) => ({ resourceType })),
   { resourceType: "Document", requestStage: "Response" },
 ];
 /** A frame that is hung does not confirm. */
@@ -53,6 +56,9 @@ chrome.debugger.onEvent.addListener(async ({ tabId = -1, sessionId }, name, even
 
 export class Interception {
   private decide: Interceptor | undefined;
+  private router: Router | undefined;
+  /** The origin of the top frame's last request for a page, which comes before any of that page's own. */
+  private page = "";
   /** The sessions of frames and of service workers, and whether each is a worker's. */
   private readonly sessions = new Map<string | undefined, boolean>([[undefined, false]]);
 
@@ -77,6 +83,14 @@ export class Interception {
     await within(ENABLE_MS, Promise.all([...this.sessions.keys()].map((session) => this.enable(session))));
   }
 
+  async route(router: Router | undefined, page: string): Promise<void> {
+    [this.router, this.page] = [router, page];
+    // What is in the cache makes no request.
+    await this.cdp.send("Network.setCacheDisabled", { cacheDisabled: router !== undefined });
+    await this.cdp.send("Network.setBypassServiceWorker", { bypass: router !== undefined });
+    await (router || this.decide ? this.enable(undefined) : this.cdp.send("Fetch.disable"));
+  }
+
   async failHeld(): Promise<void> {
     const own = [...waiting].filter(({ tabId }) => tabId === this.cdp.tabId);
     await Promise.all(own.map((place) => waiting.delete(place) && answer(place, false)));
@@ -85,13 +99,20 @@ export class Interception {
 
   private enable(session: string | undefined): Promise<unknown> {
     if (session && !this.sessions.get(session)) void this.cdp.autoAttach(session, true);
-    return this.cdp.tell("Fetch.enable", { patterns: PATTERNS }, session);
+    return this.cdp.tell(
+      "Fetch.enable",
+      { patterns: [...PATTERNS, ...(this.router && !session ? [{ urlPattern: "*" }] : [])] },
+      session,
+    );
   }
 
   private async hear(paused: Paused, sessionId: string | undefined): Promise<void> {
     const place = { tabId: this.cdp.tabId, sessionId, requestId: paused.requestId };
     const request = this.outgoingOf(paused, sessionId);
-    const verdict = !request || (this.decide?.(request) ?? true);
+    const route =
+      sessionId || paused.responseStatusCode || paused.responseErrorReason ? undefined : this.routeFor(paused);
+    if (route && (await this.follow(route, paused, place))) return;
+    const verdict = !request || !HELD.includes(paused.resourceType) || (this.decide?.(request) ?? true);
     if (typeof verdict === "boolean") return void answer(place, verdict);
     waiting.add(place);
     const timer = setTimeout(record, RECORD_MS);
@@ -101,6 +122,37 @@ export class Interception {
     await answer(place, goesOn);
     waiting.delete(place);
     record();
+  }
+
+  private routeFor({ frameId, resourceType, request: { method, url, headers } }: Paused): Route | undefined {
+    if (!this.isTop(frameId)) return undefined;
+    if (resourceType === "Document") this.page = new URL(url).origin;
+    const asked = headers["Access-Control-Request-Method"];
+    const route = this.router?.({ method: asked ?? method, url, page: this.page, isPreflight: asked !== undefined });
+    return asked ? preflightFor(route, asked, headers["Access-Control-Request-Headers"]) : route;
+  }
+
+  /** False if the request was only delayed, and has yet to be decided. */
+  private async follow(route: Route, { request }: Paused, place: Place): Promise<boolean> {
+    const { requestId } = place;
+    if (route.delay) {
+      waiting.add(place);
+      record();
+      await sleep(route.delay);
+      const isFailed = !waiting.delete(place);
+      record();
+      if (isFailed) return true;
+    }
+    if (route.abort) await this.cdp.tell("Fetch.failRequest", { requestId, errorReason: "Failed" });
+    else if (route.status) {
+      const responseHeaders = mockHeaders(route, request.headers.Origin ?? this.page).map(([name, value]) => ({
+        name,
+        value,
+      }));
+      const body = toBase64(new TextEncoder().encode(route.body));
+      await this.cdp.tell("Fetch.fulfillRequest", { requestId, responseCode: route.status, responseHeaders, body });
+    }
+    return Boolean(route.abort || route.status);
   }
 
   private outgoingOf(paused: Paused, session: string | undefined): Outgoing | undefined {

@@ -1,8 +1,11 @@
 import { clip, fromBase64 } from "../../base/text";
+import type { SocketFrame } from "../../base/wire.gen";
 import type { Driver, TabEvents } from "../platform";
 import type { Connection } from "./cdp";
 
 const MAX_BODY = 100_000;
+const MAX_FRAME = 1000;
+const MAX_FRAMES = 50;
 const MAX_OPEN = 2000;
 /** The end of a body that the page does not read is never reported. */
 const UNREAD_BODY_MS = 60;
@@ -61,17 +64,30 @@ export function watchNetwork(
     },
   );
 
-  cdp.on("Network.responseReceived", ({ requestId, type, timestamp, response: { status, headers, mimeType } }) => {
-    events.requestChanged(requestId, { status, responseHeaders: headers, duration: durationOf(requestId, timestamp) });
-    const length = Object.entries(headers).find(([name]) => name.toLowerCase() === "content-length")?.[1];
-    if (length === "0" || status === 204 || mimeType === "text/event-stream") events.requestAnswered(requestId);
-    else if ((type === "Fetch" && Number(length) < MAX_BODY) || type === "Document") {
-      setTimeout(() => events.requestAnswered(requestId), UNREAD_BODY_MS);
-    }
-  });
+  cdp.on(
+    "Network.responseReceived",
+    ({ requestId, type, timestamp, response: { status, headers, mimeType, timing: t } }) => {
+      const timing = t && {
+        dns: t.dnsEnd - t.dnsStart,
+        connect: t.connectEnd - t.connectStart,
+        wait: Math.max(t.receiveHeadersEnd - t.sendStart, 0),
+      };
+      events.requestChanged(requestId, {
+        status,
+        responseHeaders: headers,
+        duration: durationOf(requestId, timestamp),
+        timing,
+      });
+      const length = Object.entries(headers).find(([name]) => name.toLowerCase() === "content-length")?.[1];
+      if (length === "0" || status === 204 || mimeType === "text/event-stream") events.requestAnswered(requestId);
+      else if ((type === "Fetch" && Number(length) < MAX_BODY) || type === "Document") {
+        setTimeout(() => events.requestAnswered(requestId), UNREAD_BODY_MS);
+      }
+    },
+  );
 
-  cdp.on("Network.loadingFinished", ({ requestId, timestamp }, session) => {
-    events.requestChanged(requestId, { duration: durationOf(requestId, timestamp) });
+  cdp.on("Network.loadingFinished", ({ requestId, timestamp, encodedDataLength: size }, session) => {
+    events.requestChanged(requestId, { duration: durationOf(requestId, timestamp), size });
     events.requestAnswered(requestId);
     // The browser forgets bodies when the tab navigates, and an app's own data is what gets asked for.
     if (open.get(requestId)?.isData)
@@ -88,5 +104,34 @@ export function watchNetwork(
     open.delete(requestId);
   });
 
+  watchSockets(cdp, events);
   return responseBody;
+}
+
+function watchSockets(cdp: Connection, events: TabEvents): void {
+  // The log has the same lists, which grow without its being told.
+  const open = new Map<string, SocketFrame[]>();
+  cdp.on("Network.webSocketCreated", ({ requestId, url, initiator }) => {
+    const frames: SocketFrame[] = [];
+    open.set(requestId, frames);
+    const request = { url: clip(url, 2000), method: "GET", type: "websocket", frames, bodyNote: "It is open." };
+    events.requestBegan(requestId, request, false, initiator?.url ?? initiator?.stack?.callFrames[0]?.url);
+  });
+  cdp.on("Network.webSocketHandshakeResponseReceived", ({ requestId, response: { status, headers } }) =>
+    events.requestChanged(requestId, { status, responseHeaders: headers }),
+  );
+  for (const name of ["Network.webSocketFrameSent", "Network.webSocketFrameReceived"] as const)
+    cdp.on(name, ({ requestId, response: { opcode, payloadData } }) => {
+      const frames = open.get(requestId) ?? [];
+      const text =
+        opcode === 1 ? clip(payloadData, MAX_FRAME) : `(binary, about ${Math.round(payloadData.length * 0.75)} bytes)`;
+      if (frames.push({ sent: name.endsWith("Sent"), time: Date.now(), text }) > MAX_FRAMES) frames.shift();
+    });
+  cdp.on("Network.webSocketFrameError", ({ requestId, errorMessage: error }) =>
+    events.requestChanged(requestId, { error }),
+  );
+  cdp.on("Network.webSocketClosed", ({ requestId }) => {
+    open.delete(requestId);
+    events.requestChanged(requestId, { bodyNote: "It is closed." });
+  });
 }

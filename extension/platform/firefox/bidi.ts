@@ -10,7 +10,14 @@ interface Incoming {
   error?: string;
   message?: string;
   method?: string;
-  params?: PromptEvent;
+  params?: PromptEvent & BlockedRequest;
+}
+
+export interface BlockedRequest {
+  context: string;
+  navigation?: string | null;
+  intercepts?: string[];
+  request: { request: string; method: string; url: string; headers: { name: string; value: { value: string } }[] };
 }
 
 interface PromptEvent {
@@ -31,6 +38,7 @@ const MARK = "data-tabwire-tab";
 
 class BiDi {
   onPrompt: (isOpen: boolean, event: PromptEvent) => void = () => {};
+  readonly intercepts = new Map<string, (blocked: BlockedRequest) => void>();
   private prompt = Promise.withResolvers<void>();
   private post: ((message: string) => void) | undefined;
   // The daemon's session outlasts this page, and so may a reply to an earlier one.
@@ -65,6 +73,8 @@ class BiDi {
     this.pending.delete(id);
     if (type === "success") call?.resolve(result);
     else if (type === "error") call?.reject(new Error(`${error}: ${message}`));
+    else if (params && method === "network.beforeRequestSent")
+      this.intercepts.get(params.intercepts?.[0] ?? "")?.(params);
     else if (params) {
       this.prompt.resolve();
       this.prompt = Promise.withResolvers();

@@ -7,6 +7,7 @@ import { input } from "./input";
 import { Interception } from "./intercept";
 import { watchNetwork } from "./network";
 import { Pages } from "./pages";
+import { routeIn } from "./routes";
 import { evaluate } from "./scripts";
 
 const PAPER_CM = { letter: { width: 21.59, height: 27.94 }, a4: { width: 21, height: 29.7 } };
@@ -32,9 +33,11 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     bidi.contextOf(tabId, frameId, frameId ? await context() : undefined);
   const command = async <R>(what: string, method: string, params: object): Promise<R> => {
     if (bidi.isOpen) return bidi.send<R>(method, { context: await context(), ...params });
-    const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
-    throw refusal("unsupported", `Firefox does not let an extension ${what}.`, hint);
+    throw needsRemoteControl(what);
   };
+  let endRoutes: (() => Promise<unknown>) | undefined;
+  const noTrace = (): Promise<never> =>
+    Promise.reject(refusal("unsupported", "Firefox lets no trace be recorded.", "Use Chromium."));
   let pixelRatio: number | null = null;
   const flush = async (): Promise<void> => void (await Promise.all([network.flush(), pages.whenDialogShown()]));
   // The verdicts have reached the browser once a later call has been answered.
@@ -70,6 +73,44 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
       await command("set the viewport", "browsingContext.setViewport", params);
       pixelRatio = params.devicePixelRatio;
     },
+    async emulate({ locale, timezone, latitude, longitude, network, ...others }) {
+      const { device, colorScheme, reducedMotion, cpu = 1 } = others;
+      const slow = network && !/line$/.test(network);
+      const beyond = Object.entries({
+        device,
+        colorScheme,
+        reducedMotion: reducedMotion !== undefined,
+        cpu: cpu > 1,
+        [`the network ${network}`]: slow,
+      }).filter(([, isAsked]) => isAsked);
+      if (beyond.length > 0)
+        throw refusal(
+          "unsupported",
+          `Firefox cannot emulate ${beyond.map(([name]) => name).join(", ")}.`,
+          "It has a size, locale, timezone, a place and offline. Or use Chromium.",
+        );
+      if (!bidi.isOpen) throw needsRemoteControl("emulate anything");
+      const contexts = [await context()];
+      await bidi.send("emulation.setLocaleOverride", { contexts, locale: locale ?? null });
+      await bidi.send("emulation.setTimezoneOverride", { contexts, timezone: timezone ?? null });
+      await bidi.send("emulation.setGeolocationOverride", {
+        contexts,
+        coordinates: latitude === undefined ? null : { latitude, longitude },
+      });
+      await bidi.send("emulation.setNetworkConditions", {
+        contexts,
+        networkConditions: network === "offline" ? { type: "offline" } : null,
+      });
+    },
+    async route(router, page) {
+      if (!bidi.isOpen) throw needsRemoteControl("mock requests");
+      await endRoutes?.();
+      endRoutes = router && (await routeIn(await context(), router, page));
+    },
+    startTrace: noTrace,
+    stopTrace: noTrace,
+    // The hooks read an object as it is logged.
+    consoleRead: () => Promise.resolve(),
     responseBody: async () => ({
       bodyNote: "In Firefox, only the bodies of finished fetch and XHR requests are kept.",
     }),
@@ -77,12 +118,18 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     failHeld,
     async detach() {
       await failHeld();
+      await endRoutes?.();
       interception.stop();
       driven.delete(tabId);
       network.stop();
       await pages.unhook();
     },
   };
+}
+
+function needsRemoteControl(what: string): Error {
+  const hint = "It works in a Firefox that Tabwire starts: tabwire up --browser firefox.";
+  return refusal("unsupported", `Firefox does not let an extension ${what}.`, hint);
 }
 
 bidi.onPrompt = async (isOpen, { context, type, message, defaultValue }) => {

@@ -45,6 +45,16 @@ function sourceIn(error: unknown): string | undefined {
   return /@((?:https?|file):\S+:\d+:\d+)/.exec(error instanceof Error ? (error.stack ?? "") : "")?.[1];
 }
 
+function stackOf(error: unknown): string {
+  const frames = (error instanceof Error ? (error.stack ?? "") : "")
+    .split("\n")
+    .filter((frame) => /@(https?|file):/.test(frame));
+  return frames
+    .slice(0, 10)
+    .map((frame) => `\n    at ${frame.replace("@", " (")})`)
+    .join("");
+}
+
 function hookConsole(): void {
   for (const [name, level] of Object.entries(LEVELS)) {
     wrap(console, name, (call, args) => {
@@ -52,10 +62,25 @@ function hookConsole(): void {
       return call();
     });
   }
-  const onError = ({ message, filename, lineno, colno }: ErrorEvent): void =>
-    log("error", `Uncaught ${message}`, filename ? `${filename}:${lineno}:${colno}` : undefined);
+  const onError = ({ message, filename, lineno, colno, error }: ErrorEvent): void =>
+    log("error", `Uncaught ${message}${stackOf(error)}`, filename ? `${filename}:${lineno}:${colno}` : undefined);
   const onRejection = ({ reason }: PromiseRejectionEvent): void =>
-    log("error", `Uncaught (in promise) ${show(reason)}`, sourceIn(reason));
+    log("error", `Uncaught (in promise) ${show(reason)}${stackOf(reason)}`, sourceIn(reason));
+  const onViolation = ({
+    effectiveDirective,
+    blockedURI,
+    sourceFile,
+    lineNumber,
+    columnNumber,
+  }: SecurityPolicyViolationEvent): void => {
+    if (!sourceFile.includes("-extension"))
+      log(
+        "error",
+        `The Content Security Policy's ${effectiveDirective} forbids ${blockedURI}.`,
+        sourceFile ? `${sourceFile}:${lineNumber}:${columnNumber}` : undefined,
+      );
+  };
+  addEventListener("securitypolicyviolation", onViolation, { signal });
   addEventListener("error", onError, { signal });
   addEventListener("unhandledrejection", onRejection, { signal });
 }

@@ -24,7 +24,7 @@ export function watchNetwork(
   interception: Interception,
 ): { flush(): Promise<void>; stop(): void } {
   const { webRequest } = chrome;
-  const filter = { urls: ["http://*/*", "https://*/*"], tabId };
+  const filter = { urls: ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"], tabId };
   const began = new Map<string, number>();
   const fetches = new Set<string>();
   const arrivals = new Signal();
@@ -38,6 +38,7 @@ export function watchNetwork(
     if (nonce) return pages.whenAnswered(nonce).then(() => ({ cancel: true }));
     began.set(requestId, timeStamp);
     const request = { url: clip(url, 2000), method, type: TYPES[type] ?? type, requestBody: postedText(requestBody) };
+    if (type === "websocket") Object.assign(request, { bodyNote: "Firefox does not show a WebSocket's frames." });
     const page = type.endsWith("_frame") ? url : (details as { documentUrl?: string }).documentUrl;
     events.requestBegan(requestId, request, HOLDS_UP.test(type), page);
     if (type === "xmlhttprequest" || type === "sub_frame") arrived++;

@@ -38,7 +38,7 @@ var (
 	}
 	extensionFloors = []string{
 		"background.ts", "ops", "ui", "traffic webagent", "actions", "tab", "link", "policy",
-		"page/main.ts", "page/methods.ts page/record.ts", "page/risk page/tables", "page/widgets", "page/input", "page/target", "page/snapshot", "page/aria", "page/dom",
+		"page/main.ts", "page/methods.ts page/record.ts", "page/risk page/tables page/debug", "page/widgets", "page/input", "page/target", "page/snapshot", "page/aria", "page/dom",
 		"platform", "base",
 	}
 )

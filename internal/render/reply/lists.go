@@ -136,6 +136,12 @@ func (w *writer) request(r api.NetworkRequest) {
 	w.line("id=%d %s %s %s %s %dms", r.ID, r.Method, outcome, words.Clip(r.URL, 300), r.Type, r.Duration)
 	w.message(">", r.RequestHeaders, r.RequestBody)
 	w.message("<", r.ResponseHeaders, r.ResponseBody)
+	if t := r.Timing; t != nil {
+		w.line("dns %.0f ms, connect %.0f ms, wait %.0f ms, %d bytes", t.DNS, t.Connect, t.Wait, r.Size)
+	}
+	for _, frame := range r.Frames {
+		w.line("%s %s", map[bool]string{true: ">", false: "<"}[frame.Sent], snapshot.Quote(frame.Text))
+	}
 	w.line("%s", r.BodyNote)
 }
 

@@ -77,9 +77,11 @@ func Of(command string, response api.Response) Reply {
 	} else {
 		w.result(command, response.Result)
 	}
-	if response.Meanwhile != nil {
-		w.line("Since the last reply:")
-		w.effects(*response.Meanwhile)
+	if news := response.Meanwhile; news != nil {
+		if !reflect.DeepEqual(*news, api.Effects{InForce: news.InForce}) {
+			w.line("Since the last reply:")
+		}
+		w.effects(*news)
 	}
 	if declared.Is(api.HasSteps) {
 		w.value = ""
@@ -162,7 +164,7 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 		w.value = words.Visible(result.(api.TextResult).Text)
 		w.line("%s", w.value)
 	case w.pageResult(result):
-	case !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result) && !w.jobResult(result):
+	case !w.listResult(result) && !w.ownerResult(result) && !w.trafficResult(result) && !w.agentResult(result) && !w.jobResult(result) && !w.devResult(result):
 		w.data(encoded)
 	case len(w.lines) == before:
 		w.own("(none)")
@@ -234,7 +236,7 @@ func (w *writer) action(r api.ActionResult, detail string) {
 	if r.Outcome == api.OutcomeUnconfirmed {
 		verdict = "unconfirmed "
 	}
-	if detail == "" && reflect.ValueOf(r.Effects).IsZero() && !w.isBrief {
+	if detail == "" && reflect.DeepEqual(r.Effects, api.Effects{InForce: r.InForce}) && !w.isBrief {
 		detail = "(no visible change)"
 	}
 	if !r.Trusted {
@@ -283,6 +285,9 @@ func (w *writer) effects(e api.Effects) {
 	w.line("%s", e.Snapshot)
 	for _, note := range e.Notes {
 		w.own("note: %s", note)
+	}
+	if e.InForce != "" {
+		w.own("in force: %s", e.InForce)
 	}
 }
 

@@ -57,6 +57,8 @@ export interface Commands {
   "console.read": { params: ConsoleReadParams; result: ConsoleReadResult };
   /** Read the cookies that a URL is sent. */
   "cookie.get": { params: CookieGetParams; result: CookiesResult };
+  /** Delete the cookies of that name that a URL is sent. */
+  "cookie.remove": { params: CookieRemoveParams; result: CookiesResult };
   /** Set a cookie. An expiry in the past deletes it. */
   "cookie.set": { params: CookieSetParams; result: CookiesResult };
   /** Answer an alert, confirm, prompt or leave-page dialog. */
@@ -67,6 +69,8 @@ export interface Commands {
   "download.start": { params: DownloadStartParams; result: Download };
   /** Drag an element onto another, or to a position, via points on the way. */
   "drag": { params: DragParams; result: ActionResult };
+  /** Make this tab a device (iPhone 15, Pixel 8), dark, offline or slow, until reset. Says what overflows. */
+  "emulate": { params: EmulateParams; result: EmulateResult };
   /** Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited. */
   "evaluate": { params: EvaluateParams; result: EvaluateResult };
   /** Read a file that the key could upload, or list a folder. */
@@ -93,14 +97,22 @@ export interface Commands {
   "history.visits": { params: HistoryVisitsParams; result: HistoryVisitsResult };
   /** Move the pointer over an element. */
   "hover": { params: HoverParams; result: ActionResult };
+  /** Give an element's box, computed styles, the rules that set them, and what overflows it or the page. */
+  "inspect": { params: InspectParams; result: Inspection };
   /** Ask a model, without tools. */
   "model.prompt": { params: ModelPromptParams; result: ModelPromptResult };
   /** Run a program that the owner has allowed, on the browser's machine, without a shell. */
   "native.exec": { params: NativeExecParams; result: NativeExecResult };
   /** Open a URL, or go back, forward or reload. Returns a short snapshot. */
   "navigate": { params: NavigateParams; result: NavigateResult };
+  /** Give the tab's requests as HAR 1.2, with credentials masked. */
+  "network.har": { params: NetworkHARParams; result: HAR };
   /** List the tab's requests; with id, one request's headers and bodies. */
   "network.read": { params: NetworkReadParams; result: NetworkReadResult };
+  /** Mock, delay or abort this tab's requests whose URL matches a pattern with *. */
+  "network.route": { params: NetworkRouteParams; result: RoutesResult };
+  /** End the routes with that pattern, or all. */
+  "network.unroute": { params: NetworkUnrouteParams; result: RoutesResult };
   /** Print the page to a PDF. */
   "page.pdf": { params: PagePDFParams; result: Media };
   /** Read a whole table, grid or list. next names the next-page control, to read all pages. */
@@ -145,6 +157,8 @@ export interface Commands {
   "routine.save": { params: RoutineSaveParams; result: Routine };
   /** Capture the viewport, an element or the full page. annotate draws refs on it. */
   "screenshot": { params: ScreenshotParams; result: ScreenshotResult };
+  /** mark remembers how the tab looks. compare says where it looks different now. */
+  "screenshot.compare": { params: CompareParams; result: Comparison };
   /** Bring an element into view, or scroll it or the page by dx,dy or to x,y. */
   "scroll": { params: ScrollParams; result: ScrollResult };
   /** List the names and sites of the secrets that you can type. */
@@ -159,6 +173,12 @@ export interface Commands {
   "session.end": { params: None; result: SessionEndResult };
   /** Read the page, or one element's part of it, as a tree with refs to act on. */
   "snapshot": { params: SnapshotParams; result: TextResult };
+  /** Delete an item of the page's storage, or without a key all of that area. */
+  "storage.clear": { params: StorageParams; result: StorageResult };
+  /** Read the page's local or session storage, or its IndexedDB. */
+  "storage.get": { params: StorageParams; result: StorageResult };
+  /** Set an item of the page's storage. */
+  "storage.set": { params: StorageSetParams; result: StorageResult };
   /** Show a tab to the person. */
   "tab.activate": { params: TabParams; result: Tab };
   /** Close a tab. */
@@ -179,6 +199,8 @@ export interface Commands {
   "tool.call": { params: ToolCallParams; result: ToolCallResult };
   /** List the MCP servers of mcp.json, and their tools. */
   "tool.list": { params: None; result: ToolListResult };
+  /** Record a performance trace. stop gives LCP, CLS, INP, long tasks with their functions, and the file. */
+  "trace": { params: TraceParams; result: TraceResult };
   /** Show the cookies and headers by which a watched site knows the person. */
   "traffic.credentials": { params: TrafficCredentialsParams; result: Credentials };
   /** List the endpoints that a watched site's pages have called. Name a path to see its shapes. */
@@ -260,6 +282,8 @@ export interface ActionResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -575,6 +599,13 @@ export interface BookmarksResult {
   bookmarks: Bookmark[];
 }
 
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 export interface Browser {
   name: string;
   /** Such as Chromium 156. */
@@ -703,6 +734,27 @@ export interface ClipboardWriteResult {
   notes?: string[];
 }
 
+export interface CompareParams {
+  action: "mark" | "compare";
+  /** For mark. */
+  fullPage?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Comparison {
+  marked?: boolean;
+  /** Of the pixels that differ. */
+  percent: number;
+  /** The largest 20, from the top. */
+  regions: Box[];
+  notes?: string[];
+}
+
 export interface ConsoleMessage {
   level: "debug" | "info" | "warning" | "error";
   text: string;
@@ -755,6 +807,18 @@ export interface CookieGetParams {
   /** Default: the tab's. */
   url?: string;
   name?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface CookieRemoveParams {
+  name: string;
+  /** Default: the tab's. */
+  url?: string;
   /** Default: the session's current tab, else the active tab. */
   tabId?: number;
   /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
@@ -894,6 +958,8 @@ export interface Effects {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -905,6 +971,52 @@ export interface Element {
   text: string;
   visible: boolean;
   attrs: Record<string, string>;
+}
+
+export interface EmulateParams {
+  /** Such as iPhone 15, iPhone SE, Pixel 8, Galaxy S24 or iPad. */
+  device?: string;
+  width?: number;
+  height?: number;
+  colorScheme?: "light" | "dark";
+  reducedMotion?: boolean;
+  /** Such as de-DE. */
+  locale?: string;
+  /** Such as Asia/Tokyo. */
+  timezone?: string;
+  latitude?: number;
+  longitude?: number;
+  network?: "online" | "offline" | "slow-3g" | "fast-3g" | "4g";
+  /** How many times slower. */
+  cpu?: number;
+  /** First end all that is in force. */
+  reset?: boolean;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface EmulateResult {
+  /** Such as iPhone 15, iPhone SE, Pixel 8, Galaxy S24 or iPad. */
+  device?: string;
+  width?: number;
+  height?: number;
+  colorScheme?: "light" | "dark";
+  reducedMotion?: boolean;
+  /** Such as de-DE. */
+  locale?: string;
+  /** Such as Asia/Tokyo. */
+  timezone?: string;
+  latitude?: number;
+  longitude?: number;
+  network?: "online" | "offline" | "slow-3g" | "fast-3g" | "4g";
+  /** How many times slower. */
+  cpu?: number;
+  /** After a change of size: what is wider than the page. */
+  overflow?: Overflow[];
 }
 
 export interface Endpoint {
@@ -1129,6 +1241,8 @@ export interface FormFillResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -1183,6 +1297,10 @@ export interface GrantsResult {
   grants: Grant[];
 }
 
+export interface HAR {
+  log: RawMessage;
+}
+
 export interface HistoryItem {
   url: string;
   title: string;
@@ -1231,6 +1349,40 @@ export interface InputValue {
   value?: string;
   /** The name of a secret, in place of value. */
   secret?: string;
+}
+
+export interface InspectParams {
+  /** A ref from a snapshot, such as e12. */
+  ref?: string;
+  /** CSS, matched through shadow roots and frames. The first visible match counts. */
+  selector?: string;
+  /** An ARIA role, with name. */
+  role?: string;
+  /** An accessible name or, without role, any visible text. */
+  name?: string;
+  /** Text of the row, card, dialog or section that holds the element. */
+  within?: string;
+  /** CSS pixels from the viewport's left edge, with y. */
+  x?: number;
+  /** CSS pixels from the viewport's top edge, with x. */
+  y?: number;
+  /** CSS properties. Default: those that rules set on the element. */
+  properties?: string[];
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface Inspection {
+  element: string;
+  box: Box;
+  styles: Record<string, string>;
+  rules: StyleRule[];
+  overflow: Overflow[];
+  notes?: string[];
 }
 
 export interface Match {
@@ -1319,6 +1471,8 @@ export interface NavigateResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -1328,6 +1482,17 @@ export interface Navigation {
   title: string;
   /** The HTTP status, where there is one. */
   status?: number;
+}
+
+export interface NetworkHARParams {
+  /** As for network.read, or with *. */
+  pattern?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
 }
 
 export interface NetworkReadParams {
@@ -1368,6 +1533,46 @@ export interface NetworkRequest {
   responseBody?: string;
   /** Why the response body is cut or missing. */
   bodyNote?: string;
+  /** Unix milliseconds. */
+  started?: number;
+  timing?: Timing;
+  /** Bytes received. */
+  size?: number;
+  /** A WebSocket's last 50. */
+  frames?: SocketFrame[];
+}
+
+export interface NetworkRouteParams {
+  /** For the whole URL; * stands for anything. One that begins with / is for the path, on any host. */
+  pattern: string;
+  /** Default: any. */
+  method?: string;
+  /** Default: 200, if there is a body or a header. */
+  status?: number;
+  headers?: Record<string, string>;
+  body?: string;
+  /** Milliseconds. */
+  delay?: number;
+  abort?: boolean;
+  /** Default: until it is ended. */
+  times?: number;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface NetworkUnrouteParams {
+  pattern?: string;
+  method?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
 }
 
 export interface Node {
@@ -1393,6 +1598,15 @@ export interface OpenAPIDocument {
   servers: unknown[];
   paths: Record<string, unknown>;
   components?: Record<string, unknown>;
+}
+
+export interface Overflow {
+  element: string;
+  side: "right" | "bottom";
+  /** CSS pixels. */
+  by: number;
+  /** Those that size it. */
+  rules?: StyleRule[];
 }
 
 export interface PagePDFParams {
@@ -1462,6 +1676,8 @@ export interface Partial {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
   fields?: FieldOutcome[];
@@ -1641,6 +1857,26 @@ export interface Response {
   meanwhile?: Effects;
   /** The call was about a site in trusted_sites. */
   trustedSite?: boolean;
+}
+
+export interface Route {
+  /** For the whole URL; * stands for anything. One that begins with / is for the path, on any host. */
+  pattern: string;
+  /** Default: any. */
+  method?: string;
+  /** Default: 200, if there is a body or a header. */
+  status?: number;
+  headers?: Record<string, string>;
+  body?: string;
+  /** Milliseconds. */
+  delay?: number;
+  abort?: boolean;
+  /** Default: until it is ended. */
+  times?: number;
+}
+
+export interface RoutesResult {
+  routes: Route[];
 }
 
 export interface Routine {
@@ -1893,6 +2129,8 @@ export interface ScrollResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -1997,6 +2235,14 @@ export interface SnapshotParams {
   takeover?: boolean;
 }
 
+export interface SocketFrame {
+  sent?: boolean;
+  /** Unix milliseconds. */
+  time: number;
+  /** Its first 1,000 characters. */
+  text: string;
+}
+
 export interface Status {
   /** Whether a browser answered just now. */
   connected: boolean;
@@ -2022,6 +2268,40 @@ export interface StepResult {
   result?: unknown;
 }
 
+export interface StorageParams {
+  /** Default: local. */
+  area?: "local" | "session" | "indexeddb";
+  /** For IndexedDB: database, database/store or database/store/key. */
+  key?: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface StorageResult {
+  /** Those of IndexedDB are JSON. */
+  items: Record<string, string>;
+  notes?: string[];
+}
+
+export interface StorageSetParams {
+  /** Default: local. */
+  area?: "local" | "session" | "indexeddb";
+  /** For IndexedDB: database/store/key. */
+  key: string;
+  /** For IndexedDB, JSON. */
+  value: string;
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
 export interface Stream {
   id: string;
   /** When it began, in Unix milliseconds. */
@@ -2043,6 +2323,14 @@ export interface StreamEvent {
   /** Its name, else message. On a WebSocket, sent or received. */
   event: string;
   data: string;
+}
+
+export interface StyleRule {
+  selector: string;
+  declarations: string;
+  source?: string;
+  /** It is an ancestor's. */
+  inherited?: boolean;
 }
 
 export interface Tab {
@@ -2096,6 +2384,8 @@ export interface TabCreateResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -2201,8 +2491,18 @@ export interface TextSelectResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
+}
+
+export interface Timing {
+  dns?: number;
+  /** With TLS. */
+  connect?: number;
+  /** From sending to the response's headers. */
+  wait: number;
 }
 
 export interface Tool {
@@ -2241,6 +2541,23 @@ export interface ToolServer {
   /** Why it has no tools. */
   error?: string;
   restarts?: number;
+}
+
+export interface TraceParams {
+  action: "start" | "stop";
+  /** Default: the session's current tab, else the active tab. */
+  tabId?: number;
+  /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */
+  timeout?: number;
+  /** Take the tab although another session has leased it. */
+  takeover?: boolean;
+}
+
+export interface TraceResult {
+  summary: string;
+  /** Base64. */
+  data?: string;
+  mimeType?: string;
 }
 
 export interface TrafficCredentialsParams {
@@ -2484,6 +2801,8 @@ export interface TypeResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }
@@ -2567,6 +2886,8 @@ export interface WaitResult {
   downloads?: Download[];
   consoleErrors?: string[];
   failedRequests?: string[];
+  /** What the tab emulates, and its routes. */
+  inForce?: string;
   /** Such as requests that are still running. */
   notes?: string[];
 }

@@ -81,6 +81,8 @@ export abstract class Methods {
   readonly cookie = {
     /** Read the cookies that a URL is sent. */
     get: this.#method("cookie.get"),
+    /** Delete the cookies of that name that a URL is sent. */
+    remove: this.#method("cookie.remove"),
     /** Set a cookie. An expiry in the past deletes it. */
     set: this.#method("cookie.set"),
   };
@@ -96,6 +98,8 @@ export abstract class Methods {
   };
   /** Drag an element onto another, or to a position, via points on the way. */
   readonly drag = this.#method("drag");
+  /** Make this tab a device (iPhone 15, Pixel 8), dark, offline or slow, until reset. Says what overflows. */
+  readonly emulate = this.#method("emulate");
   /** Run JavaScript in the page, or an element's frame, and return its value. Promises are awaited. */
   readonly evaluate = this.#method("evaluate");
   readonly file = {
@@ -132,6 +136,8 @@ export abstract class Methods {
   };
   /** Move the pointer over an element. */
   readonly hover = this.#method("hover");
+  /** Give an element's box, computed styles, the rules that set them, and what overflows it or the page. */
+  readonly inspect = this.#method("inspect");
   readonly model = {
     /** Ask a model, without tools. */
     prompt: this.#method("model.prompt"),
@@ -143,8 +149,14 @@ export abstract class Methods {
   /** Open a URL, or go back, forward or reload. Returns a short snapshot. */
   readonly navigate = this.#method("navigate");
   readonly network = {
+    /** Give the tab's requests as HAR 1.2, with credentials masked. */
+    har: this.#method("network.har"),
     /** List the tab's requests; with id, one request's headers and bodies. */
     read: this.#method("network.read"),
+    /** Mock, delay or abort this tab's requests whose URL matches a pattern with *. */
+    route: this.#method("network.route"),
+    /** End the routes with that pattern, or all. */
+    unroute: this.#method("network.unroute"),
   };
   readonly page = {
     /** Print the page to a PDF. */
@@ -200,7 +212,10 @@ export abstract class Methods {
     save: this.#method("routine.save"),
   };
   /** Capture the viewport, an element or the full page. annotate draws refs on it. */
-  readonly screenshot = this.#method("screenshot");
+  readonly screenshot = Object.assign(this.#method("screenshot"), {
+    /** mark remembers how the tab looks. compare says where it looks different now. */
+    compare: this.#method("screenshot.compare"),
+  });
   /** Bring an element into view, or scroll it or the page by dx,dy or to x,y. */
   readonly scroll = this.#method("scroll");
   readonly secret = {
@@ -219,6 +234,14 @@ export abstract class Methods {
   };
   /** Read the page, or one element's part of it, as a tree with refs to act on. */
   readonly snapshot = this.#method("snapshot");
+  readonly storage = {
+    /** Delete an item of the page's storage, or without a key all of that area. */
+    clear: this.#method("storage.clear"),
+    /** Read the page's local or session storage, or its IndexedDB. */
+    get: this.#method("storage.get"),
+    /** Set an item of the page's storage. */
+    set: this.#method("storage.set"),
+  };
   readonly tab = {
     /** Show a tab to the person. */
     activate: this.#method("tab.activate"),
@@ -245,6 +268,8 @@ export abstract class Methods {
     /** List the MCP servers of mcp.json, and their tools. */
     list: this.#method("tool.list"),
   };
+  /** Record a performance trace. stop gives LCP, CLS, INP, long tasks with their functions, and the file. */
+  readonly trace = this.#method("trace");
   readonly traffic = {
     /** Show the cookies and headers by which a watched site knows the person. */
     credentials: this.#method("traffic.credentials"),
