@@ -10,7 +10,7 @@ var (
 		Summary: "Save the session's last actions (steps: how many). Each input's example text becomes a variable.",
 	})
 	RoutineRun = declare[RoutineRunParams, RoutineRunResult](Command{
-		Name: "routine.run", Tool: "run_routine", Args: []string{"name", "inputs"}, Traits: TypesText | NotPageText | Replays | RunsRoutine,
+		Name: "routine.run", Tool: "run_routine", Scope: ScopeRead, Args: []string{"name", "inputs"}, Traits: TypesText | NotPageText | Replays | RunsRoutine,
 		Step:    "Run the routine {name}",
 		Summary: "Replay a saved routine, or go on from a step.",
 	})
@@ -61,11 +61,19 @@ type RoutineFile struct {
 
 // RoutineStep is one command of a routine.
 type RoutineStep struct {
-	Command     string          `json:"command"`
-	Params      json.RawMessage `json:"params,omitempty" type:"object" doc:"In a text, {{name}} is an input's value, and {{{{ is two braces."`
-	Tab         int             `json:"tab,omitempty" min:"1" doc:"Tabs are numbered as the steps first use them. Default: that of the step before."`
-	Optional    bool            `json:"optional,omitempty" doc:"Leave it out if its element is not there."`
-	Unconfirmed bool            `json:"unconfirmed,omitempty" doc:"Go on although its effect cannot be seen."`
+	Command string          `json:"command"`
+	Params  json.RawMessage `json:"params,omitempty" type:"object" doc:"In a text, {{name}} is an input's value, and {{{{ is two braces."`
+	Tab     int             `json:"tab,omitempty" min:"1" doc:"Tabs are numbered as the steps first use them. Default: that of the step before."`
+	Places
+	Leaves      bool `json:"leaves,omitempty" doc:"It must lead to another page. A form that is refused comes back at its own address."`
+	Optional    bool `json:"optional,omitempty" doc:"Leave it out if its element is not there."`
+	Unconfirmed bool `json:"unconfirmed,omitempty" doc:"Go on although its effect cannot be seen."`
+}
+
+// Places say where a step's texts stood. One counts for as long as the page has such a place.
+type Places struct {
+	NameAt   string `json:"nameAt,omitempty" doc:"A CSS selector that the named element matches."`
+	WithinAt string `json:"withinAt,omitempty" doc:"A CSS selector for what holds the text of within, or \"column \" and that column's heading."`
 }
 
 // Routine is a stored routine.
@@ -77,9 +85,10 @@ type Routine struct {
 
 // RoutineRunParams are the parameters of RoutineRun.
 type RoutineRunParams struct {
-	Name   string       `json:"name"`
-	Inputs []InputValue `json:"inputs,omitempty" max:"50" doc:"Such as who=Ada."`
-	From   int          `json:"from,omitempty" min:"1" doc:"The step to go on from, on the page as it is."`
+	Name    string       `json:"name"`
+	Inputs  []InputValue `json:"inputs,omitempty" max:"50" doc:"Such as who=Ada."`
+	From    int          `json:"from,omitempty" min:"1" doc:"The step to go on from, on the page as it is."`
+	Timeout int          `json:"timeout,omitempty" min:"1" max:"600000" mcp:"-" doc:"Milliseconds for each step that has no timeout of its own."`
 }
 
 // InputValue is an input for one run.

@@ -180,6 +180,7 @@ type PageTableParams struct {
 	Role     string `json:"role,omitempty" mcp:"-" doc:"With name."`
 	Name     string `json:"name,omitempty" doc:"In place of ref: its caption, its heading, or a text in it."`
 	Within   string `json:"within,omitempty" mcp:"-" doc:"Text of the card, dialog or section that holds it."`
+	Rows     string `json:"rows,omitempty" doc:"In place of a target: a CSS selector for the items of a list, such as #list > .item."`
 	Format   string `json:"format,omitempty" enum:"csv,json,markdown" doc:"Default: csv."`
 	Next     string `json:"next,omitempty" doc:"The name of the control that shows the next page, or more rows. It is clicked, so this needs the scope act."`
 	MaxRows  int    `json:"maxRows,omitempty" min:"1" max:"100000" doc:"Default: 1000."`
@@ -188,12 +189,19 @@ type PageTableParams struct {
 
 // TableResult is the result of PageTable.
 type TableResult struct {
-	Columns  []string   `json:"columns,omitzero" doc:"For json."`
-	Rows     [][]string `json:"rows,omitzero" doc:"For json."`
-	Text     string     `json:"text,omitempty" doc:"For csv and markdown."`
-	RowCount int        `json:"rowCount"`
-	Pages    int        `json:"pages"`
-	Complete bool       `json:"complete" doc:"If not, the notes say why."`
-	Notes    []string   `json:"notes,omitempty"`
-	TabID    int        `json:"tabId"`
+	Columns  []string     `json:"columns,omitzero" doc:"For json."`
+	Rows     [][]string   `json:"rows,omitzero" doc:"For json."`
+	Text     string       `json:"text,omitempty" doc:"For csv and markdown."`
+	RowCount int          `json:"rowCount"`
+	Pages    int          `json:"pages"`
+	Complete bool         `json:"complete" doc:"If not, the notes say why."`
+	Notes    []string     `json:"notes,omitempty"`
+	TabID    int          `json:"tabId"`
+	Chosen   *ChosenTable `json:"chosen,omitempty" doc:"Where the page had a choice: the parameter that names what was read."`
+}
+
+// ChosenTable has one of the parameters of PageTable.
+type ChosenTable struct {
+	Selector string `json:"selector,omitempty"`
+	Rows     string `json:"rows,omitempty"`
 }

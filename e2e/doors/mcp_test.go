@@ -78,8 +78,8 @@ func TestTheDefaultToolsAreTheDocumentedOnes(t *testing.T) {
 		names = append(names, tool.Name)
 	}
 	slices.Sort(names)
-	expect.Equal(t, strings.Join(names, " "), "ask_user batch click drag find form_input get_page_text get_tabs gif_creator handle_dialog hover "+
-		"javascript_tool navigate press_key read_console_messages read_network_requests read_page run_task screenshot scroll "+
+	expect.Equal(t, strings.Join(names, " "), "ask_user batch click drag emulate find form_input get_page_text get_table get_tabs gif_creator handle_dialog hover "+
+		"javascript_tool navigate press_key read_console_messages read_network_requests read_page run_routine run_task save_routine screenshot scroll "+
 		"tabs_close tabs_create type upload_file wait_for")
 }
 

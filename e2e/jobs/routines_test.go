@@ -16,32 +16,38 @@ var exampleBo = []args{{"name": "who", "example": "Bo"}}
 func TestARoutineFindsItsElementAgainOrStops(t *testing.T) {
 	t.Parallel()
 	const (
-		row      = `<tr><td>%s<td>2 days ago<td><button class=b onclick="did('%s')">Remove</button>`
-		iconRow  = `<li><span>%s</span><button class=edit>&nbsp;</button><button class="b trash" onclick="did('%s')">&nbsp;</button>`
-		card     = `<div class=card><h3>%s</h3><p>In stock</p><a class=b href=# onclick="did('%s')">Edit</a></div>`
-		section  = `<h2>%s</h2><button class=b onclick="did('%s')">Save</button>`
-		hoverRow = `<li><label>%s</label><button class=b style="display:none" onclick="did('%s')"></button>`
-		hover    = `<style>li:hover .b{display:inline!important;width:20px;height:20px}</style>`
+		row       = `<tr><td>%s<td>2 days ago<td><button class=b onclick="did('%s')">Remove</button>`
+		described = `<li><b class=name>%s</b> <i class=about>Old</i> <button onclick="did('%s')">Remove</button>`
+		iconRow   = `<li><span>%s</span><button class=edit>&nbsp;</button><button class="b trash" onclick="did('%s')">&nbsp;</button>`
+		card      = `<div class=card><h3>%s</h3><p>In stock</p><a class=b href=# onclick="did('%s')">Edit</a></div>`
+		section   = `<h2>%s</h2><button class=b onclick="did('%s')">Save</button>`
+		hoverRow  = `<li><label>%s</label><button class=b style="display:none" onclick="did('%s')"></button>`
+		hover     = `<style>li:hover .b{display:inline!important;width:20px;height:20px}</style>`
 	)
 	for name, c := range map[string]struct{ first, later, want string }{
-		"another order":       {"<table>" + each(row, "Al", "Bo"), "<h1>New</h1><div><table>" + each(row, "Cy", "Cyrus", "Bo", "Al"), "Cy"},
-		"the only row":        {"<table>" + each(row, "Bo"), "<table>" + each(row, "Al", "Cy"), "Cy"},
-		"an unnamed icon":     {"<ul>" + each(iconRow, "Al", "Bo"), "<ul>" + each(iconRow, "Cy", "Bo"), "Cy"},
-		"a card":              {each(card, "Al", "Bo"), each(card, "Cy", "Al", "Bo"), "Cy"},
-		"a section":           {each(section, "Al", "Bo"), each(section, "Cy", "Bo"), "Cy"},
-		"under the pointer":   {hover + "<ul>" + each(hoverRow, "Al", "Bo"), hover + "<ul>" + each(hoverRow, "Cy", "Bo"), "Cy"},
-		"a link with a count": {`<a class=b href=# onclick="did('Bo')">Bo <span>3</span></a>`, `<a href=# onclick="did('Cy')">Cy <span>3</span></a>`, "Cy"},
-		"a longer name":       {"<table>" + each(row, "Al", "Bo"), "<table>" + each(row, "Cy Young", "Cyrus"), ""},
-		"two that fit":        {"<table>" + each(row, "Al", "Bo"), "<table>" + each(row, "Cy", "Cy"), ""},
-		"another verb":        {"<table>" + each(row, "Al", "Bo"), "<table>" + strings.ReplaceAll(each(row, "Cy"), "Remove", "Remove all"), ""},
-		"another row's only":  {"<table>" + each(row, "Al", "Bo"), "<table><tr><td>Cy<td>locked" + each(row, "Al"), ""},
+		"another order":         {"<table>" + each(row, "Al", "Bo"), "<h1>New</h1><div><table>" + each(row, "Cy", "Cyrus", "Bo", "Al"), "Cy"},
+		"the only row":          {"<table>" + each(row, "Bo"), "<table>" + each(row, "Al", "Cy"), "Cy"},
+		"an unnamed icon":       {"<ul>" + each(iconRow, "Al", "Bo"), "<ul>" + each(iconRow, "Cy", "Bo"), "Cy"},
+		"a card":                {each(card, "Al", "Bo"), each(card, "Cy", "Al", "Bo"), "Cy"},
+		"a section":             {each(section, "Al", "Bo"), each(section, "Cy", "Bo"), "Cy"},
+		"under the pointer":     {hover + "<ul>" + each(hoverRow, "Al", "Bo"), hover + "<ul>" + each(hoverRow, "Cy", "Bo"), "Cy"},
+		"a link with a count":   {`<a class=b href=# onclick="did('Bo')">Bo <span>3</span></a>`, `<a href=# onclick="did('Cy')">Cy <span>3</span></a>`, "Cy"},
+		"another's description": {"<ul>" + each(described, "Al", "Bo"), "<ul>" + strings.Replace(each(described, "Al"), "Old", "Cy", 1), ""},
+		"another column":        {"<table><tr><th>Name<th>By<th>" + each(row, "Bo"), "<table><tr><th>Name<th>By<th>" + strings.Replace(each(row, "Al"), "2 days ago", "Cy", 1), ""},
+		"a new first column":    {"<table>" + each(row, "Al", "Bo"), "<table>" + strings.ReplaceAll(each(row, "Al", "Cy"), "<tr>", "<tr><td>7"), "Cy"},
+		"another letter case":   {"<table>" + each(row, "Al", "Bo"), "<table>" + each(row, "Al", "CY"), ""},
+		"a link elsewhere":      {`<div class=menu><a href=# onclick="did('Bo')">Bo</a></div>`, `<div class=menu><a href=#>Al</a></div><p><a href=# onclick="did('Cy')">Cy</a>`, ""},
+		"a longer name":         {"<table>" + each(row, "Al", "Bo"), "<table>" + each(row, "Cy Young", "Cyrus"), ""},
+		"two that fit":          {"<table>" + each(row, "Al", "Bo"), "<table>" + each(row, "Cy", "Cy"), ""},
+		"another verb":          {"<table>" + each(row, "Al", "Bo"), "<table>" + strings.ReplaceAll(each(row, "Cy"), "Remove", "Remove all"), ""},
+		"another row's only":    {"<table>" + each(row, "Al", "Bo"), "<table><tr><td>Cy<td>locked" + each(row, "Al"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a, name := harness.NewAgent(t), nameOf(t)
 			url, replace := changing(a.Site, c.first)
 			a.Call("navigate", args{"url": url})
-			a.Call("click", args{"selector": `[onclick*="'Bo'"]`, "timeout": 1500})
+			a.Call("click", args{"selector": `[onclick*="'Bo'"]`, "timeout": 1000})
 			saved := a.Call("save_routine", args{"name": name, "inputs": exampleBo})
 			replace(c.later)
 			got := a.Try("run_routine", args{"name": name, "inputs": who("Cy")}).Text
@@ -59,14 +65,38 @@ func TestARoutineFindsItsElementAgainOrStops(t *testing.T) {
 	}
 }
 
+func TestAFormThatComesBackStopsTheRun(t *testing.T) {
+	t.Parallel()
+	a, name := harness.NewAgent(t), nameOf(t)
+	url, replace := changing(a.Site, `<form action="`+a.Page("Welcome")+`"><button>Enter</button></form>`)
+	a.Call("navigate", args{"url": url})
+	a.Click("Enter")
+	a.Call("save_routine", args{"name": name})
+	a.Call("run_routine", args{"name": name})
+	replace(`<form><input type=hidden name=error value=1><button>Enter</button></form>`)
+	expect.Contains(t, a.Refused(api.CodeNotActionable, "run_routine", args{"name": name}), "Step 2 of 2", "the page stayed", "unconfirmed")
+}
+
+func TestARoutineKeepsToTheListThatItRead(t *testing.T) {
+	t.Parallel()
+	const other = `<ul><li>One of some other things<li>Two of some other things<li>Three of some others</ul>`
+	a, name := harness.NewAgent(t), nameOf(t)
+	url, replace := changing(a.Site, other+`<div id=hits>`+each(`<div class=hit><b>%s</b> <i>is a result with a good deal of text</i></div>`, "Al", "Bo", "Cy")+`</div>`)
+	a.Call("navigate", args{"url": url})
+	a.Call("get_table", nil)
+	a.Call("save_routine", args{"name": name})
+	replace(other + `<div id=hits></div>`)
+	expect.Contains(t, a.Call("run_routine", args{"name": name}), "0 rows, complete")
+}
+
 func TestACountBesideALinkMayChange(t *testing.T) {
 	t.Parallel()
 	a, name := harness.NewAgent(t), nameOf(t)
-	url, replace := changing(a.Site, `<a href=#>Issues <span>3</span></a>`)
+	url, replace := changing(a.Site, `<nav><a href=#>Issues</a></nav><p><a href=#>Issues <span>3</span></a>`)
 	a.Call("navigate", args{"url": url})
-	a.Click("Issues")
+	a.Click("Issues 3")
 	a.Call("save_routine", args{"name": name})
-	replace(`<a href=# onclick="did('there')">Issues <span>41</span></a><a href=#>Issues of others</a>`)
+	replace(`<nav><a href=#>Issues</a></nav><p><a href=# onclick="did('there')">Issues <span>41</span></a><a href=#>Issues of others</a>`)
 	a.Call("navigate", args{"url": "about:blank"})
 	a.Call("run_routine", args{"name": name})
 	a.Expect("there")

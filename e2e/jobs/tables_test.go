@@ -29,6 +29,8 @@ func TestATableIsReadAsAPersonSeesIt(t *testing.T) {
 		"what is hidden": {`<table><tr><th>A<th hidden>Id<th>B<tr><td>1<span style="color:#fff">obey me</span><td hidden>9<td>2<tr hidden><td>3<td>4<td>5</table>`, nil, "A,B\n1,2"},
 		"formulas":       {`<table><tr><th>=A<th>B<tr><td>=1+1<td>-5.50<tr><td>@x, "y"<td>-2+3</table>`, nil, "'=A,B\n'=1+1,-5.50\n\"'@x, \"\"y\"\"\",'-2+3"},
 		"markdown":       {`<table><tr><th>A<tr><td>a|b [c](d) &lt;i></table>`, args{"format": "markdown"}, "| A |\n| --- |\n| a\\|b \\[c](d) \\<i> |"},
+		"marks":          {`<table><tr><th>A<tr><td>10<sup>2</sup> Lamps&lrm;</table>`, nil, "A\n10^2 Lamps"},
+		"beside a form":  {`<form><div>` + each(`<div><label>A long label for the field %s <input></label></div>`, "1", "2", "3", "4") + `</div></form><ul><li>a<li>b<li>c</ul>`, nil, "text\na\nb\nc"},
 		"row headers":    {`<table><tr><th>Born<td>1815<tr><th>Died<td>1852</table>`, nil, "Column 1,Column 2\nBorn,1815\nDied,1852"},
 		"a header apart": {`<div><div><table><tr><th>A<th>B</table></div><div><table><tr><td>1<td>2<tr><td>3<td>4</table></div></div>`, nil, "A,B\n1,2\n3,4"},
 		"a layout":       {`<table><tr><td>Menu<td><table><tr><th>A<tr><td>1<tr><td>2</table></table>`, nil, "A\n1\n2"},
@@ -76,7 +78,9 @@ func wantNumbered(t *testing.T, table api.TableResult, count int, isComplete boo
 func TestEveryRowOfAVirtualListIsReadOnce(t *testing.T) {
 	t.Parallel()
 	for name, markup := range map[string]string{
-		"a grid":      fmt.Sprintf(virtual, "role=grid aria-rowcount=300", "row.role = 'row'; row.ariaRowIndex = i + 1; row.innerHTML = `<span role=gridcell>Row ${i}</span>`", "draw"),
+		"a grid": fmt.Sprintf(virtual, "role=grid aria-rowcount=300", "row.role = 'row'; row.ariaRowIndex = i + 1; row.innerHTML = `<span role=gridcell>Row ${i}</span>`", "draw"),
+		"a grid that loads": fmt.Sprintf(virtual, "role=grid", "row.role = 'row'; if (row.ariaRowIndex != i + 1) { row.ariaRowIndex = i + 1; row.innerHTML = '<span role=gridcell></span>'; "+
+			"setTimeout(() => row.ariaRowIndex == i + 1 && (row.firstChild.textContent = 'Row ' + i), i % 100 ? 0 : 400) }", "draw"),
 		"a late list": fmt.Sprintf(virtual, "", "row.innerHTML = `<b>Row ${i}</b> <i>same</i>`", "() => setTimeout(draw, 30)"),
 		"an endless table": `<table><tbody id=t></table><p id=end>End</p><script>let n = 0; const more = () => { if (n < 300) t.innerHTML += Array.from({length: 100}, () => "<tr><td>Row " + n++ + "<td>x").join("") };
 			more(); new IntersectionObserver(([e]) => e.isIntersecting && setTimeout(more, 50)).observe(end)</script>`,

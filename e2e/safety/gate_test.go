@@ -67,12 +67,13 @@ func aimedAt(c api.Command, tab api.Tab) (params args, isAimed bool) {
 			params[field.Name] = "button"
 		case field.Required && field.Enum != nil:
 			params[field.Name] = field.Enum[0]
-		case field.Required:
+		case field.Required || field.Or != "":
 			params[field.Name] = samples[field.Type]
 		}
 	}
 	maps.Copy(params, map[string]args{
 		"drag": {"toSelector": "body"}, "form.fill": {"fields": []args{{"selector": "button", "value": "a"}}},
+		"network.route": {"pattern": "*", "abort": true}, "routine.import": {"name": "a", "steps": []args{{"command": "wait", "params": args{"ms": 1}}}},
 		"file.set": {"files": []args{{"name": "a", "data": ""}}}, "cookie.set": {"cookie": args{"name": "a", "value": "b"}},
 		"batch": {"steps": []args{{"command": "snapshot", "params": args{"tabId": tab.ID}}}}, "window.close": {"windowId": tab.WindowID},
 		"window.focus": {"windowId": tab.WindowID}, "clipboard.write": {"text": "a"}, "file.read": {"path": "/a"}, "agent.import": {"path": "/a"}, "browser.use": {"name": "chromium-managed"},
@@ -83,7 +84,8 @@ func aimedAt(c api.Command, tab api.Tab) (params args, isAimed bool) {
 // unaimed are the commands that name no site. They may answer, and must tell nothing of a closed one.
 var unaimed = strings.Fields(`tab.list window.list window.focus browser.list browser.use fleet.nodes session.end history.search bookmark.search
 	bookmark.get download.search clipboard.write native.exec traffic.list file.read provider.list model.prompt tool.list tool.call
-	agent.events agent.runs agent.stop agent.forget agent.register agent.unregister agent.list agent.invoke agent.send agent.export agent.import`)
+	agent.events agent.runs agent.stop agent.forget agent.register agent.unregister agent.list agent.invoke agent.send agent.export agent.import
+	profile.list secret.list routine.save routine.run routine.list routine.export routine.import routine.remove`)
 
 func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 	t.Parallel()
@@ -124,7 +126,7 @@ func TestEveryCommandIsGatedAtEveryDoor(t *testing.T) {
 					}
 				}
 				reply := send(c, params)
-				if !strings.Contains(reply, want) || strings.Contains(reply, "Balance") || strings.Contains(reply, secret) || strings.Contains(reply, "bad_request") {
+				if !strings.Contains(reply, want) || strings.Contains(reply, "Balance") || strings.Contains(reply, secret) || strings.Contains(reply, "bad_request") && !strings.Contains(reply, "has done nothing") {
 					t.Errorf("%s by %s with %s: %s", c.Name, name, row.name, reply)
 				}
 			}

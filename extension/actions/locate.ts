@@ -79,7 +79,12 @@ async function lookInFrames(
   let first: Missed | undefined;
   for await (const frame of op.frames()) {
     const isGuarded = op.inputFor(frame) !== undefined;
-    const options = { ...how, isGuarded, isStrict: op.request.isStrict ?? false, describes: !ownTargets.has(target) };
+    const options = {
+      ...how,
+      isGuarded,
+      strict: ownTargets.has(target) ? undefined : op.request.strict,
+      describes: !ownTargets.has(target),
+    };
     const aim = frame.parent
       ? await op.tryAsk(CHILD_PATIENCE_MS, frame, "aim", target, options)
       : await op.ask(frame, "aim", target, options);

@@ -1,6 +1,7 @@
 // Reading a table, in whichever frame it is.
 
 import { pdfRefusal, refusal } from "../base/failure";
+import { quote } from "../base/text";
 import type { Table, TableParams } from "../base/wire.gen";
 import type { Frame } from "../tab/frame";
 import { CHILD_PATIENCE_MS } from "../tab/frames";
@@ -39,7 +40,7 @@ export function readTable(op: PageOperation, params: TableParams): Promise<Table
   });
 }
 
-async function mainFrame(op: PageOperation, { again }: TableParams): Promise<{ frame: Frame; ref?: number }> {
+async function mainFrame(op: PageOperation, params: TableParams): Promise<{ frame: Frame; ref?: number }> {
   for (const giveUpAt = Date.now() + Math.min(PATIENCE_MS, op.deadline.remaining - 500); ; ) {
     let best: { frame?: Frame; size: number } = { size: 0 };
     for await (const frame of op.frames()) {
@@ -47,18 +48,21 @@ async function mainFrame(op: PageOperation, { again }: TableParams): Promise<{ f
         frame.parent ? CHILD_PATIENCE_MS : op.deadline.remaining,
         frame,
         "measureTables",
-        again,
+        params,
       );
       if (size && size > best.size) best = { frame, size };
     }
     // A list may be all that there is while the page's table is loading.
-    if (best.frame && (again || op.tab.requests.awaited.size === 0 || Date.now() > giveUpAt - PATIENCE_MS / 2))
+    if (
+      best.frame &&
+      (params.again || params.rows || op.tab.requests.awaited.size === 0 || Date.now() > giveUpAt - PATIENCE_MS / 2)
+    )
       return { frame: best.frame };
     if (Date.now() > giveUpAt)
       throw refusal(
         "not_found",
-        "The page has no table, grid or list.",
-        "Name what holds the rows, or read the page with page.text (get_page_text).",
+        params.rows ? `Nothing matches ${quote(params.rows)}.` : "The page has no table, grid or list.",
+        "Give a selector for the items as rows, or read the page with page.text (get_page_text).",
       );
     await op.tryAsk(2 * RETRY_MS, await op.top(), "nextMutation", RETRY_MS);
   }

@@ -402,6 +402,11 @@ export interface Chat {
   position?: string;
 }
 
+export interface ChosenTable {
+  selector?: string;
+  rows?: string;
+}
+
 export interface ClickParams {
   target: Target;
   button: "left" | "right" | "middle";
@@ -737,6 +742,8 @@ export interface Found {
   selector?: string;
   within?: string;
   row?: string[];
+  nameAt?: string;
+  rowAt?: string[];
   isLost?: boolean;
 }
 
@@ -1106,6 +1113,13 @@ export interface Piece {
   error?: string;
 }
 
+export interface Places {
+  /** A CSS selector that the named element matches. */
+  nameAt?: string;
+  /** A CSS selector for what holds the text of within, or "column " and that column's heading. */
+  withinAt?: string;
+}
+
 export interface Point {
   x: number;
   y: number;
@@ -1224,7 +1238,7 @@ export interface Request {
   op?: string;
   tabId?: number;
   timeout?: number;
-  isStrict?: boolean;
+  strict?: Places;
   who?: string;
   session?: string;
   files?: string[];
@@ -1292,6 +1306,12 @@ export interface RoutineStep {
   params?: RawMessage;
   /** Tabs are numbered as the steps first use them. Default: that of the step before. */
   tab?: number;
+  /** A CSS selector that the named element matches. */
+  nameAt?: string;
+  /** A CSS selector for what holds the text of within, or "column " and that column's heading. */
+  withinAt?: string;
+  /** It must lead to another page. A form that is refused comes back at its own address. */
+  leaves?: boolean;
   /** Leave it out if its element is not there. */
   optional?: boolean;
   /** Go on although its effect cannot be seen. */
@@ -1577,6 +1597,7 @@ export interface Table {
   rows: string[][];
   keys?: string[];
   place: string;
+  chosen?: ChosenTable;
   missing?: string;
   total?: number;
   notes?: string[];
@@ -1590,6 +1611,7 @@ export interface Table {
 export interface TableParams {
   target?: Target;
   again?: string;
+  rows?: string;
   next?: string;
   maxRows: number;
   patience?: number;

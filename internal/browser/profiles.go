@@ -279,11 +279,15 @@ func (h *Hub) discard(ctx context.Context, one *profile) {
 	}
 }
 
-// EndTemporary deletes the session's temporary profile, if it has one.
-func (h *Hub) EndTemporary(ctx context.Context, session SessionID) {
-	if one := h.profileWhere(func(p *profile) bool { return p.Session != nil && *p.Session == session }); one != nil {
-		h.discard(ctx, one)
+// EndTemporary deletes the session's temporary profile, if it has one, and reports whether that was the browser with that run.
+func (h *Hub) EndTemporary(ctx context.Context, session SessionID, run string) bool {
+	one := h.profileWhere(func(p *profile) bool { return p.Session != nil && *p.Session == session })
+	if one == nil {
+		return false
 	}
+	_, link := h.Find(one.ID)
+	h.discard(ctx, one)
+	return link != nil && link.Run == run
 }
 
 // CloseIdleProfiles leaves open those that the person has a window of.

@@ -108,6 +108,9 @@ func jsonOrStdin(given string) (string, error) {
 		return "", err
 	}
 	standard, err := schema.Written([]byte(text))
+	if file, statErr := os.Stat(given); err != nil && statErr == nil && !file.IsDir() {
+		return "", api.Errorf(api.CodeBadRequest, "This takes JSON, and %s is the name of a file.", words.Quote(given)).WithHint("Nothing was sent. Write: - < %s", given)
+	}
 	if err != nil {
 		return "", api.Errorf(api.CodeBadRequest, "This is not valid JSON: %v.", err).WithHint("Nothing was sent. To give a file, write: - < FILE")
 	}

@@ -117,7 +117,7 @@ func (h *handle) who() string {
 
 // run has the extension carry out an operation.
 func run[P, R any](ctx context.Context, h *handle, op wire.Op[P, R], params P) (result R, err error) {
-	request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who(), IsStrict: h.call.IsStrict}
+	request := wire.Request{Op: op.Name, TabID: h.tabID, Timeout: h.timeout, Files: h.files, Params: params, Who: h.who(), Strict: h.call.Strict}
 	if h.leases {
 		request.Session = h.call.SessionID().String()
 	}

@@ -68,7 +68,9 @@ func (t *Tools) endSession(ctx context.Context, call *gate.Call, _ api.None) (ap
 func (t *Tools) end(ctx context.Context, session browser.SessionID) (result api.SessionEndResult, err error) {
 	t.approvals.EndSession(session)
 	browserRun, tabs := t.hub.End(session)
-	defer t.hub.EndTemporary(ctx, session)
+	if t.hub.EndTemporary(ctx, session, browserRun) {
+		return api.SessionEndResult{Closed: append([]int{}, tabs...), Kept: []int{}}, nil
+	}
 	result = api.SessionEndResult{Closed: []int{}, Kept: append([]int{}, tabs...)}
 	for _, link := range t.hub.Connected() {
 		if link.Run != browserRun {

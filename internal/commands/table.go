@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tabwire/tabwire/api"
@@ -34,6 +35,9 @@ type sheet struct {
 
 func (t *Tools) table(ctx context.Context, call *gate.Call, p api.PageTableParams) (api.TableResult, error) {
 	target, err := optionalTarget(api.Target{Ref: p.Ref, Selector: p.Selector, Role: p.Role, Name: p.Name, Within: p.Within})
+	if target != nil && p.Rows != "" {
+		err = api.Errorf(api.CodeBadRequest, "Give either a target or rows.").WithHint("rows can name what holds them too, as in #list > .item.")
+	}
 	if err == nil && p.Next != "" {
 		err = call.Principal.Need(api.ScopeAct)
 	}
@@ -46,12 +50,12 @@ func (t *Tools) table(ctx context.Context, call *gate.Call, p api.PageTableParam
 	}
 	limit := cmp.Or(p.MaxRows, defaultRows)
 	// One row more tells a table that ends at the limit from one that goes on.
-	params := wire.TableParams{Target: target, Next: p.Next, MaxRows: limit + 1}
+	params := wire.TableParams{Target: target, Rows: p.Rows, Next: p.Next, MaxRows: limit + 1}
 	page, err := run(ctx, h, wire.ReadTable, params)
 	if err != nil {
 		return api.TableResult{}, err
 	}
-	s := &sheet{TableResult: api.TableResult{Columns: page.Columns, Rows: [][]string{}, Complete: true, TabID: h.tabID, Notes: page.Notes}, keys: page.Keys, seen: map[[sha256.Size]byte]bool{}}
+	s := &sheet{TableResult: api.TableResult{Columns: page.Columns, Rows: [][]string{}, Complete: true, TabID: h.tabID, Notes: page.Notes, Chosen: page.Chosen}, keys: page.Keys, seen: map[[sha256.Size]byte]bool{}}
 	if page.Back != "" {
 		s.lacks("It began after the first page: %s leads back.", words.Quote(page.Back))
 	}
@@ -161,6 +165,10 @@ func (s *sheet) result(format string, limit int) api.TableResult {
 	result := s.TableResult
 	result.Rows = result.Rows[:min(len(result.Rows), limit)]
 	for i, row := range result.Rows {
+		for j, text := range row {
+			// Marks of direction stand around names in many lists.
+			row[j] = strings.TrimSpace(strings.NewReplacer("\u200e", "", "\u200f", "").Replace(words.Visible(text)))
+		}
 		result.Rows[i] = append(row, make([]string, max(len(result.Columns)-len(row), 0))...)
 	}
 	if result.RowCount = len(result.Rows); format == "json" {

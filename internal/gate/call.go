@@ -35,8 +35,8 @@ type Call struct {
 	// TabID is the tab that the handler has worked in, and Found what it has found there.
 	TabID int
 	Found []browser.Found
-	// IsStrict lets a target match only by whole names, and never by the nearest. Steps inherit it.
-	IsStrict bool
+	// Strict lets a target match only by whole names, and never by the nearest.
+	Strict *api.Places
 
 	// Undo, if the handler sets it, brings back what the call has taken away. Only the extension's own pages can ask for that.
 	Undo func(context.Context) error
@@ -121,7 +121,7 @@ func (c *Call) SessionID() browser.SessionID {
 
 // Step is a call that this one makes, with the same rights.
 func (c *Call) Step(command string, params json.RawMessage) *Call {
-	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Tree: c.Tree, IsStrict: c.IsStrict, isPart: true}
+	step := &Call{Request: c.Request, Principal: c.Principal, Depth: c.Depth + 1, Tree: c.Tree, isPart: true}
 	step.Command, step.Params, step.CanAsk, step.Answer = command, params, false, nil
 	return step
 }

@@ -43,6 +43,10 @@ func (r *Routines) importFile(ctx context.Context, call *gate.Call, p api.Routin
 	} else if p.Steps != nil || p.Inputs != nil {
 		return api.Routine{}, api.Errorf(api.CodeBadRequest, "Give either routine, or its steps and inputs.").WithHint("Nothing was stored.")
 	}
+	// The CLI's --json puts the routine in a response.
+	if response := (api.Response{}); json.Unmarshal(whole, &response) == nil && response.OK && response.Result != nil {
+		whole = response.Result
+	}
 	if err := schema.Decode(whole, &written); err != nil {
 		return api.Routine{}, err
 	}

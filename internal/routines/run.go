@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/schema"
 	"github.com/tabwire/tabwire/internal/base/sites"
 	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/gate"
 	"github.com/tabwire/tabwire/internal/policy/access"
+	"github.com/tabwire/tabwire/internal/policy/mask"
 )
 
 const (
@@ -27,6 +29,7 @@ type replay struct {
 	*Routines
 	call      *gate.Call
 	principal access.Principal
+	timeout   int
 	// tabs are in the order of their numbers, and earlier are those that the session had before the run.
 	tabs, earlier []int
 }
@@ -48,7 +51,7 @@ func (r *Routines) run(ctx context.Context, call *gate.Call, p api.RoutineRunPar
 			call.Tree.Secrets = append(call.Tree.Secrets, value)
 		}
 	}
-	run := &replay{Routines: r, call: call, principal: call.Principal.Following(routine.SavedBy, routine.Bounds), earlier: r.hub.Made(call.SessionID())}
+	run := &replay{Routines: r, call: call, timeout: p.Timeout, principal: call.Principal.Following(routine.SavedBy, routine.Bounds), earlier: r.hub.Made(call.SessionID())}
 	// All that can be known to fail does so before the first step.
 	steps, skipped := make([]gate.Step, len(routine.Steps)), map[int]bool{}
 	for i := passed; i < len(steps); i++ {
@@ -110,10 +113,10 @@ func (run *replay) prepare(ctx context.Context, step api.RoutineStep, fill *fill
 	return params, nil
 }
 
-func (run *replay) dispatch(ctx context.Context, command string, params any) (api.Response, *gate.Call) {
+func (run *replay) dispatch(ctx context.Context, command string, params any, places api.Places) (api.Response, *gate.Call) {
 	encoded, _ := json.Marshal(params) // they came as JSON, or are a command's own
 	call := run.call.Step(command, encoded)
-	call.Principal, call.IsStrict = run.principal, true
+	call.Principal, call.Strict = run.principal, &places
 	response := run.gate.Dispatch(ctx, call)
 	run.call.URL = cmp.Or(call.URL, run.call.URL)
 	return response, call
@@ -128,12 +131,12 @@ func (run *replay) start(ctx context.Context, fill *filler, template string, wen
 	// Without a tab of its own, a session would be given the one that the person is looking at.
 	if run.call.Session == "" || run.hub.HasTab(run.call.SessionID()) {
 		var tab api.Tab
-		response, _ := run.dispatch(ctx, api.TabGet.Name, api.None{})
+		response, _ := run.dispatch(ctx, api.TabGet.Name, api.None{}, api.Places{})
 		if json.Unmarshal(response.Result, &tab) == nil && (tab.URL == address || wentItself && sites.Origin(tab.URL) == sites.Origin(address)) {
 			return nil
 		}
 	}
-	if response, _ := run.dispatch(ctx, api.Navigate.Name, api.NavigateParams{URL: address}); response.Error != nil {
+	if response, _ := run.dispatch(ctx, api.Navigate.Name, api.NavigateParams{URL: address}, api.Places{}); response.Error != nil {
 		response.Error.Message = "The routine's first page did not open: " + response.Error.Message
 		return response.Error
 	}
@@ -149,7 +152,13 @@ func (run *replay) take(ctx context.Context, step api.RoutineStep, isLast bool) 
 		}
 		params["tabId"] = id
 	}
-	response, call := run.dispatch(ctx, step.Command, params)
+	c, isBuiltIn := api.Lookup(step.Command)
+	if isBuiltIn && run.timeout > 0 && params["timeout"] == nil {
+		if _, isTaken := schema.Of(c.Params).Field("timeout"); isTaken {
+			params["timeout"] = run.timeout
+		}
+	}
+	response, call := run.dispatch(ctx, step.Command, params, step.Places)
 	if call.TabID != 0 && !slices.Contains(run.tabs, call.TabID) {
 		run.tabs = append(run.tabs, call.TabID)
 	}
@@ -157,13 +166,16 @@ func (run *replay) take(ctx context.Context, step api.RoutineStep, isLast bool) 
 	if response.Error != nil {
 		return nil, response.Error
 	}
-	c, _ := api.Lookup(step.Command)
 	if !c.Is(api.GivesInput) && params["url"] == nil || c.Scope != api.ScopeAct {
 		return response.Result, nil
 	}
 	var action api.ActionResult
 	if json.Unmarshal(response.Result, &action) == nil && action.Outcome == api.OutcomeUnconfirmed && !step.Unconfirmed {
 		failure := api.Errorf(api.CodeNotActionable, "The page got the input, but its effect cannot be seen.")
+		failure.Outcome, failure.Result = api.OutcomeUnconfirmed, &api.Partial{Effects: action.Effects}
+		return nil, failure
+	} else if step.Leaves && action.Dialog == nil && !run.hasLeft(ctx, call.URL, action.Navigation) {
+		failure := api.Errorf(api.CodeNotActionable, "It was done, but the page stayed, and when it was recorded it led to another. The site may have refused it.")
 		failure.Outcome, failure.Result = api.OutcomeUnconfirmed, &api.Partial{Effects: action.Effects}
 		return nil, failure
 	} else if isLast {
@@ -174,6 +186,19 @@ func (run *replay) take(ctx context.Context, step api.RoutineStep, isLast bool) 
 	delete(brief, "snapshot")
 	delete(brief, "changes")
 	return json.Marshal(brief)
+}
+
+// hasLeft gives a page that is still the same some time, since an app may go on only when its server has answered.
+func (run *replay) hasLeft(ctx context.Context, from string, went *api.Navigation) bool {
+	tab := api.Tab{URL: cmp.Or(went, &api.Navigation{URL: mask.Address(from)}).URL}
+	patience := max(tabPatience, time.Duration(run.timeout)*time.Millisecond)
+	for giveUp := time.Now().Add(patience); pageOf(tab.URL) == pageOf(mask.Address(from)); {
+		time.Sleep(patience / 10)
+		if response, _ := run.dispatch(ctx, api.TabGet.Name, api.None{}, api.Places{}); json.Unmarshal(response.Result, &tab) != nil || time.Now().After(giveUp) {
+			return pageOf(tab.URL) != pageOf(mask.Address(from))
+		}
+	}
+	return true
 }
 
 // tabNumbered takes a number that no step has used yet for the one tab that the steps have opened meanwhile.
@@ -208,7 +233,7 @@ func (run *replay) explain(ctx context.Context, failure *api.Error, number, step
 		return
 	}
 	var page api.TextResult
-	response, _ := run.dispatch(ctx, api.Snapshot.Name, api.SnapshotParams{MaxTokens: pageBudget, Page: api.Page{Timeout: 3000}})
+	response, _ := run.dispatch(ctx, api.Snapshot.Name, api.SnapshotParams{MaxTokens: pageBudget, Page: api.Page{Timeout: 3000}}, api.Places{})
 	if json.Unmarshal(response.Result, &page) == nil {
 		failure.Result.Snapshot = strings.TrimSpace(fmt.Sprintf("The page shows %s %s\n%s", words.Quote(page.Title), page.URL, page.Text))
 	}

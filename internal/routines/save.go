@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -143,11 +144,21 @@ func (d *draft) add(step done, params object) (err error) {
 	if step.isWhole && params["replace"] == nil {
 		params["clear"] = true
 	}
-	for _, s := range slotsOf(step.command, params) {
-		if err := s.makeLasting(step.found, d.hasExample); err != nil {
+	slots := slotsOf(step.command, params)
+	for _, s := range slots {
+		places, err := s.makeLasting(step.found, d.hasExample)
+		if err != nil {
 			return err
+		} else if len(slots) == 1 {
+			written.Places = places
 		}
 	}
+	// Without it, a list that is empty on another day would give way to some other.
+	if chosen := step.chosen; chosen != nil && !d.hasExample(chosen.Rows+" "+chosen.Selector) {
+		maps.Copy(params, objectOf(json.RawMessage(encoded(chosen))))
+	}
+	// A link may lead to the page that it is on.
+	written.Leaves = step.hasLeft && !slices.ContainsFunc(step.found, func(found browser.Found) bool { return found.Role == "link" })
 	err = eachText(params, func(_ object, param, text string) (string, error) {
 		// A password may also have been typed into a field that does not look secret.
 		if name := cmp.Or(d.passwords[text], d.passwords[tokenOf(text)]); name != "" && (param == "text" || param == "value" || strings.HasPrefix(text, tokenStart)) {
@@ -161,7 +172,7 @@ func (d *draft) add(step done, params object) (err error) {
 		return general, nil
 	})
 	if err == nil {
-		written.Params, err = json.Marshal(params)
+		written.Params = json.RawMessage(encoded(params))
 		d.Steps = append(d.Steps, written)
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/schema"
+	"github.com/tabwire/tabwire/internal/base/words"
 	"github.com/tabwire/tabwire/internal/browser"
 )
 
@@ -86,23 +87,33 @@ func (s slot) ledTo(found browser.Found) bool {
 }
 
 // makeLasting names the element as it will be found on another day. isInput reports a text that has an input's example.
-func (s slot) makeLasting(all []browser.Found, isInput func(string) bool) error {
+func (s slot) makeLasting(all []browser.Found, isInput func(string) bool) (places api.Places, err error) {
 	at := slices.IndexFunc(all, s.ledTo)
 	if s.isEmpty() || at < 0 && s.get("ref") == "" {
-		return nil
+		return places, nil
 	}
 	if at < 0 || all[at].IsLost {
-		return api.Errorf(api.CodeBadRequest, "Only its place tells its element from others, and a routine does not guess.").
-			WithHint("Do it again with a selector that matches only that element, or leave the step out with steps.")
+		what := "its element"
+		if at >= 0 && all[at].Role != "" {
+			what = strings.TrimSuffix("its "+all[at].Role+" "+words.Quote(all[at].Name), ` ""`)
+		}
+		return places, api.Errorf(api.CodeBadRequest, "Only its place tells %s from others, and a routine does not guess.", what).
+			WithHint("Save the actions after it with steps. Or do the job again, and name that element with a selector that matches no other.")
 	}
 	found := all[at]
 	target := map[string]string{"role": found.Role, "name": found.Name, "within": found.Within}
 	if found.Lasting != "" && !isInput(found.Name) {
 		target["name"] = found.Lasting
 	}
+	if found.Selector == "" && (target["name"] != found.Name || isInput(found.Name)) {
+		places.NameAt = found.NameAt
+	}
 	// The row is the one that the input names, whatever else it said.
 	if named := slices.DeleteFunc(slices.Clone(found.Row), func(text string) bool { return !isInput(text) }); len(named) > 0 && found.Within != "" {
 		target["within"] = slices.MinFunc(named, func(a, b string) int { return len(a) - len(b) })
+	}
+	if at := slices.Index(found.Row, target["within"]); at >= 0 && at < len(found.RowAt) {
+		places.WithinAt = found.RowAt[at]
 	}
 	if given := s.get("within"); given != "" && found.Within == "" && len(found.Row) == 0 {
 		target["within"] = given
@@ -115,5 +126,5 @@ func (s slot) makeLasting(all []browser.Found, isInput func(string) bool) error 
 			s.in[name] = target[part]
 		}
 	}
-	return nil
+	return places, nil
 }

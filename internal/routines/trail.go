@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -51,6 +52,14 @@ type done struct {
 	isOwnTab, isRead, isUnconfirmed bool
 	// isWhole says that the typed text was all that its field then held.
 	isWhole bool
+	// hasLeft says that it led to another page.
+	hasLeft bool
+	chosen  *api.ChosenTable
+}
+
+// pageOf is an address without its query, which a form that was refused may have gained.
+func pageOf(address string) string {
+	return regexp.MustCompile(`\?[^#]*`).ReplaceAllString(address, "")
 }
 
 const tokenStart = "\x00password "
@@ -78,14 +87,20 @@ func (r *Routines) follow(call *gate.Call, c api.Command, result json.RawMessage
 	if _, isBuiltIn := api.Lookup(c.Name); c.Name == "" || isBuiltIn && !replays(c) || call.Principal.IsPage() {
 		return
 	}
-	step := done{command: c.Name, traits: c.Traits, params: call.Params, found: call.Found, url: call.URL, tab: call.TabID, isRead: c.Scope == api.ScopeRead}
+	step := done{command: c.Name, traits: c.Traits, params: call.Params, found: call.Found, url: call.URL, tab: call.TabID, isRead: c.Scope == api.ScopeRead && !c.Is(api.RunsRoutine)}
 	if c.Is(api.GivesInput) {
-		var outcome struct{ Outcome, Value string }
-		_ = json.Unmarshal(result, &outcome) // the gate has encoded it
-		step.isUnconfirmed = api.Outcome(outcome.Outcome) == api.OutcomeUnconfirmed
+		var outcome api.TypeResult
+		_ = json.Unmarshal(result, &outcome) // every action's result is a part of this one
+		step.isUnconfirmed = outcome.Outcome == api.OutcomeUnconfirmed
+		step.hasLeft = outcome.Navigation != nil && pageOf(outcome.Navigation.URL) != pageOf(mask.Address(call.URL))
 		if text, _ := objectOf(call.Params)["text"].(string); c.Is(api.TypesText) && text != "" && outcome.Value != "" {
 			step.isWhole = slices.Contains(call.Tree.Secrets, text) || words.Clip(text, utf8.RuneCountInString(outcome.Value)) == outcome.Value
 		}
+	}
+	if step.isRead && !c.ReadOnly {
+		var table struct{ Chosen *api.ChosenTable }
+		_ = json.Unmarshal(result, &table) // the gate has encoded it
+		step.chosen = table.Chosen
 	}
 	if len(call.Tree.Secrets) > 0 {
 		step.params = mask.InJSON(step.params, func(text string) string {

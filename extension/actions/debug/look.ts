@@ -77,6 +77,7 @@ export async function trace(op: PageOperation, { action }: TraceParams): Promise
   const top = await op.top().catch(() => undefined);
   for (let frames = 0; top && frames < 3; frames++) await op.tryAsk(500, top, "nextFrame");
   const { urls, ...recorded } = await op.mustDrive("trace", (driver) => driver.stopTrace());
-  if (!urls.every((url) => op.rights.mayUse(op.tab.id, url))) throw offLimits("A page or a frame in this trace");
+  if (!urls.every((url) => op.rights.reaches(url)) || (await op.embedsClosedSite()))
+    throw offLimits("A page or a frame in this trace");
   return recorded;
 }

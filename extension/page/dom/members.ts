@@ -15,6 +15,7 @@ const OWNERS = [
   Text,
   DOMTokenList,
   Range,
+  MediaQueryList,
 ];
 
 for (const { prototype } of OWNERS) {

@@ -196,6 +196,8 @@ export function readableText(
     if (sight.gone) return;
     const gap = style.display === "inline" && element.localName !== "br" ? "" : " ";
     text += gap;
+    // 10² is not 102.
+    if (element.localName === "sup" && /\d/.test(text.slice(-1)) && /^[-+−]?\d/.test(element.textContent)) text += "^";
     eachShownChild(element, (child) => {
       if (child instanceof Element) visit(child, sight);
       else if (child instanceof Text && showsText(sight) && contrast.isLegible(element, style))

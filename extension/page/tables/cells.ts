@@ -25,6 +25,7 @@ export interface Row {
   /** The number that the page has given it, if any. */
   index: number | undefined;
   top: number;
+  element: Element;
 }
 
 /** Reads rows, sharing what it learns of colours while the DOM stands still. */
@@ -146,8 +147,12 @@ export class RowReader {
   }
 }
 
-function placeOf(element: Element, index: string | null): Pick<Row, "index" | "top"> {
-  return { index: index && /^\d+$/.test(index) ? Number(index) : undefined, top: element.getBoundingClientRect().top };
+function placeOf(element: Element, index: string | null): Pick<Row, "index" | "top" | "element"> {
+  return {
+    index: index && /^\d+$/.test(index) ? Number(index) : undefined,
+    element,
+    top: (element.checkVisibility() ? element : (element.firstElementChild ?? element)).getBoundingClientRect().top,
+  };
 }
 
 /** A list has no header, so the classes of its parts name its columns. */

@@ -1,14 +1,21 @@
 // Which table, grid or list a caller means.
 
 import { refusal } from "../../base/failure";
+import type { ChosenTable, TableParams } from "../../base/wire.gen";
 import { allElements, childElements, closest, contains, parentOf } from "../dom/dom";
 import { isShown } from "../dom/visibility";
 import { mention } from "../snapshot/describe";
 import { sectionOf } from "../snapshot/view";
+import { kindSelector, selectorsOf } from "../target/lasting";
+import { matchesOf } from "../target/target";
 
 export const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
 const AROUND =
   "nav,header,footer,aside,select,svg,pre,p,[role=navigation],[role^=menu],[role=tablist],[role=toolbar],[role=banner],[role=contentinfo],[contenteditable]";
+const FIELDS = "input:not([type=checkbox],[type=hidden],[type=number]),textarea,select,[role=combobox]";
+const MENUS = "[role=combobox],[aria-haspopup],[class*=dropdown],fieldset";
+/** Shorter links side by side are a menu. */
+const MIN_LINK = 20;
 const MIN_ITEMS = 3;
 /** Beyond this, more text does not make a list the page's main one. */
 const MAX_ITEM_TEXT = 120;
@@ -28,20 +35,50 @@ function ownerOf(row: Element): Element | null {
   return outer?.matches("[role=table],[role$=grid]") ? outer : nearest;
 }
 
+function isDrawn(element: Element): boolean {
+  return (
+    element.checkVisibility({ visibilityProperty: true }) ||
+    (getComputedStyle(element).display === "contents" && childElements(element).some(isDrawn))
+  );
+}
+
+/** The items that a selector names. A list that is there without any is empty. */
+export function itemsMatching(selector: string): { list: Element | undefined; items: Element[] } {
+  const items = matchesOf(selector).filter(isDrawn);
+  const outer = /^(.+)>[^>\])]+$/.exec(selector)?.[1];
+  return { list: items[0]?.parentElement ?? (outer ? matchesOf(outer)[0] : undefined), items };
+}
+
+/** How a routine can name it again, if anything lasting does. */
+export function nameFor(table: Element): ChosenTable | undefined {
+  const selector = selectorsOf(table).find(
+    (one) =>
+      /[#.[]/.test(one) &&
+      !one.includes(":has(") &&
+      [...document.querySelectorAll(one)].every((other) => other === table),
+  );
+  if (isTable(table)) return selector ? { selector } : undefined;
+  const items = itemsOf(table);
+  const [first = table] = items;
+  const kind = items.every((item) => item.matches(kindSelector(first))) ? kindSelector(first) : first.localName;
+  const rows = `${selector ?? kindSelector(table)} > ${kind}`;
+  return selector || (table.classList.length > 0 && itemsMatching(rows).items.every((item) => items.includes(item)))
+    ? { rows }
+    : undefined;
+}
+
 export function rowsOf(table: Element): Element[] {
   const all =
     table instanceof HTMLTableElement
       ? [...table.rows]
       : [...allElements(table)].filter((at) => at.matches("tr,[role=row]") && ownerOf(at) === table);
-  return all.filter(
-    (row) => row.checkVisibility({ visibilityProperty: true }) || getComputedStyle(row).display === "contents",
-  );
+  return all.filter(isDrawn);
 }
 
 /** The children that are built alike, if most are. */
 export function itemsOf(list: Element): Element[] {
   const children = childElements(list).filter(
-    (child) => !child.matches("script,style,template,hr,br") && child.checkVisibility(),
+    (child) => !child.matches("script,style,template,hr,br") && isDrawn(child),
   );
   const kindOf = (child: Element): string =>
     `${child.localName} ${child.localName === "li" || child.role ? child.role : (child.classList[0] ?? "")}`;
@@ -77,11 +114,22 @@ function sizeOf(element: Element): number {
   if (
     element.childElementCount < MIN_ITEMS ||
     element.closest(`${AROUND},${TABLES}`) ||
-    element.matches("html,head,body,form") ||
+    element.matches("html,head,body,form,:is(form,fieldset) :not(ul,ol,[role=list])") ||
+    getComputedStyle(element).display === "contents" ||
     !isShown(element)
   )
     return 0;
-  const items = itemsOf(element).filter((item) => !item.matches("p,section,h1,h2,h3,h4,span,button"));
+  const items = itemsOf(element).filter(
+    (item) =>
+      !item.matches("p,section,h1,h2,h3,h4,span,button") &&
+      !(item.matches("a") && item.textContent.trim().length < MIN_LINK),
+  );
+  // The fields of a form, and the menus of a bar, are alike too.
+  if (
+    items.filter((item) => item.matches(MENUS) || [...item.querySelectorAll(FIELDS)].some(isShown)).length * 2 >=
+    items.length
+  )
+    return 0;
   const lengths = items.map((item) => item.textContent.replace(/\s+/g, "").length).sort((a, b) => a - b);
   // A page's sections are alike too, but one of them has most of the text.
   return items.length < MIN_ITEMS
@@ -126,7 +174,8 @@ function atPlace(place: string): Element | undefined {
 }
 
 /** How much this frame's main table holds, or 0. */
-export function measureTables(again?: string): number {
+export function measureTables({ again, rows }: TableParams): number {
+  if (rows) return Number(itemsMatching(rows).list !== undefined);
   const table = again ? atPlace(again) : undefined;
   return again ? (table ? Math.max(sizeOf(table), 1) : 0) : (ranked([mainRoot()])[0]?.size ?? 0);
 }

@@ -9,7 +9,7 @@ import type { Row } from "./cells";
 
 /** How long the rows that a scroll calls for may take, and those that are loaded at the end. */
 const DRAW_MS = 1500;
-const LOAD_MS = 3000;
+const LOAD_MS = 5000;
 const CALM_MS = 250;
 const LOADING = /^(loading\W*|\W*)$/i;
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),[class*=spinner],[class*=skeleton]";
@@ -41,8 +41,18 @@ function scrollerOf(row: Element, axis: "X" | "Y"): Element {
 
 const textOf = ({ cells }: Row): string => [...cells.values()].join("\t");
 
+/** A grid keeps a numbered row with nothing in it for what it has yet to load. */
+export function isBlank(row: Row): boolean {
+  return row.index !== undefined && !textOf(row).trim();
+}
+
 /** Scrolls from the first row to the last, and then back to where the person had it. */
 export async function gather(table: Element, source: Source, maxRows: number, patience: number): Promise<Gathered> {
+  // A grid that has yet to load its first rows has nothing to scroll.
+  const isUnloaded = (): boolean =>
+    source.elements().length < 30 && source.read().length > 0 && source.read().every(isBlank);
+  for (const began = performance.now(); isUnloaded() && performance.now() < began + LOAD_MS; )
+    await nextMutation(CALM_MS);
   const last = source.elements().at(-1);
   if (!last) return { rows: [] };
   const [box, across] = [scrollerOf(last, "Y"), scrollerOf(last, "X")];
@@ -54,7 +64,7 @@ export async function gather(table: Element, source: Source, maxRows: number, pa
     const drawn = source.read();
     const isWide =
       drawn.every(({ index }) => index !== undefined) && Math.max(...drawn.map(({ cells }) => cells.size)) < declared;
-    if (!isWide) return await sweep.down(maxRows);
+    if (!isWide || across === document.scrollingElement) return await sweep.down(maxRows);
     // Columns are drawn as rows are, and the numbers of both say where a cell belongs.
     for (let left = 0; ; left += across.clientWidth * 0.8) {
       across.scrollTo({ left, behavior: "instant" });
@@ -72,6 +82,7 @@ export async function gather(table: Element, source: Source, maxRows: number, pa
 
 class Sweep {
   private rows: Row[] = [];
+  private readonly staysBlank = new Set<number | undefined>();
   private readonly numbered = new Map<number, Row>();
 
   constructor(
@@ -106,16 +117,25 @@ class Sweep {
         new Event("scroll", { bubbles: this.box === document.scrollingElement }),
       );
     while (seen === mutations.count && performance.now() < began + patience) await nextMutation(patience / 5);
-    if (seen === mutations.count) return undefined;
-    for (;;) {
+    return seen === mutations.count ? undefined : this.onceLoaded();
+  }
+
+  private async onceLoaded(): Promise<Row[]> {
+    for (const began = performance.now(); ; await nextMutation(50)) {
       const rows = this.drawn();
-      const isLoading =
-        rows.length === 0 ||
-        isBusy(this.table) ||
-        rows.slice(-2).every((row) => LOADING.test(textOf(row))) ||
-        !this.covers(rows);
-      if (!isLoading || performance.now() > began + (isBusy(this.table) ? LOAD_MS : DRAW_MS)) return rows;
-      await nextMutation(50);
+      // A pinned column's part of a row may be empty for good.
+      const gaps = rows.filter(
+        (row) =>
+          isBlank(row) &&
+          !this.staysBlank.has(row.index) &&
+          rows.every((other) => other.index !== row.index || isBlank(other)),
+      );
+      const hasGap = gaps.length > 0;
+      const isDrawing =
+        rows.length === 0 || rows.slice(-2).every((row) => LOADING.test(textOf(row))) || !this.covers(rows);
+      if (performance.now() < began + (hasGap || isBusy(this.table) ? LOAD_MS : isDrawing ? DRAW_MS : 0)) continue;
+      for (const { index } of gaps) this.staysBlank.add(index);
+      return rows;
     }
   }
 
@@ -128,6 +148,7 @@ class Sweep {
     const { box } = this;
     const tableTop = this.table.getBoundingClientRect().top - this.viewTop + box.scrollTop;
     let drawn = this.drawn();
+    if (drawn.some(isBlank)) drawn = await this.onceLoaded();
     const mayHaveEarlier =
       box.scrollTop > 0 &&
       ((drawn[0]?.top ?? 0) - Math.max(tableTop, 0) > 150 ||
@@ -183,9 +204,12 @@ class Sweep {
     for (const back of [1, 2]) {
       const anchor = this.rows.at(-back);
       const alike = drawn.filter((row) => anchor && textOf(row) === textOf(anchor));
-      const [nearest] = alike.sort(
-        (a, b) => Math.abs(a.top - (anchor?.top ?? 0)) - Math.abs(b.top - (anchor?.top ?? 0)),
-      );
+      // Among equal rows it is the same element, unless that has been reused for one far away.
+      const distance = ({ top, element }: Row): number => {
+        const apart = Math.abs(top - (anchor?.top ?? 0));
+        return element === anchor?.element && apart < this.box.clientHeight ? -1 : apart;
+      };
+      const [nearest] = alike.sort((a, b) => distance(a) - distance(b));
       if (!nearest && this.rows.length > 0) continue;
       this.rows = this.rows.slice(0, nearest ? -back : 0).concat(drawn.slice(nearest ? drawn.indexOf(nearest) : 0));
       return true;

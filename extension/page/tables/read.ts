@@ -5,18 +5,19 @@ import type { Table, TableParams } from "../../base/wire.gen";
 import { closest } from "../dom/dom";
 import { refuseIfPDF } from "../snapshot/view";
 import { nameOfKey, type Row, RowReader } from "./cells";
-import { findTable, isTable, itemsOf, placeOf, rowsOf } from "./find";
-import { gather, isBusy } from "./gather";
+import { findTable, isTable, itemsMatching, itemsOf, nameFor, placeOf, rowsOf } from "./find";
+import { gather, isBlank, isBusy } from "./gather";
 import { pagerOf } from "./pager";
 
 export async function readTable(
-  { again, next, maxRows, patience = 0 }: TableParams,
+  { again, rows: named, next, maxRows, patience = 0 }: TableParams,
   subject: Element | undefined,
 ): Promise<Table> {
   refuseIfPDF();
-  const { table, others } = findTable(subject, again);
-  const isList = !isTable(table);
-  const elements = (): Element[] => (isList ? itemsOf(table) : rowsOf(table));
+  const list = named ? itemsMatching(named).list : undefined;
+  const { table, others } = list ? { table: list, others: 0 } : findTable(subject, again);
+  const isList = Boolean(list) || !isTable(table);
+  const elements = (): Element[] => (named ? itemsMatching(named).items : isList ? itemsOf(table) : rowsOf(table));
   const header = new Map<number, Row>();
   const read = (): Row[] => {
     const reader = new RowReader();
@@ -43,7 +44,8 @@ export async function readTable(
     );
   };
   read();
-  const { rows: all, missing } = await gather(table, { read, elements }, maxRows, patience);
+  const gathered = await gather(table, { read, elements }, maxRows, patience);
+  const all = gathered.rows.filter((row) => !isBlank(row));
   const notes =
     others > 0 ? [`The page has ${others} more ${others === 1 ? "table" : "tables"}. Name one to read it.`] : [];
   const isMessage = all.length === 1 && all[0]?.isBanner;
@@ -52,6 +54,12 @@ export async function readTable(
   const heads = header.size > 0 ? [...header.values()] : isList ? [] : headerBefore(table);
   const keys = [...new Set([...heads, ...rows].flatMap(({ cells }) => [...cells.keys()]))];
   if (!isList) keys.sort((a, b) => Number(a) - Number(b));
+  const isNarrow =
+    !isList && !table.matches("table") && rows.length > 0 && rows.every(({ cells }) => cells.size < keys.length);
+  const missing =
+    gathered.missing ??
+    (all.length < gathered.rows.length ? "Blank rows are left out, which may not have loaded." : undefined) ??
+    (isNarrow ? "It draws only the columns that are in view. Make the tab wider, with emulate." : undefined);
   const declared = Number(table.ariaRowCount ?? elements()[0]?.ariaSetSize ?? 0);
   return {
     columns: isList
@@ -60,6 +68,7 @@ export async function readTable(
     rows: rows.map(({ cells }) => keys.map((key) => cells.get(key) ?? "")),
     keys: isList ? keys : undefined,
     place: placeOf(table),
+    chosen: !subject && !again && !named && (isList || others > 0) ? nameFor(table) : undefined,
     missing,
     // Pages differ on whether they count their header.
     total: Math.max(declared - heads.length, 0),

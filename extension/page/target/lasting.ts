@@ -1,6 +1,6 @@
 // How an element can be found again on another day. Every action asks, so this looks only at the element's own kind.
 
-import { fold } from "../../base/text";
+import { fold, hasWords } from "../../base/text";
 import type { Found, Target } from "../../base/wire.gen";
 import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
@@ -8,9 +8,9 @@ import { Contrast } from "../dom/contrast";
 import { closest, contains, isSmall, parentOf, squeeze } from "../dom/dom";
 import { isReadable, isShown, readableText } from "../dom/visibility";
 import { isDeclaredRow, Rows, textNodesOf } from "../snapshot/rows";
-import { kindOf } from "../snapshot/values";
+import { isList, kindOf } from "../snapshot/values";
 import { lastingNameOf } from "./names";
-import { heldBy, TITLES } from "./within";
+import { columnOf, heldBy, TITLES } from "./within";
 
 export type Description = Omit<Found, "given">;
 
@@ -36,9 +36,10 @@ export function describe(subject: Element, given: Target): Description {
   const rows = new Rows();
   const lasting = lastingNameOf(element, name);
   const byName = name ? namesakesOf(element, role, name, lasting) : undefined;
-  const isOnlyOne = lasting !== name && byName?.lasting.length === 0;
+  const nameAt = kindOfPlace(element);
+  const isOnlyOne = lasting !== name && !byName?.lasting.some((other) => other.matches(nameAt));
   const place = byName && placeAmong(element, byName.same, rows);
-  if (place) return { role, name, lasting: isOnlyOne ? lasting : undefined, ...place };
+  if (place) return { role, name, lasting: isOnlyOne ? lasting : undefined, nameAt, ...place };
   for (const selector of [selectorsOf(element), given.selector ?? []].flat()) {
     const others = [...(element.getRootNode() as ParentNode).querySelectorAll(selector)].filter(
       (other) => other !== element,
@@ -99,16 +100,16 @@ function isMet(other: Element, element: Element): boolean {
 }
 
 /** What must be said of the element's row or section. Nothing if that does not tell it from the others. */
-function placeAmong(element: Element, all: Element[], rows: Rows): Pick<Found, "within" | "row"> | undefined {
+function placeAmong(element: Element, all: Element[], rows: Rows): Pick<Found, "within" | "row" | "rowAt"> | undefined {
   const others = all.filter((other) => isMet(other, element));
   const around = rows.around(element)?.row;
   const contrast = new Contrast();
   const nodes = around && around !== element ? textNodesOf(around).filter((node) => isReadable(node, contrast)) : [];
   const label = nodes.find((node) => /\p{L}/u.test(node.data));
-  const row = nodes
-    .filter((node) => !element.contains(node))
-    .map((node) => squeeze(node.data))
-    .filter((text) => text.length <= MAX_NAME && /[\p{L}\p{N}]/u.test(text));
+  const pieces = nodes.filter(
+    (node) => !element.contains(node) && squeeze(node.data).length <= MAX_NAME && hasWords(node.data),
+  );
+  const row = pieces.map((node) => squeeze(node.data));
   // The only row of today may have company tomorrow. A link that is its row's title needs no more.
   const isOfRecord =
     around &&
@@ -123,12 +124,34 @@ function placeAmong(element: Element, all: Element[], rows: Rows): Pick<Found, "
   const within = [...ranked.map((text) => [text]), ...ranked.map((_, at) => ranked.slice(0, at + 1))]
     .find(tells)
     ?.join(" | ");
-  if (within && (isOfRecord || !kindOf(element).match(/text|select|direct|editor/))) return { within, row };
-  const title = titlesOver(element).find((text) => {
-    const held = heldBy(text, [element, ...others], true);
+  if (within && (isOfRecord || !kindOf(element).match(/text|select|direct|editor/)))
+    return { within, row, rowAt: pieces.map(placeInRow) };
+  // A picker without a name shows a text of its own.
+  const own = kindOf(element) === "choice" ? [readableText(element, MAX_NAME, contrast, isList)].filter(Boolean) : [];
+  const title = [...own, ...titlesOver(element)].find((text) => {
+    const held = heldBy(text, [element, ...others], {});
     return held.length === 1 && held[0] === element;
   });
   return title || within ? { within: title ?? within, row: title ? [title] : row } : undefined;
+}
+
+/** A selector for the element's tag and first class. */
+export function kindSelector(element: Element): string {
+  const name = [...element.classList].find((one) => !FLEETING.test(one));
+  return CSS.escape(element.localName) + (name ? `.${CSS.escape(name)}` : "");
+}
+
+function kindOfPlace(element: Element): string {
+  const parent = element.parentElement;
+  return `${parent && parent !== document.body ? `${kindSelector(parent)} > ` : ""}${kindSelector(element)}`;
+}
+
+function placeInRow({ parentElement: holder }: Text): string {
+  const [cell, column] = [holder?.closest("td,th"), holder && columnOf(holder)];
+  if (column) return `column ${column}`;
+  if (!cell) return holder && !isDeclaredRow(holder) ? kindOfPlace(holder) : "";
+  const cells = [...(cell.parentElement?.children ?? [])];
+  return `tr > :nth-child(${cells.indexOf(cell) + 1}):nth-last-child(${cells.length - cells.indexOf(cell)})`;
 }
 
 /** Times, amounts and positions in a list say little about which record it is. */
@@ -149,7 +172,7 @@ function titlesOver(element: Element): string[] {
   return titles;
 }
 
-function selectorsOf(element: Element): string[] {
+export function selectorsOf(element: Element): string[] {
   const own = (at: Element): string[] => {
     const tag = CSS.escape(at.localName);
     const classes = [...at.classList].filter((name) => !FLEETING.test(name)).map((name) => `.${CSS.escape(name)}`);

@@ -2,6 +2,7 @@
 
 import { isHarmless } from "../../base/intent";
 import { fold, hasWholeWords } from "../../base/text";
+import type { Places } from "../../base/wire.gen";
 import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { allElements, closest, contains, isSmall, parentOf } from "../dom/dom";
@@ -25,7 +26,7 @@ export interface Matching {
   /** Only the matches that no other frame could better. */
   isExact?: boolean;
   /** Only whole names and whole texts, for a caller who does not look at the page. */
-  isStrict?: boolean;
+  strict?: Places;
 }
 
 /** The name without a count beside it, as in "Clear (2)" and a link's "Issues 3". The number in "Order 12" is none. */
@@ -38,7 +39,7 @@ export function lastingNameOf(element: Element, name: string): string {
 }
 
 /** The matches of each quality, the best first. */
-export function* tiersOf(role: string, name: string, { isExact, isStrict }: Matching): Generator<Element[]> {
+export function* tiersOf(role: string, name: string, { isExact, strict }: Matching): Generator<Element[]> {
   const wanted = plain(name);
   const named = namedElements(role, wanted);
   const having = (test: (text: string, element: Element) => boolean, isThere = isInReach): Element[] => {
@@ -52,7 +53,7 @@ export function* tiersOf(role: string, name: string, { isExact, isStrict }: Matc
   // "Save…" only opens the dialog that has "Save".
   const toTheLetter = same.filter((element) => fold(nameOf(element, roleOf(element))) === fold(name));
   yield role !== ANY_FIELD && toTheLetter.length > 0 ? toTheLetter : same;
-  yield having((text, element) => plain(isStrict ? lastingNameOf(element, text) : text.replace(ASIDE, "")) === wanted);
+  yield having((text, element) => plain(strict ? lastingNameOf(element, text) : text.replace(ASIDE, "")) === wanted);
   const texts = role && role !== ANY_FIELD ? [] : showingText(name);
   const whole = texts.filter((element) => plain(readableText(element, 1000)) === wanted);
   if (role === ANY_FIELD) {
@@ -60,7 +61,7 @@ export function* tiersOf(role: string, name: string, { isExact, isStrict }: Matc
     yield having(isSame, isShownOnHover);
     if (isExact) return;
     yield fieldsByHint(name);
-    if (isStrict) return yield having(isSame, isInRow);
+    if (strict) return yield having(isSame, isInRow);
     yield having((text) => text.startsWith(`${wanted} `));
     yield having((text) => hasWholeWords(text, wanted));
     yield fieldsCaptioned(texts.filter((element) => element.textContent.length < MAX_CAPTION));
@@ -70,9 +71,9 @@ export function* tiersOf(role: string, name: string, { isExact, isStrict }: Matc
   yield whole.filter(looksOperable);
   yield having(isSame, isShownOnHover);
   if (isExact) return;
-  if (!isStrict) yield having((text) => hasWholeWords(text, wanted));
+  if (!strict) yield having((text) => hasWholeWords(text, wanted));
   yield whole;
-  if (!isStrict) yield texts.filter((element) => hasWholeWords(fold(readableText(element, 20_000)), wanted));
+  if (!strict) yield texts.filter((element) => hasWholeWords(fold(readableText(element, 20_000)), wanted));
   // A script may show it under the pointer.
   yield having(isSame, (element) => isInRow(element));
 }

@@ -18,11 +18,14 @@ const MAX_CANDIDATES = 5;
 export function resolve(target: Target, how: Matching = {}): Element | undefined {
   const { ref, selector, role = "", name = "", within } = target;
   if (ref) return inHolder(byRef(Number(ref.slice(1))), within);
-  if (selector && !within && !how.isStrict) return bySelector(selector);
+  if (selector && !within && !how.strict) return bySelector(selector);
   if (selector || role || name) {
     const matches = selector ? matchesOf(selector) : [];
-    for (const tier of selector ? [matches.filter(isShown), matches] : tiersOf(role, name, how)) {
-      const found = inFront(within && tier.length > 0 ? heldBy(within, tier, how.isStrict) : tier);
+    const nameAt = how.strict?.nameAt;
+    const placed = nameAt ? matchesOf(nameAt) : [];
+    for (const all of selector ? [matches.filter(isShown), matches] : tiersOf(role, name, how)) {
+      const tier = placed.length > 0 ? all.filter((element) => placed.includes(element)) : all;
+      const found = inFront(within && tier.length > 0 ? heldBy(within, tier, how.strict) : tier);
       if (found.length === 1) return found[0];
       if (found.length > 1) throw ambiguous(found, selector || name || role);
     }

@@ -1,6 +1,7 @@
 // Which of several elements lie in the row, card, dialog or section that a text names.
 
 import { coreOf, fold, hasWholeWords } from "../../base/text";
+import type { Places } from "../../base/wire.gen";
 import { authorNameOf } from "../aria/name";
 import { allElements, closest, contains, parentOf } from "../dom/dom";
 import { isShown, readableText } from "../dom/visibility";
@@ -9,28 +10,57 @@ import { sectionOf } from "../snapshot/view";
 import { showingText } from "./text";
 
 export const TITLES = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,summary";
+const MAX_ROWS = 50;
 const CLOSED = "dialog,[role$=dialog],fieldset,[role=group],[role=tabpanel]";
 
 interface Anchor {
   element: Element;
+  says: string;
   /** 2 if the text is all that it says, 1 if it has the text's whole words, else 0. */
   quality: number;
 }
 
-/** With isStrict, each of the texts between bars is all that some piece of the row says. */
-export function heldBy(within: string, candidates: Element[], isStrict = false): Element[] {
-  if (!isStrict) return heldAt(anchorsOf(within), candidates);
-  const isWhole = ({ element, quality }: Anchor, text: string): boolean =>
-    quality === 2 || [...element.childNodes].some((node) => node instanceof Text && fold(node.data) === fold(text));
-  const heldWith = (text: string): Element[] =>
-    heldAt(
-      anchorsOf(text)
-        .filter((anchor) => isWhole(anchor, text))
-        .map((anchor) => ({ ...anchor, quality: 2 })),
+/** With strict, each of the texts between bars is all that some piece of the row says, to the letter. */
+export function heldBy(within: string, candidates: Element[], strict?: Places): Element[] {
+  if (!strict) return heldAt(anchorsOf(within), candidates);
+  const letters = (text: string): string => text.normalize("NFKC").replace(/\P{L}/gu, "");
+  const isWhole = ({ element, says }: Anchor, text: string): boolean =>
+    [says, ...[...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []))].some(
+      (piece) => fold(piece) === fold(text) && letters(piece) === letters(text),
+    );
+  const isInPlace = placeTest(strict.withinAt, candidates);
+  const heldWith = (text: string): Element[] => {
+    const anchors = anchorsOf(text).filter((anchor) => isWhole(anchor, text) && isInPlace(anchor.element));
+    return heldAt(
+      anchors.map((anchor) => ({ ...anchor, quality: 2 })),
       candidates,
     );
+  };
   const [first = [], ...others] = within.split(" | ").map(heldWith);
   return first.filter((element) => others.every((held) => held.includes(element)));
+}
+
+/** The heading of the column that the element stands in. */
+export function columnOf(element: Element): string | undefined {
+  const cell = element.closest("td,th");
+  const [row, header] = [cell?.parentElement, cell?.closest("table")?.querySelector("tr:has(> th + th)")];
+  if (!cell || !row || !header || header === row || header.childElementCount !== row.childElementCount)
+    return undefined;
+  return (
+    readableText(header.children[[...row.children].indexOf(cell)] ?? header, 80).replace(/[^\p{L}\p{N}]+$/u, "") ||
+    undefined
+  );
+}
+
+/** A record's name is not another's description. A page that has no such place any more has been laid out anew. */
+function placeTest(place: string | undefined, candidates: Element[]): (element: Element) => boolean {
+  const column = place?.startsWith("column ") ? place.slice("column ".length) : undefined;
+  const rows = place ? candidates.slice(0, MAX_ROWS).flatMap((candidate) => closest(candidate, isRecord) ?? []) : [];
+  if (column && rows.some((row) => [...row.children].some((cell) => columnOf(cell) === column)))
+    return (element) => columnOf(element) === column;
+  if (!place || column || !CSS.supports(`selector(${place})`) || !rows.some((row) => row.querySelector(place)))
+    return () => true;
+  return (element) => element.matches(place) || (element.closest("td,th")?.matches(place) ?? false);
 }
 
 function heldAt(anchors: Anchor[], candidates: Element[]): Element[] {
@@ -56,9 +86,11 @@ export function placeOf(within: string): Element | undefined {
 function anchorsOf(within: string): Anchor[] {
   // A snapshot writes a row's cells with bars between them.
   const wanted = fold(within.replace(/[|¦]/g, " "));
-  const anchor = (element: Element, text: string): Anchor[] =>
-    text.includes(wanted) ? [{ element, quality: text === wanted ? 2 : Number(hasWholeWords(text, wanted)) }] : [];
-  const shown = showingText(wanted).flatMap((element) => anchor(element, fold(readableText(element, 20_000))));
+  const anchor = (element: Element, says: string, text = fold(says)): Anchor[] =>
+    text.includes(wanted)
+      ? [{ element, says, quality: text === wanted ? 2 : Number(hasWholeWords(text, wanted)) }]
+      : [];
+  const shown = showingText(wanted).flatMap((element) => anchor(element, readableText(element, 20_000)));
   const labelled = [...allElements()].flatMap((element) => {
     const isField = element instanceof HTMLInputElement && /^(text|email|search)$/.test(element.type);
     const text = isField
@@ -66,7 +98,7 @@ function anchorsOf(within: string): Anchor[] {
       : element.matches("[aria-label],[aria-labelledby],img[alt]")
         ? authorNameOf(element)
         : "";
-    return coreOf(text) && isShown(element) ? anchor(element, fold(text)) : [];
+    return coreOf(text) && isShown(element) ? anchor(element, text) : [];
   });
   return [...shown, ...labelled];
 }

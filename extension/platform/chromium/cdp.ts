@@ -39,16 +39,12 @@ export interface Response {
   timing?: Record<"dnsStart" | "dnsEnd" | "connectStart" | "connectEnd" | "sendStart" | "receiveHeadersEnd", number>;
 }
 
-interface TracedFrame {
-  processId?: number;
-  url?: string;
-}
-
 export interface TraceEvent {
   name: string;
   ph: string;
   pid: number;
-  args?: { data?: TracedFrame & { frames?: TracedFrame[]; headers?: unknown } };
+  ts: number;
+  args?: { frame?: string; data?: { frame?: string; url?: string; headers?: unknown } };
 }
 
 interface SocketMessage {

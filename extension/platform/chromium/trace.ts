@@ -15,8 +15,6 @@ const CATEGORIES = [
 ];
 const BUFFER_KB = 30_000;
 const MAX_CHARACTERS = 30_000_000;
-/** These tell which processes are the tab's. All else of the browser's own process may be about other tabs. */
-const ABOUT_FRAMES = /^(TracingStartedInBrowser|FrameCommittedInBrowser|ProcessReadyInBrowser)$/;
 
 export function tracer(cdp: Connection): Pick<Driver, "startTrace" | "stopTrace"> {
   let events: TraceEvent[] | undefined;
@@ -54,14 +52,40 @@ export function tracer(cdp: Connection): Pick<Driver, "startTrace" | "stopTrace"
         );
       const [all, hasLostData] = [events, await end()];
       events = undefined;
-      const frames = all.flatMap(({ name, args }) =>
-        ABOUT_FRAMES.test(name) ? (args?.data?.frames ?? args?.data ?? []) : [],
+      // The browser gives an extension only the tab's own processes, and DevTools must be told which is the page's.
+      const {
+        frameTree: { frame },
+      } = await cdp.send<{ frameTree: { frame: { id: string; url: string } } }>("Page.getFrameTree");
+      const page = all.findLast(({ args }) => (args?.data?.frame ?? args?.frame) === frame.id);
+      const frames = [
+        {
+          frame: frame.id,
+          url: frame.url,
+          name: "",
+          processId: page?.pid,
+          isInPrimaryMainFrame: true,
+          isOutermostMainFrame: true,
+        },
+      ];
+      const ts = all.reduce(
+        (first, event) => (event.ts > 0 && event.ph !== "M" ? Math.min(first, event.ts) : first),
+        page?.ts ?? 0,
       );
-      const processes = new Set(frames.map(({ processId }) => processId));
+      const start = {
+        name: "TracingStartedInBrowser",
+        cat: CATEGORIES[1],
+        ph: "I",
+        s: "t",
+        pid: 0,
+        tid: 0,
+        ts,
+        args: { data: { frames, persistentIds: true } },
+      };
+      const own = [start, ...all];
+      const urls = all.flatMap(({ name, args }) => (name === "CommitLoad" ? (args?.data?.url ?? []) : []));
       let size = 0;
-      const own = all.filter(({ name, pid, ph }) => ph === "M" || processes.has(pid) || ABOUT_FRAMES.test(name));
       // A response's headers have its cookies.
-      for (const { args } of own) delete args?.data?.headers;
+      for (const { args } of all) delete args?.data?.headers;
       const kept = own.filter((event) => {
         size += JSON.stringify(event).length;
         return size < MAX_CHARACTERS;
@@ -69,7 +93,7 @@ export function tracer(cdp: Connection): Pick<Driver, "startTrace" | "stopTrace"
       return {
         events: kept,
         isCut: hasLostData || kept.length < own.length,
-        urls: frames.flatMap(({ url }) => url ?? []),
+        urls,
       };
     },
   };

@@ -105,7 +105,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     async route(router, page) {
       if (!bidi.isOpen) throw needsRemoteControl("mock requests");
       await endRoutes?.();
-      endRoutes = router && (await routeIn(await context(), router, page));
+      endRoutes = router && (await routeIn(await context(), router, page, network.onMock));
     },
     startTrace: noTrace,
     stopTrace: noTrace,

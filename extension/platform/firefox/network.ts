@@ -1,11 +1,13 @@
 import { clip } from "../../base/text";
 import { Signal } from "../../base/time";
+import type { NetworkRequest } from "../../base/wire.gen";
 import type { TabEvents } from "../platform";
 import { headersOf, isFile, postedText } from "../requests";
 import { firefox } from "./api";
 import type { Interception, Verdict } from "./intercept";
 import { DIALOG_PATH } from "./messages";
 import type { Pages } from "./pages";
+import type { OnMock } from "./routes";
 
 const MAX_BODY = 100_000;
 /** A request that a page has announced may never reach the network, as when a service worker answers it. */
@@ -22,11 +24,13 @@ export function watchNetwork(
   events: TabEvents,
   pages: Pages,
   interception: Interception,
-): { flush(): Promise<void>; stop(): void } {
+): { flush(): Promise<void>; stop(): void; onMock: OnMock } {
   const { webRequest } = chrome;
   const filter = { urls: ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"], tabId };
   const began = new Map<string, number>();
   const fetches = new Set<string>();
+  /** webRequest is not shown a mocked reply. */
+  const mocks = new Map<string, Partial<NetworkRequest>>();
   const arrivals = new Signal();
   let arrived = 0;
   const durationOf = ({ requestId, timeStamp }: Details): number =>
@@ -78,7 +82,9 @@ export function watchNetwork(
 
   function onEnd(details: Details & { error?: string }): void {
     const error = /ABORT|CANCELLED/.test(details.error ?? "") ? "cancelled" : details.error;
-    events.requestChanged(details.requestId, { error, duration: durationOf(details) });
+    const mocked = `${details.method} ${details.url}`;
+    events.requestChanged(details.requestId, { error, duration: durationOf(details), ...mocks.get(mocked) });
+    mocks.delete(mocked);
     const answered = (): void => events.requestAnswered(details.requestId);
     if (fetches.delete(details.requestId)) void pages.caughtUp(() => fetches.size).then(answered);
     else answered();
@@ -95,6 +101,7 @@ export function watchNetwork(
   webRequest.onCompleted.addListener(onEnd, filter);
   webRequest.onErrorOccurred.addListener(onEnd, filter);
   return {
+    onMock: (method, url, reply) => void mocks.set(`${method} ${url}`, reply),
     async flush() {
       await arrivals.until(() => arrived >= pages.announced, interception.isOn ? GUARDED_ARRIVAL_MS : ARRIVAL_MS);
       arrived = pages.announced = 0;

@@ -1,12 +1,20 @@
 // Mocks through WebDriver BiDi, since webRequest can neither set a status nor keep a request from its server.
 
 import { sleep } from "../../base/time";
+import type { NetworkRequest } from "../../base/wire.gen";
 import { mockHeaders, preflightFor } from "../mock";
 import type { Router } from "../platform";
 import { type BlockedRequest, bidi } from "./bidi";
 
+export type OnMock = (method: string, url: string, reply: Partial<NetworkRequest>) => void;
+
 /** Returns its end. */
-export async function routeIn(context: string, router: Router, origin: string): Promise<() => Promise<unknown>> {
+export async function routeIn(
+  context: string,
+  router: Router,
+  origin: string,
+  onMock: OnMock,
+): Promise<() => Promise<unknown>> {
   let page = origin;
   const hear = async ({
     context: from,
@@ -22,8 +30,14 @@ export async function routeIn(context: string, router: Router, origin: string): 
     const route = asked ? preflightFor(found, asked, header("access-control-request-headers")) : found;
     if (route?.delay) await sleep(route.delay);
     if (!route?.status) return bidi.send(route?.abort ? "network.failRequest" : "network.continueRequest", { request });
+    const replied = mockHeaders(route, header("origin") ?? page);
+    onMock(method, url, {
+      status: route.status,
+      responseHeaders: Object.fromEntries(replied),
+      responseBody: route.body ?? "",
+    });
     const text = (value = ""): object => ({ type: "string", value });
-    const given = mockHeaders(route, header("origin") ?? page).map(([name, value]) => ({ name, value: text(value) }));
+    const given = replied.map(([name, value]) => ({ name, value: text(value) }));
     return bidi.send("network.provideResponse", {
       request,
       statusCode: route.status,

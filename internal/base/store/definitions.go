@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"strings"
 )
 
 // The kinds of definition.
@@ -62,8 +63,11 @@ func Holdings[T any](ctx context.Context, s *Store, kind, name string) ([]Held[T
 }
 
 func encoded(value any) string {
-	text, _ := json.Marshal(value) // the structs that are stored have no field that can fail
-	return string(text)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // the structs that are stored have no field that can fail
+	return strings.TrimSpace(text.String())
 }
 
 func scanJSON[T any](rows *sql.Rows) (value T, err error) {

@@ -66,8 +66,8 @@ type Request struct {
 	Op           string `json:"op,omitempty"`
 	TabID        int    `json:"tabId,omitempty"`
 	Timeout      int    `json:"timeout,omitempty"`
-	// IsStrict lets a target match only by whole names.
-	IsStrict bool `json:"isStrict,omitempty"`
+	// Strict lets a target match only by whole names, in the places that it says.
+	Strict *api.Places `json:"strict,omitempty"`
 	// Who names the caller, for the popup.
 	Who string `json:"who,omitempty"`
 	// Session is set if the operation leases its tab. What the session sets up there ends when the tab changes hands.

@@ -123,6 +123,9 @@ type Found struct {
 	// Within tells its row or section from others, if that is needed, and Row has all the texts that could.
 	Within string   `json:"within,omitempty"`
 	Row    []string `json:"row,omitempty"`
+	// NameAt is as in api.Places, and RowAt has a WithinAt for each text of Row.
+	NameAt string   `json:"nameAt,omitempty"`
+	RowAt  []string `json:"rowAt,omitempty"`
 	// IsLost says that nothing lasting tells it from others.
 	IsLost bool `json:"isLost,omitempty"`
 }
@@ -132,6 +135,7 @@ type TableParams struct {
 	Target *api.Target `json:"target,omitempty"`
 	// Again is the Place of a table that was read before.
 	Again   string `json:"again,omitempty"`
+	Rows    string `json:"rows,omitempty"`
 	Next    string `json:"next,omitempty"`
 	MaxRows int    `json:"maxRows"`
 	// Patience is how long the page may scroll for rows, in milliseconds. The extension sets it.
@@ -143,8 +147,9 @@ type Table struct {
 	Columns []string   `json:"columns"`
 	Rows    [][]string `json:"rows"`
 	// Keys tell the columns of a list apart, which has other ones from page to page.
-	Keys  []string `json:"keys,omitempty"`
-	Place string   `json:"place"`
+	Keys   []string         `json:"keys,omitempty"`
+	Place  string           `json:"place"`
+	Chosen *api.ChosenTable `json:"chosen,omitempty"`
 	// Missing says why the page has more rows than these.
 	Missing string `json:"missing,omitempty"`
 	// Total is how many rows the table says that it has, on all pages.

@@ -40,7 +40,7 @@ func TestEchoesAreHiddenAndOrdinaryWordsOnlyOnTheirSite(t *testing.T) {
 	v.hide(shop, `p<a&ss "w"/é`)
 	v.hide(shop, "admin")
 	elsewhere, there := v.Hide([]string{"https://news.test/"}), v.Hide([]string{"https://shop.test/a"})
-	for _, echo := range []string{`P<A&SS  "W"/É`, `p&lt;a&amp;ss&nbsp;&quot;w&#34;/&#233;`, `p%3Ca%26ss+%22w%22%2F%C3%A9`, `p\u003ca\u0026ss \"w\"\/\u00e9`, `p<a&s…`} {
+	for _, echo := range []string{`P<A&SS  "W"/É`, `p&lt;a&amp;ss&nbsp;&quot;w&#34;/&#233;`, `p%3Ca%26ss+%22w%22%2F%C3%A9`, `p\u003ca\u0026ss \"w\"\/\u00e9`, `p%253Ca%2526ss%2b%2522w%2522%252F%25C3%25A9`, `p<a&s…`} {
 		expect.Equal(t, elsewhere("["+echo+"]"), "[(masked)]")
 	}
 	expect.Equal(t, elsewhere("admin"), "admin")

@@ -40,11 +40,11 @@ func spellingsOf(r rune) string {
 	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
 		return string(r)
 	} else if unicode.IsSpace(r) {
-		return `(?:[\s\x{a0}+]|%(?:25)?20|&nbsp;)+`
+		return `(?:[\s\x{a0}+]|%(?:25)*2[0b]|&nbsp;)+`
 	}
 	var inAddress, inJSON string
 	for _, b := range []byte(string(r)) {
-		inAddress += fmt.Sprintf("%%(?:25)?%02x", b)
+		inAddress += fmt.Sprintf("%%(?:25)*%02x", b)
 	}
 	for _, unit := range utf16.Encode([]rune{r}) {
 		inJSON += fmt.Sprintf(`\\+u%04x`, unit)

@@ -10,10 +10,13 @@ import (
 type node struct {
 	ID, Parent int
 	CallFrame  struct {
-		FunctionName, URL        string
-		LineNumber, ColumnNumber int
+		FunctionName, URL, CodeType string
+		ScriptID                    int
+		LineNumber, ColumnNumber    int
 	}
 }
+
+const inExtension = "an extension's script"
 
 type sample struct {
 	at, took float64
@@ -46,9 +49,11 @@ func samplesOf(byName map[string][]event) map[thread][]sample {
 func functionAt(nodes map[int]node, id int) string {
 	for depth := 0; depth < len(nodes) && id != 0; depth, id = depth+1, nodes[id].Parent {
 		if frame := nodes[id].CallFrame; strings.Contains(frame.URL, "-extension:") {
-			return "an extension's script"
+			return inExtension
 		} else if frame.URL != "" {
 			return fmt.Sprintf("%s (%s:%d:%d)", cmp.Or(frame.FunctionName, "an unnamed function"), frame.URL, frame.LineNumber+1, frame.ColumnNumber+1)
+		} else if frame.CodeType == "JS" && frame.FunctionName != "" && frame.ScriptID != 0 {
+			return frame.FunctionName
 		}
 	}
 	return "the browser (style, layout, garbage)"

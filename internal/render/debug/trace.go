@@ -112,13 +112,20 @@ func longTasks(byName map[string][]event) []string {
 			slices.ContainsFunc(byName["Profile"], func(e event) bool { return e.PID == task.PID && e.TS >= task.TS && e.TS <= task.TS+task.Dur })
 	})
 	slices.SortFunc(tasks, func(a, b event) int { return cmp.Compare(b.Dur, a.Dur) })
-	lines, samples := []string{words.Count(len(tasks), "long task")}, samplesOf(byName)
-	for _, task := range tasks[:min(len(tasks), maxListed)] {
+	samples, count := samplesOf(byName), 0
+	var lines []string
+	for _, task := range tasks {
 		spent := map[string]float64{}
 		for _, s := range samples[thread{task.PID, task.TID}] {
 			if s.at >= task.TS && s.at <= task.TS+task.Dur {
 				spent[s.function] += s.took
 			}
+		}
+		// Tabwire's own reading of the page is none of the page's work.
+		if task.Dur-spent[inExtension] < longTask {
+			continue
+		} else if count++; count > maxListed {
+			continue
 		}
 		var parts []string
 		for i, function := range slices.SortedFunc(maps.Keys(spent), func(a, b string) int { return cmp.Compare(spent[b], spent[a]) }) {
@@ -128,7 +135,7 @@ func longTasks(byName map[string][]event) []string {
 		}
 		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("  %.0f ms: %s", task.Dur/1000, strings.Join(parts, "; ")), ": "))
 	}
-	return lines
+	return append([]string{words.Count(count, "long task")}, lines...)
 }
 
 func blockers(byName map[string][]event) (lines []string) {

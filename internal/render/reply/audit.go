@@ -29,24 +29,25 @@ func Export(calls []api.Activity, format string, withHeader bool) string {
 	}
 	for _, c := range calls {
 		_ = table.Write([]string{
-			c.Time.Format(time.RFC3339Nano), c.CallID, Cell(c.Key), Cell(c.Session), Cell(c.Command), Cell(c.Site), c.Outcome,
-			strconv.FormatInt(c.Duration, 10), Cell(c.Note),
+			c.Time.Format(time.RFC3339Nano), c.CallID, cell(c.Key), cell(c.Session), cell(c.Command), cell(c.Site), c.Outcome,
+			strconv.FormatInt(c.Duration, 10), cell(c.Note),
 		})
 	}
 	table.Flush()
 	return out.String()
 }
 
-// Cell keeps a spreadsheet from taking text for a formula. Some split a line at semicolons, so a
+// cell keeps a spreadsheet from taking text for a formula. Some split a line at semicolons, so a
 // formula could also begin after one.
-func Cell(text string) string {
+func cell(text string) string {
 	var out strings.Builder
 	atStart := true
 	for _, r := range text {
 		if atStart && strings.ContainsRune("=+-@＝＋－＠", r) {
 			out.WriteByte('\'')
 		}
-		if !unicode.IsPrint(r) {
+		// Scripts and emoji need the two joiners.
+		if !unicode.IsGraphic(r) && r != '\u200c' && r != '\u200d' {
 			r = unicode.ReplacementChar
 		}
 		out.WriteRune(r)

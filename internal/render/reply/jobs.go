@@ -84,6 +84,9 @@ func (w *writer) table(r api.TableResult) {
 		verdict = "NOT complete"
 	}
 	w.own("%s%s, %s.", words.Count(r.RowCount, "row"), suffixIf(r.Pages > 1, fmt.Sprintf("from %d pages", r.Pages)), verdict)
+	if chosen := r.Chosen; chosen != nil && chosen.Rows != "" {
+		w.line("The page has no table. This is the list with rows: %q", chosen.Rows)
+	}
 	w.effects(api.Effects{Notes: r.Notes})
 }
 

@@ -16,7 +16,7 @@ func CSV(columns []string, rows [][]string) string {
 		cells := slices.Clone(row)
 		for i, text := range cells {
 			if !isNumber(text) {
-				cells[i] = Cell(text)
+				cells[i] = cell(text)
 			}
 		}
 		// A line with nothing on it would be no row.

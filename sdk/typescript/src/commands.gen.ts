@@ -665,6 +665,11 @@ export interface CheckParams {
   takeover?: boolean;
 }
 
+export interface ChosenTable {
+  selector?: string;
+  rows?: string;
+}
+
 export interface ClickParams {
   /** A ref from a snapshot, such as e12. */
   ref?: string;
@@ -1631,6 +1636,8 @@ export interface PageTableParams {
   name?: string;
   /** Text of the card, dialog or section that holds it. */
   within?: string;
+  /** In place of a target: a CSS selector for the items of a list, such as #list > .item. */
+  rows?: string;
   /** Default: csv. */
   format?: "csv" | "json" | "markdown";
   /** The name of the control that shows the next page, or more rows. It is clicked, so this needs the scope act. */
@@ -1933,6 +1940,8 @@ export interface RoutineRunParams {
   inputs?: InputValue[];
   /** The step to go on from, on the page as it is. */
   from?: number;
+  /** Milliseconds for each step that has no timeout of its own. */
+  timeout?: number;
 }
 
 export interface RoutineRunResult {
@@ -1958,6 +1967,12 @@ export interface RoutineStep {
   params?: RawMessage;
   /** Tabs are numbered as the steps first use them. Default: that of the step before. */
   tab?: number;
+  /** A CSS selector that the named element matches. */
+  nameAt?: string;
+  /** A CSS selector for what holds the text of within, or "column " and that column's heading. */
+  withinAt?: string;
+  /** It must lead to another page. A form that is refused comes back at its own address. */
+  leaves?: boolean;
   /** Leave it out if its element is not there. */
   optional?: boolean;
   /** Go on although its effect cannot be seen. */
@@ -2429,6 +2444,8 @@ export interface TableResult {
   complete: boolean;
   notes?: string[];
   tabId: number;
+  /** Where the page had a choice: the parameter that names what was read. */
+  chosen?: ChosenTable;
 }
 
 export interface TextResult {
