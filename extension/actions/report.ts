@@ -2,7 +2,7 @@
 
 import { pdfRefusal } from "../base/failure";
 import { clip } from "../base/text";
-import type { Download, Effects as Meanwhile, Report, WalkParams } from "../base/wire.gen";
+import type { Download, Effects as Meanwhile, NetworkRequest, Report, WalkParams } from "../base/wire.gen";
 import { mayUse } from "../policy/controls";
 import { askFor } from "../policy/permissions";
 import { downloadsFrom } from "../tab/downloads";
@@ -135,7 +135,12 @@ export async function takeEffects(action: Action): Promise<Report> {
   const opened = await outcomeOfPopups(effects.newTabs, effects.since, rights);
   const downloads = await downloadsOf(action, effects, opened.downloads);
   const visible = (items: Item[]): string[] =>
-    items.filter(({ from }) => from.every(rights.reaches)).map(({ text }) => text);
+    items.filter(({ from }) => from.every(rights.reaches)).map(({ text, request }) => text + reasonOf(request));
+  // On the owner's own sites, what an API has said of its failure saves two calls.
+  const reasonOf = ({ url = "", responseBody = "" }: Partial<NetworkRequest> = {}): string =>
+    rights.isTrusted(url) && /^\s*[^<\s]/.test(responseBody)
+      ? ` said ${clip(responseBody.replace(/\s+/g, " ").trim(), 200)}`
+      : "";
   return {
     ...action.report,
     trusted,

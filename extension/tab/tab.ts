@@ -33,6 +33,7 @@ export interface Permit {
 export interface Item {
   text: string;
   from: string[];
+  request?: NetworkRequest;
 }
 
 /** What has happened since the last reply. */
@@ -196,11 +197,8 @@ export class Tab implements TabEvents {
     if (message.time <= this.lease.detachedAt) return;
     this.messages.add(message, this.siteOf(page));
     if (message.level !== "error" || isAboutRequest || message.time < this.lease.attachedAt) return;
-    addItem(
-      this.effects.consoleErrors,
-      clip(message.text.split("\n")[0] ?? "", 200) + (message.source ? ` (${message.source})` : ""),
-      this.siteOf(page),
-    );
+    const text = clip(message.text.split("\n")[0] ?? "", 200) + (message.source ? ` (${message.source})` : "");
+    addItem(this.effects.consoleErrors, { text, from: [this.siteOf(page)] });
   }
 
   requestBegan(key: string, request: Omit<NetworkRequest, "id">, holdsUp: boolean, page?: string): void {
@@ -213,7 +211,8 @@ export class Tab implements TabEvents {
     const { request, page = "" } = this.requests.change(key, change) ?? {};
     const failure = (change.status ?? 0) >= 400 ? change.status : change.error;
     if (!request || !failure || failure === "cancelled" || request.url.endsWith("/favicon.ico")) return;
-    addItem(this.effects.failedRequests, `${request.method} ${failure} ${clip(request.url, 200)}`, page, request.url);
+    const text = `${request.method} ${failure} ${clip(request.url, 200)}`;
+    addItem(this.effects.failedRequests, { text, from: [page, request.url], request });
   }
 
   requestAnswered(key: string): void {
@@ -222,8 +221,8 @@ export class Tab implements TabEvents {
   }
 }
 
-function addItem(list: Item[], text: string, ...from: string[]): void {
-  if (list.length < MAX_ITEMS && !list.some((item) => item.text === text)) list.push({ text, from });
+function addItem(list: Item[], item: Item): void {
+  if (list.length < MAX_ITEMS && !list.some(({ text }) => text === item.text)) list.push(item);
 }
 
 export function dialogRefusal({ type, message }: Dialog): Refusal {
