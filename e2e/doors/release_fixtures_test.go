@@ -128,6 +128,10 @@ func TestEveryReleasesHomeOpensWholeAndItsAPIIsStillThere(t *testing.T) {
 		for _, read := range kept.Reads {
 			expect.Equal(t, lostFrom(read.Output, printed(t, m, read.Words), strings.Join(read.Words, " ")), "")
 		}
+		// What later releases store goes into the migrated tables.
+		harness.Do(t, d.Owner(""), api.SecretSet, api.SecretSetParams{Name: "shop", Value: "made-up-4471", Sites: []string{"shop.example.com"}, Keys: []string{"nightly"}})
+		m.CLI(t, "routine", "import", `{"name": "pause", "steps": [{"command": "wait", "params": {"ms": 1}}]}`)
+		expect.Contains(t, m.CLI(t, "secret", "list", "--owner")+m.CLI(t, "routine", "list"), "keys=nightly", "pause (1 step")
 		status, document := d.Get(t, "/api/v1/openapi.json", kept.Key)
 		expect.Equal(t, status, http.StatusOK)
 		var old, now any

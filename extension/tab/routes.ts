@@ -1,7 +1,9 @@
 // The mocks of one tab. A mocked reply is as good as a script, so each holds only on the site that it was allowed for.
 
 import type { Route } from "../base/wire.gen";
-import type { Router } from "../platform/platform";
+import type { Driver, Router } from "../platform/platform";
+
+const REPLY_MS = 1000;
 
 interface Entry {
   route: Route;
@@ -12,7 +14,7 @@ interface Entry {
 export class Routes {
   private entries: Entry[] = [];
 
-  constructor(private readonly tab: { url: string }) {}
+  constructor(private readonly tab: { url: string; driver: Driver | undefined }) {}
 
   get all(): Route[] {
     return this.entries.map(({ route }) => ({ ...route, body: undefined, headers: undefined }));
@@ -44,7 +46,13 @@ export class Routes {
           holdsOn(page) &&
           (shown === "null" || holdsOn(shown)),
       ) ?? {};
-    if (route?.times && !isPreflight && --route.times === 0) this.remove((other) => other === route);
+    if (!route?.times || isPreflight || --route.times > 0) return route;
+    this.remove((other) => other === route);
+    // The cache comes back once the last route's reply has been given.
+    setTimeout(
+      () => this.router || this.tab.driver?.route(undefined, "").catch(() => undefined),
+      (route.delay ?? 0) + REPLY_MS,
+    );
     return route;
   };
 }

@@ -170,16 +170,18 @@ func (run *replay) take(ctx context.Context, step api.RoutineStep, isLast bool) 
 		return response.Result, nil
 	}
 	var action api.ActionResult
-	if json.Unmarshal(response.Result, &action) == nil && action.Outcome == api.OutcomeUnconfirmed && !step.Unconfirmed {
-		failure := api.Errorf(api.CodeNotActionable, "The page got the input, but its effect cannot be seen.")
-		failure.Outcome, failure.Result = api.OutcomeUnconfirmed, &api.Partial{Effects: action.Effects}
-		return nil, failure
-	} else if step.Leaves && action.Dialog == nil && !run.hasLeft(ctx, call.URL, action.Navigation) {
-		failure := api.Errorf(api.CodeNotActionable, "It was done, but the page stayed, and when it was recorded it led to another. The site may have refused it.")
-		failure.Outcome, failure.Result = api.OutcomeUnconfirmed, &api.Partial{Effects: action.Effects}
-		return nil, failure
-	} else if isLast {
+	_ = json.Unmarshal(response.Result, &action) // the gate has encoded it
+	doubt := ""
+	switch {
+	case action.Outcome == api.OutcomeUnconfirmed && !step.Unconfirmed:
+		doubt = "The page got the input, but its effect cannot be seen."
+	case step.Leaves && action.Dialog == nil && !run.hasLeft(ctx, call.URL, action.Navigation):
+		doubt = "It was done, but the page stayed, and when it was recorded it led to another. The site may have refused it."
+	case isLast:
 		return response.Result, nil
+	}
+	if doubt != "" {
+		return nil, &api.Error{Code: api.CodeNotActionable, Message: doubt, Outcome: api.OutcomeUnconfirmed, Result: &api.Partial{Effects: action.Effects}}
 	}
 	// No model reads the pages on the way.
 	brief := objectOf(response.Result)
