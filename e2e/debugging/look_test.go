@@ -35,7 +35,10 @@ func TestStorageIsReadSetAndCleared(t *testing.T) {
 	items("set", args{"area": "indexeddb", "key": "shop/carts/8", "value": args{"id": 8}})
 	expect.Contains(t, items("set", args{"area": "indexeddb", "key": "shop/carts/9", "value": args{"id": 7}}), "takes its keys from id")
 	expect.Contains(t, items("get", args{"area": "indexeddb"}), `"shop/carts/7":"{\"id\":7,\"n\":1}"`, "shop/carts/8")
-	expect.Lacks(t, items("clear", args{"area": "indexeddb", "key": "shop/carts/7"}), "carts/7")
+	items("set", args{"area": "indexeddb", "key": `shop/carts/"7"`, "value": args{"id": "7"}})
+	left := items("clear", args{"area": "indexeddb", "key": "shop/carts/7"})
+	expect.Contains(t, left, `carts/\"7\"`)
+	expect.Lacks(t, left, "carts/7")
 	expect.Contains(t, items("clear", args{"area": "indexeddb", "key": "shop/cart"}), "The stores are: shop/carts")
 }
 

@@ -1,6 +1,9 @@
 package debugging
 
 import (
+	"bytes"
+	"image/color"
+	"image/png"
 	"os"
 	"testing"
 
@@ -55,6 +58,20 @@ func TestAPhoneSaysWhatIsTooWideForIt(t *testing.T) {
 	expect.Contains(t, d.value(`new Promise((found) => navigator.geolocation.getCurrentPosition((at) => found(at.coords.latitude)))`), "35.5")
 	d.call("emulate", args{"reset": true})
 	expect.Contains(t, d.value(facts), "false,false,1,false")
+}
+
+func TestAClickLandsOnAPhoneThatThePageIsTooWideFor(t *testing.T) {
+	t.Parallel()
+	harness.NotInFirefox(t, "it has no devices")
+	d := onPage(t, `<meta name=viewport content="width=device-width, initial-scale=1"><body style="margin:0;background:#fff"><div style="width:700px;height:1500px"></div><button onclick="did('low')">Low</button>`)
+	d.call("emulate", args{"device": "iPhone 15"})
+	d.call("navigate", args{"url": "reload"})
+	expect.Contains(t, d.call("click", args{"name": "Low"}), `"outcome":"done"`)
+	d.Expect("low")
+	shot := harness.Do(t, d.Client, api.Screenshot, api.ScreenshotParams{Page: api.Page{Timeout: 30_000}})
+	picture, err := png.Decode(bytes.NewReader(shot.Data))
+	expect.OK(t, err)
+	expect.Equal(t, color.RGBAModel.Convert(picture.At(shot.Width-20, shot.Height/2)), color.Color(color.RGBA{255, 255, 255, 255}))
 }
 
 func TestRoutesMockDelayAndAbort(t *testing.T) {

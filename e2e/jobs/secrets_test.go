@@ -39,7 +39,7 @@ func TestASecretIsInNoReplyHoweverThePageRepeatsIt(t *testing.T) {
 		all += a.Try(tool, params).Text
 	}
 	d := harness.SharedDaemon(t)
-	all += d.CLI(t, "audit") + d.CLI(t, "routine", "export", name) + d.CLI(t, "secret", "list", "--owner") + d.Log()
+	all += d.CLI(t, "audit", "--limit", "-1") + d.CLI(t, "routine", "export", name) + d.CLI(t, "secret", "list", "--owner") + d.Log()
 	expect.Contains(t, all, "You said (masked)", `"secret": "`+name+`"`, "secret "+name)
 	if at := strings.Index(strings.ToLower(all), "7731"); at >= 0 && strings.Contains(strings.ToLower(all), "plum") {
 		at = strings.Index(strings.ToLower(all), "plum")

@@ -212,3 +212,40 @@ func TestAProvidersNewKeyGoesOnlyToItsOwnAddress(t *testing.T) {
 	again.Shows("Loading…")
 	expect.Lacks(t, again.Text(), "none yet")
 }
+
+func TestARetryKeepsToItsTabAndAFailedStepToItsPassword(t *testing.T) {
+	t.Parallel()
+	d, s := harness.NewUserBrowser(t), harness.NewSite(t)
+	var isUp atomic.Bool
+	d.AddModel(t, "anthropic", func(seen harness.Seen) harness.Turn {
+		switch {
+		case strings.HasPrefix(taskOf(seen), "Sign in") && len(seen.Calls) == 0:
+			return harness.Use("batch", args{"steps": []args{{"command": "click", "params": args{"name": "Nope", "timeout": 100}}, {"command": "type", "params": args{"name": "Password", "text": "heron-4471"}}}})
+		case strings.HasPrefix(taskOf(seen), "Sign in"):
+			return harness.Turn{Text: "It failed."}
+		case !isUp.Load():
+			return harness.Turn{Fault: "length"}
+		case len(seen.Calls) == 0:
+			return harness.Use("read_page", nil)
+		}
+		return harness.Turn{Text: "I have read it."}
+	})
+	shop, mail := d.Open(s.Page("<p>Lamps for sale")), d.Open(s.Page("<p>Private letters"))
+	panel := d.Open("panel.html").Sized(panelWidth, 640)
+	panel.Shows("Say what you want done")
+	shop.Front()
+	panel.Ask("Read this")
+	panel.Shows("Retry")
+	isUp.Store(true)
+	mail.Front()
+	panel.Press("Retry")
+	panel.Shows("I have read it.")
+	expect.Contains(t, panel.Run("document.body.textContent"), "Lamps for sale")
+	expect.Lacks(t, panel.Run("document.body.textContent"), "Private letters")
+
+	panel.Press("New task")
+	panel.Shows("Say what you want done")
+	panel.Ask("Sign in with heron-4471")
+	panel.Shows("✕ Step 1 of 2: Click “Nope”", "It failed.")
+	expect.Lacks(t, d.CLI(t, "agent", "runs", "--owner")+panel.Run(`document.querySelector(".step").textContent`), "heron-4471")
+}

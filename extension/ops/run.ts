@@ -118,6 +118,12 @@ async function explain(error: unknown, op: Operation): Promise<Failure> {
       message: "The page navigated while this was being done.",
       hint: "Take a new snapshot.",
     };
+  const inForce = op instanceof PageOperation && op.tab.lease.inForce;
+  if (inForce && /navigation_failed|timeout/.test(failure.code))
+    failure = {
+      ...failure,
+      hint: `This may come of what is in force in this tab: ${inForce}. ${failure.hint ?? ""}`.trim(),
+    };
   if (await isStopping()) {
     const hint = "It starts again by itself. Read the page before you repeat an action.";
     failure = { code: "browser_lost", message: "The browser stopped the extension during the call.", hint };

@@ -11,6 +11,7 @@ export function mockHeaders({ headers = {}, body = "" }: Route, page: string): [
     "access-control-allow-credentials": "true",
     ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
     "cache-control": "no-store",
+    "x-mocked-by": "Tabwire",
   });
 }
 

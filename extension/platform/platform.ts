@@ -173,6 +173,8 @@ export interface Driver {
   setViewport(params: ViewportSetParams): Promise<void>;
   /** Puts all of it in force, but for the size, and ends all else. */
   emulate(emulation: Emulation): Promise<void>;
+  /** Shows all of a page that is wider than its phone. */
+  zoomOut?(): Promise<unknown>;
   /** Without a router, requests go their own way again. */
   route(router: Router | undefined, page: string): Promise<void>;
   startTrace(): Promise<void>;

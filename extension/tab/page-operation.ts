@@ -41,6 +41,9 @@ export class PageOperation extends Operation {
     if (traits.leaves) await deadline.race(() => tab.lease.takeControl(false));
     tab.running.add(deadline);
     if (!traits.leaves && !traits.detaches) await deadline.race(() => tab.lease.takeControl(true));
+    // Points and pictures are those of the page's viewport, of which a phone that is zoomed in shows only a part.
+    if (tab.memory.viewport?.mobile && !traits.leaves && !traits.pageless)
+      await this.drive(async (driver) => driver.zoomOut?.());
   }
 
   leave(): void {

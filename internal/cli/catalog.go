@@ -126,6 +126,10 @@ func callCommand() *cobra.Command {
 
 func (o *callOptions) call(cmd *cobra.Command, request api.Request) error {
 	request.Session, request.Browser = o.session, o.browser
+	// A trace or a recording is given only once.
+	if _, err := os.Stat(filepath.Dir(o.output)); err != nil {
+		return api.Errorf(api.CodeBadRequest, "There is no folder %s for the output.", filepath.Dir(o.output)).WithHint("Nothing was sent. Make it, or name another.")
+	}
 	if extension := strings.ToLower(filepath.Ext(o.output)); extension == ".jpg" || extension == ".jpeg" {
 		_ = gate.Rewrite(&request, api.Screenshot, func(p *api.ScreenshotParams) error { // the edit cannot fail
 			p.Format = "jpeg"

@@ -66,6 +66,9 @@ func (t *Tools) route(ctx context.Context, call *gate.Call, p api.NetworkRoutePa
 		}
 	}
 	expression := words.Wildcard(p.Pattern)
+	if strings.HasPrefix(p.Pattern, "ws") {
+		return result, api.Errorf(api.CodeUnsupported, "A WebSocket cannot be routed.").WithHint("Routes are for http and https.")
+	}
 	if strings.HasPrefix(p.Pattern, "/") {
 		expression = `[a-z]+://[^/]+` + expression
 	} else if !strings.HasPrefix(p.Pattern, "*") && !strings.Contains(p.Pattern, "://") {
@@ -129,7 +132,12 @@ func (t *Tools) compare(ctx context.Context, call *gate.Call, p api.CompareParam
 	if p.Action == "compare" {
 		p.FullPage = before.fullPage
 	}
-	shot, err := run(ctx, h, wire.Screenshot, api.ScreenshotParams{Format: "png", FullPage: p.FullPage, MaxSide: largestSide})
+	params := api.ScreenshotParams{Format: "png", FullPage: p.FullPage, MaxSide: largestSide}
+	shot, err := run(ctx, h, wire.Screenshot, params)
+	// The first capture of a whole page can take its scroll bar away, and with that change its layout.
+	if err == nil && p.FullPage {
+		shot, err = run(ctx, h, wire.Screenshot, params)
+	}
 	switch {
 	case err != nil:
 		return result, err

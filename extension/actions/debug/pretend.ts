@@ -54,16 +54,22 @@ function checked(emulation: Emulation): Emulation {
   const { locale, timezone: timeZone, network, cpu } = emulation;
   if (network === "online") delete emulation.network;
   if (cpu === 1) delete emulation.cpu;
-  try {
-    if (locale) [emulation.locale] = Intl.getCanonicalLocales(locale.replaceAll("_", "-"));
-    if (timeZone) emulation.timezone = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
-  } catch {
-    throw refusal(
-      "bad_request",
-      `${quote([locale, timeZone].filter(Boolean).join(", "))} is no locale or no time zone.`,
-      "Write them as de-DE and Europe/Berlin.",
+  const spelt = (what: string, given: string, like: string, spell: () => string | undefined): string | undefined => {
+    try {
+      return spell();
+    } catch {
+      throw refusal("bad_request", `${quote(given)} is no ${what}.`, `Write it as ${like}.`);
+    }
+  };
+  if (locale)
+    emulation.locale = spelt("locale", locale, "de-DE", () => Intl.getCanonicalLocales(locale.replaceAll("_", "-"))[0]);
+  if (timeZone)
+    emulation.timezone = spelt(
+      "time zone",
+      timeZone,
+      "Europe/Berlin",
+      () => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone,
     );
-  }
   return emulation;
 }
 

@@ -36,6 +36,18 @@ function inStorage({ verb, area, key, value = "" }: StorageParams): Item[] {
   return keys.filter((one) => verb === "clear" || (key ?? one) === one).map((one) => [one, storage.getItem(one) ?? ""]);
 }
 
+function parsed(value: string): unknown {
+  try {
+    return JSON.parse(value);
+  } catch {
+    throw refusal(
+      "bad_request",
+      "A value for IndexedDB is JSON, and this is not.",
+      'Write a text in quotes, as "dark".',
+    );
+  }
+}
+
 function outcomeOf<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -86,16 +98,17 @@ async function inStore(
     transaction.onabort = () => reject(transaction.error);
   });
   const store = transaction.objectStore(name);
-  const textOf = (one: IDBValidKey): string => (typeof one === "string" ? one : JSON.stringify(one));
-  // The key 7 and the key "7" are written alike, so one that is there comes first.
+  // The key "7" stands in quotes, to tell it from the number.
+  const textOf = (one: IDBValidKey): string =>
+    typeof one === "string" && !/^(-?[\d.]+$|["[])/.test(one) ? one : JSON.stringify(one);
   const keys = own ? await outcomeOf(store.getAllKeys()) : [];
-  const wanted =
-    keys.find((one) => textOf(one) === own) ?? (/^\d+$/.test(own) && typeof keys[0] !== "string" ? Number(own) : own);
+  const isNumber = /^-?[\d.]+$/.test(own) && typeof keys[0] !== "string";
+  const wanted = keys.find((one) => textOf(one) === own) ?? (isNumber ? Number(own) : own.replace(/^"(.*)"$/, "$1"));
   let only = own && verb !== "clear" ? wanted : undefined;
   if (verb === "clear") await outcomeOf(own ? store.delete(wanted) : store.clear());
   else if (verb === "set") {
-    only = await outcomeOf(store.put(JSON.parse(value), store.keyPath === null ? wanted : undefined));
-    if (textOf(only) !== own) {
+    only = await outcomeOf(store.put(parsed(value), store.keyPath === null ? wanted : undefined));
+    if (indexedDB.cmp(only, wanted) !== 0) {
       committed.catch(() => undefined);
       transaction.abort();
       throw refusal(

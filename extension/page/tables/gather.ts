@@ -160,6 +160,7 @@ class Sweep {
         (await this.scrollTo(box.contains(this.table) && box !== this.table ? Math.max(tableTop, 0) : 0, CALM_MS)) ??
         drawn;
     this.take(drawn);
+    const atFirst = this.count;
     for (let idle = 0; idle < 2 && drawn.length > 0 && this.count < maxRows; ) {
       if (performance.now() > this.giveUpAt)
         return this.result("Its rows were still coming when the time was up: raise timeout.");
@@ -171,7 +172,10 @@ class Sweep {
         (box !== document.scrollingElement && drawsOnlyPart(box));
       // What watches for the end must first see it go out of view.
       if (!hasRoom && idle === 0) await nextFrame();
-      const next = await this.scrollTo(lastTop - lead, hasRoom ? DRAW_MS : idle === 0 ? CALM_MS : 0);
+      // One that has loaded more before is asked once more, and given longer.
+      const isAskedAgain = !hasRoom && idle === 1 && this.count > atFirst;
+      if (isAskedAgain) await this.scrollTo(box.scrollTop - 2 * box.clientHeight, CALM_MS);
+      const next = await this.scrollTo(lastTop - lead, hasRoom || isAskedAgain ? DRAW_MS : idle === 0 ? CALM_MS : 0);
       const before = this.count;
       if (next && !this.take(next))
         return this.result("Its rows changed while it was scrolled, so some may be missing.");

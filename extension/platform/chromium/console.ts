@@ -37,6 +37,22 @@ export function watchConsole(cdp: Connection, events: TabEvents): () => Promise<
     events.console(message, isAboutRequest, page);
     return message;
   };
+  // An event has only the first level of each object.
+  const complete = (
+    message: ConsoleMessage | undefined,
+    args: RemoteObject[],
+    session: string | undefined,
+    format: (parts: string[]) => string,
+  ): void => {
+    if (!message || !args.some(hasMore) || reading.size >= MAX_READING) return;
+    const read = Promise.all(args.map((arg) => (hasMore(arg) ? showWhole(cdp, arg, session) : show(arg)))).then(
+      (parts) => {
+        message.text = clip(format(parts), MAX_TEXT);
+        reading.delete(read);
+      },
+    );
+    reading.add(read);
+  };
   cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, stackTrace, executionContextId }, session) => {
     if (type === "endGroup" || type === "clear") return;
     const format = (parts: string[]): string => formatConsole(parts, args[0]?.type === "string");
@@ -47,30 +63,27 @@ export function watchConsole(cdp: Connection, events: TabEvents): () => Promise<
       stackTrace?.callFrames[0],
       origins.get(`${session} ${executionContextId}`),
     );
-    if (!message || !args.some(hasMore) || reading.size >= MAX_READING) return;
-    // The event has only the first level of each object.
-    const read = Promise.all(args.map((arg) => (hasMore(arg) ? showWhole(cdp, arg, session) : show(arg)))).then(
-      (parts) => {
-        message.text = clip(format(parts), MAX_TEXT);
-        reading.delete(read);
-      },
-    );
-    reading.add(read);
+    complete(message, args, session, format);
   });
   cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }, session) => {
     const text = details.exception
       ? `${details.text.replace(/ [A-Z]\w*Error.*/s, "")} ${show(details.exception)}`
       : details.text;
-    log(
+    const message = log(
       "error",
       text,
       timestamp,
       details.stackTrace?.callFrames[0] ?? details,
       origins.get(`${session} ${details.executionContextId}`),
     );
+    if (details.exception) complete(message, [details.exception], session, ([whole]) => `${details.text} ${whole}`);
   });
-  cdp.on("Log.entryAdded", ({ entry }) =>
-    log(entry.level, entry.text, entry.timestamp, entry, entry.url, entry.source === "network"),
+  // A worker's own session has told of its messages.
+  cdp.on(
+    "Log.entryAdded",
+    ({ entry }) =>
+      entry.source === "worker" ||
+      log(entry.level, entry.text, entry.timestamp, entry, entry.url, entry.source === "network"),
   );
   // The console says nothing of cookies that were blocked.
   cdp.on(
@@ -94,7 +107,7 @@ function hasMore({ preview, subtype }: RemoteObject): boolean {
   return (
     preview.overflow ||
     (subtype ?? "array") !== "array" ||
-    preview.properties.some(({ type, value = "" }) => type === "object" || value.includes("…"))
+    preview.properties.some(({ type, value = "" }) => type === "object" || type === "function" || value.includes("…"))
   );
 }
 

@@ -61,6 +61,8 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     responseBody,
     consoleRead,
     emulate: emulator(cdp),
+    // The browser goes no further than the page allows.
+    zoomOut: () => cdp.tell("Emulation.setPageScaleFactor", { pageScaleFactor: 0.1 }),
     ...tracer(cdp),
     route: (router, page) => interception.route(router, page),
     inputFor: () => realInput,

@@ -130,8 +130,11 @@ function watchSockets(cdp: Connection, events: TabEvents): void {
   cdp.on("Network.webSocketFrameError", ({ requestId, errorMessage: error }) =>
     events.requestChanged(requestId, { error }),
   );
-  cdp.on("Network.webSocketClosed", ({ requestId }) => {
+  const close = (requestId: string): void => {
     open.delete(requestId);
     events.requestChanged(requestId, { bodyNote: "It is closed." });
-  });
+  };
+  cdp.on("Network.webSocketClosed", ({ requestId }) => close(requestId));
+  // No end is reported for the sockets of a page that has gone.
+  cdp.on("Runtime.executionContextsCleared", (_, session) => session ?? [...open.keys()].map(close));
 }

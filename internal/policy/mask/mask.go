@@ -29,6 +29,9 @@ var secrets = sync.OnceValue(func() (patterns struct{ name, value *regexp.Regexp
 		`((?:^|[?&#;\s])` + secretName + `=)[^&#\s]+`,
 		`("?` + secretName + `"?\s*:\s*")(?:[^"\\]|\\.)+`,
 		`("` + secretName + `"\s*:\s*)\d+`,
+		// JSON or GraphQL inside a string of JSON, and XML.
+		`(` + secretName + `(?:\\+")?\s*:\s*\\+")(?:[^"\\]|\\+[^"\\])+`,
+		`(<(?:\w+:)?` + secretName + `(?:\s[^<>]*)?>)[^<]+`,
 		`(name="` + secretName + `"\r\n\r\n)[^\r]+`,
 		// In a log line, a word after the name is a sentence, and one with a digit is a value.
 		`(\b(?:bearer +|basic +|` + secretName + `:? +))(?:[\w.~+/=-]{7,}\d[\w.~+/=-]*|[\w.~+/=-]*\d[\w.~+/=-]{7,}|[\w.~+/=-]{20,})`,
@@ -48,7 +51,7 @@ func Text(text string) string {
 	if !mayHoldSecret(text) {
 		return text
 	}
-	return secrets().value.ReplaceAllString(text, "${1}${2}${3}${4}${5}${6}${7}"+Masked+"${8}")
+	return secrets().value.ReplaceAllString(text, "${1}${2}${3}${4}${5}${6}${7}${8}${9}"+Masked+"${10}")
 }
 
 var passwordsInAddresses = sync.OnceValue(func() *regexp.Regexp {

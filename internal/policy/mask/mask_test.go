@@ -61,3 +61,15 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestCredentialsInNestedAndXMLBodiesAreMasked(t *testing.T) {
+	for body, want := range map[string]string{
+		`{"query":"mutation{login(user:\"ada\",password:\"s3cret\")}"}`: `{"query":"mutation{login(user:\"ada\",password:\"(masked)\")}"}`,
+		`{"s":"{\"password\":\"s3cret\",\"n\":1}"}`:                     `{"s":"{\"password\":\"(masked)\",\"n\":1}"}`,
+		`<u>ada</u><w:Password Type="text">s3cret</w:Password>`:         `<u>ada</u><w:Password Type="text">(masked)</w:Password>`,
+	} {
+		if got := Text(body); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
