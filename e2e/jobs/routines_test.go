@@ -67,6 +67,7 @@ func TestARoutineFindsItsElementAgainOrStops(t *testing.T) {
 
 func TestAFormThatComesBackStopsTheRun(t *testing.T) {
 	t.Parallel()
+	harness.IsSlow(t)
 	a, name := harness.NewAgent(t), nameOf(t)
 	url, replace := changing(a.Site, `<form action="`+a.Page("Welcome")+`"><button>Enter</button></form>`)
 	a.Call("navigate", args{"url": url})
@@ -221,6 +222,7 @@ func TestAnImportThatIsMalformedNamesTheStepAndStoresNothing(t *testing.T) {
 
 func TestAnExportComesBackWholeAndRunsFromCronAfterARestart(t *testing.T) {
 	t.Parallel()
+	harness.IsSlow(t)
 	harness.RunsOnce(t)
 	s, m := harness.NewSite(t), harness.NewMachine(t, "")
 	d := m.Start(t, harness.UpHeadless...)

@@ -40,7 +40,7 @@ func TestASecretIsInNoReplyHoweverThePageRepeatsIt(t *testing.T) {
 	}
 	d := harness.SharedDaemon(t)
 	all += d.CLI(t, "audit", "--limit", "-1") + d.CLI(t, "routine", "export", name) + d.CLI(t, "secret", "list", "--owner") + d.Log()
-	expect.Contains(t, all, "You said (masked)", `"secret": "`+name+`"`, "secret "+name)
+	expect.Contains(t, all, "You said (masked)", `"secret": "`+name+`"`, `typed "`+name)
 	if at := strings.Index(strings.ToLower(all), "7731"); at >= 0 && strings.Contains(strings.ToLower(all), "plum") {
 		at = strings.Index(strings.ToLower(all), "plum")
 		t.Fatalf("it is in a reply: %s", all[max(at-200, 0):min(at+100, len(all))])

@@ -22,7 +22,6 @@ const VERBATIM = new Set([
   "reports",
   "given",
   "secret",
-  "items",
 ]);
 const ADDRESS = /\b(https?|wss?):\/\/[^\s"'<>)]+/g;
 

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -176,7 +177,7 @@ func (v *Vault) Reveal(ctx context.Context, call *gate.Call, name, origin string
 	if err != nil {
 		return "", err
 	}
-	if note := "secret " + secret.Name; !strings.Contains(call.Note, note) {
+	if note := "typed " + strconv.Quote(secret.Name); !strings.Contains(call.Note, note) {
 		call.Note = strings.TrimSpace(call.Note + " " + note)
 	}
 	if !mayGet(secret, origin) {
