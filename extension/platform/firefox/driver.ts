@@ -57,7 +57,7 @@ export async function attach(tabId: number, events: TabEvents): Promise<Driver> 
     pointOutListeners: () => flush().then(() => false),
     evaluate: (source, check, _, frame) => evaluate({ tabId, frameIds: [frame?.id ?? 0] }, source, check),
     async answerDialog(accept, text) {
-      if (pages.answer({ accept, text })) return;
+      if (pages.answer({ accept, text })) return pages.whenResumed();
       const prompt = { context: prompts.get(tabId), accept, userText: text };
       await command("answer this dialog", "browsingContext.handleUserPrompt", prompt);
     },

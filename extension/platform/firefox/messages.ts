@@ -17,6 +17,8 @@ export type Notice =
   | { blockedPopup: string }
   /** A request that the page waits for has begun, or the page has heard of its end. */
   | { request: "began" | "ended" | "frame" }
+  /** The script that the dialog with this nonce has blocked goes on. */
+  | { resumed: string }
   | { done: true };
 
 export type Order =

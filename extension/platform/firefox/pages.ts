@@ -37,6 +37,8 @@ function registerAsNeeded(): Promise<unknown> {
   return registering;
 }
 
+const RESUME_MS = 2000;
+
 export class Pages {
   /** How many requests pages have announced. */
   announced = 0;
@@ -48,6 +50,7 @@ export class Pages {
   private readonly awaited = new Map<Port, number>();
   private readonly answered = new Set<string>();
   private asking: { port: Port; nonce: string } | undefined;
+  private blocked: string | undefined;
   private catchUntil = 0;
   private shownBy = 0;
 
@@ -94,6 +97,7 @@ export class Pages {
     else if ("request" in notice) this.count(port, notice.request);
     else if ("expects" in notice) events.expects(notice.expects, String(notice.url));
     else if ("dialog" in notice) void this.ask(port, checkedDialog(notice.dialog), notice.nonce);
+    else if ("resumed" in notice) this.blocked = this.blocked === notice.resumed ? undefined : this.blocked;
     else if ("blockedPopup" in notice) events.popupBlocked(String(notice.blockedPopup), frameId);
     else if ("chooser" in notice) {
       const choose = (files: FileData[]): Promise<void> => this.order(port, { files }, UPLOAD_MS);
@@ -132,6 +136,7 @@ export class Pages {
   private async ask(port: Port, dialog: Dialog, nonce: string): Promise<void> {
     this.answer({});
     this.asking = { port, nonce };
+    this.blocked = nonce;
     this.lastAsker = port.sender?.url;
     const isAgents = !bidi.isOpen && (Date.now() < this.catchUntil || !(await chrome.tabs.get(this.tabId)).active);
     if (isAgents) this.events.dialog(dialog, port.sender?.url);
@@ -159,6 +164,12 @@ export class Pages {
     this.signal.notify();
     if (!bidi.isOpen) this.events.dialog(undefined);
     return true;
+  }
+
+  /** The page runtime answers while a dialog still blocks the page's script, and would find that nothing has changed. */
+  async whenResumed(): Promise<void> {
+    const { blocked } = this;
+    await this.signal.until(() => !blocked || this.blocked !== blocked, RESUME_MS);
   }
 
   /** Resolves when the request that blocks a dialog's page may end. */

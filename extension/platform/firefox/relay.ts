@@ -31,6 +31,7 @@ function ask(port: chrome.runtime.Port, notice: Notice): void {
   } catch {
     // That is how a cancelled request ends.
   }
+  port.postMessage({ resumed: nonce });
 }
 
 const world = globalThis as { tabwireRelays?: boolean };
