@@ -20,8 +20,8 @@ import (
 const (
 	profilePrefix = "profile-"
 	maxProfiles   = 100
-	// ProfileIdle is how long a profile's browser runs without a call.
-	ProfileIdle = 15 * time.Minute
+	// profileIdle is how long a profile's browser runs without a call.
+	profileIdle = 15 * time.Minute
 )
 
 // ProfileLauncher runs one profile's browser.
@@ -51,6 +51,8 @@ type profile struct {
 	launcher ProfileLauncher
 	used     time.Time
 }
+
+func (p *profile) endsWith(session SessionID) bool { return p.Session != nil && *p.Session == session }
 
 func isProfile(id string) bool { return strings.HasPrefix(id, profilePrefix) }
 
@@ -115,9 +117,7 @@ func (h *Hub) needHolder(ctx context.Context, session SessionID, browser store.B
 func (h *Hub) UseProfile(ctx context.Context, session SessionID, name string) (string, error) {
 	h.claiming.Lock()
 	defer h.claiming.Unlock()
-	if known := h.profileWhere(func(p *profile) bool {
-		return p.Name == name || name == "" && p.Session != nil && *p.Session == session
-	}); known != nil {
+	if known := h.profileWhere(func(p *profile) bool { return p.Name == name || name == "" && p.endsWith(session) }); known != nil {
 		return known.Name, nil
 	}
 	random := home.RandomHex()[:12]
@@ -281,7 +281,7 @@ func (h *Hub) discard(ctx context.Context, one *profile) {
 
 // EndTemporary deletes the session's temporary profile, if it has one, and reports whether that was the browser with that run.
 func (h *Hub) EndTemporary(ctx context.Context, session SessionID, run string) bool {
-	one := h.profileWhere(func(p *profile) bool { return p.Session != nil && *p.Session == session })
+	one := h.profileWhere(func(p *profile) bool { return p.endsWith(session) })
 	if one == nil {
 		return false
 	}
@@ -293,7 +293,7 @@ func (h *Hub) EndTemporary(ctx context.Context, session SessionID, run string) b
 // CloseIdleProfiles leaves open those that the person has a window of.
 func (h *Hub) CloseIdleProfiles() {
 	for _, one := range h.allProfiles() {
-		if h.idleTime(one) >= ProfileIdle && !one.launcher.HasWindow() {
+		if h.idleTime(one) >= profileIdle && !one.launcher.HasWindow() {
 			h.close(one)
 		}
 	}

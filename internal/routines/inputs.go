@@ -81,7 +81,7 @@ func generalize(param, text string, inputs []api.RoutineInput) string {
 		if param == "url" {
 			forms = append(forms, url.QueryEscape(input.Example), url.PathEscape(input.Example), escaped(input.Example))
 		} else if isCode(param) {
-			forms = []string{`"` + input.Example + `"`, "'" + input.Example + "'", encoded(input.Example)}
+			forms = []string{`"` + input.Example + `"`, "'" + input.Example + "'", words.JSON(input.Example)}
 		}
 		for _, form := range forms {
 			if input.Example != "" && !isKeyword(param) {
@@ -142,15 +142,6 @@ func hostEnd(address string) int {
 }
 
 func escaped(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
-
-// encoded is JSON as a person would write it.
-func encoded(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it came as JSON
-	return strings.TrimSpace(out.String())
-}
 
 // filler puts one run's values in place of the placeholders.
 type filler struct {
@@ -233,7 +224,7 @@ func (f *filler) text(param, template string) (string, error) {
 		case strings.TrimSpace(value) == "" && param != "text" && param != "value":
 			return "", api.Errorf(api.CodeBadRequest, "The input %q is blank.", name).WithHint("It names an element or a page, so it needs a value. Is a variable unset?")
 		case isCode(param):
-			value = encoded(value)
+			value = words.JSON(value)
 		case param == "url" && span[0] > 0:
 			if value, err = f.inAddress(name, value, strings.ContainsAny(out.String(), "?")); err != nil {
 				return "", err

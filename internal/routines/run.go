@@ -192,12 +192,13 @@ func (run *replay) take(ctx context.Context, step api.RoutineStep, isLast bool) 
 
 // hasLeft gives a page that is still the same some time, since an app may go on only when its server has answered.
 func (run *replay) hasLeft(ctx context.Context, from string, went *api.Navigation) bool {
-	tab := api.Tab{URL: cmp.Or(went, &api.Navigation{URL: mask.Address(from)}).URL}
+	before := pageOf(mask.Address(from))
+	tab := api.Tab{URL: cmp.Or(went, &api.Navigation{URL: before}).URL}
 	patience := max(tabPatience, time.Duration(run.timeout)*time.Millisecond)
-	for giveUp := time.Now().Add(patience); pageOf(tab.URL) == pageOf(mask.Address(from)); {
+	for giveUp := time.Now().Add(patience); pageOf(tab.URL) == before; {
 		time.Sleep(patience / 10)
 		if response, _ := run.dispatch(ctx, api.TabGet.Name, api.None{}, api.Places{}); json.Unmarshal(response.Result, &tab) != nil || time.Now().After(giveUp) {
-			return pageOf(tab.URL) != pageOf(mask.Address(from))
+			return pageOf(tab.URL) != before
 		}
 	}
 	return true

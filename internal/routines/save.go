@@ -155,7 +155,7 @@ func (d *draft) add(step done, params object) (err error) {
 	}
 	// Without it, a list that is empty on another day would give way to some other.
 	if chosen := step.chosen; chosen != nil && !d.hasExample(chosen.Rows+" "+chosen.Selector) {
-		maps.Copy(params, objectOf(json.RawMessage(encoded(chosen))))
+		maps.Copy(params, objectOf(json.RawMessage(words.JSON(chosen))))
 	}
 	// A link may lead to the page that it is on.
 	written.Leaves = step.hasLeft && !slices.ContainsFunc(step.found, func(found browser.Found) bool { return found.Role == "link" })
@@ -172,7 +172,7 @@ func (d *draft) add(step done, params object) (err error) {
 		return general, nil
 	})
 	if err == nil {
-		written.Params = json.RawMessage(encoded(params))
+		written.Params = json.RawMessage(words.JSON(params))
 		d.Steps = append(d.Steps, written)
 	}
 	return err

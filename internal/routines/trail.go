@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/jellydator/ttlcache/v3"
@@ -57,9 +58,11 @@ type done struct {
 	chosen  *api.ChosenTable
 }
 
+var queries = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\?[^#]*`) })
+
 // pageOf is an address without its query, which a form that was refused may have gained.
 func pageOf(address string) string {
-	return regexp.MustCompile(`\?[^#]*`).ReplaceAllString(address, "")
+	return queries().ReplaceAllString(address, "")
 }
 
 const tokenStart = "\x00password "

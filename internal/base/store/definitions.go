@@ -4,7 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"strings"
+
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // The kinds of definition.
@@ -18,7 +19,7 @@ const (
 
 // Define adds or replaces a definition, which keeps its place in the order.
 func (s *Store) Define(ctx context.Context, kind, name string, content any) error {
-	_, err := s.synced.ExecContext(ctx, "INSERT INTO definitions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content", kind, name, encoded(content))
+	_, err := s.synced.ExecContext(ctx, "INSERT INTO definitions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content", kind, name, words.JSON(content))
 	return err
 }
 
@@ -49,7 +50,7 @@ func (s *Store) DefineFor(ctx context.Context, kind, name string, content any, k
 	if _, err := tx.ExecContext(ctx, `
 		INSERT INTO definitions VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET content = excluded.content;
 		DELETE FROM holders WHERE kind = ?1 AND name = ?2;
-		INSERT OR IGNORE INTO holders SELECT ?1, ?2, value FROM json_each(?4)`, kind, name, encoded(content), encodedList(keys)); err != nil {
+		INSERT OR IGNORE INTO holders SELECT ?1, ?2, value FROM json_each(?4)`, kind, name, words.JSON(content), encodedList(keys)); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -60,14 +61,6 @@ func Holdings[T any](ctx context.Context, s *Store, kind, name string) ([]Held[T
 	return collect(ctx, s.db, scanJSON[Held[T]], `
 		SELECT json_object('Content', json(content), 'Keys', json((SELECT json_group_array(key_name) FROM holders h WHERE h.kind = d.kind AND h.name = d.name)))
 		FROM definitions d WHERE kind = ?1 AND ?2 IN ('', name) ORDER BY rowid`, kind, name)
-}
-
-func encoded(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // the structs that are stored have no field that can fail
-	return strings.TrimSpace(text.String())
 }
 
 func scanJSON[T any](rows *sql.Rows) (value T, err error) {

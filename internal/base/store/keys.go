@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 const keyColumns = "name, scopes, allow_ip, files, rate, created, expires, last_used, revoked, sites, deny_sites, unattended"
@@ -74,5 +75,5 @@ func scanKey(rows *sql.Rows) (key api.Key, err error) {
 }
 
 func encodedList[T ~string | int](list []T) string {
-	return encoded(append([]T{}, list...))
+	return words.JSON(append([]T{}, list...))
 }

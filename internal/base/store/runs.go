@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tabwire/tabwire/api"
+	"github.com/tabwire/tabwire/internal/base/words"
 )
 
 // keptRuns is how many transcripts are kept.
@@ -16,10 +17,10 @@ func (s *Store) SaveRun(run api.Run, events []api.RunEvent) error {
 		return err
 	}
 	defer tx.Rollback()
-	_, err = tx.Exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary", run.RunID, run.Conversation, run.Key, encoded(run))
+	_, err = tx.Exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary", run.RunID, run.Conversation, run.Key, words.JSON(run))
 	for _, event := range events {
 		if err == nil {
-			_, err = tx.Exec("REPLACE INTO run_events VALUES (?, ?, ?)", run.RunID, event.Seq, encoded(event))
+			_, err = tx.Exec("REPLACE INTO run_events VALUES (?, ?, ?)", run.RunID, event.Seq, words.JSON(event))
 		}
 	}
 	if err == nil && len(events) > 0 && events[0].Seq == 1 {

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"encoding/json"
 	"regexp"
 	"strconv"
 	"strings"
@@ -78,4 +79,13 @@ func Matches(pattern, text string) bool {
 // IsTypoOf reports whether the word is the known one but for its case, or a slip or two of the fingers.
 func IsTypoOf(word, known string) bool {
 	return levenshtein.ComputeDistance(strings.ToLower(Clip(word, 100)), strings.ToLower(known)) <= min(len(known)/3, 2)
+}
+
+// JSON is a value that cannot fail to encode, with <, > and & as a person would write them.
+func JSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(out.String())
 }

@@ -60,8 +60,9 @@ func (v *Vault) Hide(pages []string) func(string) string {
 		return nil
 	}
 	return func(text string) string {
+		lowered := strings.ToLower(text)
 		for _, one := range *all {
-			if (one.sites == "" || slices.ContainsFunc(pages, one.sites.Has)) && mayHold(text, one.value) {
+			if (one.sites == "" || slices.ContainsFunc(pages, one.sites.Has)) && mayHold(lowered, one.value) {
 				text = one.pattern.ReplaceAllLiteralString(text, mask.Masked)
 			}
 		}
@@ -70,8 +71,8 @@ func (v *Vault) Hide(pages []string) func(string) string {
 }
 
 // mayHold spares the pattern most texts: every spelling of a value has its first run of plain letters and digits.
-func mayHold(text, value string) bool {
+func mayHold(lowered, value string) bool {
 	value = strings.ToLower(value[:min(len(value), mask.MinClipped)])
 	end := strings.IndexFunc(value+" ", func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	return strings.Contains(strings.ToLower(text), value[:end])
+	return strings.Contains(lowered, value[:end])
 }

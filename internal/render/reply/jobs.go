@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -54,12 +55,9 @@ func (w *writer) jobResult(result any) bool {
 }
 
 func indented(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // it came as JSON
-	return words.EscapeInvisible(strings.TrimSpace(out.String()))
+	var out bytes.Buffer
+	_ = json.Indent(&out, []byte(words.JSON(value)), "", "  ") // it is JSON
+	return words.EscapeInvisible(out.String())
 }
 
 func inputsOf(inputs []api.RoutineInput) string {
