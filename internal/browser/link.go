@@ -3,12 +3,13 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/browser/wire"

@@ -3,12 +3,12 @@ package commands
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	json "github.com/go-json-experiment/json/v1"
 	"github.com/jellydator/ttlcache/v3"
 
 	"github.com/tabwire/tabwire/api"

@@ -114,6 +114,14 @@ export function* allElements(root: ParentNode = document): Generator<Element> {
   }
 }
 
+/** Whether it is the html or the body element. Asking the document is slow, so the tag comes first. */
+export function isRoot(element: Element): boolean {
+  return (
+    /^(html|body|frameset|svg)$/.test(element.localName) &&
+    (element === document.body || element === document.documentElement)
+  );
+}
+
 export function isFrame(element: Element | null): element is HTMLIFrameElement {
   return element?.localName === "iframe" || element?.localName === "frame";
 }

@@ -22,6 +22,7 @@ export const mutations = {
   layouts: 0,
   lastAt: Number.NEGATIVE_INFINITY,
   onFirst: (): void => {},
+  onLayout: (): void => {},
   onBatch: (_: MutationRecord[]): void => {},
 };
 
@@ -39,7 +40,10 @@ const observer = new MutationObserver((batch) => {
   records.push(...batch.slice(0, MAX_RECORDS));
   mutations.onBatch(batch);
   mutations.count++;
-  if (batch.some(mayMoveBoxes)) mutations.layouts++;
+  if (batch.some(mayMoveBoxes)) {
+    mutations.layouts++;
+    mutations.onLayout();
+  }
   mutations.lastAt = performance.now();
   for (const wake of waiters) wake();
   waiters = [];

@@ -4,6 +4,7 @@ import { isSmall } from "./dom";
 
 const MAX_ELEMENTS = 5000;
 const MIN_ROOM = 100;
+const CONTENT_TAGS = /^(img|canvas|video|iframe|svg|input|textarea|br)$/;
 const SIZED = /(height|padding[\w-]*):[^;]*\d{4}/;
 
 /** Whether a box that scrolls, or an editor, has a screenful of room at either end with nothing in it. */
@@ -14,10 +15,8 @@ export function drawsOnlyPart(box: Element): boolean {
   const start = box.getBoundingClientRect().top - box.scrollTop;
   const spans: [top: number, bottom: number][] = [];
   for (const element of box.querySelectorAll("*")) {
-    const isContent =
-      element.matches("img,canvas,video,iframe,svg,input,textarea,br") ||
-      [...element.childNodes].some((node) => node instanceof Text && /\S/.test(node.data));
-    const { top, bottom } = isContent ? element.getBoundingClientRect() : new DOMRect();
+    if (!CONTENT_TAGS.test(element.localName) && !hasOwnText(element)) continue;
+    const { top, bottom } = element.getBoundingClientRect();
     if (bottom > top) spans.push([top, bottom]);
   }
   if (spans.length < 3) return false;
@@ -28,6 +27,12 @@ export function drawsOnlyPart(box: Element): boolean {
     reached = Math.max(reached, bottom);
   }
   return start + box.scrollHeight - reached > room;
+}
+
+function hasOwnText(element: Element): boolean {
+  for (let node = element.firstChild; node; node = node.nextSibling)
+    if (node instanceof Text && /\S/.test(node.data)) return true;
+  return false;
 }
 
 /** Whether an element that the page itself scrolls is sized by script for more than it holds. */

@@ -2,7 +2,7 @@
 
 import { imageOf } from "./boxes";
 import { Contrast } from "./contrast";
-import { closest, eachChild, editContextOf, parentOf } from "./dom";
+import { closest, eachChild, editContextOf, isRoot, parentOf } from "./dom";
 import { showsOnHover } from "./hover";
 import { untilYield } from "./memo";
 import { withoutKey } from "./secrets";
@@ -35,7 +35,13 @@ export const SILENT_TAGS = new Set(
   "script style template head noscript meta link title defs desc symbol datalist metadata".split(" "),
 );
 
-export function look(element: Element, style: CSSStyleDeclaration, display: string, outer: Visibility): Visibility {
+export function look(
+  element: Element,
+  style: CSSStyleDeclaration,
+  display: string,
+  outer: Visibility,
+  measured?: DOMRect,
+): Visibility {
   if (outer.gone) return GONE;
   if (display === "none") {
     const image = element.localName === "area" ? imageOf(element) : null;
@@ -55,9 +61,8 @@ export function look(element: Element, style: CSSStyleDeclaration, display: stri
   else if (position !== "static") escapable = false;
   if (position === "fixed" || position === "absolute") bounds = undefined;
   if (!clip && display !== "contents" && (display !== "inline" || position !== "static")) {
-    const box = element.getBoundingClientRect();
-    clip =
-      element === document.body || element === document.documentElement ? "" : clipOf(element, style, position, box);
+    const box = measured ?? element.getBoundingClientRect();
+    clip = isRoot(element) ? "" : clipOf(element, style, position, box);
     if (bounds && !overlap(box, bounds)) clip ||= "tiny";
     if (style.overflow === "clip") bounds = box;
     escapable = clip !== "" && position === "static";

@@ -8,6 +8,8 @@ import { noteFocus } from "./focus";
 
 const own = { frames: 0, timers: 0 };
 let last: string | undefined;
+let lastScroll = 0;
+let earlyFrame = 0;
 let isWatching = false;
 
 export function onFrame(callback: () => void): number {
@@ -35,7 +37,7 @@ function stamp(): string {
   cancelAnimationFrame(frame);
   clearTimeout(timer);
   // Resize and intersection observers hear of a new layout only in the next frame.
-  return `${frame - own.frames} ${timer - own.timers} ${mutations.layouts} ${scrollY} ${location.href}`;
+  return `${frame - own.frames} ${timer - own.timers} ${mutations.layouts} ${location.href}`;
 }
 
 /** To be called before an action's first input. */
@@ -45,10 +47,21 @@ export function watchPendingWork(): void {
     dispatchEvent(new Event(TIMER_EVENTS.watch));
   }
   isWatching = true;
-  last ??= stamp();
+  if (last === undefined) hasNewWork();
 }
 
+// The frame that deals with a change may pass before anybody waits for it, and the next is 17 ms later.
+mutations.onLayout = () => {
+  if (!isWatching) return;
+  cancelAnimationFrame(earlyFrame);
+  const dealtWith = stamp();
+  earlyFrame = onFrame(() => {
+    last = dealtWith;
+  });
+};
+
 export function forgetPendingWork(): void {
+  cancelAnimationFrame(earlyFrame);
   last = undefined;
   isWatching = false;
   dispatchEvent(new Event(TIMER_EVENTS.stop));
@@ -59,9 +72,10 @@ export function hasTimerDue(): boolean {
   return !dispatchEvent(new Event(TIMER_EVENTS.ask, { cancelable: true }));
 }
 
-/** Whether work has been added since this was last asked. */
+/** Whether work has been added since this was last asked, that no frame has dealt with. */
 export function hasNewWork(): boolean {
-  const before = last;
-  last = stamp();
-  return last !== before;
+  const [before, scrolledTo] = [last, lastScroll];
+  cancelAnimationFrame(earlyFrame);
+  [last, lastScroll] = [stamp(), scrollY];
+  return last !== before || lastScroll !== scrolledTo;
 }

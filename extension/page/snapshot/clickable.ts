@@ -2,7 +2,7 @@
 
 import { quirks } from "#quirks";
 import { LISTENS, WHO_LISTENS } from "../../platform/listens";
-import { shadowOf } from "../dom/dom";
+import { isRoot, shadowOf } from "../dom/dom";
 
 /**
  * "styled" elements show that they take clicks. "listening" ones only have a handler, which on a
@@ -13,7 +13,7 @@ export type Clickability = "" | "styled" | "listening";
 const POINTER_CURSORS = /^(pointer|grab|move|zoom-in|col-resize|row-resize)$/;
 
 export function clickabilityOf(element: Element, cursor: string, outerCursor: string): Clickability {
-  if (element === document.body || element === document.documentElement) return "";
+  if (isRoot(element)) return "";
   if (cursor !== outerCursor && POINTER_CURSORS.test(cursor)) return "styled";
   if (element.getAttribute("draggable") === "true") return "styled";
   if (element.hasAttribute("onclick") || element.getAttribute("tabindex") === "0") return "listening";

@@ -48,7 +48,8 @@ export function view(params: WalkParams, subject?: Element): View {
     const outline = band ? outlineOf(walker.describer) : undefined;
     return { ...whereabouts(), lines, partial: walker.partial, unseen: walker.unseen, outline };
   };
-  const windowed = params.screens === undefined || subject ? undefined : () => read(new Band(params.screens ?? 1));
+  const windowed =
+    params.screens === undefined || subject ? undefined : () => read(new Band(params.screens ?? 1, params.limit));
   let result: View;
   if (windowed && (params.windowed || !isSmall(root, Math.ceil(params.limit / CHARS_PER_ELEMENT)))) {
     result = windowed();

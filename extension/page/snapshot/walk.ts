@@ -6,7 +6,7 @@ import { authorNameOf, hiddenNameOf, nameOf } from "../aria/name";
 import { isControl, roleOf } from "../aria/role";
 import { labelledBy } from "../dom/attributes";
 import { isDrawnText } from "../dom/code-editors";
-import { eachChild, isFrame, parentOf } from "../dom/dom";
+import { eachChild, isFrame, isRoot, parentOf } from "../dom/dom";
 import { showsOnHover } from "../dom/hover";
 import { watchRootOf } from "../dom/mutations";
 import { withoutKey } from "../dom/secrets";
@@ -112,12 +112,13 @@ export class Walker {
     const style = getComputedStyle(element);
     const display = style.display;
     const isBlock = !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby");
-    const screen = isBlock && this.options.band ? this.options.band.screenOf(element, outer.screen) : outer.screen;
+    const box = isBlock && this.options.band ? element.getBoundingClientRect() : undefined;
+    const screen = box ? this.options.band?.screenOf(element, box, outer.screen) : outer.screen;
     if (screen === undefined) {
       this.partial = true;
       return;
     }
-    const sight = look(element, style, display, outer.sight);
+    const sight = look(element, style, display, outer.sight, box);
     if (!showsText(sight)) lastHidden.add(element);
     if (showsText(outer.sight) && (sight.gone || sight.invisible) && !this.options.includeHidden) {
       if (tag === "select" && skinOf(element)) this.control(element, roleOf(element), style, true, flow, outer);
@@ -182,7 +183,7 @@ export class Walker {
         keepsBreaks,
         hidden: !legible,
       });
-      if (!this.options.interactive) this.size += text.length;
+      if (!this.options.interactive) this.count(context, text.length, false);
     };
     const hasBadges = !context.named && mayHaveBadges(element);
     if (hasBadges) write(badgeOf(element, "::before"));
@@ -321,9 +322,14 @@ export class Walker {
   }
 
   private item(element: Element, line: Line, context: Context): Item {
-    if (line.ref) this.size += LINE_COST + (line.name?.length ?? 0) + (line.value?.length ?? 0);
+    if (line.ref) this.count(context, (line.name?.length ?? 0) + (line.value?.length ?? 0), true);
     line.screen = context.screen;
     return { line, element, children: [] };
+  }
+
+  private count({ screen }: Context, characters: number, hasRef: boolean): void {
+    this.size += characters + (hasRef ? LINE_COST : 0);
+    this.options.band?.count(screen, characters, hasRef);
   }
 }
 
@@ -344,7 +350,6 @@ function hasNoRoom(element: Element): boolean {
 }
 
 function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
-  if (!/auto|scroll/.test(style.overflowY) || element === document.documentElement || element === document.body)
-    return false;
+  if (!/auto|scroll/.test(style.overflowY) || isRoot(element)) return false;
   return element.scrollHeight > element.clientHeight + 8;
 }

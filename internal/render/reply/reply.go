@@ -3,13 +3,14 @@ package reply
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/internal/base/words"
@@ -151,7 +152,7 @@ func (w *writer) steps(steps []api.StepResult) {
 	}
 }
 
-func (w *writer) result(command string, encoded json.RawMessage) {
+func (w *writer) result(command string, encoded []byte) {
 	declared, known := api.Lookup(command)
 	var result any
 	if known {
@@ -172,7 +173,7 @@ func (w *writer) result(command string, encoded json.RawMessage) {
 }
 
 // data adds JSON, which is one line whatever a page puts in it. From a trusted site it stands bare.
-func (w *writer) data(encoded json.RawMessage) {
+func (w *writer) data(encoded []byte) {
 	w.value = words.EscapeInvisible(string(encoded))
 	if w.isTrusted {
 		w.own("%s", w.value)
