@@ -84,3 +84,14 @@ func TestADialogAtTheEndOfALargePageComesInTheFirstPart(t *testing.T) {
 	a := harness.AgentOnPage(t, harness.NumberedMarkup(3000, `<p>Paragraph %d</p>`)+`<div><div><div role=dialog style="position:fixed;top:30%;background:#eee"><button>Stay signed in</button></div></div></div>`)
 	expect.Contains(t, a.Call("read_page", args{"maxTokens": 800}), "Stay signed in")
 }
+
+func TestADensePageShowsTheTopOfEachColumn(t *testing.T) {
+	t.Parallel()
+	column := func(name string) string {
+		return `<div>` + harness.NumberedMarkup(600, `<div><a href="/%[1]d">`+name+` entry %[1]d of the catalogue</a></div>`) + `</div>`
+	}
+	a := harness.AgentOnPage(t, `<body style="display:flex;font:9px/10px serif">`+column("First")+column("Second")+column("Third")+column("Fourth"))
+	first := a.Call("read_page", args{})
+	expect.Contains(t, first, "First entry 1 ", "Second entry 1 ", "Third entry 1 ", "Fourth entry 1 ")
+	expect.Lacks(t, first, "First entry 390 ")
+}

@@ -7,8 +7,8 @@ import { mutations } from "../dom/mutations";
 import { noteFocus } from "./focus";
 
 const own = { frames: 0, timers: 0 };
-let last: string | undefined;
-let lastScroll = 0;
+/** The stamps of the work that has been waited for. */
+const last = { forFrame: "", other: "" };
 let earlyFrame = 0;
 let isWatching = false;
 
@@ -32,37 +32,41 @@ export function pause(ms: number): Promise<void> {
   });
 }
 
-function stamp(): string {
-  const [frame, timer] = [onFrame(() => {}), setTimer(0, () => {})];
+/** Resize and intersection observers hear of a new layout only in the next frame. */
+function frameStamp(): string {
+  const frame = onFrame(() => {});
   cancelAnimationFrame(frame);
+  return `${frame - own.frames} ${mutations.layouts} ${location.href}`;
+}
+
+function otherStamp(): string {
+  const timer = setTimer(0, () => {});
   clearTimeout(timer);
-  // Resize and intersection observers hear of a new layout only in the next frame.
-  return `${frame - own.frames} ${timer - own.timers} ${mutations.layouts} ${location.href}`;
+  return `${timer - own.timers} ${scrollY}`;
 }
 
 /** To be called before an action's first input. */
 export function watchPendingWork(): void {
-  if (!isWatching) {
-    noteFocus();
-    dispatchEvent(new Event(TIMER_EVENTS.watch));
-  }
+  if (isWatching) return;
   isWatching = true;
-  if (last === undefined) hasNewWork();
+  noteFocus();
+  dispatchEvent(new Event(TIMER_EVENTS.watch));
+  hasNewWork();
 }
 
 // The frame that deals with a change may pass before anybody waits for it, and the next is 17 ms later.
 mutations.onLayout = () => {
   if (!isWatching) return;
   cancelAnimationFrame(earlyFrame);
-  const dealtWith = stamp();
+  const dealtWith = frameStamp();
   earlyFrame = onFrame(() => {
-    last = dealtWith;
+    last.forFrame = dealtWith;
   });
 };
 
 export function forgetPendingWork(): void {
   cancelAnimationFrame(earlyFrame);
-  last = undefined;
+  last.forFrame = "";
   isWatching = false;
   dispatchEvent(new Event(TIMER_EVENTS.stop));
 }
@@ -74,8 +78,9 @@ export function hasTimerDue(): boolean {
 
 /** Whether work has been added since this was last asked, that no frame has dealt with. */
 export function hasNewWork(): boolean {
-  const [before, scrolledTo] = [last, lastScroll];
   cancelAnimationFrame(earlyFrame);
-  [last, lastScroll] = [stamp(), scrollY];
-  return last !== before || lastScroll !== scrolledTo;
+  const now = { forFrame: frameStamp(), other: otherStamp() };
+  const isNew = now.forFrame !== last.forFrame || now.other !== last.other;
+  Object.assign(last, now);
+  return isNew;
 }

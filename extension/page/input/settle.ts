@@ -90,6 +90,8 @@ async function framesDone(needsFrame: boolean): Promise<void> {
     const seen = mutations.count;
     if (!hasNewWork() && !(needsFrame && frames === 0)) break;
     await nextFrame();
+    // Intersection observers are called in a task of their own, after the frame.
+    await tasksDone();
     unchanged = seen === mutations.count ? unchanged + 1 : 0;
   }
 }
