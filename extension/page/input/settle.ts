@@ -17,10 +17,13 @@ const TIMERS_CAP_MS = 600;
 const MOTION_CAP_MS = 400;
 const LOAD_GRACE_MS = 2000;
 
+const { port1, port2 } = new MessageChannel();
+const queued: (() => void)[] = [];
+port1.onmessage = () => queued.shift()?.();
+
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve();
+    queued.push(resolve);
     port2.postMessage(null);
   });
 }
