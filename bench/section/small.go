@@ -62,6 +62,12 @@ func commonViewport(ctx context.Context, a *arena.Arena) (_ arena.Size, err erro
 
 func runInFirefox(ctx context.Context, a *arena.Arena) error {
 	measure(ctx, a, RowNavigate, smallPlan, func() (trial, error) { return navigateTrial(ctx, a) })
+	// As in any tab that has been used, a page lies in the back-forward cache.
+	for _, url := range []string{a.Site + "/todo/", a.SmallPage(a.Next())} {
+		if _, err := a.Do(ctx, arena.Step{Verb: arena.Navigate, Text: url}); err != nil {
+			return err
+		}
+	}
 	page := measure(ctx, a, RowSnapshot, smallPlan, func() (trial, error) { return snapshotTrial(ctx, a, arena.ViewDefault) })
 	button, err := refIn(a, page, countButton)
 	if err == nil {

@@ -31,6 +31,16 @@ func TestUploadsArriveIntact(t *testing.T) {
 	})
 }
 
+func TestAPageThatBackHasRestoredTakesAnUpload(t *testing.T) {
+	t.Parallel()
+	a := harness.AgentOnPage(t, harness.ReportUploads+`<button onclick="const i = document.createElement('input'); i.type = 'file'; i.onchange = () => got(i.files); i.click()">Attach</button>`)
+	a.Open(`<p>Away`)
+	a.Call("navigate", args{"url": "back"})
+	path, report := harness.FileToUpload(t, "again.bin", 30)
+	a.Call("upload_file", args{"name": "Attach", "paths": []string{path}})
+	a.Expect(report)
+}
+
 func TestALargeAndAnEmptyFileAreUploadedTogether(t *testing.T) {
 	t.Parallel()
 	a := harness.AgentOnPage(t, harness.ReportUploads+`<input type=file multiple onchange="got(files)">`)

@@ -267,21 +267,37 @@ func TestAWordInAPathExcusesNoCommittingControl(t *testing.T) {
 func TestABusyPageSendsNothingUnaskedAsItIsLeft(t *testing.T) {
 	harness.IsSlow(t)
 	t.Parallel()
-	// The first wakes while it is being left, and the second never.
-	for _, busyMs := range []string{"1250", "Infinity"} {
-		g := harness.NewGuest(t)
-		g.Open(post + `<button id=t>Fine</button><script>addEventListener("beforeunload", () => {});
-			held().then(() => {
-				const request = new XMLHttpRequest();
-				request.open("GET", "/did?what=busy", false);
-				request.send();
-				for (const end = Date.now() + ` + busyMs + `; Date.now() < end; );
-				navigator.sendBeacon("/did", "late");
-			})</script>`)
-		g.Call("click", target)
-		g.Release()
-		g.Expect("busy")
-		g.Open(`<p>Calm`)
-		expect.Equal(t, slices.Contains(g.Reported(), "late"), false)
+	// One wakes while it is being left, and the other never.
+	const wakes, sleeps = "1250", "Infinity"
+	toAnother := func(g *harness.Guest) { g.Open(`<p>Calm`) }
+	for name, c := range map[string]struct {
+		busyMs string
+		leave  func(*harness.Guest)
+	}{
+		"for another":       {wakes, toAnother},
+		"hung, for another": {sleeps, toAnother},
+		"back":              {wakes, func(g *harness.Guest) { expect.Contains(g.T, g.Call("navigate", args{"url": "back"}), "Before") }},
+		"hung, back": {sleeps, func(g *harness.Guest) {
+			expect.Contains(g.T, g.Refused(api.CodeTimeout, "navigate", args{"url": "back"}).Message, "is hung")
+			toAnother(g)
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := harness.NewGuest(t)
+			g.Open(`<p>Before`)
+			g.Open(post + `<button id=t>Fine</button><script>addEventListener("beforeunload", () => {});
+				held().then(() => {
+					const request = new XMLHttpRequest();
+					request.open("GET", "/did?what=busy", false);
+					request.send();
+					for (const end = Date.now() + ` + c.busyMs + `; Date.now() < end; );
+					navigator.sendBeacon("/did", "late");
+				})</script>`)
+			g.Call("click", target)
+			g.Release()
+			g.Expect("busy")
+			c.leave(g)
+			expect.Equal(t, slices.Contains(g.Reported(), "late"), false)
+		})
 	}
 }

@@ -12,6 +12,7 @@ import { report } from "./report";
 import { arrive, releasing } from "./settle";
 
 const STEPS: Record<string, number> = { back: -1, forward: 1 };
+const WAYS_OUT = 'A hung page can be left by navigating to a URL or to "reload", or by closing the tab.';
 const DROP_MS = 1000;
 const FRAGMENT_MS = 300;
 const DOWNLOAD_NOTICE_MS = 500;
@@ -42,7 +43,10 @@ async function go(action: Action, { url, waitUntil = "load" }: NavigateParams): 
   if (!STEPS[url] && (await op.deadline.race(() => tab.lease.abandonIfHung()))) {
     await leaveHung(op);
     if (url === "reload") url = from;
-  } else if (!STEPS[url] && tab.guard.isArmed) {
+  } else if (tab.guard.isArmed) {
+    // The way out by a blank page would change the history.
+    if (STEPS[url] && (await op.deadline.race(() => tab.lease.isHung())))
+      throw refusal("timeout", `The page is hung, so the tab did not go ${url}.`, WAYS_OUT, NOT_DONE);
     // What a busy page has sent meanwhile must not pass for the navigation's own.
     await within(
       DROP_MS,
@@ -147,6 +151,6 @@ async function leave(op: PageOperation, url: string): Promise<void> {
   throw refusal(
     "timeout",
     `${clip(url, 200)} did not answer within ${op.deadline.timeout} ms.`,
-    "Raise timeout, or check the server.",
+    `Raise timeout, or check the server.${STEPS[url] ? ` ${WAYS_OUT}` : ""}`,
   );
 }

@@ -175,13 +175,17 @@ export class Lease {
     });
   }
 
-  /** Whether the page is hung. If so it is let go: under a debugger, the browser waits for its beforeunload for ever. */
-  async abandonIfHung(): Promise<boolean> {
+  async isHung(): Promise<boolean> {
     const { tab } = this;
     if (tab.hasCrashed || tab.openDialog || !/^(https?|file):/.test(tab.url)) return false;
     const asked = tab.frames.get(0).then((top) => top.ask("mutationCount"));
     const patience = tab.guard.isArmed ? GUARDED_PATIENCE_MS : PAGE_PATIENCE_MS;
-    if (await within(patience, Promise.allSettled([asked]))) return false;
+    return !(await within(patience, Promise.allSettled([asked])));
+  }
+
+  /** Whether the page is hung. If so it is let go: under a debugger, the browser waits for its beforeunload for ever. */
+  async abandonIfHung(): Promise<boolean> {
+    if (!(await this.isHung())) return false;
     await within(PAGE_PATIENCE_MS, this.detach("its page was hung"));
     return true;
   }

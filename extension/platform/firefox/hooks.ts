@@ -156,6 +156,11 @@ function hookRequests(): void {
     fire(NOTICE, { request: "began" });
     return (call() as Promise<Response>).finally(ended);
   });
+  wrap(Navigator.prototype, "sendBeacon", (call) => {
+    const isQueued = call();
+    if (isQueued) fire(NOTICE, { request: "beacon" });
+    return isQueued;
+  });
   wrap(XMLHttpRequest.prototype, "send", (call, _, self) => {
     fire(NOTICE, { request: "began" });
     (self as XMLHttpRequest).addEventListener("loadend", ended, { once: true });

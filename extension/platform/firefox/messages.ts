@@ -9,16 +9,20 @@ export const RELAY_PORT = "relay";
 /** The path of the request on which a dialog waits. It never leaves the browser. */
 export const DIALOG_PATH = "/.tabwire-dialog/";
 
+/** A request that the page waits for has begun, the page has heard of its end, or one of another kind has begun. */
+export type Announcement = "began" | "ended" | "frame" | "beacon";
+
 export type Notice =
   | { console: ConsoleMessage }
   | { dialog: Dialog; nonce: string }
   | { expects: "navigation" | "tab" | "download"; url: string }
   | { chooser: { multiple: boolean } }
   | { blockedPopup: string }
-  /** A request that the page waits for has begun, or the page has heard of its end. */
-  | { request: "began" | "ended" | "frame" }
+  | { request: Announcement }
   /** The script that the dialog with this nonce has blocked goes on. */
   | { resumed: string }
+  /** The page goes into the back-forward cache, where its port stays open and is not answered, or comes out. */
+  | { isCached: boolean }
   | { done: true };
 
 export type Order =

@@ -15,6 +15,7 @@ const ARRIVAL_MS = 150;
 /** An action should ask about its own request, also on a busy machine. */
 const GUARDED_ARRIVAL_MS = 600;
 const TYPES: Record<string, string> = { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" };
+const ANNOUNCED = /^(xmlhttprequest|sub_frame|beacon)$/;
 const HOLDS_UP = /^(xmlhttprequest|script|stylesheet|sub_frame)$/;
 
 type Details = chrome.webRequest.WebRequestDetails;
@@ -45,7 +46,7 @@ export function watchNetwork(
     if (type === "websocket") Object.assign(request, { bodyNote: "Firefox does not show a WebSocket's frames." });
     const page = type.endsWith("_frame") ? url : (details as { documentUrl?: string }).documentUrl;
     events.requestBegan(requestId, request, HOLDS_UP.test(type), page);
-    if (type === "xmlhttprequest" || type === "sub_frame") arrived++;
+    if (ANNOUNCED.test(type)) arrived++;
     arrivals.notify();
     if (type === "xmlhttprequest") {
       fetches.add(requestId);

@@ -5,7 +5,7 @@ import { Signal } from "../../base/time";
 import type { ConsoleMessage, Dialog, FileData } from "../../base/wire.gen";
 import type { TabEvents } from "../platform";
 import { bidi } from "./bidi";
-import { type Notice, type Order, RELAY_PORT } from "./messages";
+import { type Announcement, type Notice, type Order, RELAY_PORT } from "./messages";
 
 const CATCH_MS = 2500;
 const UPLOAD_MS = 30_000;
@@ -45,6 +45,7 @@ export class Pages {
   /** The address of the frame that has last opened a dialog. */
   lastAsker: string | undefined;
   private readonly ports = new Set<Port>();
+  private readonly cached = new WeakSet<Port>();
   private readonly signal = new Signal();
   private readonly unanswered = new Map<Port, number>();
   private readonly awaited = new Map<Port, number>();
@@ -82,8 +83,7 @@ export class Pages {
     port.onMessage.addListener((notice: Notice) => this.receive(port, notice));
     port.onDisconnect.addListener(() => {
       this.ports.delete(port);
-      this.unanswered.delete(port);
-      this.awaited.delete(port);
+      this.stopWaitingFor(port);
       if (this.asking?.port === port) this.answer({});
       this.signal.notify();
     });
@@ -98,6 +98,7 @@ export class Pages {
     else if ("expects" in notice) events.expects(notice.expects, String(notice.url));
     else if ("dialog" in notice) void this.ask(port, checkedDialog(notice.dialog), notice.nonce);
     else if ("resumed" in notice) this.blocked = this.blocked === notice.resumed ? undefined : this.blocked;
+    else if ("isCached" in notice) this.noteCached(port, notice.isCached);
     else if ("blockedPopup" in notice) events.popupBlocked(String(notice.blockedPopup), frameId);
     else if ("chooser" in notice) {
       const choose = (files: FileData[]): Promise<void> => this.order(port, { files }, UPLOAD_MS);
@@ -106,10 +107,22 @@ export class Pages {
     this.signal.notify();
   }
 
-  private count(port: Port, request: "began" | "ended" | "frame"): void {
+  private noteCached(port: Port, isCached: boolean): void {
+    if (isCached) this.cached.add(port);
+    else this.cached.delete(port);
+    this.stopWaitingFor(port);
+  }
+
+  private stopWaitingFor(port: Port): void {
+    this.unanswered.delete(port);
+    this.awaited.delete(port);
+  }
+
+  private count(port: Port, request: Announcement): void {
     if (request !== "ended") this.announced++;
     if (request === "frame") this.events.expects("frame", port.sender?.url ?? "");
-    if (request !== "frame") this.awaited.set(port, (this.awaited.get(port) ?? 0) + (request === "began" ? 1 : -1));
+    else if (request !== "beacon")
+      this.awaited.set(port, (this.awaited.get(port) ?? 0) + (request === "began" ? 1 : -1));
   }
 
   /** Resolves once pages wait for no more requests than are open. They hear of an end later than the background does. */
@@ -129,7 +142,8 @@ export class Pages {
   async catchFileChoosers(): Promise<void> {
     this.catchUntil = Date.now() + CATCH_MS;
     const { catchUntil } = this;
-    await Promise.all([...this.ports].map((port) => this.order(port, { catchUntil }, DELIVERY_MS)));
+    const live = [...this.ports].filter((port) => !this.cached.has(port));
+    await Promise.all(live.map((port) => this.order(port, { catchUntil }, DELIVERY_MS)));
   }
 
   /** A dialog is the person's if they are looking at the tab and no agent has just acted in it. */

@@ -6,6 +6,12 @@ function relay(onEnd: () => void): void {
   const port = chrome.runtime.connect({ name: RELAY_PORT });
   const open = new AbortController();
   hear<Notice>(NOTICE, (notice) => ("dialog" in notice ? ask(port, notice) : port.postMessage(notice)), open.signal);
+  for (const type of ["pagehide", "pageshow"] as const) {
+    const tell = ({ isTrusted, persisted }: PageTransitionEvent): void => {
+      if (isTrusted && persisted) port.postMessage({ isCached: type === "pagehide" });
+    };
+    addEventListener(type, tell, { capture: true, signal: open.signal });
+  }
   port.onMessage.addListener((order: Order) => {
     fire(ORDER, order);
     if ("files" in order || "catchUntil" in order) port.postMessage({ done: true });
