@@ -1,9 +1,11 @@
 package actions
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tabwire/tabwire/api"
 	"github.com/tabwire/tabwire/e2e/harness"
@@ -130,4 +132,49 @@ func TestAnEditorThatIsAFramesBodyTakesText(t *testing.T) {
 	a := harness.AgentOnPage(t, `<input autofocus>`+harness.SrcdocFrame("", `<body contenteditable aria-label=Draft oninput="did(document.body.textContent)">Old`))
 	a.Call("type", args{"ref": a.Ref(`textbox "Draft"`), "text": "er"})
 	a.Expect("Older")
+}
+
+func TestAReplyShowsWhatAFilterHidesOnALargePage(t *testing.T) {
+	t.Parallel()
+	page := func(toggle string) string {
+		return `<style>.is-hidden{display:none}</style><div><button onclick="for (const row of rows.children) ` + toggle + `">Filter</button></div>
+			<div id=rows>` + harness.NumberedMarkup(7, `<p>Row %d</p>`) + `</div>` + strings.Repeat(`<i></i>`, 2500)
+	}
+	harness.PageVariants{
+		"by style":     page(`row.style.display = row.style.display ? '' : 'none'`),
+		"by attribute": page(`row.hidden = !row.hidden`),
+		"by class":     page(`row.classList.toggle('is-hidden')`),
+	}.Each(t, func(t *testing.T, a *harness.Agent) {
+		expect.Contains(t, a.Call("click", args{"name": "Filter"}), "- (7 elements elsewhere)")
+		expect.Contains(t, a.Call("click", args{"name": "Filter"}), `+ "Row 1"`, `+ "Row 6"`)
+	})
+}
+
+func TestAReplyHasTheNavigationThatFollowsARequest(t *testing.T) {
+	t.Parallel()
+	a := harness.NewAgent(t)
+	const next = "/saved"
+	for path, takes := range map[string]time.Duration{"/save": 30 * time.Millisecond, next: 150 * time.Millisecond} {
+		a.Mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(takes)
+			_, _ = io.WriteString(w, `<p>Saved`)
+		})
+	}
+	// It is a race between the reply's body and the end of the wait.
+	for range 6 {
+		a.Open(`<button onclick="fetch('/save', {method: 'POST', body: 'a=1'}).then((reply) => reply.text()).then(() => location = '` + next + `')">Save</button>`)
+		expect.Contains(t, a.Click(`"Save"`), next, "Saved")
+	}
+}
+
+func TestAnActionWaitsOnlyForItsOwnRequests(t *testing.T) {
+	t.Parallel()
+	a := harness.NewAgent(t)
+	a.Mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	a.Open(`<input type=checkbox checked aria-label=Gift><button onclick="new SharedWorker('/helpers.js')">Share</button><button onclick="fetch('/never')">Poll</button>`)
+	expect.Lacks(t, a.Click(`"Share"`), "Still loading")
+	expect.Lacks(t, a.Call("read_network_requests", args{}), "pending")
+	expect.Contains(t, a.Click(`"Poll"`), "Still loading")
+	expect.Lacks(t, a.Call("form_input", args{"fields": []args{{"label": "Gift", "value": "true"}}}), "Still loading")
+	a.Open(`<p>Done`)
 }

@@ -63,11 +63,13 @@ func TestSnapshotShowsStates(t *testing.T) {
 func TestElementsWithoutARoleThatTakeClicksHaveRefs(t *testing.T) {
 	t.Parallel()
 	harness.PageVariants{
-		"by cursor":         `<div style="cursor:pointer"><span>Pick</span></div><script>onclick = () => did("picked")</script>`,
-		"by attribute":      `<p>Or <span onclick="did('picked')">Pick</span></p>`,
-		"by listener":       `<div id=d>Pick</div><script>d.addEventListener("click", () => did("picked"))</script>`,
-		"by property":       `<div id=d>Pick</div><script>d.onmousedown = () => did("picked")</script>`,
-		"by list listener":  `<ul id=u><li>Other<li>Pick</ul><script>u.addEventListener("click", e => e.target.innerText == "Pick" && did("picked"))</script>`,
+		"by cursor":        `<div style="cursor:pointer"><span>Pick</span></div><script>onclick = () => did("picked")</script>`,
+		"by attribute":     `<p>Or <span onclick="did('picked')">Pick</span></p>`,
+		"by listener":      `<div id=d>Pick</div><script>d.addEventListener("click", () => did("picked"))</script>`,
+		"by property":      `<div id=d>Pick</div><script>d.onmousedown = () => did("picked")</script>`,
+		"by list listener": `<ul id=u><li>Other<li>Pick</ul><script>u.addEventListener("click", e => e.target.innerText == "Pick" && did("picked"))</script>`,
+		"beside a frame's": `<div id=d>Pick</div><script>d.addEventListener("click", () => did("picked"))</script>` +
+			harness.SrcdocFrame("", `<div id=d>Other</div><script>d.addEventListener("click", () => {})</script>`),
 		"anchor, no href":   `<a id=d>Pick</a><script>d.addEventListener("click", () => did("picked"))</script>`,
 		"inside a clicker":  `<div style="cursor:pointer" onclick="did('card')"><p>A card with a tag</p><span id=d>Pick</span></div><script>d.onclick = () => did("picked")</script>`,
 		"a shape":           `<svg width=99 height=99><circle cx=20 cy=20 r=9 style="cursor:pointer" onclick="did('picked')"><title>Pick</title></circle></svg>`,

@@ -19,7 +19,7 @@ export class Action {
   /** The frame that got the input. */
   frame: Frame | undefined;
   /** The id of the first request that can be its doing. */
-  firstRequest = 0;
+  firstRequest: number;
   /** The tab's downloads from before its input. */
   earlierDownloads: object[] = [];
   private beforeInput = { hasGivenInput: false, remaining: 0 };
@@ -27,6 +27,7 @@ export class Action {
 
   constructor(readonly op: PageOperation) {
     this.consent = new Consent(op);
+    this.firstRequest = op.tab.requests.lastId + 1;
   }
 
   /** To be awaited right before input is given. */

@@ -136,7 +136,7 @@ export class NetworkLog {
   }
 
   hasLoaded(url: string): boolean {
-    return [...this.byKey.values()].some(({ request }) => request.url === url && request.type === "script");
+    return [...this.byKey.values()].some(({ request }) => request.url === url && /script|worker/.test(request.type));
   }
 
   awaits(method: string, url: string): boolean {

@@ -5,7 +5,7 @@ import type { Change, Line } from "../../base/wire.gen";
 import { isControl, roleOf } from "../aria/role";
 import { closest, contains, isSmall, parentOf, squeeze } from "../dom/dom";
 import { takeRecords } from "../dom/mutations";
-import { isReadable, isShown } from "../dom/visibility";
+import { isReadable, isShown, showsText, visibilityOf } from "../dom/visibility";
 import { Describer } from "./describe";
 import { flatten } from "./shape";
 import { lastHidden, Walker } from "./walk";
@@ -19,6 +19,9 @@ const REGION_LIMIT = 100_000;
 const PLACE_LIMIT = 3000;
 const FLOATING =
   "dialog,[popover],[role=dialog],[role=alertdialog],[role=alert],[role=status],[role=menu],[role=listbox]";
+const HIDING_STYLE = /display: *none|visibility: *hidden/;
+const HIDING_CLASS = /hid(e|den)|d-none|invisible|filtered|collapsed/i;
+const SHOWING_CLASS = /\b(show|shown|open|visible|expanded)\b/i;
 
 let regions: { root: Element; lines: Line[] }[] = [];
 
@@ -92,6 +95,12 @@ function mutatedPlaces(records: MutationRecord[], compared: Element[]): Change[]
   // Of a large element, only the text that is new is news.
   const addText = (node: Node, parent: Element): unknown =>
     isSmall(parent, SMALL_PLACE) ? places.add(parent) : node instanceof Text && texts.add(node);
+  // Only an attribute's first record has its value from before the action.
+  const changed = new Map<Element, string[]>();
+  const isFirstChange = (element: Element, attribute: string): boolean => {
+    const earlier = changed.get(element) ?? [];
+    return !earlier.includes(attribute) && Boolean(changed.set(element, [...earlier, attribute]));
+  };
   for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
     const element = elementOf(target);
     if (!element?.isConnected) continue;
@@ -101,9 +110,14 @@ function mutatedPlaces(records: MutationRecord[], compared: Element[]): Change[]
       continue;
     }
     if (type === "characterData") addText(target, element);
-    else if (attributeName && element.getAttribute(attributeName) !== oldValue) {
-      if (wasRevealed(element)) places.add(element);
-      else if (wasConcealed(element)) gone++;
+    else if (
+      attributeName &&
+      isFirstChange(element, attributeName) &&
+      element.getAttribute(attributeName) !== oldValue
+    ) {
+      const hiding = hidingBy(attributeName, element.getAttribute(attributeName)) - hidingBy(attributeName, oldValue);
+      if (wasRevealed(element, hiding < 0)) places.add(element);
+      else if (wasConcealed(element, hiding > 0)) gone++;
       else if (STATES.test(attributeName) && isControl(roleOf(element)) && isShown(element)) restated.add(element);
     }
     for (const added of addedNodes) {
@@ -138,15 +152,25 @@ function mutatedPlaces(records: MutationRecord[], compared: Element[]): Change[]
   return changes;
 }
 
-function wasConcealed(element: Element): boolean {
-  if (lastHidden.has(element) || !element.matches(FLOATING) || isShown(element)) return false;
+/** How much an attribute's value looks as if it hid its element. How that looked before cannot be asked any more. */
+function hidingBy(attribute: string, value: string | null): number {
+  if (attribute === "hidden") return Number(value !== null);
+  if (attribute === "style") return Number(HIDING_STYLE.test(value ?? ""));
+  return attribute === "class" ? Number(HIDING_CLASS.test(value ?? "")) - Number(SHOWING_CLASS.test(value ?? "")) : 0;
+}
+
+function wasConcealed(element: Element, looksSo: boolean): boolean {
+  const mayBeNews =
+    element.matches(FLOATING) ||
+    (looksSo && showsText(visibilityOf(parentOf(element))) && /\S/.test(element.textContent));
+  if (lastHidden.has(element) || !mayBeNews || isShown(element)) return false;
   lastHidden.add(element);
   return true;
 }
 
-function wasRevealed(element: Element): boolean {
+function wasRevealed(element: Element, looksSo: boolean): boolean {
   const mayBeNews =
-    lastHidden.has(element) || element.matches(FLOATING) || getComputedStyle(element).position === "fixed";
+    looksSo || lastHidden.has(element) || element.matches(FLOATING) || getComputedStyle(element).position === "fixed";
   if (!mayBeNews || !isShown(element)) return false;
   lastHidden.delete(element);
   return true;

@@ -40,7 +40,7 @@ export class Rows {
     let isInToolbar = false;
     for (let climbed = 0; row && row !== document.body && climbed < MAX_CLIMB; climbed++, row = parentOf(row)) {
       isInToolbar ||= row.getAttribute("role") === "toolbar";
-      if (!isDeclaredRow(row) && (row === element || isInToolbar || !hasTwin(row) || isPane(row))) continue;
+      if (!isDeclaredRow(row) && (row === element || isInToolbar || !isCard(row))) continue;
       let mark = this.mark(row);
       if (mark.chunks.length === 0 && element.localName === "button") mark = { ...mark, chunks: valuesIn(row) };
       if (mark.chunks.length > 0 || mark.key) return { row, mark };
@@ -125,6 +125,8 @@ export class Rows {
     return mark;
   }
 }
+
+const isCard = untilYield((element: Element): boolean => hasTwin(element) && !isPane(element));
 
 const uniqueHeadingOf = untilYield((card: Element): string | undefined => {
   const own = headingOf(card);

@@ -55,7 +55,7 @@ export function view(params: WalkParams, subject?: Element): View {
     result = windowed();
     // Many elements with little to show, as in a deeply nested app, may still fit whole.
     const mayFit = !params.windowed && size < params.limit / 2 && isSmall(root, params.limit / 2);
-    const whole = mayFit ? read() : undefined;
+    const whole = mayFit && (result.partial ? read() : asWhole(result));
     if (whole && !whole.partial) result = whole;
   } else {
     result = read();
@@ -64,6 +64,11 @@ export function view(params: WalkParams, subject?: Element): View {
   const isPlain = !subject && !params.interactive && !params.includeHidden && !params.search && !params.urls;
   if (isPlain) rememberPage(result.partial || result.outline ? undefined : result.lines);
   return result;
+}
+
+/** A band that has left nothing out is the whole page. */
+function asWhole(band: View): View {
+  return { ...band, lines: band.lines.map((line) => ({ ...line, screen: undefined })), outline: undefined };
 }
 
 /** A heading stands for its section: everything up to the next heading of its rank. */

@@ -67,15 +67,17 @@ function namesakesOf(
     : CSS.escape(element.localName);
   const stem = fold(lasting);
   const label = element.getAttribute("aria-label");
-  const mayBeSame = (other: Element): boolean =>
-    other !== element &&
-    !contains(other, element) &&
-    !contains(element, other) &&
-    other.textContent.length < 4 * MAX_NAME &&
-    (!other.textContent.trim() ||
-      other.textContent === element.textContent ||
-      (label !== null && other.ariaLabel === label) ||
-      other.textContent.toLowerCase().includes(stem));
+  const ownText = element.textContent;
+  // Without a role, the name is the text.
+  const needsText = !role && ownText.trim() !== "";
+  const mayBeSame = (other: Element): boolean => {
+    const text = other.textContent;
+    if (text.length >= 4 * MAX_NAME) return false;
+    const isAlike = text.trim()
+      ? text === ownText || (label !== null && other.ariaLabel === label) || text.toLowerCase().includes(stem)
+      : !needsText;
+    return isAlike && !contains(other, element) && !contains(element, other);
+  };
   const found = { same: [] as Element[], lasting: [] as Element[] };
   let compared = 0;
   for (const other of (element.getRootNode() as ParentNode).querySelectorAll(kin)) {

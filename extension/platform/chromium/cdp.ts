@@ -112,6 +112,7 @@ export interface Events {
     requestId: string;
     type?: string;
     frameId?: string;
+    loaderId: string;
     documentURL: string;
     timestamp: number;
     redirectResponse?: Response;

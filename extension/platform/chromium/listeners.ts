@@ -6,8 +6,10 @@ import { listenForTimers, TIMER_EVENTS } from "../timers";
 import type { Connection, Evaluated, RemoteObject } from "./cdp";
 
 const NATIVE_CONTROLS = /^HTML(Button|Input|Select|TextArea|Body|Html|Document)/;
-/** Each element costs two round trips, so a page with thousands is covered over several reads. */
-const MAX_AT_ONCE = 300;
+/** Each element costs a round trip, so a page with thousands is covered over several reads. */
+const MAX_AT_ONCE = 600;
+/** Says of each element whether the page runtime has heard of it. */
+const POINT_AT = `(...all) => all.map((one) => !one.dispatchEvent(new Event("${LISTENS}", { composed: true, cancelable: true })))`;
 /** Gives the document, and in the same round trip prepares the page for actions. */
 const FIRST_CONTACT = `try { (${listenForTimers})(${JSON.stringify(TIMER_EVENTS)}); (${listenForPrompts})(${JSON.stringify(PROMPT_EVENTS)}) } catch {} document`;
 const GROUP = "tabwire-listeners";
@@ -16,6 +18,11 @@ const KEY_EVENTS = /^(key|beforeinput|textInput)/;
 interface Listener {
   type: string;
   backendNodeId: number;
+}
+
+interface Resolved {
+  node: number;
+  objectId?: string;
 }
 
 /** The listeners of one process's frames. */
@@ -41,9 +48,10 @@ export class Listeners {
       .map(({ backendNodeId }) => backendNodeId);
     const fresh = [...new Set(nodes)].filter((node) => !this.told.has(node)).slice(0, MAX_AT_ONCE);
     if (fresh.length === 0) return false;
-    const outcomes = await Promise.all(fresh.map((node) => this.pointAt(node)));
+    const resolved = await Promise.all(fresh.map((node) => this.resolve(node)));
+    const isHeard = await this.pointAt(resolved.flat());
     void this.ask("Runtime.releaseObjectGroup", { objectGroup: GROUP });
-    return outcomes.includes(true);
+    return isHeard;
   }
 
   async mayHearKeys(): Promise<boolean> {
@@ -68,21 +76,30 @@ export class Listeners {
     return found;
   }
 
-  private async pointAt(backendNodeId: number): Promise<boolean> {
-    const resolved = await this.ask<{ object: RemoteObject }>("DOM.resolveNode", { backendNodeId, objectGroup: GROUP });
-    if (!resolved || NATIVE_CONTROLS.test(resolved.object.className ?? "")) {
-      this.told.add(backendNodeId);
-      return false;
-    }
-    const functionDeclaration = `function () { return !this.dispatchEvent(new Event("${LISTENS}", { composed: true, cancelable: true })) }`;
-    const heard = await this.ask<Evaluated>("Runtime.callFunctionOn", {
-      objectId: resolved.object.objectId,
-      functionDeclaration,
+  /** Nothing for a node that has gone, or that is known to take clicks. */
+  private async resolve(node: number): Promise<Resolved[]> {
+    const { object } =
+      (await this.ask<{ object: RemoteObject }>("DOM.resolveNode", { backendNodeId: node, objectGroup: GROUP })) ?? {};
+    this.told.add(node);
+    return object && !NATIVE_CONTROLS.test(object.className ?? "") ? [{ node, objectId: object.objectId }] : [];
+  }
+
+  private async pointAt(elements: Resolved[]): Promise<boolean> {
+    if (!elements[0]) return false;
+    const called = await this.ask<Evaluated>("Runtime.callFunctionOn", {
+      objectId: elements[0].objectId,
+      functionDeclaration: POINT_AT,
+      arguments: elements.map(({ objectId }) => ({ objectId })),
+      returnByValue: true,
       silent: true,
     });
+    const heard = called?.result.value;
+    // One call takes the elements of one frame only.
+    if (!Array.isArray(heard))
+      return elements.length > 1 && (await Promise.all(elements.map((one) => this.pointAt([one])))).includes(true);
     // A frame that has no page runtime yet is told again later.
-    if (heard?.result.value !== false) this.told.add(backendNodeId);
-    return heard?.result.value === true;
+    for (const [at, { node }] of elements.entries()) if (heard[at] === false) this.told.delete(node);
+    return heard.includes(true);
   }
 
   private ask<R>(method: string, params: object): Promise<R | undefined> {

@@ -39,7 +39,7 @@ export function watchNetwork(
 
   cdp.on(
     "Network.requestWillBeSent",
-    ({ requestId, request, type = "Other", frameId, documentURL, timestamp, redirectResponse }, session) => {
+    ({ requestId, request, type = "Other", frameId, loaderId, documentURL, timestamp, redirectResponse }, session) => {
       if (!/^(https?|file):/.test(request.url)) return;
       if (redirectResponse) {
         const { status, headers } = redirectResponse;
@@ -55,9 +55,18 @@ export function watchNetwork(
       open.set(requestId, { began: timestamp, isData, session });
       const { url, method, headers, postData } = request;
       const holdsUp = isData || type === "Script" || type === "Stylesheet" || (type === "Document" && !isTop(frameId));
+      // The reply to a worker's own script goes to the worker, and a shared one is not attached.
+      const isWorker = type === "Script" && frameId && !loaderId;
+      if (isWorker) setTimeout(() => events.requestAnswered(requestId), UNREAD_BODY_MS);
       events.requestBegan(
         requestId,
-        { url: clip(url, 2000), method, type: type.toLowerCase(), requestHeaders: headers, requestBody: postData },
+        {
+          url: clip(url, 2000),
+          method,
+          type: isWorker ? "worker" : type.toLowerCase(),
+          requestHeaders: headers,
+          requestBody: postData,
+        },
         holdsUp,
         documentURL,
       );

@@ -9,7 +9,7 @@ import { listenForPrompts, PROMPT_EVENTS } from "../prompts";
 import { serialize } from "../serialize";
 import { listenForTimers, TIMER_EVENTS } from "../timers";
 import { hooked, wrap } from "../wrap";
-import { fire, hear, NOTICE, type Notice, ORDER, type Order } from "./messages";
+import { type Announcement, fire, hear, NOTICE, type Notice, ORDER, type Order } from "./messages";
 import { hookPointerCapture, hookThrottling } from "./standins";
 
 const LEVELS: Record<string, ConsoleMessage["level"]> = {
@@ -151,11 +151,17 @@ function hookIntentions(): void {
 }
 
 function hookRequests(): void {
-  const ended = (): void => fire(NOTICE, { request: "ended" });
-  wrap(window, "fetch", (call) => {
-    fire(NOTICE, { request: "began" });
-    return (call() as Promise<Response>).finally(ended);
-  });
+  // The end is told a task later, by when the page has gone on to read the body. A hidden tab's timers would be late.
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => fire(NOTICE, { request: "ended" });
+  const ended = (): void => port2.postMessage(null);
+  const awaited = (request: Announcement) => (call: () => unknown) => {
+    fire(NOTICE, { request });
+    return (call() as Promise<unknown>).finally(ended);
+  };
+  wrap(window, "fetch", awaited("began"));
+  for (const name of ["text", "json", "blob", "bytes", "arrayBuffer", "formData"])
+    wrap(Response.prototype, name, awaited("reading"));
   wrap(Navigator.prototype, "sendBeacon", (call) => {
     const isQueued = call();
     if (isQueued) fire(NOTICE, { request: "beacon" });

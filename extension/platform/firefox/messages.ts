@@ -9,8 +9,8 @@ export const RELAY_PORT = "relay";
 /** The path of the request on which a dialog waits. It never leaves the browser. */
 export const DIALOG_PATH = "/.tabwire-dialog/";
 
-/** A request that the page waits for has begun, the page has heard of its end, or one of another kind has begun. */
-export type Announcement = "began" | "ended" | "frame" | "beacon";
+/** The page waits for a request or reads its body, is done with that, or has begun a request that it does not wait for. */
+export type Announcement = "began" | "reading" | "ended" | "frame" | "beacon";
 
 export type Notice =
   | { console: ConsoleMessage }

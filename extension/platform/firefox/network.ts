@@ -63,7 +63,10 @@ export function watchNetwork(
     const { requestId, statusCode: status, type, url } = details;
     const responseHeaders = headersOf(details.responseHeaders);
     events.requestChanged(requestId, { status, responseHeaders, duration: durationOf(details) });
-    if (responseHeaders["content-type"]?.startsWith("text/event-stream")) events.requestAnswered(requestId);
+    if (responseHeaders["content-type"]?.startsWith("text/event-stream")) {
+      fetches.delete(requestId);
+      events.requestAnswered(requestId);
+    }
     if (!type.endsWith("_frame") || !isFile(responseHeaders)) return undefined;
     const verdict =
       status < 300 && status !== 204

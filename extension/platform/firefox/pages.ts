@@ -119,10 +119,10 @@ export class Pages {
   }
 
   private count(port: Port, request: Announcement): void {
-    if (request !== "ended") this.announced++;
+    if (request !== "ended" && request !== "reading") this.announced++;
     if (request === "frame") this.events.expects("frame", port.sender?.url ?? "");
     else if (request !== "beacon")
-      this.awaited.set(port, (this.awaited.get(port) ?? 0) + (request === "began" ? 1 : -1));
+      this.awaited.set(port, Math.max((this.awaited.get(port) ?? 0) + (request === "ended" ? -1 : 1), 0));
   }
 
   /** Resolves once pages wait for no more requests than are open. They hear of an end later than the background does. */

@@ -132,6 +132,9 @@ func (w *writer) request(r api.NetworkRequest) {
 	outcome := cmp.Or(r.Error, "pending")
 	if r.Status != 0 {
 		outcome = strconv.Itoa(r.Status) + suffixIf(r.Error != "", r.Error)
+	} else if r.Type == "worker" {
+		// Chromium does not tell the page's debugger how it was answered.
+		outcome = cmp.Or(r.Error, "sent")
 	}
 	w.line("id=%d %s %s %s %s %dms", r.ID, r.Method, outcome, words.Clip(r.URL, 300), r.Type, r.Duration)
 	w.message(">", r.RequestHeaders, r.RequestBody)

@@ -101,7 +101,8 @@ func Changes(regions []wire.Change, budget int) string {
 	for _, region := range regions {
 		goneDepth := -1
 		for _, edit := range withMoves(Diff(region.Before, region.After), region.After) {
-			if edit.Mark != '-' {
+			// A count of what has gone is never one of the removals that are left out.
+			if edit.Mark != '-' || strings.HasPrefix(edit.Line.Role, "(") {
 				goneDepth = -1
 			} else if goneDepth >= 0 && !edit.followsGap && edit.Line.Depth > goneDepth {
 				continue // it went with the line that held it
