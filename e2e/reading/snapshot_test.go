@@ -119,3 +119,21 @@ func TestSnapshotDiffHoldsOnlyWhatChanged(t *testing.T) {
 	expect.Contains(t, diff, "Leaving", "Arrived", "checked")
 	expect.Lacks(t, diff, "Steady")
 }
+
+func TestGeneratedTextIsReadFromRulesThatAScriptAdds(t *testing.T) {
+	t.Parallel()
+	// With so many elements, the style sheets are asked which can have any.
+	page := func(change string) string {
+		return `<style id=s>@media all {}</style><script>const own = new CSSStyleSheet(), rule = "b::after { content: ' (overdue)' }";
+			own.replaceSync("b { color: red }"); document.adoptedStyleSheets = [own]</script>
+			<button onclick="` + change + `">Go</button><p><b>Invoice</b></p>` + strings.Repeat(`<i>.</i>`, 400)
+	}
+	harness.PageVariants{
+		"to a sheet":      page(`s.sheet.insertRule(rule)`),
+		"to a group":      page(`s.sheet.cssRules[0].insertRule(rule)`),
+		"in place of one": page(`own.replaceSync(rule)`),
+		"as a new sheet":  page(`s.textContent = rule`),
+	}.Each(t, func(t *testing.T, a *harness.Agent) {
+		expect.Contains(t, a.Click(`"Go"`), "Invoice (overdue)")
+	})
+}

@@ -10,12 +10,20 @@ const LOOKUPS_BEFORE_INDEXING = 300;
 const PSEUDO = /::?(before|after)\b/;
 const STRING = /"(?:[^"\\]|\\.)*"/g;
 
+interface Index {
+  candidates: Candidates;
+  /** For each sheet and group of rules, whether it is as it was. */
+  checks: (() => boolean)[];
+}
+
+let kept: (Index & { sheets: CSSStyleSheet[] }) | undefined;
+
 const runIn = untilYield((_: Document): { lookups: number; candidates?: Candidates | null } => ({ lookups: 0 }));
 
 export function mayHaveGeneratedText(element: Element): boolean {
   const page = document;
   const run = runIn(page);
-  if (++run.lookups === LOOKUPS_BEFORE_INDEXING) run.candidates = indexSheets(page);
+  if (++run.lookups === (kept ? 1 : LOOKUPS_BEFORE_INDEXING)) run.candidates = indexSheets(page);
   const candidates = run.candidates;
   // Shadow trees bring their own sheets, which also reach the host and its slotted children.
   if (!candidates || element.getRootNode() !== page || element.assignedSlot || element.shadowRoot) return true;
@@ -70,24 +78,33 @@ function isCandidate(element: Element, selector: string | undefined): boolean {
 
 /** Null when a sheet is unreadable, as those from other origins are. */
 function indexSheets(page: Document): Candidates | null {
-  const candidates: Candidates = new Map();
+  const sheets = [...page.styleSheets, ...Array.from(page.adoptedStyleSheets)];
+  const hasSameSheets = kept?.sheets.length === sheets.length && kept.sheets.every((sheet, at) => sheet === sheets[at]);
+  if (kept && hasSameSheets && kept.checks.every((isSame) => isSame())) return kept.candidates;
+  kept = undefined;
+  const index: Index = { candidates: new Map(), checks: [] };
   try {
-    for (const sheet of [...page.styleSheets, ...page.adoptedStyleSheets]) indexRules(sheet.cssRules, "*", candidates);
-    return candidates;
+    for (const sheet of sheets) indexRules(sheet.cssRules, "*", index);
   } catch {
     return null;
   }
+  // Until then, an imported sheet may yet arrive.
+  if (page.readyState === "complete") kept = { ...index, sheets };
+  return index.candidates;
 }
 
-function indexRules(rules: CSSRuleList, outer: string, candidates: Candidates): void {
+function indexRules(rules: CSSRuleList, outer: string, index: Index): void {
+  const { length } = rules;
+  const last = rules[length - 1];
+  index.checks.push(() => rules.length === length && rules[length - 1] === last);
   for (const rule of rules) {
     const { selectorText, cssRules, styleSheet } = rule as Partial<CSSStyleRule & CSSImportRule>;
     const selectors = selectorText?.replace(/&|:scope\b/g, () => `:is(${outer})`) ?? outer;
     if (PSEUDO.test(selectors) && !/^(|none|normal|"")$/.test((rule as Partial<CSSStyleRule>).style?.content ?? "")) {
-      indexSelectors(selectors, candidates);
+      indexSelectors(selectors, index.candidates);
     }
     const inner = styleSheet?.cssRules ?? cssRules;
-    if (inner?.length) indexRules(inner, selectors, candidates);
+    if (inner && (inner.length > 0 || !selectorText)) indexRules(inner, selectors, index);
   }
 }
 
