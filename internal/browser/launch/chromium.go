@@ -20,13 +20,16 @@ func (s system) chromiumFlags(profile string, headless bool) []string {
 		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
 		// The notice would change the viewport's size under an action, in a browser that is there for agents.
 		"--silent-debugger-extension-api",
-		// It holds a page's tasks back until the next frame, which suits eyes and costs each click up to 17 ms.
-		"--disable-features=DeferRendererTasksAfterInput",
 	}
+	// It holds a page's tasks back until the next frame, which suits eyes and costs each click up to 17 ms.
+	disabled := "DeferRendererTasksAfterInput"
 	if headless {
 		// With windows, the size would hold for each of them, also for a small one that asks the person.
 		flags = append(flags, "--headless", "--window-size=1280,800")
+		// Loading the address bar's popups ahead is half the work of a start, and nobody will open them.
+		disabled += ",WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 	}
+	flags = append(flags, "--disable-features="+disabled)
 	if s.os == "windows" {
 		// Chrome starts itself anew to shed an administrator's rights, and Edge under a compatibility layer. The pipe would be lost.
 		flags = append(flags, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
