@@ -7,12 +7,15 @@ import (
 	"iter"
 	"log"
 	"slices"
+	"time"
 
 	"github.com/tabwire/tabwire/bench/arena"
 )
 
 // RowIdleMemory is recorded before a contestant's first section.
 const RowIdleMemory = "RSS, idle on the small page"
+
+const idleAfter = 6 * time.Second
 
 // A Section is one workload, under the name that -only takes.
 type Section struct {
@@ -49,6 +52,10 @@ func Run(ctx context.Context, b *arena.Bench, c arena.Contestant, chosen []Secti
 			a.Record("start").Fail(err)
 			return
 		}
+		idleAt := time.Now().Add(idleAfter)
+		// The others start meanwhile.
+		yield(arena.Turn{Section: -1})
+		time.Sleep(time.Until(idleAt))
 		a.RecordRSS(RowIdleMemory)
 		for _, s := range chosen {
 			place := slices.IndexFunc(All(), func(other Section) bool { return other.Name == s.Name })

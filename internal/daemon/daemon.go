@@ -193,21 +193,18 @@ func (d *daemon) control(ctx context.Context, request rest.ControlRequest) (resp
 	return response, err
 }
 
-// trim is for a daemon that is idle for most of its life. Go would keep what one large page needed.
-func trim() {
-	debug.FreeOSMemory()
-	unmapProgram()
-}
-
 // housekeep ends the daemon with its folder: it would go on taking keys that nobody can revoke.
 func (d *daemon) housekeep(ctx context.Context, claim *home.Claim) error {
-	trim()
-	for second, minute := time.Tick(time.Second), time.Tick(time.Minute); ; {
+	debug.FreeOSMemory()
+	unmapProgram()
+	for second, unmap, minute := time.Tick(time.Second), time.Tick(5*time.Second), time.Tick(time.Minute); ; {
 		select {
 		case <-second:
 			if lost := claim.Lost(); lost != "" {
 				return fmt.Errorf("the daemon has stopped, because %s was deleted or replaced. The next command starts one on what is there now", lost)
 			}
+		case <-unmap:
+			unmapProgram()
 		case now := <-minute:
 			d.tools.Tidy(ctx, now)
 			d.routines.Tidy()
@@ -216,7 +213,8 @@ func (d *daemon) housekeep(ctx context.Context, claim *home.Claim) error {
 			d.gate.Expire(now)
 			_ = d.db.ExpireIdempotencyKeys(ctx, now.Add(-rest.ReplayLifetime)) // or else in a minute
 			_ = d.db.ExpireRemoteSessions(ctx, now.Add(-browser.SessionIdle))
-			trim()
+			// Go would keep what one large page needed, and a daemon is idle for most of its life.
+			debug.FreeOSMemory()
 		case <-ctx.Done():
 			return nil
 		}

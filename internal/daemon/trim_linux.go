@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strconv"
@@ -8,8 +9,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// unmapProgram lets go of the binary's pages, most of which only the start has needed. Those in use come back from the system's cache.
+// maxMapped is more of the binary than ordinary calls use. Linux may map it 2 MB at a time, and then one call gets past that.
+const maxMapped = 24 << 20
+
+// unmapProgram lets go of the binary's pages once they are many. Those in use come back from the system's cache.
 func unmapProgram() {
+	var size, resident, ofFiles int
+	pages, _ := os.ReadFile("/proc/self/statm") // without it the count is 0
+	if _, _ = fmt.Sscan(string(pages), &size, &resident, &ofFiles); ofFiles*os.Getpagesize() <= maxMapped {
+		return
+	}
 	self, _ := os.Executable()                 // without it nothing matches
 	maps, _ := os.ReadFile("/proc/self/smaps") // nor without these
 	// A mapping with anonymous pages has been written to, as by a loader's relocations, and would lose that.
