@@ -1,8 +1,11 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 // Code says what kind of failure an Error is.
@@ -41,36 +44,22 @@ const (
 	CodeStopped             Code = "stopped"
 )
 
-// HTTPStatus is the status with which REST reports the code.
-func (c Code) HTTPStatus() int {
-	switch c {
-	case CodeBadRequest:
-		return 400
-	case CodeUnauthorized:
-		return 401
-	case CodeForbidden, CodeDenied:
-		return 403
-	case CodeUnknownCommand:
-		return 404
-	case CodeTabBusy, CodeDialogOpen, CodeConfirmationPending, CodeStillRunning:
-		return 409
-	case CodeTooLarge:
-		return 413
-	case CodeRateLimited:
-		return 429
-	case CodeModelFailed:
-		return 502
-	case CodeNoBrowser, CodeBrowserLost, CodeNoProvider:
-		return 503
-	case CodeTimeout:
-		return 504
-	case CodeNoTab, CodeNotFound, CodeAmbiguous, CodeStaleRef, CodeNotActionable,
-		CodeNavigationFailed, CodeScriptError, CodeUnsupported, CodeToolFailed, CodeBudgetExceeded, CodeStopped:
-		return 422
-	default:
-		return 500
-	}
+var statuses = map[Code]int{
+	CodeBadRequest: 400, CodeUnauthorized: 401, CodeForbidden: 403, CodeDenied: 403, CodeUnknownCommand: 404,
+	CodeTabBusy: 409, CodeDialogOpen: 409, CodeConfirmationPending: 409, CodeStillRunning: 409,
+	CodeTooLarge: 413,
+	CodeNoTab:    422, CodeNotFound: 422, CodeAmbiguous: 422, CodeStaleRef: 422, CodeNotActionable: 422, CodeNavigationFailed: 422,
+	CodeScriptError: 422, CodeUnsupported: 422, CodeToolFailed: 422, CodeBudgetExceeded: 422, CodeStopped: 422,
+	CodeRateLimited: 429,
+	CodeInternal:    500, CodeBadConfig: 500, CodeModelFailed: 502,
+	CodeNoBrowser: 503, CodeBrowserLost: 503, CodeNoProvider: 503, CodeTimeout: 504,
 }
+
+// Codes lists the error codes, sorted.
+func Codes() []Code { return slices.Sorted(maps.Keys(statuses)) }
+
+// HTTPStatus is the status with which REST reports the code.
+func (c Code) HTTPStatus() int { return cmp.Or(statuses[c], 500) }
 
 // Outcome says what became of an action's input.
 type Outcome string

@@ -4,7 +4,9 @@ package audit
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -73,6 +75,10 @@ func filterOf(p api.ActivityListParams, now time.Time) (f store.Filter, err erro
 	}
 	if known, isKnown := api.Lookup(f.Command); isKnown {
 		f.Command = known.Name
+	}
+	// A misspelt outcome would read as if no call had had it.
+	if outcomes := append([]api.Code{"ok", "failed", "started"}, api.Codes()...); f.Outcome != "" && !slices.Contains(outcomes, api.Code(f.Outcome)) {
+		return f, api.Errorf(api.CodeBadRequest, "%s is no outcome.", words.Quote(p.Outcome)).WithHint("Give one of these: %s.", strings.Trim(fmt.Sprint(outcomes), "[]"))
 	}
 	if f.Before, err = strconv.ParseInt(cmp.Or(p.Cursor, "0"), 10, 64); err != nil {
 		return f, api.Errorf(api.CodeBadRequest, "%s is no cursor.", words.Quote(p.Cursor)).WithHint("Pass the one from the last reply.")

@@ -46,7 +46,10 @@ func TestFiltersAndPagesLoseNothing(t *testing.T) {
 	}
 	_, err = List(t.Context(), db, api.ActivityListParams{Since: "last week"})
 	expect.Failure(t, err, api.CodeBadRequest, "last week")
+	_, err = List(t.Context(), db, api.ActivityListParams{Outcome: "denyed"})
+	expect.Failure(t, err, api.CodeBadRequest, "denyed", " denied ")
 }
+
 func FuzzTimeOf(f *testing.F) {
 	for _, seed := range []string{"2h", "7d", "2026-12-01", "2026-12-01 14:30", "1e99d"} {
 		f.Add(seed)
