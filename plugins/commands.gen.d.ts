@@ -1372,7 +1372,7 @@ export interface GrantsResult {
 }
 
 export interface HAR {
-  log: RawMessage;
+  log: object;
 }
 
 export interface HistoryItem {
@@ -1951,9 +1951,6 @@ export interface QueryTextParams {
   takeover?: boolean;
 }
 
-export interface RawMessage {
-}
-
 export interface Response {
   id: string;
   ok: boolean;
@@ -2016,7 +2013,7 @@ export interface RoutineFile {
 
 export interface RoutineImportParams {
   /** What routine.export gives. On the command line, - reads it from standard input. */
-  routine?: RawMessage;
+  routine?: object;
   /** Store it under this name. */
   name?: string;
   /** As in an export. */
@@ -2073,7 +2070,7 @@ export interface RoutineSaveParams {
 export interface RoutineStep {
   command: string;
   /** In a text, {{name}} is an input's value, and {{{{ is two braces. */
-  params?: RawMessage;
+  params?: object;
   /** Tabs are numbered as the steps first use them. Default: that of the step before. */
   tab?: number;
   /** A CSS selector that the named element matches. */
@@ -2386,7 +2383,7 @@ export interface Status {
 
 export interface Step {
   command: string;
-  params?: RawMessage;
+  params?: object;
 }
 
 export interface StepResult {
@@ -2656,7 +2653,7 @@ export interface Tool {
   name: string;
   serverId: string;
   description?: string;
-  inputSchema: RawMessage;
+  inputSchema: object;
   /** Its server says that it changes nothing. */
   readOnly?: boolean;
 }
@@ -2665,7 +2662,7 @@ export interface ToolCallParams {
   /** server/tool. */
   tool: string;
   /** The tool's arguments, as its schema has them. */
-  args?: RawMessage;
+  args?: object;
   /** Milliseconds. Default: 60000. */
   timeout?: number;
 }
@@ -3089,7 +3086,7 @@ export interface WebMCPCallParams {
   /** With or without page/ before it. */
   tool: string;
   /** The tool's arguments, as its schema has them. */
-  args?: RawMessage;
+  args?: object;
   /** Default: the session's current tab, else the active tab. */
   tabId?: number;
   /** Milliseconds. Default: 30000 for navigate, wait and reading a whole page, else 5000. */

@@ -781,7 +781,7 @@ export interface Found {
 
 export interface HandStep {
   command: string;
-  params?: RawMessage;
+  params?: object;
   found?: Found[];
   url: string;
   tabId: number;
@@ -1226,9 +1226,6 @@ export interface Question {
   afterInput?: boolean;
 }
 
-export interface RawMessage {
-}
-
 export interface Recording {
   session: string;
   steps: HandStep[];
@@ -1347,7 +1344,7 @@ export interface RoutineListResult {
 export interface RoutineStep {
   command: string;
   /** In a text, {{name}} is an input's value, and {{{{ is two braces. */
-  params?: RawMessage;
+  params?: object;
   /** Tabs are numbered as the steps first use them. Default: that of the step before. */
   tab?: number;
   /** A CSS selector that the named element matches. */

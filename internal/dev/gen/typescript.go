@@ -74,6 +74,8 @@ func (found interfaces) typeOf(s *schema.Schema) string {
 		return s.Type
 	case s.Items != nil:
 		return "Record<string, " + found.typeOf(s.Items) + ">"
+	case s.Go.Kind() != reflect.Struct:
+		return "object"
 	}
 	var body strings.Builder
 	for _, f := range s.Fields {

@@ -43,7 +43,10 @@ type entry struct {
 type scalar string
 
 func (s *scalar) UnmarshalJSON(raw []byte) error {
-	if strings.ContainsRune(`"[{n`, rune(raw[0])) {
+	switch raw[0] {
+	case '[', '{':
+		return errors.New("args, headers and env cannot have a list or an object as a value")
+	case '"', 'n':
 		return json.Unmarshal(raw, (*string)(s))
 	}
 	*s = scalar(raw)
