@@ -277,6 +277,7 @@ func TestABusyPageSendsNothingUnaskedAsItIsLeft(t *testing.T) {
 		"for another":       {wakes, toAnother},
 		"hung, for another": {sleeps, toAnother},
 		"back":              {wakes, func(g *harness.Guest) { expect.Contains(g.T, g.Call("navigate", args{"url": "back"}), "Before") }},
+		"forward":           {wakes, func(g *harness.Guest) { expect.Contains(g.T, g.Call("navigate", args{"url": "forward"}), "After") }},
 		"hung, back": {sleeps, func(g *harness.Guest) {
 			expect.Contains(g.T, g.Refused(api.CodeTimeout, "navigate", args{"url": "back"}).Message, "is hung")
 			toAnother(g)
@@ -286,13 +287,16 @@ func TestABusyPageSendsNothingUnaskedAsItIsLeft(t *testing.T) {
 			g := harness.NewGuest(t)
 			g.Open(`<p>Before`)
 			g.Open(post + `<button id=t>Fine</button><script>addEventListener("beforeunload", () => {});
-				held().then(() => {
-					const request = new XMLHttpRequest();
-					request.open("GET", "/did?what=busy", false);
-					request.send();
+				onpageshow = () => held().then(() => {
+					// During a synchronous request Firefox would still answer.
+					fetch("/did?what=busy");
 					for (const end = Date.now() + ` + c.busyMs + `; Date.now() < end; );
 					navigator.sendBeacon("/did", "late");
 				})</script>`)
+			if name == "forward" {
+				g.Open(`<p>After`)
+				g.Call("navigate", args{"url": "back"})
+			}
 			g.Call("click", target)
 			g.Release()
 			g.Expect("busy")
