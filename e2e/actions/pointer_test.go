@@ -71,3 +71,22 @@ func TestScrollFindsTheScrollerOfAnAppAndReportsWhatLoads(t *testing.T) {
 		<script>new IntersectionObserver(([e]) => e.isIntersecting && fetch("/helpers.js").then(() => end.append(" and more rows"))).observe(end)</script>`)
 	expect.Contains(t, a.Call("scroll", args{"dy": 5000}), "more rows")
 }
+
+func TestAScrollAfterAnEditHolds(t *testing.T) {
+	t.Parallel()
+	for _, edit := range []struct {
+		tool      string
+		arguments args
+	}{
+		{"type", args{"selector": "input", "text": "Ada"}},
+		{"type", args{"selector": "[contenteditable]", "text": "Ada"}},
+		{"press_key", args{"selector": "input", "key": "a"}},
+	} {
+		// Only a frame of the browser's own calls an observer.
+		a := harness.AgentOnPage(t, `<input><div contenteditable>Dear</div><p id=far style="margin-top:3000px">Far</p>
+			<script>const afterFrame = () => new Promise((resolve) => new ResizeObserver(() => resolve(scrollY > 1000)).observe(far))</script>`)
+		a.Call(edit.tool, edit.arguments)
+		a.Call("scroll", args{"selector": "#far"})
+		expect.Equal(t, a.InPage(`afterFrame()`), "true")
+	}
+}

@@ -11,6 +11,7 @@ import { allElements, closest, contains, elementAt, embedsDocument, focusedEleme
 import { mutations } from "./dom/mutations";
 import { codeBoxesOf, conceal } from "./dom/secrets";
 import { describeCaret, describeSelection } from "./dom/selection";
+import { afterCaretScroll } from "./input/caret-scroll";
 import { type Caret, focus, isPlaced } from "./input/focus";
 import { adopt, badge, frameIdOf, inward, outward, ownerOf, showBadge } from "./input/frames";
 import { disarm, hasArrived, hasMissedKeys, holdBackDrag, wasDragHeldBack } from "./input/guard";
@@ -259,7 +260,8 @@ export const methods = {
   judgeChoice: (ref: number, value: string) => lists.judge(elementOf(ref), value),
   readSlider: (ref: number) => rendered().then(() => readSlider(elementOf(ref))),
   mutationCount: () => mutations.count,
-  scroll(ref: number | null, params: ScrollParams) {
+  async scroll(ref: number | null, params: ScrollParams) {
+    await afterCaretScroll();
     if (!ref) take(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
     return scroll(ref ? elementOf(ref) : undefined, params);
   },

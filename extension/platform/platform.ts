@@ -204,6 +204,8 @@ export interface Quirks {
   readonly framesNeedFocus: boolean;
   /** Whether performance.eventCounts has an event as soon as it is dispatched. */
   readonly countsEventsAtOnce: boolean;
+  /** Whether an edit scrolls to the caret only in the next frame. */
+  readonly scrollsToCaretLate: boolean;
   closedRootOf(element: HTMLElement): ShadowRoot | null;
   /** Whether the page has set a pointer handler as a property, where an extension is shown that. */
   hasHandler(element: HTMLElement): boolean;

@@ -3,6 +3,7 @@
 import type { Key } from "../../base/wire.gen";
 import { allElements, focusedElement } from "../dom/dom";
 import { isShown } from "../dom/visibility";
+import { expectCaretScroll } from "./caret-scroll";
 import { announceFocus, commitValue, focus } from "./focus";
 import { pause } from "./pending";
 import { nextTask } from "./settle";
@@ -30,6 +31,7 @@ export async function press(keys: Key[]): Promise<void> {
     };
     const send = (type: string): boolean => !key.key || element.dispatchEvent(new KeyboardEvent(type, init));
     if (send("keydown") && (!key.text || send("keypress"))) carryOut(key, element);
+    expectCaretScroll();
     // Frameworks take in one key before the next.
     await (key.holdMs ? pause(key.holdMs) : nextTask());
     send("keyup");

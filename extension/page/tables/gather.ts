@@ -3,6 +3,7 @@
 import { closest } from "../dom/dom";
 import { mutations } from "../dom/mutations";
 import { drawsOnlyPart } from "../dom/virtual";
+import { afterCaretScroll } from "../input/caret-scroll";
 import { forgetPendingWork, watchPendingWork } from "../input/pending";
 import { nextFrame, nextMutation, observed } from "../input/settle";
 import type { Row } from "./cells";
@@ -55,6 +56,7 @@ export async function gather(table: Element, source: Source, maxRows: number, pa
     source.elements().length < 30 && source.read().length > 0 && source.read().every(isBlank);
   for (const began = performance.now(); isUnloaded() && performance.now() < began + LOAD_MS; )
     await nextMutation(CALM_MS);
+  await afterCaretScroll();
   const last = source.elements().at(-1);
   if (!last) return { rows: [] };
   const [box, across] = [scrollerOf(last, "Y"), scrollerOf(last, "X")];

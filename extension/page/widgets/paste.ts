@@ -6,6 +6,7 @@ import type { Clipboard } from "../../base/wire.gen";
 import { codeEditorOf } from "../dom/code-editors";
 import { focusedElement, squeeze } from "../dom/dom";
 import { mutations } from "../dom/mutations";
+import { expectCaretScroll } from "../input/caret-scroll";
 import { pause } from "../input/pending";
 import { fieldValue } from "../snapshot/values";
 
@@ -77,6 +78,7 @@ export async function writeClipboard(content: Clipboard): Promise<boolean> {
 /** A browser that lets an extension do this makes it a real paste. */
 export function commandPaste(): void {
   document.execCommand("paste");
+  expectCaretScroll();
 }
 
 /** False if the page did not handle it, in which case nothing has been inserted. */
@@ -96,6 +98,7 @@ function firePaste(field: Element, content: Clipboard): boolean {
 /** False if the content went nowhere. */
 export function syntheticPaste(content: Clipboard): boolean {
   const field = focusedElement() ?? document.documentElement;
+  expectCaretScroll();
   if (firePaste(field, content)) return true;
   const { html, png } = content;
   const isRich = field instanceof HTMLElement && field.isContentEditable;

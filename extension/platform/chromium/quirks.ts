@@ -5,6 +5,7 @@ export const quirks: Quirks = {
   commitsOnBlur: false,
   framesNeedFocus: false,
   countsEventsAtOnce: true,
+  scrollsToCaretLate: false,
   closedRootOf: (element) => globalThis.chrome?.dom?.openOrClosedShadowRoot(element) ?? null,
   hasHandler: () => false,
   newTransfer: () => new DataTransfer(),

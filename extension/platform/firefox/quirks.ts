@@ -5,6 +5,7 @@ export const quirks: Quirks = {
   commitsOnBlur: true,
   framesNeedFocus: true,
   countsEventsAtOnce: false,
+  scrollsToCaretLate: true,
   closedRootOf: (element) => (element as { openOrClosedShadowRoot?: ShadowRoot | null }).openOrClosedShadowRoot ?? null,
   hasHandler: ({ onclick, ondblclick, onmousedown, onpointerdown, ondrop }) =>
     Boolean(onclick ?? ondblclick ?? onmousedown ?? onpointerdown ?? ondrop),
