@@ -167,7 +167,7 @@ func TestAnAnswerForTheSessionEndsWithIt(t *testing.T) {
 func TestWhatCannotBeHeldIsAskedAboutByItsWords(t *testing.T) {
 	t.Parallel()
 	onEachPage(t, map[string]string{
-		"a socket":  `<script>var s = new WebSocket("/socket"); s.onopen = () => t.hidden = false</script><button id=t hidden onclick="saw('pressed'); s.send(1)">Delete</button>`,
+		"a socket":  `<button id=t hidden onclick="saw('pressed'); s.send(1)">Delete</button><script>var s = new WebSocket("/socket"); s.onopen = () => t.hidden = false</script>`,
 		"a new tab": `<form method=post action=/did target=_blank><input type=hidden name=id value=7><button id=t onclick="saw('pressed')">Go on</button></form>`,
 	}, func(t *testing.T, g *harness.Guest, markup string) {
 		g.Mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
