@@ -35,7 +35,8 @@ func ParseURL(typed string) (*url.URL, error) {
 	case hasColon && notPort != nil && !strings.ContainsAny(scheme, "/[?# ") && (!strings.Contains(scheme, ".") || strings.HasPrefix(rest, "//")):
 		return nil, api.Errorf(api.CodeForbidden, "Agents may not open %s URLs.", words.Quote(scheme+":")).WithHint("Use an http, https or file URL.")
 	default:
-		text = "//" + text
+		// Go is stricter about the host of a web address.
+		text, scheme = "http://"+text, ""
 	}
 	parsed, err := url.Parse(escapeStrayPercents(text))
 	switch {
@@ -49,7 +50,7 @@ func ParseURL(typed string) (*url.URL, error) {
 	if _, err := strconv.ParseUint(parsed.Port(), 10, 16); err != nil && parsed.Port() != "" {
 		return nil, bad("its port is over 65535")
 	}
-	if parsed.Scheme == "" {
+	if scheme == "" {
 		parsed.Scheme = likelyScheme(parsed)
 	}
 	return parsed, nil

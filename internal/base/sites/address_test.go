@@ -77,6 +77,7 @@ func FuzzParseURL(f *testing.F) {
 		f.Add(typed)
 	}
 	f.Add("javascript:1")
+	f.Add("0.::")
 	f.Fuzz(func(t *testing.T, typed string) {
 		parsed, err := ParseURL(typed)
 		if err != nil {
