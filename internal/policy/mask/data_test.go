@@ -14,6 +14,7 @@ var dataCases = map[string]string{
 	`["{\"csrf\":\"abc\"}"]`:                          `["{\"csrf\":\"*\"}"]`,
 	`/login?api_key=abcdefghijklmnop&q=1`:             `/login?api_key=*&q=1`,
 	`{"id":"eyJhbGciOi.eyJzdWIi.c2ln"}`:               `{"id":"*"}`,
+	`{"log":"no \"password\":","pwd":"a"}`:            `{"log":"no \"password\":","pwd":"*"}`,
 	`{"token":"Hello","max_tokens":4096}`:             `{"token":"Hello","max_tokens":4096}`,
 	`{"nextPageToken":"abcdefghijklmnop"}`:            `{"nextPageToken":"abcdefghijklmnop"}`,
 	`{"text":"Your password: choose it well."}`:       `{"text":"Your password: choose it well."}`,

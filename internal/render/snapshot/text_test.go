@@ -27,13 +27,18 @@ func FuzzText(f *testing.F) {
 }
 
 func FuzzTextKeepsEveryWord(f *testing.F) {
-	f.Add(" one\u00a0two <b>&amp;\n世\u200b界 ")
+	f.Add(" one\u00a0two <b>&amp;\n世\u200b界 a|b")
 	f.Fuzz(func(t *testing.T, prose string) {
 		prose = strings.ReplaceAll(strings.ToValidUTF8(prose, "?"), "\x00", "")
 		for _, around := range []string{"<p>", "<pre>", "<table><td>"} {
 			text, err := Text(wire.Markup{HTML: around + html.EscapeString(prose)}, "text")
 			expect.OK(t, err)
-			expect.Equal(t, strings.Fields(text), strings.Fields(words.Visible(prose)))
+			want := words.Visible(prose)
+			// A bar is what parts the cells.
+			if around == "<table><td>" {
+				want = strings.ReplaceAll(want, "|", "¦")
+			}
+			expect.Equal(t, strings.Fields(text), strings.Fields(want))
 		}
 	})
 }
