@@ -17,6 +17,14 @@ func (a *Arena) RecordRSS(row string) {
 	a.RecordAmount(row, "MB", rss, err)
 }
 
+// ResetPeak forgets the peak of a Tabwire daemon's start, which would hide any lower one.
+func (a *Arena) ResetPeak() error {
+	if !a.Contestant.IsTabwire() {
+		return nil
+	}
+	return os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", a.ToolPID), []byte("5"), 0o600)
+}
+
 // Megabytes reads a field in kB from a file under /proc.
 func Megabytes(pid int, file, field string) (float64, error) {
 	content, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))

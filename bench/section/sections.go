@@ -57,6 +57,9 @@ func Run(ctx context.Context, b *arena.Bench, c arena.Contestant, chosen []Secti
 		yield(arena.Turn{Section: -1})
 		time.Sleep(time.Until(idleAt))
 		a.RecordRSS(RowIdleMemory)
+		if err := a.ResetPeak(); err != nil {
+			a.Record("start").Fail(err)
+		}
 		for _, s := range chosen {
 			place := slices.IndexFunc(All(), func(other Section) bool { return other.Name == s.Name })
 			a.Section, a.AwaitTurn = s.Name, func(row string) { yield(arena.Turn{Section: place, Row: row}) }
