@@ -3,8 +3,7 @@
 
 import { quirks } from "#quirks";
 import { onFrame, pause } from "./pending";
-
-const CAP_MS = 3000;
+import { HIDDEN_FRAME_CAP_MS } from "./settle";
 
 let frame: Promise<void> | undefined;
 
@@ -13,6 +12,6 @@ export function expectCaretScroll(): void {
 }
 
 export async function afterCaretScroll(): Promise<void> {
-  if (frame) await Promise.race([frame, pause(CAP_MS)]);
+  if (frame) await Promise.race([frame, pause(HIDDEN_FRAME_CAP_MS)]);
   frame = undefined;
 }

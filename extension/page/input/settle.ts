@@ -7,7 +7,7 @@ import { hasNewWork, hasTimerDue, onFrame, pause } from "./pending";
 
 const FRAME_MS = 17;
 const FRAME_CAP_MS = 100;
-const HIDDEN_FRAME_CAP_MS = 3000;
+export const HIDDEN_FRAME_CAP_MS = 3000;
 const MAX_BUSY_FRAMES = 6;
 /** An animation loop asks for frames for ever. */
 const MAX_IDLE_FRAMES = 2;
